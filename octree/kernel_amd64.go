@@ -1,0 +1,11 @@
+//go:build !purego
+
+package octree
+
+import "github.com/shadowpass/shadowpass/geom"
+
+//go:noescape
+func classifyAVX2(b *block, planes *geom.Plane, active uint32, crossing *[width]uint32) uint8
+
+//go:noescape
+func rejectAVX2(blocks *[leafSize / width]block, count int, planes *geom.Plane, active uint32) uint64

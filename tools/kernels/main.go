@@ -1,0 +1,52 @@
+// Command kernels writes the AVX2 assembly of the octree and anim packages.
+// Each kernel has a plain Go twin in its package, which documents what it computes.
+//
+//	go run ./kernels -out ../octree/kernel_amd64.s octree
+package main
+
+import (
+	"flag"
+	"log"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	flag.Parse()
+	ConstraintExpr("!purego")
+	switch flag.Arg(0) {
+	case "octree":
+		classify()
+		reject()
+	case "anim":
+		animKernels()
+	default:
+		log.Fatal("name the package: octree or anim")
+	}
+	Generate()
+}
+
+const row = 32 // bytes in eight floats
+
+func at(base Register, offset int) Mem { return Mem{Base: base, Disp: offset} }
+
+func load(name string) Register { return Load(Param(name), GP64()) }
+
+func broadcast(m Mem) VecVirtual {
+	v := YMM()
+	VBROADCASTSS(m, v)
+	return v
+}
+
+func zero() VecVirtual {
+	v := YMM()
+	VXORPS(v, v, v)
+	return v
+}
+
+func leave() {
+	VZEROUPPER()
+	RET()
+}
