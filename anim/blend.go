@@ -1,0 +1,60 @@
+package anim
+
+import "fmt"
+
+// A Mask gives each joint of a skeleton its own share in a blend.
+type Mask struct {
+	skeleton *Skeleton
+	shares   []row
+}
+
+// NewMask takes a share from 0 to 1 for every joint.
+func NewMask(s *Skeleton, shares []float32) (*Mask, error) {
+	if len(shares) != s.Len() || !finite(shares) {
+		return nil, fmt.Errorf("a mask needs %d finite shares, one for each joint", s.Len())
+	}
+	m := &Mask{s, make([]row, len(s.rest))}
+	for i, share := range shares {
+		m.shares[i/lanes][i%lanes] = share
+	}
+	return m, nil
+}
+
+// Blend sets p to a mix of a and b, either of which may be p itself. The share of b
+// in a joint is weight times the joint's share in the mask, clamped to 0..1; a nil
+// mask counts as all ones and NaN as 0. Rotations take the shorter arc, by normalised
+// linear interpolation. To mix more poses, blend each in turn with its weight over
+// the sum so far. It panics if the skeletons differ.
+func (p *Pose) Blend(a, b *Pose, weight float32, mask *Mask) {
+	s := a.skeleton
+	if b.skeleton != s || mask != nil && mask.skeleton != s {
+		panic("anim: blending across different skeletons")
+	}
+	if p.bind(s); len(p.blocks) == 0 {
+		return
+	}
+	shares, stride := []row{{1, 1, 1, 1, 1, 1, 1, 1}}, 0
+	if mask != nil {
+		shares, stride = mask.shares, 1
+	}
+	if weight = min(weight, 1e30); !(weight > 0) {
+		weight = 0
+	}
+	if p.vector() {
+		blendAVX2(&p.blocks[0], &a.blocks[0], &b.blocks[0], &shares[0], stride*4*lanes, len(p.blocks), weight)
+	} else {
+		for i := range p.blocks {
+			blend(&p.blocks[i], &a.blocks[i], &b.blocks[i], &shares[i*stride], weight)
+		}
+	}
+	if len(p.weights) == 0 {
+		return
+	}
+	for joint := range s.joints {
+		share := min(max(weight*shares[joint/lanes*stride][joint%lanes], 0), 1)
+		dst, from, to := p.Weights(joint), a.Weights(joint), b.Weights(joint)
+		for i := range dst {
+			dst[i] = from[i]*(1-share) + to[i]*share
+		}
+	}
+}

@@ -1,0 +1,135 @@
+// Package anim samples skeletal animation. It needs neither cgo nor a GPU.
+//
+// Build a [Skeleton] and its [Clip] values once; they never change afterwards, and
+// any number of goroutines may share them. Playing needs no state but a time:
+// [Clip.Sample] writes into a [Pose] that the caller owns, [Pose.Blend] mixes
+// poses, and [Pose.Matrices] and [Pose.Skin] turn one into matrices. For a crowd,
+// reuse one Pose per goroutine, which then stays in the CPU's cache.
+//
+// A clip stores its keys frame by frame as 16-bit integers, 8 bytes to a rotation,
+// so a pose reads two short runs of memory. Tracks that do not move are stored once
+// and never decoded. Eight joints are sampled at a time with AVX2, where the CPU
+// has it and the purego build tag is not set.
+package anim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+)
+
+// A Transform places a joint in its parent's space: it scales, rotates, then translates.
+type Transform struct {
+	Translation mgl32.Vec3
+	Rotation    mgl32.Quat
+	Scale       mgl32.Vec3
+}
+
+// At returns the transform that only translates.
+func At(x, y, z float32) Transform {
+	return Transform{mgl32.Vec3{x, y, z}, mgl32.QuatIdent(), mgl32.Vec3{1, 1, 1}}
+}
+
+// Matrix returns t as a matrix.
+func (t Transform) Matrix() geom.Affine { return geom.Compose(t.Translation, t.Rotation, t.Scale) }
+
+// NoParent is the Parent of a root joint.
+const NoParent = -1
+
+// A Joint describes one joint of a skeleton.
+type Joint struct {
+	Name    string
+	Parent  int       // an index, before or after this one, or NoParent
+	Rest    Transform // what a clip leaves alone; the zero value means no change
+	Weights []float32 // rest weights of the morph targets on this joint, if any
+}
+
+// A Skeleton is a forest of joints, numbered as they were given.
+type Skeleton struct {
+	joints   []Joint
+	rest     []block
+	weights  []float32 // of all joints, at rest
+	weightAt []int32   // where each joint's weights start
+	// Breadth-first order keeps a joint well behind its parent, so that the CPU
+	// works on several products at once.
+	order []int32
+	roots []product
+	links []product
+}
+
+// NewSkeleton checks the joints and copies them.
+func NewSkeleton(joints []Joint) (*Skeleton, error) {
+	if len(joints) > maxJoints {
+		return nil, fmt.Errorf("%d joints is more than the limit of %d", len(joints), maxJoints)
+	}
+	s := &Skeleton{joints: slices.Clone(joints), rest: make([]block, (len(joints)+lanes-1)/lanes)}
+	children := make([][]int32, len(joints))
+	for i := range s.joints {
+		j := &s.joints[i]
+		if err := j.prepare(len(joints)); err != nil {
+			return nil, fmt.Errorf("joint %d %q: %w", i, j.Name, err)
+		}
+		if j.Parent == NoParent {
+			s.order = append(s.order, int32(i))
+			s.roots = append(s.roots, newProduct(i, 0))
+		} else {
+			children[j.Parent] = append(children[j.Parent], int32(i))
+		}
+		s.rest[i/lanes].set(i%lanes, j.Rest)
+		s.weightAt = append(s.weightAt, int32(len(s.weights)))
+		s.weights = append(s.weights, j.Weights...)
+	}
+	for next := 0; next < len(s.order); next++ {
+		parent := s.order[next]
+		for _, child := range children[parent] {
+			s.order = append(s.order, child)
+			s.links = append(s.links, newProduct(int(child), int(parent)))
+		}
+	}
+	if len(s.order) < len(joints) {
+		return nil, errors.New("the joints' parents form a cycle")
+	}
+	return s, nil
+}
+
+func (j *Joint) prepare(count int) error {
+	if j.Parent < NoParent || j.Parent >= count {
+		return fmt.Errorf("parent %d does not exist", j.Parent)
+	}
+	r := &j.Rest
+	if *r == (Transform{}) {
+		*r = At(0, 0, 0)
+	}
+	if !finite(r.Translation[:]) || !finite(r.Scale[:]) || !finite(j.Weights) || !finite([]float32{r.Rotation.Len()}) {
+		return errors.New("the rest pose is not finite")
+	}
+	r.Rotation, j.Weights = r.Rotation.Normalize(), slices.Clone(j.Weights)
+	return nil
+}
+
+// Len returns the number of joints.
+func (s *Skeleton) Len() int { return len(s.joints) }
+
+// Joint returns joint i. Its Weights are shared, and must not be changed.
+func (s *Skeleton) Joint(i int) Joint { return s.joints[i] }
+
+// Find returns the first joint with a name.
+func (s *Skeleton) Find(name string) (joint int, ok bool) {
+	joint = slices.IndexFunc(s.joints, func(j Joint) bool { return j.Name == name })
+	return joint, joint >= 0
+}
+
+// Rest writes the rest pose into dst.
+func (s *Skeleton) Rest(dst *Pose) {
+	dst.bind(s)
+	copy(dst.blocks, s.rest)
+	copy(dst.weights, s.weights)
+}
+
+func finite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(v float32) bool { return v-v != 0 })
+}
