@@ -58,15 +58,14 @@ func (a Affine) Mat4() mgl32.Mat4 {
 
 // Mul returns the transform that applies b and then a.
 func (a Affine) Mul(b Affine) Affine {
-	var m Affine
-	for r := 0; r < 12; r += 4 {
-		x, y, z := a[r], a[r+1], a[r+2]
-		m[r] = x*b[0] + y*b[4] + z*b[8]
-		m[r+1] = x*b[1] + y*b[5] + z*b[9]
-		m[r+2] = x*b[2] + y*b[6] + z*b[10]
-		m[r+3] = x*b[3] + y*b[7] + z*b[11] + a[r+3]
+	return Affine{
+		a[0]*b[0] + a[1]*b[4] + a[2]*b[8], a[0]*b[1] + a[1]*b[5] + a[2]*b[9],
+		a[0]*b[2] + a[1]*b[6] + a[2]*b[10], a[0]*b[3] + a[1]*b[7] + a[2]*b[11] + a[3],
+		a[4]*b[0] + a[5]*b[4] + a[6]*b[8], a[4]*b[1] + a[5]*b[5] + a[6]*b[9],
+		a[4]*b[2] + a[5]*b[6] + a[6]*b[10], a[4]*b[3] + a[5]*b[7] + a[6]*b[11] + a[7],
+		a[8]*b[0] + a[9]*b[4] + a[10]*b[8], a[8]*b[1] + a[9]*b[5] + a[10]*b[9],
+		a[8]*b[2] + a[9]*b[6] + a[10]*b[10], a[8]*b[3] + a[9]*b[7] + a[10]*b[11] + a[11],
 	}
-	return m
 }
 
 // Axis returns the image of the unit vector along axis 0, 1 or 2.
@@ -85,6 +84,15 @@ func (a Affine) Vector(v mgl32.Vec3) mgl32.Vec3 {
 		a[4]*v[0] + a[5]*v[1] + a[6]*v[2],
 		a[8]*v[0] + a[9]*v[1] + a[10]*v[2],
 	}
+}
+
+// Normal transforms a surface normal. The result is not of unit length.
+func (a Affine) Normal(n mgl32.Vec3) mgl32.Vec3 {
+	if a.Mirrors() {
+		n = n.Mul(-1)
+	}
+	x, y, z := a.Axis(0), a.Axis(1), a.Axis(2)
+	return y.Cross(z).Mul(n[0]).Add(z.Cross(x).Mul(n[1])).Add(x.Cross(y).Mul(n[2]))
 }
 
 // Mirrors reports whether a turns right-handed space into left-handed.

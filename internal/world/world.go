@@ -1,0 +1,110 @@
+// Package world is the flat state of a scene, as package scene writes it and the
+// culler and the renderer read it.
+package world
+
+import (
+	"sync/atomic"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
+)
+
+// A World is a table of instances, the meshes of type M that they use, and the means to advance it.
+type World[M any] struct {
+	Table
+	Meshes      []*M   // by mesh number; nil where a number is free
+	MeshVersion uint64 // grows whenever Meshes changes
+
+	Characters  int // one more than the highest character number
+	PaletteSize int // the matrices of all characters together
+	Stepper     Stepper
+}
+
+// A Stepper advances a scene in jobs, and poses its characters.
+type Stepper interface {
+	// Begin starts the move to a time and returns the number of jobs.
+	Begin(t float64) (jobs int)
+	// Step runs one job. Jobs may run at once, each with its own scratch.
+	Step(job int, scratch *Scratch)
+	// End finishes the move, even if some jobs were skipped, and raises the table's version.
+	End()
+	// PaletteSize returns the number of matrices that Pose writes for a character.
+	PaletteSize(character uint32) int
+	// Pose writes a character's palette for the current time. Calls may run at once.
+	Pose(character uint32, dst []geom.Affine, scratch *Scratch)
+}
+
+// Scratch is one goroutine's working memory, reused so that it stays in cache.
+type Scratch struct {
+	Pose, Fading anim.Pose
+	Matrices     []geom.Affine
+}
+
+const (
+	// ChunkSize is the number of instances that share an entry of Table.ChunkStamps.
+	ChunkSize = 256
+	// MaxInstances fills a texture of one chunk a row, at the height that OpenGL 4.1 guarantees.
+	MaxInstances = ChunkSize * 16384
+	// WeightsPerMatrix is how many morph weights fill the place of one matrix in a palette.
+	// A part's weights lie just before its matrices.
+	WeightsPerMatrix = len(geom.Affine{})
+)
+
+// A Table holds every instance by number. A follower keeps the Version that it last
+// saw, and looks only at the chunks and instances with a later stamp.
+type Table struct {
+	Version     uint64
+	Transforms  []geom.Affine // to world space; for a character's part, from its model space
+	Bounds      []geom.Box    // empty for a hidden instance or a free number
+	Keys        []Key
+	Posings     []Posing
+	Stamps      []uint64
+	ChunkStamps []uint64
+}
+
+// A Posing says where the matrices of a character's part are.
+type Posing struct {
+	Character uint32
+	Offset    uint32 // in the character's palette
+}
+
+// Touch marks an instance as changed in the next version. Goroutines may touch different instances at once.
+func (t *Table) Touch(id uint32) {
+	next := t.Version + 1
+	t.Stamps[id] = next
+	if chunk := &t.ChunkStamps[id/ChunkSize]; atomic.LoadUint64(chunk) != next {
+		atomic.StoreUint64(chunk, next)
+	}
+}
+
+// A Key holds an instance's flags in its low bits, and its batch in the rest.
+type Key uint32
+
+// The flags. The last three are part of the batch.
+const (
+	NoCast Key = 1 << iota
+	NoReceive
+	Animated // expected to change every frame
+	Blended
+	Mirrored
+	Posed   // a character's part
+	Skinned // and one with joint weights
+
+	meshShift  = 7
+	batchShift = 4
+
+	// BatchesPerMesh is the number of batch numbers that each mesh has.
+	BatchesPerMesh = 1 << (meshShift - batchShift)
+)
+
+// MeshKey returns the key of a mesh number, with no flags.
+func MeshKey(mesh uint32) Key { return Key(mesh << meshShift) }
+
+// BatchKey returns the key that the instances of a batch have in common.
+func BatchKey(batch uint32) Key { return Key(batch << batchShift) }
+
+// Mesh returns the mesh number.
+func (k Key) Mesh() uint32 { return uint32(k >> meshShift) }
+
+// Batch returns a number that is the same for instances that one instanced draw can hold.
+func (k Key) Batch() uint32 { return uint32(k >> batchShift) }

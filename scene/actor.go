@@ -1,0 +1,246 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// An Actor is a model in one place, playing an animation. Its skinned and morphed
+// meshes are posed only in frames where the camera or a light sees them.
+type Actor struct {
+	Model     *Model
+	Transform geom.Affine // zero means the identity
+	Motion    Motion      // replaces Transform, if set
+	Animation Animation
+
+	NoCast, NoReceive   bool // as for an Instance
+	NoLights, NoCameras bool // leaves out the model's own
+}
+
+type actor struct {
+	Actor
+	serial     uint64
+	hidden     bool
+	ids        []uint32 // of the model's parts
+	performers []performer
+}
+
+// A performer is one rig of one actor, and the state that it was last put in.
+type performer struct {
+	actor   *actor
+	rig     *rig
+	number  uint32 // if it is a character
+	lights  []mount[Light]
+	cameras []mount[Camera]
+
+	current  bool
+	root     geom.Affine
+	playback playback
+}
+
+// A mount is a source with its place on a joint.
+type mount[T Light | Camera] struct {
+	*source[T]
+	joint int32
+}
+
+// AddActor adds an actor, with its model's lights and cameras in node order. It shows from the next advance.
+func (s *Scene) AddActor(spec Actor) (Handle, error) {
+	m := spec.Model
+	if m == nil || len(m.rigs) == 0 {
+		return Handle{}, errors.New("an actor needs a model from NewModel")
+	}
+	if !finite(spec.Transform[:]...) {
+		return Handle{}, errNotFinite
+	}
+	a := &actor{Actor: spec}
+	if err := errors.Join(a.play(spec.Animation), s.Fits(m, 1)); err != nil {
+		return Handle{}, err
+	}
+	s.reserve(m.parts)
+	h := s.newHandle(actorKind)
+	a.serial, a.Transform = h.serial, orIdentity(spec.Transform)
+	a.ids, a.performers = make([]uint32, 0, m.parts), make([]performer, len(m.rigs))
+	numbers := make([]uint32, len(m.meshes))
+	for i, mesh := range m.meshes {
+		numbers[i] = s.numberMesh(mesh, m.meshBounds[i])
+	}
+	for i, r := range m.rigs {
+		a.performers[i] = performer{actor: a, rig: r}
+		s.enlist(&a.performers[i], numbers)
+	}
+	for _, f := range m.lights {
+		if p := &a.performers[f.rig]; !spec.NoLights {
+			p.lights = fit(p.lights, &s.lightSources, f, a)
+		}
+	}
+	for _, f := range m.cameras {
+		if p := &a.performers[f.rig]; !spec.NoCameras {
+			p.cameras = fit(p.cameras, &s.cameraSources, f, a)
+		}
+	}
+	if s.actors == nil {
+		s.actors = map[uint64]*actor{}
+	}
+	s.actors[a.serial] = a
+	return h, nil
+}
+
+// Fits returns an error if so many actors of a model would pass the scene's limits: 4,194,304
+// mesh instances, and as many joints of characters. It lets a loader refuse before it allocates.
+func (s *Scene) Fits(m *Model, count int) error {
+	if n := float64(count); float64(len(s.rows)-len(s.free))+n*float64(max(m.parts, len(m.rigs)-1, len(m.lights), len(m.cameras))) > world.MaxInstances {
+		return errTooMany
+	} else if float64(s.world.PaletteSize)+n*float64(m.palette) > world.MaxInstances {
+		return fmt.Errorf("more than the limit of %d joints of characters", world.MaxInstances)
+	}
+	return nil
+}
+
+func fit[T Light | Camera](mounts []mount[T], sources *[]*source[T], f fitting[T], a *actor) []mount[T] {
+	m := mount[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint}
+	*sources = append(*sources, m.source)
+	return append(mounts, m)
+}
+
+// enlist gives a performer its rows, its character number and its turn in each advance.
+func (s *Scene) enlist(p *performer, meshNumbers []uint32) {
+	a, r := p.actor, p.rig
+	if len(r.parts) == 0 && !r.fitted {
+		return
+	}
+	s.roster.add(p)
+	if r.character {
+		var ok bool
+		if p.number, ok = pop(&s.freeNumbers); !ok {
+			p.number, s.characters = uint32(len(s.characters)), append(s.characters, nil)
+		}
+		s.characters[p.number] = p
+		s.world.Characters, s.world.PaletteSize = len(s.characters), s.world.PaletteSize+r.skin.Len()
+	}
+	flags := shadowFlags(a.NoCast, a.NoReceive)
+	if a.Motion != nil || len(r.clips) > 0 && len(a.Animation.Cues) > 0 {
+		flags |= world.Animated
+	}
+	for _, part := range r.parts {
+		id := s.claim(meshNumbers[part.mesh], flags|part.flags)
+		s.world.Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place)}
+		a.ids = append(a.ids, id)
+	}
+}
+
+func (s *Scene) actor(h Handle) *actor {
+	if h.kind != actorKind {
+		return nil
+	}
+	return s.actors[h.serial]
+}
+
+// Play gives an actor a new animation.
+func (s *Scene) Play(h Handle, animation Animation) error {
+	a := s.actor(h)
+	if a == nil {
+		return ErrStale
+	}
+	return a.play(animation)
+}
+
+func (a *actor) play(animation Animation) error {
+	animation, err := animation.prepared(a.Model)
+	if err != nil {
+		return err
+	}
+	a.Animation = animation
+	for _, r := range a.Model.rigs {
+		if r.character {
+			r.prepareBounds(&a.Animation, a.Model)
+		}
+	}
+	return nil
+}
+
+func (a *actor) setHidden(hidden bool) {
+	if a.hidden == hidden {
+		return
+	}
+	a.hidden = hidden
+	for i := range a.performers {
+		a.performers[i].current = false
+		for _, light := range a.performers[i].lights {
+			light.hidden = hidden
+		}
+	}
+}
+
+func (s *Scene) removeActor(a *actor) {
+	// Backwards, so that the next actor gets the rows in rising order.
+	for i := len(a.ids) - 1; i >= 0; i-- {
+		s.release(a.ids[i])
+	}
+	for i := range a.performers {
+		if p := &a.performers[i]; p.rig.character {
+			s.characters[p.number], s.freeNumbers = nil, append(s.freeNumbers, p.number)
+			s.world.PaletteSize -= p.rig.skin.Len()
+		}
+		a.performers[i].actor = nil
+	}
+	delete(s.actors, a.serial)
+	s.roster.stale = true
+}
+
+// perform brings a performer's rows, lights and cameras to the scene's time.
+func (s *Scene) perform(p *performer, scratch *world.Scratch) {
+	a, r := p.actor, p.rig
+	root, now := a.Motion.at(s.time, &a.Transform), r.narrow(a.Animation.at(s.time, a.Model))
+	if p.current && now == p.playback && root == p.root {
+		return
+	}
+	wasCurrent := p.current
+	p.current, p.root, p.playback = true, root, now
+
+	var joints []geom.Affine
+	if r.skeleton == nil {
+		joints = append(scratch.Matrices[:0], root)
+		scratch.Matrices = joints
+	} else if !r.character || r.fitted {
+		joints = r.matrices(&p.playback, &p.root, scratch)
+	}
+	carry(p.lights, joints)
+	carry(p.cameras, joints)
+
+	ids := a.ids[r.firstPart:][:len(r.parts)]
+	switch {
+	case a.hidden && wasCurrent:
+	case a.hidden:
+		for _, id := range ids {
+			s.erase(id)
+		}
+	case r.character:
+		bounds := r.bounds(&p.playback)
+		for i, id := range ids {
+			s.place(id, &p.root, bounds, r.parts[i].flags&world.Mirrored)
+		}
+	default:
+		for i, id := range ids {
+			part := &r.parts[i]
+			to := &joints[part.joint]
+			if part.place >= 0 {
+				placed := to.Mul(r.places[part.place])
+				to = &placed
+			}
+			// A clip often moves only some joints of a mechanism, and the others keep their stamps.
+			if !wasCurrent || *to != s.world.Transforms[id] {
+				s.place(id, to, &a.Model.meshBounds[part.mesh], 0)
+			}
+		}
+	}
+}
+
+func carry[T Light | Camera](mounts []mount[T], joints []geom.Affine) {
+	for _, m := range mounts {
+		*m.carrier = joints[m.joint]
+	}
+}

@@ -1,0 +1,106 @@
+package scene
+
+import (
+	"math"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// jobSize is about how many parts one job of an advance places.
+const jobSize = 256
+
+// A roster lists the performers, and divides them into jobs.
+type roster struct {
+	performers []*performer
+	jobs       [][]*performer
+	stale      bool
+}
+
+func (r *roster) add(p *performer) { r.performers, r.stale = append(r.performers, p), true }
+
+func (r *roster) refresh() {
+	if !r.stale {
+		return
+	}
+	r.performers = slices.DeleteFunc(r.performers, func(p *performer) bool { return p.actor == nil })
+	r.jobs, r.stale = r.jobs[:0], false
+	first, size := 0, 0
+	for i, p := range r.performers {
+		if size += 1 + len(p.rig.parts); size >= jobSize || i == len(r.performers)-1 {
+			r.jobs, first, size = append(r.jobs, r.performers[first:i+1]), i+1, 0
+		}
+	}
+}
+
+// Advance brings the scene to a time in seconds, earlier or later, on the calling
+// goroutine. NaN and infinities count as 0.
+func (s *Scene) Advance(t float64) { stepper{s}.run(stepper{s}.Begin(t)) }
+
+// A stepper is the face that a scene shows to the culler.
+type stepper struct{ *Scene }
+
+func (s stepper) run(jobs int) {
+	for job := range jobs {
+		s.Step(job, &s.scratch)
+	}
+	s.End()
+}
+
+func (s stepper) Begin(t float64) int {
+	s.roster.refresh()
+	if s.Exposure == 0 && slices.ContainsFunc(s.lightSources, func(l *source[Light]) bool { return l.value.Intensity > 0 && !l.hidden }) {
+		s.time = 0
+		s.run(len(s.roster.jobs))
+		s.Exposure = autoExposure(s.lights, s.Bounds())
+	}
+	if s.time = t; math.IsNaN(t - t) {
+		s.time = 0
+	}
+	return len(s.roster.jobs)
+}
+
+func (s stepper) Step(job int, scratch *world.Scratch) {
+	for _, p := range s.roster.jobs[job] {
+		s.perform(p, scratch)
+	}
+}
+
+func (s stepper) End() {
+	s.world.Version++
+	s.lights, s.cameras = s.lights[:0], s.cameras[:0]
+	for _, source := range s.lightSources {
+		l := source.value
+		if l.Transform, l.Motion = source.placed(l.Motion.at(s.time, &l.Transform)), nil; source.hidden {
+			l.Intensity = 0
+		}
+		if l.Kind == Sun && s.SunSize > 0 {
+			l.Size = s.SunSize
+		} else if l.Kind != Sun && s.LampSize > 0 {
+			l.Size = s.LampSize
+		}
+		s.lights = append(s.lights, l)
+	}
+	for _, source := range s.cameraSources {
+		c := source.value
+		c.Transform, c.Motion = source.placed(c.Motion.at(s.time, &c.Transform)), nil
+		s.cameras = append(s.cameras, c)
+	}
+}
+
+func (s *source[T]) placed(own geom.Affine) geom.Affine {
+	if s.carrier != nil {
+		if carried := s.carrier.Mul(own); finite(carried[:]...) {
+			return rigid(carried)
+		}
+	}
+	return rigid(own)
+}
+
+func (s stepper) PaletteSize(character uint32) int { return s.characters[character].rig.skin.Len() }
+
+func (s stepper) Pose(character uint32, dst []geom.Affine, scratch *world.Scratch) {
+	p := s.characters[character]
+	p.rig.palette(dst, &p.playback, scratch)
+}

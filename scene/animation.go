@@ -1,0 +1,123 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Clip numbers with a special meaning.
+const (
+	// AllClips plays all of a model's clips on one timeline, as long as the longest.
+	// Where two animate the same thing, the first wins.
+	AllClips = -1
+	// RestPose plays none.
+	RestPose = -2
+)
+
+// An Animation is a schedule of clips. The zero value shows the rest pose.
+type Animation struct {
+	Cues   []Cue   // in order of time
+	Period float64 // seconds after which the schedule repeats; 0 is never
+	// The schedule's clock reads Offset + Speed × the scene's time, or just Offset if
+	// Paused. Speed may be negative, and defaults to 1.
+	Offset, Speed float64
+	Paused        bool
+}
+
+// A Cue starts a clip.
+type Cue struct {
+	Clip  int
+	At    float64 // seconds on the schedule's clock
+	Fade  float64 // seconds to cross-fade from the cue before; it ends early at the next cue
+	Start float64 // seconds into the clip at which it starts
+	Speed float64 // defaults to 1
+	Once  bool    // holds the last pose instead of looping
+}
+
+// Loop returns the animation that repeats one clip.
+func Loop(clip int) Animation { return Animation{Cues: []Cue{{Clip: clip}}} }
+
+func (a Animation) prepared(m *Model) (Animation, error) {
+	a.Cues, a.Speed = slices.Clone(a.Cues), cmp.Or(a.Speed, 1)
+	sum := a.Period + a.Offset + a.Speed
+	for i := range a.Cues {
+		c := &a.Cues[i]
+		c.Speed = cmp.Or(c.Speed, 1)
+		sum += c.At + c.Fade + c.Start + c.Speed
+		if c.Clip < RestPose || c.Clip >= len(m.clips) {
+			return a, fmt.Errorf("cue %d: the model has %d clips, and none is number %d", i, len(m.clips), c.Clip)
+		}
+		if c.Fade < 0 || i > 0 && c.At <= a.Cues[i-1].At || a.Period > 0 && (c.At < 0 || c.At >= a.Period) {
+			return a, fmt.Errorf("cue %d: cues must come in order of time, within any period, and no fade may be negative", i)
+		}
+	}
+	if math.IsNaN(sum-sum) || a.Period < 0 {
+		return a, errors.New("an animation has a NaN or infinite value, or a negative period")
+	}
+	return a, nil
+}
+
+// A moment is a clip, as a rig numbers them, and a time within it.
+type moment struct {
+	clip int32
+	time float32
+}
+
+// A playback is all that a pose depends on.
+type playback struct {
+	now, before moment
+	share       float32 // of before
+}
+
+func (a *Animation) at(t float64, m *Model) playback {
+	if len(a.Cues) == 0 {
+		return playback{now: moment{clip: RestPose}}
+	}
+	if a.Paused {
+		t = 0
+	}
+	if t = a.Offset + a.Speed*t; a.Period > 0 {
+		if t = wrap(t, a.Period); t < a.Cues[0].At {
+			t += a.Period
+		}
+	}
+	i := len(a.Cues) - 1
+	for i > 0 && a.Cues[i].At > t {
+		i--
+	}
+	cue := &a.Cues[i]
+	p, fade := playback{now: cue.at(t, m)}, cue.Fade
+	if i+1 < len(a.Cues) {
+		fade = min(fade, a.Cues[i+1].At-cue.At)
+	} else if a.Period > 0 {
+		fade = min(fade, a.Cues[0].At+a.Period-cue.At)
+	}
+	if t >= cue.At+fade || i == 0 && a.Period == 0 {
+		return p
+	}
+	p.share = float32(1 - (t-cue.At)/fade)
+	if i > 0 {
+		p.before = a.Cues[i-1].at(t, m)
+	} else {
+		p.before = a.Cues[len(a.Cues)-1].at(t+a.Period, m)
+	}
+	return p
+}
+
+func (c *Cue) at(t float64, m *Model) moment {
+	clip, length := m.resolve(c.Clip)
+	if t = c.Start + (t-c.At)*c.Speed; c.Once {
+		return moment{clip, float32(min(max(t, 0), length))}
+	}
+	return moment{clip, float32(wrap(t, length))}
+}
+
+func wrap(t, period float64) float64 {
+	if t -= math.Floor(t/period) * period; t > 0 && t < period {
+		return t
+	}
+	return 0
+}

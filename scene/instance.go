@@ -1,0 +1,182 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+var errTooMany = fmt.Errorf("more than the limit of %d mesh instances", world.MaxInstances)
+
+// An Instance is a mesh in one place. Its influences and morph targets are ignored.
+type Instance struct {
+	Mesh      *Mesh
+	Transform geom.Affine // zero means the identity
+	NoCast    bool        // it casts no shadow
+	NoReceive bool        // no shadow falls on it
+}
+
+// instances hands out the rows of the world's table, and numbers the meshes in use.
+type instances struct {
+	world world.World[Mesh]
+	rows  []row
+	free  []uint32
+
+	meshNumbers map[*Mesh]uint32
+	meshUses    []meshUse
+	freeMeshes  []uint32
+}
+
+type row struct {
+	generation uint32 // counts releases
+	hidden     bool
+}
+
+type meshUse struct {
+	count  int
+	bounds geom.Box
+}
+
+// Add adds an instance. One that a program moves is kept apart from the still ones
+// automatically, so that their shadows can be cached.
+func (s *Scene) Add(in Instance) (Handle, error) {
+	if !finite(in.Transform[:]...) {
+		return Handle{}, errNotFinite
+	}
+	if len(s.rows)-len(s.free) >= world.MaxInstances {
+		return Handle{}, errTooMany
+	}
+	number, ok := s.meshNumbers[in.Mesh]
+	if !ok {
+		bounds, err := in.Mesh.check()
+		if err != nil {
+			return Handle{}, err
+		}
+		number = s.numberMesh(in.Mesh, bounds)
+	}
+	id, transform := s.claim(number, shadowFlags(in.NoCast, in.NoReceive)), orIdentity(in.Transform)
+	s.moveInstance(id, &transform)
+	return Handle{instanceKind, id, uint64(s.rows[id].generation)}, nil
+}
+
+func shadowFlags(noCast, noReceive bool) (flags world.Key) {
+	if noCast {
+		flags |= world.NoCast
+	}
+	if noReceive {
+		flags |= world.NoReceive
+	}
+	return flags
+}
+
+func (t *instances) holds(h Handle) bool {
+	return h.kind == instanceKind && int(h.id) < len(t.rows) && uint64(t.rows[h.id].generation) == h.serial
+}
+
+// reserve makes room for n more rows.
+func (t *instances) reserve(n int) {
+	w, n := &t.world, max(n-len(t.free), 0)
+	t.rows, w.Transforms, w.Bounds = slices.Grow(t.rows, n), slices.Grow(w.Transforms, n), slices.Grow(w.Bounds, n)
+	w.Keys, w.Posings, w.Stamps = slices.Grow(w.Keys, n), slices.Grow(w.Posings, n), slices.Grow(w.Stamps, n)
+}
+
+// numberMesh returns the number of a mesh, giving it one if it has none.
+func (t *instances) numberMesh(mesh *Mesh, bounds geom.Box) uint32 {
+	if number, ok := t.meshNumbers[mesh]; ok {
+		return number
+	}
+	number, ok := pop(&t.freeMeshes)
+	if !ok {
+		number = uint32(len(t.meshUses))
+		t.meshUses, t.world.Meshes = append(t.meshUses, meshUse{}), append(t.world.Meshes, nil)
+	}
+	if t.meshNumbers == nil {
+		t.meshNumbers = map[*Mesh]uint32{}
+	}
+	t.meshNumbers[mesh], t.meshUses[number], t.world.Meshes[number] = number, meshUse{bounds: bounds}, mesh
+	t.world.MeshVersion++
+	return number
+}
+
+// claim returns a row for a mesh. It has no bounds until it is placed.
+func (t *instances) claim(number uint32, flags world.Key) uint32 {
+	w := &t.world
+	id, ok := pop(&t.free)
+	if !ok {
+		id = uint32(len(t.rows))
+		t.rows, w.Transforms, w.Bounds = append(t.rows, row{}), append(w.Transforms, geom.Affine{}), append(w.Bounds, geom.EmptyBox())
+		w.Keys, w.Posings, w.Stamps = append(w.Keys, 0), append(w.Posings, world.Posing{}), append(w.Stamps, 0)
+		if id%world.ChunkSize == 0 {
+			w.ChunkStamps = append(w.ChunkStamps, 0)
+		}
+	}
+	mesh := w.Meshes[number]
+	flags |= shadowFlags(mesh.neverCasts(), false)
+	if mesh.Material.Alpha == Blend {
+		flags |= world.Blended
+	}
+	w.Keys[id] = world.MeshKey(number) | flags
+	t.meshUses[number].count++
+	return id
+}
+
+func (t *instances) release(id uint32) {
+	w := &t.world
+	number := w.Keys[id].Mesh()
+	if t.meshUses[number].count--; t.meshUses[number].count == 0 {
+		delete(t.meshNumbers, w.Meshes[number])
+		w.Meshes[number], t.freeMeshes = nil, append(t.freeMeshes, number)
+		w.MeshVersion++
+	}
+	t.rows[id], t.free = row{generation: t.rows[id].generation + 1}, append(t.free, id)
+	t.erase(id)
+}
+
+func (t *instances) erase(id uint32) {
+	t.world.Bounds[id] = geom.EmptyBox()
+	t.world.Touch(id)
+}
+
+func (t *instances) moveInstance(id uint32, to *geom.Affine) {
+	if t.rows[id].hidden {
+		t.world.Transforms[id] = *to
+	} else if t.world.Transforms[id] != *to || t.world.Bounds[id].Empty() {
+		t.place(id, to, &t.meshUses[t.world.Keys[id].Mesh()].bounds, 0)
+	}
+}
+
+func (t *instances) hideInstance(id uint32, hidden bool) {
+	if t.rows[id].hidden == hidden {
+		return
+	}
+	if t.rows[id].hidden = hidden; hidden {
+		t.erase(id)
+	} else {
+		t.moveInstance(id, &t.world.Transforms[id])
+	}
+}
+
+// place puts a row somewhere. flip is world.Mirrored if the mesh is mirrored before the transform.
+func (t *instances) place(id uint32, to *geom.Affine, local *geom.Box, flip world.Key) {
+	w := &t.world
+	w.Transforms[id] = *to
+	bounds := &w.Bounds[id]
+	to.Box(bounds, local)
+	if size := bounds.Max[0] - bounds.Min[0] + bounds.Max[1] - bounds.Min[1] + bounds.Max[2] - bounds.Min[2]; !(size > 0 && size < maxMagnitude) {
+		*bounds = geom.EmptyBox() // scaled to nothing, or out of all proportion
+	}
+	if to.Mirrors() {
+		flip ^= world.Mirrored
+	}
+	w.Keys[id] = w.Keys[id]&^world.Mirrored | flip
+	w.Touch(id)
+}
+
+func pop(stack *[]uint32) (top uint32, ok bool) {
+	if n := len(*stack); n > 0 {
+		top, *stack, ok = (*stack)[n-1], (*stack)[:n-1], true
+	}
+	return top, ok
+}

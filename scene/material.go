@@ -1,0 +1,97 @@
+package scene
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// A Material is glTF's metallic-roughness model. Colours are linear. It must not
+// change once a mesh that uses it is in a scene or a model.
+type Material struct {
+	Name      string
+	BaseColor mgl32.Vec4 // with alpha
+	Metallic  float32
+	Roughness float32
+	Emissive  mgl32.Vec3 // 1 is white in the picture, whatever the exposure
+
+	BaseColorMap         Map // sRGB, with alpha
+	MetallicRoughnessMap Map // roughness in green, metalness in blue
+	NormalMap            Map
+	OcclusionMap         Map     // in red; it dims ambient light only
+	EmissiveMap          Map     // sRGB
+	NormalScale          float32 // of NormalMap's X and Y; 1 is as drawn
+	OcclusionStrength    float32 // 1 is as drawn
+
+	Alpha       AlphaMode
+	AlphaCutoff float32 // for Mask
+	DoubleSided bool
+	Unlit       bool // shows its base colour as it is
+}
+
+// Matte returns an opaque, rough material of a linear colour.
+func Matte(red, green, blue float32) *Material {
+	return &Material{BaseColor: mgl32.Vec4{red, green, blue, 1}, Roughness: 0.9, NormalScale: 1, OcclusionStrength: 1}
+}
+
+// An AlphaMode says what a material's alpha means.
+type AlphaMode uint8
+
+// The alpha modes.
+const (
+	Opaque AlphaMode = iota // alpha is ignored
+	Mask                    // the surface is cut away where alpha is below the cutoff
+	Blend                   // the surface is see-through
+)
+
+// blendedCutoff is high so that a window pane lets light in, while the solid parts
+// of foliage that was exported as blended still cast.
+const blendedCutoff = 0.9
+
+// ShadowCutoff returns the least alpha at which the material blocks light: 0 if it is
+// opaque, its cutoff if it is masked, and 0.9 if it is blended. A triangle blocks light
+// from both sides, whether or not its material is double-sided.
+func (m *Material) ShadowCutoff() float32 {
+	switch m.Alpha {
+	case Mask:
+		return m.AlphaCutoff
+	case Blend:
+		return blendedCutoff
+	default:
+		return 0
+	}
+}
+
+// A Map is a texture and the way that it lies on a mesh. The zero Map is none.
+type Map struct {
+	Image     *image.NRGBA // the top row is at V = 0
+	UVSet     int          // 0 or 1
+	Transform mgl32.Mat3   // of the coordinates; zero means none
+	WrapU     Wrap
+	WrapV     Wrap
+	Nearest   bool // shows texels as squares when magnified
+	NoMipmaps bool
+}
+
+// UVTransform returns the Transform, or the identity for none.
+func (m *Map) UVTransform() mgl32.Mat3 {
+	if m.Transform == (mgl32.Mat3{}) {
+		return mgl32.Ident3()
+	}
+	return m.Transform
+}
+
+// A Wrap says how a texture continues outside 0..1.
+type Wrap uint8
+
+// The wrap modes.
+const (
+	Repeat Wrap = iota
+	Clamp
+	Mirror
+)
+
+// Maps returns the material's base colour, metallic-roughness, normal, occlusion and emissive maps.
+func (m *Material) Maps() [5]*Map {
+	return [5]*Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
+}

@@ -1,0 +1,101 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+)
+
+// A Mesh is a list of triangles with one material. Positions, Indices and Material are
+// required; each other attribute is absent or has a value for every vertex. It must not
+// change once it is in a scene or a model, and any number of them may share it.
+type Mesh struct {
+	Name      string
+	Material  *Material
+	Indices   []uint32 // three for each triangle, anticlockwise from the front
+	Positions []mgl32.Vec3
+	Normals   []mgl32.Vec3 // absent for flat shading
+	Tangents  []mgl32.Vec4 // absent to derive them from the texture coordinates
+	UV        [2][]mgl32.Vec2
+	Colors    []mgl32.Vec4 // linear; they multiply the base colour
+
+	Influences [][]Influence // any number of sets; a vertex's weights sum to 1 over all of them
+	Targets    []MorphTarget
+}
+
+// An Influence binds a vertex to four entries of its node's skin.
+type Influence struct {
+	Joints  [4]uint16
+	Weights [4]float32
+}
+
+// A MorphTarget holds offsets for the vertices of a mesh. Each slice may be absent.
+type MorphTarget struct{ Positions, Normals, Tangents []mgl32.Vec3 }
+
+// check validates the mesh and returns the bounds of its triangles at rest.
+func (m *Mesh) check() (geom.Box, error) {
+	bounds := geom.EmptyBox()
+	if m == nil {
+		return bounds, errors.New("the mesh is nil")
+	}
+	if err := m.checkAttributes(); err != nil {
+		return bounds, fmt.Errorf("mesh %q: %w", m.Name, err)
+	}
+	for _, i := range m.Indices {
+		if int(i) >= len(m.Positions) {
+			return bounds, fmt.Errorf("mesh %q: index %d is past its %d vertices", m.Name, i, len(m.Positions))
+		}
+		if !finite(m.Positions[i][:]...) {
+			return bounds, fmt.Errorf("mesh %q: vertex %d is NaN or infinite", m.Name, i)
+		}
+		bounds.AddPoint(m.Positions[i])
+	}
+	return bounds, nil
+}
+
+func (m *Mesh) checkAttributes() error {
+	if m.Material == nil {
+		return errors.New("it has no material")
+	}
+	for _, texture := range m.Material.Maps() {
+		if texture.UVSet&^1 != 0 || texture.WrapU > Mirror || texture.WrapV > Mirror || texture.Image != nil && texture.Image.Rect.Empty() {
+			return errors.New("a map of its material has a bad UV set, a bad wrap mode or an empty image")
+		}
+	}
+	if len(m.Indices) == 0 || len(m.Indices)%3 != 0 {
+		return fmt.Errorf("%d indices do not make triangles", len(m.Indices))
+	}
+	lengths := []int{len(m.Normals), len(m.Tangents), len(m.UV[0]), len(m.UV[1]), len(m.Colors)}
+	for _, t := range m.Targets {
+		lengths = append(lengths, len(t.Positions), len(t.Normals), len(t.Tangents))
+	}
+	lengths = slices.DeleteFunc(lengths, func(n int) bool { return n == 0 })
+	for _, set := range m.Influences {
+		lengths = append(lengths, len(set))
+	}
+	for _, n := range lengths {
+		if n != len(m.Positions) {
+			return fmt.Errorf("an attribute has %d values for %d vertices", n, len(m.Positions))
+		}
+	}
+	return nil
+}
+
+// neverCasts reports whether no part of the mesh is opaque enough to block light.
+func (m *Mesh) neverCasts() bool { return m.Material.BaseColor[3] < m.Material.ShadowCutoff() }
+
+// maxMagnitude leaves room to square and sum coordinates in float32.
+const maxMagnitude = 1e18
+
+func finite(values ...float32) bool {
+	for _, v := range values {
+		if !(v >= -maxMagnitude && v <= maxMagnitude) {
+			return false
+		}
+	}
+	return true
+}

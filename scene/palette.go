@@ -1,0 +1,136 @@
+package scene
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// A paletteBuilder lays out the matrices that a character's parts need, and gathers
+// the vertices that each joint carries.
+type paletteBuilder struct {
+	joints []int
+	binds  []geom.Affine
+	boxes  []geom.Box    // by entry, in the space of the mesh
+	skins  map[*Skin]int // where a skin's entries start, for the parts without morphs to share
+}
+
+func (p *paletteBuilder) add(joint int32, bind geom.Affine) {
+	p.joints, p.binds, p.boxes = append(p.joints, int(joint)), append(p.binds, bind), append(p.boxes, geom.EmptyBox())
+}
+
+// addWeights reserves the entries that the weights of a mesh's morph targets replace.
+func (p *paletteBuilder) addWeights(r *rig, joint int32, mesh *Mesh) {
+	if len(mesh.Targets) > 0 {
+		r.morphs = append(r.morphs, morph{joint: int(joint), count: len(mesh.Targets), entry: len(p.joints)})
+	}
+	for range weightEntries(mesh) {
+		p.add(joint, geom.Affine{})
+	}
+}
+
+func weightEntries(mesh *Mesh) int {
+	return (len(mesh.Targets) + world.WeightsPerMatrix - 1) / world.WeightsPerMatrix
+}
+
+func (p *paletteBuilder) addProp(b *modelBuilder, node int, mesh *Mesh, place geom.Affine, rest []geom.Affine) {
+	r, joint := b.model.rigs[b.rigOf[node]], b.jointOf[node]
+	p.addWeights(r, joint, mesh)
+	entry := len(p.joints)
+	p.add(joint, place)
+	if p.boxes[entry] = b.model.meshBounds[b.meshIndex[mesh]]; len(mesh.Targets) > 0 {
+		ranges := r.weightRanges(int(joint), len(mesh.Targets))
+		for v := range mesh.Positions {
+			box := morphed(mesh, v, ranges)
+			p.boxes[entry].Add(&box)
+		}
+	}
+	r.addPosed(b.meshIndex[mesh], entry, world.Posed, rest[node].Mul(place))
+}
+
+func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest []geom.Affine) error {
+	r, skin := b.model.rigs[b.rigOf[node]], b.Nodes[node].Skin
+	entry, shared := p.skins[skin]
+	if !shared || len(mesh.Targets) > 0 {
+		p.addWeights(r, b.jointOf[node], mesh)
+		entry = len(p.joints)
+		for i, joint := range skin.Joints {
+			p.add(b.jointOf[joint], skin.InverseBind[i])
+		}
+		if p.skins == nil {
+			p.skins = map[*Skin]int{}
+		}
+		p.skins[skin] = entry
+	}
+	ranges, some := r.weightRanges(int(b.jointOf[node]), len(mesh.Targets)), -1
+	for v := range mesh.Positions {
+		box := morphed(mesh, v, ranges)
+		for _, set := range mesh.Influences {
+			for i, joint := range set[v].Joints {
+				if weight := set[v].Weights[i]; int(joint) >= len(skin.Joints) || !(weight >= 0 && weight <= 1.001) {
+					return fmt.Errorf("mesh %q: vertex %d has weight %v on joint %d, of a skin with %d", mesh.Name, v, weight, joint, len(skin.Joints))
+				} else if weight > 0 {
+					some = int(joint)
+					p.boxes[entry+some].Add(&box)
+				}
+			}
+		}
+	}
+	if some < 0 {
+		return fmt.Errorf("mesh %q: all its joint weights are zero", mesh.Name)
+	}
+	r.addPosed(b.meshIndex[mesh], entry, world.Posed|world.Skinned, rest[skin.Joints[some]].Mul(skin.InverseBind[some]))
+	return nil
+}
+
+// addPosed adds a part to a character. Whether it is mirrored is judged at rest.
+func (r *rig) addPosed(mesh int32, entry int, flags world.Key, atRest geom.Affine) {
+	if atRest.Mirrors() {
+		flags |= world.Mirrored
+	}
+	r.parts = append(r.parts, part{mesh: mesh, place: int32(entry), flags: flags})
+}
+
+// weightRanges returns the least and greatest of each morph weight, over every clip.
+func (r *rig) weightRanges(joint, count int) []mgl32.Vec2 {
+	ranges := make([]mgl32.Vec2, count)
+	for i := range ranges {
+		weight := r.skeleton.Joint(joint).Weights[i]
+		ranges[i] = mgl32.Vec2{weight, weight}
+		for _, clip := range r.clips {
+			lo, hi := clip.WeightRange(joint, i)
+			ranges[i] = mgl32.Vec2{min(ranges[i][0], lo), max(ranges[i][1], hi)}
+		}
+	}
+	return ranges
+}
+
+// morphed returns the box within which morph targets keep a vertex.
+func morphed(mesh *Mesh, v int, ranges []mgl32.Vec2) geom.Box {
+	box := geom.Box{Min: mesh.Positions[v], Max: mesh.Positions[v]}
+	for i, weight := range ranges {
+		if offsets := mesh.Targets[i].Positions; len(offsets) > 0 {
+			for axis, d := range offsets[v] {
+				box.Min[axis] += min(d*weight[0], d*weight[1])
+				box.Max[axis] += max(d*weight[0], d*weight[1])
+			}
+		}
+	}
+	return box
+}
+
+func (p *paletteBuilder) finish(r *rig) (err error) {
+	r.boxes = slices.Repeat([]geom.Box{geom.EmptyBox()}, r.skeleton.Len())
+	for entry, box := range p.boxes {
+		p.binds[entry].Box(&box, &box)
+		r.boxes[p.joints[entry]].Add(&box)
+	}
+	r.restBounds = r.skeleton.BlendBounds(r.boxes)
+	r.skin, err = anim.NewSkin(r.skeleton, p.joints, p.binds)
+	return err
+}

@@ -1,0 +1,224 @@
+// Package scene describes a world, and gives its state at any time.
+//
+// A [Scene] holds instances of meshes, lights, cameras and actors. An [Actor] is a placed
+// [Model]: a character, or anything else with a tree of nodes and clips. Each addition
+// returns a [Handle], through which a program moves, hides and removes things between frames.
+//
+// Nothing is simulated. The state is a function of the description and the time, so frames
+// can be drawn in any order. A renderer advances the scene itself, on its workers; without
+// one, call [Scene.Advance].
+//
+// Units are metres, seconds and radians, with Y up. One goroutine may use a scene at a
+// time, though any number may call its read-only methods while none changes it.
+package scene
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// A Scene is a world. The zero value is empty and ready. It must not be copied once used.
+type Scene struct {
+	// Environment is the sky and the ambient light. The zero value is black.
+	Environment Environment
+	// Exposure multiplies the lights. If it is 0, the first advance with a light that is
+	// on sets it to a value at which the lights of time 0 look right.
+	Exposure float32
+	// SunSize and LampSize, if above 0, replace the Size of every sun and of every other light.
+	SunSize, LampSize float32
+
+	instances
+	time    float64
+	scratch world.Scratch
+
+	actors      map[uint64]*actor // by serial number
+	roster      roster
+	characters  []*performer // nil where a number is free
+	freeNumbers []uint32
+
+	serial        uint64
+	lightSources  []*source[Light]
+	cameraSources []*source[Camera]
+	lights        []Light
+	cameras       []Camera
+}
+
+// A Handle names something in the Scene that returned it. It goes stale when that is
+// removed. The zero Handle is stale.
+type Handle struct {
+	kind   kind
+	id     uint32 // of an instance
+	serial uint64
+}
+
+type kind uint8
+
+const (
+	instanceKind kind = iota + 1
+	lightKind
+	cameraKind
+	actorKind
+)
+
+// ErrStale is returned for a handle that names nothing, or the wrong kind of thing.
+var ErrStale = errors.New("the handle is stale, or names another kind of thing")
+
+var errNotFinite = errors.New("the transform is NaN, infinite or beyond 1e18")
+
+// A source is a light or a camera as described, on its own or on an actor.
+type source[T Light | Camera] struct {
+	value   T
+	serial  uint64 // its actor's, if it has one
+	hidden  bool
+	carrier *geom.Affine // on an actor, where its joint was last put
+}
+
+func find[T Light | Camera](sources []*source[T], h Handle, want kind) *source[T] {
+	if h.kind != want {
+		return nil
+	}
+	// Serial numbers only grow, so the list is sorted.
+	if i, ok := slices.BinarySearchFunc(sources, h.serial, func(s *source[T], serial uint64) int { return int(int64(s.serial - serial)) }); ok {
+		return sources[i]
+	}
+	return nil
+}
+
+func (s *Scene) newHandle(k kind) Handle {
+	s.serial++
+	return Handle{kind: k, serial: s.serial}
+}
+
+// AddLight adds a light. Lights are numbered in the order that they were added.
+func (s *Scene) AddLight(l Light) (Handle, error) {
+	l, err := l.prepared()
+	if err != nil {
+		return Handle{}, err
+	}
+	h := s.newHandle(lightKind)
+	s.lightSources = append(s.lightSources, &source[Light]{value: l, serial: h.serial})
+	return h, nil
+}
+
+// SetLight replaces a light.
+func (s *Scene) SetLight(h Handle, l Light) error {
+	l, err := l.prepared()
+	if err != nil {
+		return err
+	}
+	return replace(find(s.lightSources, h, lightKind), l)
+}
+
+// AddCamera adds a camera. Cameras are numbered in the order that they were added.
+func (s *Scene) AddCamera(c Camera) (Handle, error) {
+	c, err := c.Resolved()
+	if err != nil {
+		return Handle{}, err
+	}
+	h := s.newHandle(cameraKind)
+	s.cameraSources = append(s.cameraSources, &source[Camera]{value: c, serial: h.serial})
+	return h, nil
+}
+
+// SetCamera replaces a camera.
+func (s *Scene) SetCamera(h Handle, c Camera) error {
+	c, err := c.Resolved()
+	if err != nil {
+		return err
+	}
+	return replace(find(s.cameraSources, h, cameraKind), c)
+}
+
+func replace[T Light | Camera](s *source[T], value T) error {
+	if s == nil {
+		return ErrStale
+	}
+	s.value = value
+	return nil
+}
+
+// Move gives anything a new transform, in place of any motion.
+func (s *Scene) Move(h Handle, to geom.Affine) error {
+	if !finite(to[:]...) {
+		return errNotFinite
+	}
+	if s.holds(h) {
+		s.moveInstance(h.id, &to)
+	} else if a := s.actor(h); a != nil {
+		a.Transform, a.Motion = to, nil
+	} else if l := find(s.lightSources, h, lightKind); l != nil {
+		l.value.Transform, l.value.Motion = to, nil
+	} else if c := find(s.cameraSources, h, cameraKind); c != nil {
+		c.value.Transform, c.value.Motion = to, nil
+	} else {
+		return ErrStale
+	}
+	return nil
+}
+
+// SetHidden hides or shows an instance, an actor or a light. A hidden thing neither
+// shows, casts nor shines. Hidden lights keep their numbers.
+func (s *Scene) SetHidden(h Handle, hidden bool) error {
+	if s.holds(h) {
+		s.hideInstance(h.id, hidden)
+	} else if a := s.actor(h); a != nil {
+		a.setHidden(hidden)
+	} else if l := find(s.lightSources, h, lightKind); l != nil {
+		l.hidden = hidden
+	} else {
+		return ErrStale
+	}
+	return nil
+}
+
+// Remove takes anything out of the scene. Later lights and cameras move up a number.
+func (s *Scene) Remove(h Handle) error {
+	if s.holds(h) {
+		s.release(h.id)
+		return nil
+	}
+	if a := s.actor(h); a != nil {
+		s.removeActor(a)
+	} else if find(s.lightSources, h, lightKind) == nil && find(s.cameraSources, h, cameraKind) == nil {
+		return ErrStale
+	}
+	s.lightSources, s.cameraSources = without(s.lightSources, h), without(s.cameraSources, h)
+	return nil
+}
+
+func without[T Light | Camera](sources []*source[T], h Handle) []*source[T] {
+	return slices.DeleteFunc(sources, func(s *source[T]) bool { return s.serial == h.serial })
+}
+
+// Time returns the time of the last advance, in seconds.
+func (s *Scene) Time() float64 { return s.time }
+
+// Lights returns the lights as of the last advance: in world space, with their defaults
+// filled in, and with no intensity if hidden. The slice is valid until the next advance.
+func (s *Scene) Lights() []Light { return s.lights }
+
+// Cameras returns the cameras as of the last advance, resolved and in world space. The
+// slice is valid until the next advance.
+func (s *Scene) Cameras() []Camera { return s.cameras }
+
+// Bounds returns a box round everything that is not hidden, as of the last advance. A
+// character counts with all the room that its clip needs. It looks at every instance.
+func (s *Scene) Bounds() geom.Box {
+	bounds := geom.EmptyBox()
+	for i := range s.world.Bounds {
+		bounds.Add(&s.world.Bounds[i])
+	}
+	return bounds
+}
+
+// Internal is how this module's culler and renderer read the scene. It is not for other
+// programs, and what it returns may change in any release.
+func (s *Scene) Internal() *world.World[Mesh] {
+	if s.world.Stepper == nil {
+		s.world.Stepper = stepper{s}
+	}
+	return &s.world
+}

@@ -1,0 +1,125 @@
+package scene
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// Surfaces yields everything that is not hidden, as of the last advance, as plain
+// instances: a skinned or morphed mesh is deformed on the CPU into a new one. It is for
+// ray tracers, exporters and measurements.
+func (s *Scene) Surfaces() iter.Seq[Instance] {
+	return func(yield func(Instance) bool) {
+		var scratch world.Scratch
+		var palette []geom.Affine
+		var posed *performer
+		w := &s.world
+		for id, key := range w.Keys {
+			if w.Bounds[id].Empty() {
+				continue
+			}
+			in := Instance{w.Meshes[key.Mesh()], w.Transforms[id], key&world.NoCast != 0, key&world.NoReceive != 0}
+			if key&world.Posed != 0 {
+				if p := s.characters[w.Posings[id].Character]; p != posed {
+					posed, palette = p, make([]geom.Affine, p.rig.skin.Len())
+					p.rig.palette(palette, &p.playback, &scratch)
+				}
+				deform(&in, key, palette, int(w.Posings[id].Offset))
+			}
+			if !yield(in) {
+				return
+			}
+		}
+	}
+}
+
+// Bounds returns the smallest box round the instance's triangles. It looks at every one.
+func (in *Instance) Bounds() geom.Box {
+	bounds, to := geom.EmptyBox(), orIdentity(in.Transform)
+	for _, i := range in.Mesh.Indices {
+		bounds.AddPoint(to.Point(in.Mesh.Positions[i]))
+	}
+	return bounds
+}
+
+// deform is the CPU twin of the vertex shader.
+func deform(in *Instance, key world.Key, palette []geom.Affine, entry int) {
+	from := in.Mesh
+	if key&world.Skinned == 0 {
+		if in.Transform = in.Transform.Mul(palette[entry]); len(from.Targets) == 0 {
+			return
+		}
+	}
+	m := *from
+	m.Positions, m.Normals, m.Tangents = slices.Clone(m.Positions), slices.Clone(m.Normals), slices.Clone(m.Tangents)
+	m.Influences, m.Targets, in.Mesh = nil, nil, &m
+	weights := palette[entry-weightEntries(from):]
+	for i := range from.Targets {
+		m.morph(&from.Targets[i], weights[i/world.WeightsPerMatrix][i%world.WeightsPerMatrix])
+	}
+	if key&world.Skinned == 0 {
+		return
+	}
+	for v := range m.Positions {
+		var sum geom.Affine
+		for _, set := range from.Influences {
+			for i, weight := range set[v].Weights {
+				for k, element := range &palette[entry+int(set[v].Joints[i])] {
+					sum[k] += weight * element
+				}
+			}
+		}
+		m.transformVertex(v, &sum)
+	}
+	if in.Transform.Mirrors() != (key&world.Mirrored != 0) {
+		m.Indices = slices.Clone(m.Indices)
+		slices.Reverse(m.Indices)
+	}
+}
+
+func (m *Mesh) morph(t *MorphTarget, weight float32) {
+	for v, offset := range t.Positions {
+		m.Positions[v] = m.Positions[v].Add(offset.Mul(weight))
+	}
+	for v := range min(len(t.Normals), len(m.Normals)) {
+		m.Normals[v] = m.Normals[v].Add(t.Normals[v].Mul(weight))
+	}
+	for v := range min(len(t.Tangents), len(m.Tangents)) {
+		m.Tangents[v] = m.Tangents[v].Add(t.Tangents[v].Mul(weight).Vec4(0))
+	}
+}
+
+func (m *Mesh) transformVertex(v int, a *geom.Affine) {
+	m.Positions[v] = a.Point(m.Positions[v])
+	if len(m.Normals) > 0 {
+		m.Normals[v] = unit(a.Normal(m.Normals[v]))
+	}
+	if len(m.Tangents) > 0 {
+		m.Tangents[v] = unit(a.Vector(m.Tangents[v].Vec3())).Vec4(m.Tangents[v][3])
+	}
+}
+
+// Bones yields the world positions of each joint of every character and of its parent,
+// as of the last advance, to draw skeletons.
+func (s *Scene) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] {
+	return func(yield func(joint, parent mgl32.Vec3) bool) {
+		var scratch world.Scratch
+		for _, p := range s.characters {
+			if p == nil || !p.current || p.actor.hidden {
+				continue
+			}
+			joints := p.rig.matrices(&p.playback, &p.root, &scratch)
+			for i := range joints {
+				if parent := p.rig.skeleton.Joint(i).Parent; parent != anim.NoParent && !yield(joints[i].Position(), joints[parent].Position()) {
+					return
+				}
+			}
+		}
+	}
+}
