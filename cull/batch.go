@@ -1,0 +1,239 @@
+package cull
+
+import (
+	"cmp"
+	"slices"
+	"sync/atomic"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A Result is what a job found.
+type Result struct {
+	Views     []Batches
+	Instances []Instance // of all its views, ready for a vertex buffer
+}
+
+// Batches are the draws of one view.
+type Batches struct {
+	// A shadow view has Still and Moving, in no particular order.
+	Still, Moving []Draw
+	// Digest changes when a moving caster of a shadow view comes, goes or changes. It is 0 with none.
+	Digest uint64
+	// A camera view has Opaque, in an order that depends only on what is seen, and
+	// Blended, one instance at a time from back to front.
+	Opaque, Blended []Draw
+}
+
+// A Draw is a run of a result's instances that share a mesh and a way of drawing it.
+type Draw struct {
+	Batch        uint32 // a small number that stands for both
+	First, Count uint32
+}
+
+// An Instance is one thing to draw.
+type Instance struct {
+	ID uint32
+	// Data has bit 0 set if no shadow falls on it. For a part of a character, the other
+	// bits are the index of its first matrix in the frame's palette.
+	Data uint32
+}
+
+// An arena is one frame's output. Sharing it keeps its size steady while each light's part varies.
+type arena[E Instance | Draw] struct {
+	items []E
+	used  atomic.Int64
+}
+
+func (a *arena[E]) reset() {
+	if used := int(a.used.Swap(0)); len(a.items) <= used+used/2 {
+		a.items = make([]E, 3*used+1024)
+	}
+}
+
+func (a *arena[E]) take(n int) []E {
+	if end := int(a.used.Add(int64(n))); end <= len(a.items) {
+		return a.items[end-n : end : end]
+	}
+	return make([]E, n)
+}
+
+// A batcher is one goroutine's means of turning views into draws.
+type batcher struct {
+	visit      func(id uint32) bool // collect, bound once
+	ids, spare []uint32
+	keys       []world.Key
+	ends       []int    // of each list in ids, then in draws; a view has two lists
+	counts     []uint32 // by batch; zero between lists
+	draws      []Draw
+	posed      bool // the last job found a character
+}
+
+func (b *batcher) collect(id uint32) bool {
+	b.ids = append(b.ids, id)
+	return true
+}
+
+func (b *batcher) reserve(meshes, instances, draws int) {
+	b.counts = extend(b.counts, meshes*world.BatchesPerMesh)
+	b.ids, b.spare = slices.Grow(b.ids[:0], instances), slices.Grow(b.spare[:0], instances)
+	b.keys, b.draws = slices.Grow(b.keys[:0], instances), slices.Grow(b.draws[:0], draws)
+	b.ends = slices.Grow(b.ends[:0], 12)
+}
+
+func (b *batcher) cull(c *Culler, views []View, r *Result) {
+	table := &c.world.Table
+	b.ids, b.keys, b.ends, b.draws, b.posed = b.ids[:0], b.keys[:0], b.ends[:0], b.draws[:0], false
+	r.Views = slices.Grow(r.Views[:0], max(len(views), 6))[:len(views)]
+	for i := range views {
+		v, start := &views[i], len(b.ids)
+		r.Views[i] = Batches{}
+		if v.Still != nil {
+			c.tracker.still.CullConvex(v.Still, b.visit)
+		}
+		if v.Camera == nil {
+			b.endList(table, world.NoCast)
+		}
+		moving := len(b.ids)
+		if v.Moving != nil {
+			c.tracker.moving.CullConvex(v.Moving, b.visit)
+			b.dropOutside(table, moving, v.Moving)
+		}
+		if v.Camera == nil {
+			b.endList(table, world.NoCast)
+			r.Views[i].Digest = digest(table, b.ids[moving:])
+		} else {
+			b.orderForCamera(table, start, v.Camera)
+		}
+	}
+
+	r.Instances = c.instances.take(len(b.ids))
+	start := 0
+	for list, end := range b.ends {
+		if list%2 == 1 && views[list/2].Camera != nil {
+			b.keepOrder(r.Instances, start, end)
+		} else {
+			b.group(r.Instances, start, end)
+		}
+		start, b.ends[list] = end, len(b.draws)
+	}
+	draws := c.draws.take(len(b.draws))
+	copy(draws, b.draws)
+	start = 0
+	for i := range views {
+		first, second := draws[start:b.ends[2*i]], draws[b.ends[2*i]:b.ends[2*i+1]]
+		if start = b.ends[2*i+1]; views[i].Camera == nil {
+			r.Views[i].Still, r.Views[i].Moving = first, second
+		} else {
+			r.Views[i].Opaque, r.Views[i].Blended = first, second
+		}
+	}
+}
+
+// endList looks up the keys of the ids that have none yet, leaving out those with a flag.
+func (b *batcher) endList(t *world.Table, without world.Key) {
+	n := len(b.keys)
+	ids, keys, all := b.ids, slices.Grow(b.keys, len(b.ids)-n)[:len(b.ids)], world.Key(0)
+	for _, id := range ids[n:] {
+		if key := t.Keys[id]; key&without == 0 {
+			ids[n], keys[n], all = id, key, all|key
+			n++
+		}
+	}
+	b.ids, b.keys, b.ends, b.posed = ids[:n], keys[:n], append(b.ends, n), b.posed || all&world.Posed != 0
+}
+
+// dropOutside tests moving instances exactly, since their boxes in the index are padded.
+func (b *batcher) dropOutside(t *world.Table, start int, planes []geom.Plane) {
+	kept := slices.DeleteFunc(b.ids[start:], func(id uint32) bool { return t.Bounds[id].Outside(planes) })
+	b.ids = b.ids[:start+len(kept)]
+}
+
+func digest(t *world.Table, ids []uint32) (sum uint64) {
+	for _, id := range ids {
+		// SplitMix64's finaliser. A sum does not depend on the order.
+		x := t.Stamps[id]<<32 ^ uint64(id)
+		x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+		x = (x ^ x>>27) * 0x94d049bb133111eb
+		sum += x ^ x>>31
+	}
+	return sum | uint64(min(len(ids), 1))
+}
+
+// orderForCamera makes an opaque list and a blended one. Sorting by id takes the index's
+// history out of the order, which decides between coplanar surfaces.
+func (b *batcher) orderForCamera(t *world.Table, start int, camera *scene.Camera) {
+	seen := b.ids[start:]
+	b.spare = slices.Grow(b.spare[:0], len(seen))
+	radixSort(seen, b.spare[:len(seen)])
+	for _, id := range seen {
+		if t.Keys[id]&world.Blended != 0 {
+			b.spare = append(b.spare, id)
+		}
+	}
+	b.endList(t, world.Blended)
+	back := camera.Transform.Axis(2)
+	slices.SortFunc(b.spare, func(i, j uint32) int {
+		return cmp.Or(cmp.Compare(t.Bounds[i].Center().Dot(back), t.Bounds[j].Center().Dot(back)), cmp.Compare(i, j))
+	})
+	b.ids = append(b.ids, b.spare...)
+	b.endList(t, 0)
+}
+
+func radixSort(ids, spare []uint32) {
+	const digit = 11
+	const _ = uint(1<<(2*digit) - world.MaxInstances) // two digits are enough
+	for shift := 0; shift < 2*digit; shift += digit {
+		var next [1 << digit]uint32
+		for _, id := range ids {
+			next[id>>shift%(1<<digit)]++
+		}
+		var total uint32
+		for i, count := range &next {
+			next[i], total = total, total+count
+		}
+		for _, id := range ids {
+			place := &next[id>>shift%(1<<digit)]
+			spare[*place] = id
+			*place++
+		}
+		ids, spare = spare, ids
+	}
+}
+
+func instance(id uint32, key world.Key) Instance {
+	return Instance{id, uint32(key&world.NoReceive) / uint32(world.NoReceive)}
+}
+
+// group is a counting sort of one list by batch. It keeps the order within a batch.
+func (b *batcher) group(out []Instance, start, end int) {
+	ids, keys, counts, first := b.ids[start:end], b.keys[start:end], b.counts, len(b.draws)
+	for _, key := range keys {
+		if counts[key.Batch()]++; counts[key.Batch()] == 1 {
+			b.draws = append(b.draws, Draw{Batch: key.Batch()})
+		}
+	}
+	next := uint32(start)
+	for i := range b.draws[first:] {
+		d := &b.draws[first+i]
+		d.First, d.Count = next, counts[d.Batch]
+		counts[d.Batch], next = next, next+d.Count
+	}
+	for i, key := range keys {
+		place := &counts[key.Batch()]
+		out[*place] = instance(ids[i], key)
+		*place++
+	}
+	for _, d := range b.draws[first:] {
+		counts[d.Batch] = 0
+	}
+}
+
+func (b *batcher) keepOrder(out []Instance, start, end int) {
+	for i := start; i < end; i++ {
+		out[i] = instance(b.ids[i], b.keys[i])
+		b.draws = append(b.draws, Draw{b.keys[i].Batch(), uint32(i), 1})
+	}
+}

@@ -1,0 +1,257 @@
+// Package cull advances a scene and culls its views on worker goroutines, and hands each
+// result over a channel to the goroutine that draws.
+//
+//	caller    advance ─ plan ─ job 0 ─ draw 0 ─ draw 1 ─ … ─ draw n
+//	workers   (share it)     └ jobs 1…n: cull, batch, pose what is seen
+//
+// The caller takes a job itself whenever it would otherwise wait, so all three modes are
+// one code path with a different number of workers. A steady frame allocates nothing.
+package cull
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A Mode says how many goroutines share a frame. It never changes the results.
+type Mode uint8
+
+// The modes.
+const (
+	Parallel  Mode = iota // one for each core
+	Pipelined             // the caller and one worker
+	Serial                // only the caller
+)
+
+// String returns "parallel", "pipelined" or "serial".
+func (m Mode) String() string { return [...]string{"parallel", "pipelined", "serial"}[min(m, Serial)] }
+
+// Options configure a Culler. The zero value is the fastest.
+type Options struct {
+	NewIndex func() Index // the default is NewOctree
+	Portable bool         // keeps the sampler and the default index to plain Go
+}
+
+// A Culler follows one scene at a time. One goroutine may call it at a time.
+type Culler struct {
+	pool    *pool
+	options Options
+	world   *world.World[scene.Mesh]
+	tracker tracker
+	poser   poser
+
+	advancing, following, culling phase
+
+	jobs      []Job
+	results   []Result
+	sink      Sink
+	instances arena[Instance]
+	draws     arena[Draw]
+}
+
+// New starts the workers, which sleep between frames. Close stops them.
+func New(o Options) *Culler {
+	c := &Culler{options: o}
+	if o.NewIndex == nil {
+		c.options.NewIndex = func() Index {
+			t := &treeIndex{}
+			t.Portable = o.Portable
+			return t
+		}
+	}
+	c.advancing = phase{activity: Advancing, run: func(job int, w *worker) { c.world.Stepper.Step(job, &w.scratch) }}
+	c.following = phase{activity: Advancing, run: func(job int, _ *worker) { c.tracker.scan(job) }}
+	c.culling = phase{activity: Culling, run: c.runJob, finish: c.deliver}
+	c.pool = newPool(max(runtime.GOMAXPROCS(0)-1, 1), o.Portable, c.helpPose)
+	return c
+}
+
+// Close stops the workers and waits for them. It may be called more than once.
+func (c *Culler) Close() { c.pool.close() }
+
+// Advance starts a frame: it brings the scene to a time, and the indices up to date with it.
+// After an error, here or in Cull, the next frame starts afresh.
+func (c *Culler) Advance(ctx context.Context, s *scene.Scene, t float64, mode Mode) (err error) {
+	if c.pool.closed {
+		return errors.New("the culler is closed")
+	}
+	defer func() {
+		if err != nil {
+			c.world = nil
+		}
+	}()
+	defer catch(&err)
+	c.pool.beginFrame(mode)
+	if w := s.Internal(); w != c.world {
+		c.world, c.tracker = w, newTracker(&w.Table, c.options.NewIndex)
+	}
+	if err := c.step(ctx, t); err != nil {
+		return err
+	}
+	if err := c.pool.run(ctx, &c.following, c.tracker.begin()); err != nil {
+		return err
+	}
+	start := c.pool.now()
+	c.tracker.apply()
+	c.pool.caller().record(Advancing, 0, start, c.pool.now())
+	return nil
+}
+
+func (c *Culler) step(ctx context.Context, t float64) error {
+	defer c.world.Stepper.End()
+	return c.pool.run(ctx, &c.advancing, c.world.Stepper.Begin(t))
+}
+
+// Bounds returns the box round everything that is not hidden, after Advance.
+func (c *Culler) Bounds() geom.Box { return c.tracker.bounds }
+
+// Changed returns boxes that hold every still instance that came or went in the last
+// Advance. An instance counts as moving from when it changes until it has kept still for
+// a few seconds' worth of frames.
+func (c *Culler) Changed() []geom.Box { return c.tracker.changed }
+
+// WalkIndex visits the nodes of the indices that have a Walk method like [octree.Tree.Walk].
+func (c *Culler) WalkIndex(visit func(bounds geom.Box, depth int)) {
+	for _, index := range [2]Index{c.tracker.still, c.tracker.moving} {
+		if walker, ok := index.(interface{ Walk(func(geom.Box, int)) }); ok {
+			walker.Walk(visit)
+		}
+	}
+}
+
+// A Job is what one goroutine culls in one go: the views of a light, or the camera.
+type Job struct {
+	Views []View
+	// Prepare, if set, is other work that the same goroutine does first.
+	Prepare func()
+}
+
+// A View is a convex volume to cull.
+type View struct {
+	// Still and Moving are the volumes for the two kinds of instance. Nil skips that kind.
+	Still, Moving []geom.Plane
+	// Camera is set for the main pass, and nil for a shadow map, which gets only casters.
+	Camera *scene.Camera
+}
+
+// A Sink takes the output of Cull, on the goroutine that called it.
+type Sink interface {
+	// Posed delivers part of the frame's palette, from an index on, before any result that uses it.
+	Posed(first int, matrices []geom.Affine)
+	// Culled delivers the result of a job while others are still at work. Results come
+	// in any order, and stay valid until the next Cull.
+	Culled(job int, r *Result)
+}
+
+// Cull runs the jobs, the first of them on the calling goroutine, and returns once the
+// sink has had every result. A cancelled context or a panic in a job makes it skip the
+// jobs that are left and return an error.
+func (c *Culler) Cull(ctx context.Context, jobs []Job, sink Sink) error {
+	if c.world == nil || c.pool.closed {
+		return errors.New("there is no advanced scene to cull")
+	}
+	c.jobs, c.sink, c.results = jobs, sink, extend(c.results, len(jobs))
+	c.instances.reset()
+	c.draws.reset()
+	for _, w := range c.pool.workers {
+		w.batcher.reserve(len(c.world.Meshes), len(c.instances.items), len(c.draws.items))
+	}
+	c.poser.open(c.world)
+	err := errors.Join(c.pool.run(ctx, &c.culling, len(jobs)), c.poser.close())
+	if err != nil {
+		c.world = nil
+	}
+	return err
+}
+
+func (c *Culler) runJob(job int, w *worker) {
+	if prepare := c.jobs[job].Prepare; prepare != nil {
+		prepare()
+	}
+	r := &c.results[job]
+	if w.batcher.cull(c, c.jobs[job].Views, r); w.batcher.posed {
+		needed := c.poser.claim(r.Instances)
+		w.pause(c.pool.now())
+		for !c.poser.ready(needed) {
+			if !c.helpPose(w) && !c.pool.spin {
+				runtime.Gosched() // the last batch may be with a goroutine that has no core
+			}
+		}
+	}
+}
+
+// helpPose poses a batch of characters if one is waiting. The caller's goroutine first
+// passes on the finished ones, so that sending them overlaps the posing of the rest.
+func (c *Culler) helpPose(w *worker) bool {
+	if w.index == 0 {
+		c.sendPoses()
+	}
+	return c.poser.poseNext(w, c.pool)
+}
+
+func (c *Culler) sendPoses() {
+	if first, matrices := c.poser.finished(); len(matrices) > 0 {
+		defer catch(&c.poser.sendErr)
+		start := c.pool.now()
+		c.sink.Posed(first, matrices)
+		c.pool.caller().record(Drawing, -1, start, c.pool.now())
+	}
+}
+
+func (c *Culler) deliver(job int) {
+	c.sendPoses()
+	start := c.pool.now()
+	c.sink.Culled(job, &c.results[job])
+	c.pool.caller().record(Drawing, job, start, c.pool.now())
+}
+
+// Posed returns how many characters the last Cull posed.
+func (c *Culler) Posed() int { return len(c.poser.queue) }
+
+// Mesh returns the mesh that a draw is of.
+func (c *Culler) Mesh(d Draw) *scene.Mesh { return c.world.Meshes[world.BatchKey(d.Batch).Mesh()] }
+
+// Transform returns where an instance is. For a part of a character, the palette applies first.
+func (c *Culler) Transform(in Instance) geom.Affine { return c.world.Transforms[in.ID] }
+
+// An Activity is what a goroutine was doing.
+type Activity uint8
+
+// The activities.
+const (
+	Advancing Activity = iota
+	Planning
+	Culling
+	Posing
+	Drawing
+)
+
+// String returns "advance", "plan", "cull", "pose" or "draw".
+func (a Activity) String() string {
+	return [...]string{"advance", "plan", "cull", "pose", "draw"}[min(a, Drawing)]
+}
+
+// A Span is a stretch of one goroutine's time in a frame.
+type Span struct {
+	Goroutine  int // 0 is the caller
+	Activity   Activity
+	Job        int           // or -1
+	Start, End time.Duration // since Advance was called
+}
+
+// AppendTimeline appends the spans of the frame so far, goroutine by goroutine.
+func (c *Culler) AppendTimeline(spans []Span) []Span {
+	for _, w := range c.pool.workers {
+		spans = append(spans, w.spans...)
+	}
+	return spans
+}
+
+// Elapsed returns the time since Advance was called.
+func (c *Culler) Elapsed() time.Duration { return c.pool.now() }

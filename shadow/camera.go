@@ -1,0 +1,102 @@
+package shadow
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+const (
+	// boundsSteps is how finely the scene's bounds are rounded. Things that move near
+	// its edge then seldom change a map's projection.
+	boundsSteps = 16
+	// splitRatio is the most that the far depth exceeds the depth from which the
+	// logarithmic split starts. The first cascade still reaches the camera.
+	splitRatio = 512
+	// slackShare of a coordinate covers the rounding of a float32 plane test.
+	slackShare = 1.0 / (1 << 20)
+)
+
+// An eye is the camera, with Z forwards.
+type eye struct {
+	frame
+	base, slope [2]float64 // as for hexahedron.frustum
+	slack       float64    // metres to move a culling plane outwards
+}
+
+func (e *eye) slice(h *hexahedron, near, far float64) {
+	h.frustum(&e.frame, e.base, e.slope, near, far)
+}
+
+// look works out what the camera can see of the bounds, and reports whether that is anything.
+func (p *Plan) look(c *scene.Camera, bounds geom.Box) bool {
+	t, aspect := &c.Transform, float64(p.options.Width)/float64(p.options.Height)
+	base, slope := c.HalfHeight(0), c.HalfHeight(1)-c.HalfHeight(0)
+	p.eye = eye{
+		frame: frame{wide(t.Position()), wide(t.Axis(0)), wide(t.Axis(1)), wide(t.Axis(2)).scale(-1)},
+		base:  [2]float64{base * aspect, base}, slope: [2]float64{slope * aspect, slope},
+	}
+	near, far, visible := p.depthRange(c, bounds)
+	if !visible {
+		near, far = float64(c.Near), 2*float64(c.Near)+1
+	}
+	p.Near, p.Far = float32(near), float32(far)
+	p.eye.slack = slackShare * (p.eye.origin.length() + far)
+	p.eye.slice(&p.seen, near, far)
+	for i, side := range p.seen.sides {
+		p.Frustum[i] = side.rounded(p.eye.slack)
+	}
+	start := max(near, far/splitRatio)
+	for i := range p.Splits {
+		share := float64(i+1) / Cascades
+		if c.Height > 0 { // every depth is seen at the same scale
+			p.Splits[i] = float32(near + (far-near)*share)
+		} else {
+			p.Splits[i] = float32(start * math.Pow(far/start, share))
+		}
+	}
+	return visible
+}
+
+// depthRange clips the bounds to the camera's frustum, and rounds the depths outwards to
+// powers of two so that they seldom change.
+func (p *Plan) depthRange(c *scene.Camera, bounds geom.Box) (near, far float64, visible bool) {
+	if bounds.Empty() {
+		return 0, 0, false
+	}
+	p.setBounds(bounds)
+	near = float64(c.Near)
+	for _, corner := range p.bounds.corners {
+		far = max(far, 2*p.eye.z.dot(corner.sub(p.eye.origin)))
+	}
+	limit := cmp.Or(float64(c.Far), math.Inf(1))
+	if far = min(far, limit); far <= near {
+		return 0, 0, false
+	}
+	p.eye.slice(&p.seen, near, far)
+	extent, ok := overlap(&p.seen, &p.bounds, &p.eye.frame)
+	depths := extent[2]
+	if !ok || depths.hi <= near {
+		return 0, 0, false
+	}
+	// From far away the bounds are thin in depth, and finer steps keep the cascades on them.
+	step := ceilPow2(max(depths.size(), depths.hi*1e-4)) / 2
+	if depths.lo > 0 {
+		near = max(near, ceilPow2(depths.lo)/2, math.Floor(depths.lo/step)*step)
+	}
+	return near, min(limit, ceilPow2(depths.hi), math.Ceil(depths.hi/step)*step), true
+}
+
+// setBounds rounds the scene's bounds outwards, always leaving some room.
+func (p *Plan) setBounds(b geom.Box) {
+	lo, hi := wide(b.Min).array(), wide(b.Max).array()
+	least := max(max(hi[0]-lo[0], hi[1]-lo[1], hi[2]-lo[2])/4096, slackShare*wide(b.Max).length(), 1e-9)
+	for k := range lo {
+		step := ceilPow2(max((hi[k]-lo[k])/boundsSteps, least))
+		lo[k], hi[k] = (math.Floor(lo[k]/step-0.3)+0.25)*step, (math.Ceil(hi[k]/step+0.3)-0.25)*step
+	}
+	f := frame{vec{(lo[0] + hi[0]) / 2, (lo[1] + hi[1]) / 2, 0}, vec{1, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1}}
+	p.bounds.frustum(&f, [2]float64{(hi[0] - lo[0]) / 2, (hi[1] - lo[1]) / 2}, [2]float64{}, lo[2], hi[2])
+}

@@ -1,0 +1,77 @@
+package shadow
+
+import (
+	"math"
+
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+const (
+	// A cascade moves in steps of 1/snapSteps of its size. That is whole texels, which keeps
+	// shadow edges still, and many of them, which lets the map be kept while the camera creeps.
+	snapSteps = 64
+	// casterDepths is how many times its own size a cascade looks towards the sun. Casters
+	// beyond that are flattened onto its near side, where they still cast.
+	casterDepths = 256
+)
+
+func (p *Plan) requestSun(index int, l *scene.Light) {
+	p.Lights[index].Visible = true
+	if !l.NoShadow {
+		size := p.options.AtlasSize / 2
+		p.requests[0] = append(p.requests[0], request{light: index, slots: 1<<Cascades - 1, want: float64(size), most: size})
+	}
+}
+
+func (p *Plan) addCascades(r *request, l *scene.Light) {
+	if r.size == 0 {
+		return
+	}
+	sun := along(vec{}, wide(l.Direction()).unit())
+	nearest := math.Inf(1)
+	for _, corner := range p.bounds.corners {
+		nearest = min(nearest, sun.z.dot(corner))
+	}
+	from := float64(p.Near)
+	for slot, split := range p.Splits {
+		var slice hexahedron
+		p.eye.slice(&slice, from*0.999, float64(split)*1.001)
+		from = max(Blend*float64(split), float64(p.Near))
+		if extent, ok := overlap(&slice, &p.bounds, &sun); ok {
+			p.addCascade(View{Light: r.light, Slot: slot, Projection: Projection{Tile: r.tile(slot)}}, sun, &slice, extent, nearest)
+		}
+	}
+}
+
+// addCascade fits a view round the receivers, whose extent is in the sun's frame.
+// nearest is the least depth in the scene.
+func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers [3]span, nearest float64) {
+	texels := float64(v.Tile.Size)
+	border, steps := float64(p.options.Border(v.Tile.Size)), min(snapSteps, texels)
+	usable := 1 - 2*border/texels - 1/steps
+	longest := max(receivers[0].size(), receivers[1].size(), p.eye.slack)
+	var center [2]float64
+	for k := range center {
+		// Sizes come in powers of two, so that a turn of the camera seldom changes a texel.
+		size := ceilPow2(max(receivers[k].size(), longest/16) / usable)
+		step := size / steps
+		center[k], v.HalfSize[k] = math.Round((receivers[k].lo+receivers[k].hi)/2/step)*step, size/2
+	}
+	size := 2 * max(v.HalfSize[0], v.HalfSize[1])
+	far := math.Ceil(receivers[2].hi/size+0.01) * size
+	near := max(math.Floor(nearest/size), math.Floor(receivers[2].lo/size)-casterDepths) * size
+	sun.origin = sun.point(center[0], center[1], near)
+	v.Origin, v.Axes, v.Far = sun.origin.array(), sun.axes(), far-near
+
+	var box hexahedron
+	box.frustum(&sun, v.HalfSize, [2]float64{}, 0, v.Far)
+	first, slack := len(p.planes), slackShare*(sun.origin.length()+v.Far)
+	for i, side := range box.sides {
+		if i != 4 { // the side towards the sun is open
+			p.planes = append(p.planes, side.rounded(slack))
+		}
+	}
+	var casters hull
+	casters.wrap(slice, sun.z.scale(-1), 0)
+	p.addView(v, first, &casters, slack+math.Sqrt2*border*size/texels)
+}

@@ -1,0 +1,175 @@
+// Package shadow decides which shadow maps a frame needs: the cascades of each sun, the
+// cone or cube faces of each lamp, their tiles in the atlas, the volumes that hold their
+// casters, and which of them can be kept from the frame before. It is geometry only.
+//
+// A [Plan] depends on the camera, the lights and the scene's bounds, and on nothing that
+// was culled or drawn, so the same frame always gets the same maps.
+package shadow
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// Cascades is the number of maps that a sun has.
+const Cascades = 4
+
+// Options say what a plan is for. The zero value is a 1280x720 picture at high quality.
+type Options struct {
+	Width, Height int // of the picture
+	// AtlasSize is the side of the suns' half of the atlas and of the lamps' half, which
+	// lies to its right. It is rounded down to a power of two. The default is 4096.
+	AtlasSize int
+	Soft      bool // leaves a wide border round each map, for a filter that follows the light's size
+	Loose     bool // keeps every caster in a map, even one whose shadow the camera cannot see
+}
+
+// A Plan is the shadow maps of one frame. Reuse it, and [Plan.Update] does not allocate.
+type Plan struct {
+	Lights []Light // one for each light of the scene
+	Views  []View  // in order of light
+	// Unshadowed counts the visible lights that should have a shadow and found no room in the atlas.
+	Unshadowed int
+
+	// Near and Far enclose the depths at which the camera can see something.
+	Near, Far float32
+	// Frustum is the camera's volume between them.
+	Frustum [6]geom.Plane
+	// Splits are the depths at which the cascades end. Each fades into the next from Blend times that.
+	Splits [Cascades]float32
+
+	options  Options
+	eye      eye
+	bounds   hexahedron
+	seen     hexahedron
+	requests [2][]request // of the suns and of the lamps
+	planes   []geom.Plane
+}
+
+// Blend is the share of a cascade's end depth at which it starts to fade into the next.
+const Blend = 0.9
+
+// A Light is the plan for one light.
+type Light struct {
+	Visible bool   // it is on, and reaches something that the camera may see
+	Views   []View // none if it is invisible or has no shadow
+	Cube    bool   // its views are faces of a cube, not one cone
+	// A lamp lights nothing outside this sphere.
+	Center mgl32.Vec3
+	Radius float32
+}
+
+// A View is one shadow map.
+type View struct {
+	Light int
+	Slot  int // the cascade, or the cube face in the order +X, -X, +Y, -Y, +Z, -Z
+	Projection
+
+	// Volume holds every caster that the map can show. Casters holds those whose
+	// shadows may fall where the camera looks.
+	Volume, Casters []geom.Plane
+}
+
+// A Tile is a square of the atlas, in texels.
+type Tile struct{ X, Y, Size int }
+
+// A Projection is all that decides where a caster lands in the atlas.
+type Projection struct {
+	Tile Tile
+	// The map's space has its origin at the lamp or in the middle of the cascade's near
+	// side, and its Z axis along the light. It is kept in float64, so that subtracting
+	// the camera's position loses nothing far from the world's origin.
+	Origin [3]float64
+	Axes   [3][3]float64
+	// HalfSize is half the map's width and height: in metres for a sun, and at depth 1 for a lamp.
+	HalfSize    [2]float64
+	Near, Far   float64
+	Perspective bool
+}
+
+// Update plans the maps for a resolved camera, in a scene that has been advanced and lies within bounds.
+func (p *Plan) Update(s *scene.Scene, camera *scene.Camera, bounds geom.Box, o Options) {
+	o.Width, o.Height = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720)
+	o.AtlasSize = 1 << (bits.Len(uint(max(cmp.Or(o.AtlasSize, 4096), 4*minTile))) - 1)
+	lights := s.Lights()
+	p.options, p.Unshadowed = o, 0
+	p.Lights = append(p.Lights[:0], make([]Light, len(lights))...)
+	p.Views, p.planes, p.requests[0], p.requests[1] = p.Views[:0], p.planes[:0], p.requests[0][:0], p.requests[1][:0]
+	if !p.look(camera, bounds) {
+		return
+	}
+	for i := range lights {
+		switch l := &lights[i]; {
+		case l.Intensity == 0:
+		case l.Kind == scene.Sun:
+			p.requestSun(i, l)
+		default:
+			p.requestLamp(i, l, float64(s.Reach(l)))
+		}
+	}
+	for half, requests := range p.requests {
+		p.Unshadowed += fit(requests, o.AtlasSize)
+		pack(requests, half*o.AtlasSize)
+	}
+	p.addViews(lights)
+}
+
+// addViews merges the requests of the suns and the lamps back into order of light.
+func (p *Plan) addViews(lights []scene.Light) {
+	p.reserve(len(lights))
+	suns, lamps := p.requests[0], p.requests[1]
+	for i := range lights {
+		first := len(p.Views)
+		if len(suns) > 0 && suns[0].light == i {
+			p.addCascades(&suns[0], &lights[i])
+			suns = suns[1:]
+		} else if len(lamps) > 0 && lamps[0].light == i {
+			p.addLampViews(&lamps[0], &lights[i])
+			lamps = lamps[1:]
+		}
+		p.Lights[i].Views = p.Views[first:]
+	}
+}
+
+// reserve makes room for the most views and planes that the lights can need, so that
+// slices of them stay valid and later frames do not allocate.
+func (p *Plan) reserve(lights int) {
+	const planesPerView = 9 + 12
+	if views := 6 * lights; cap(p.Views) < views {
+		p.Views, p.planes = make([]View, 0, views), make([]geom.Plane, 0, views*planesPerView)
+	}
+}
+
+// addView completes a view whose Volume is the planes from first on. hull narrows that to its casters.
+func (p *Plan) addView(v View, first int, hull *hull, margin float64) {
+	v.Volume = p.planes[first:]
+	if !p.options.Loose {
+		for _, side := range hull.planes[:hull.count] {
+			p.planes = append(p.planes, side.rounded(margin))
+		}
+	}
+	v.Casters = p.planes[first:]
+	p.Views = append(p.Views, v)
+}
+
+// Border returns how many texels round the edge of a tile serve only the filter.
+func (o Options) Border(tileSize int) int {
+	if o.Soft {
+		return max(tileSize/16, 3)
+	}
+	return 3
+}
+
+func ceilPow2(x float64) float64 {
+	fraction, exponent := math.Frexp(x)
+	if fraction == 0.5 {
+		return x
+	}
+	return math.Ldexp(1, exponent)
+}

@@ -1,0 +1,45 @@
+package shadow
+
+import "github.com/go-gl/mathgl/mgl32"
+
+// Depth returns a and b such that the map holds a + b × z for a sun, and a + b / z for a
+// lamp, where z is the depth in the map's space. Both run from 0 at Near to 1 at Far.
+func (p *Projection) Depth() (a, b float64) {
+	if p.Perspective {
+		return p.Far / (p.Far - p.Near), -p.Far * p.Near / (p.Far - p.Near)
+	}
+	return 0, 1 / p.Far
+}
+
+// Rows returns the transform to the map's space from world positions less an origin. An
+// origin near what is drawn keeps float32 precise.
+func (p *Projection) Rows(origin mgl32.Vec3) (rows [3][4]float64) {
+	offset := wide(origin).sub(vec{p.Origin[0], p.Origin[1], p.Origin[2]})
+	for i, a := range &p.Axes {
+		rows[i] = [4]float64{a[0], a[1], a[2], offset.dot(vec{a[0], a[1], a[2]})}
+	}
+	return rows
+}
+
+// Clip returns an origin near the map's receivers, and the transform to OpenGL's clip space
+// from world positions less that origin. Draw with depth clamping.
+func (p *Projection) Clip() (origin mgl32.Vec3, clip mgl32.Mat4) {
+	for k := range origin {
+		if origin[k] = float32(p.Origin[k]); !p.Perspective {
+			origin[k] = float32(p.Origin[k] + p.Axes[2][k]*(p.Far-max(p.HalfSize[0], p.HalfSize[1])*2))
+		}
+	}
+	rows := p.Rows(origin)
+	a, b := p.Depth()
+	scaleX, scaleY := 1/p.HalfSize[0], 1/p.HalfSize[1]
+	for column := range 4 {
+		z, one := rows[2][column], float64(column/3)
+		depth, w := a*one+b*z, one
+		if p.Perspective {
+			depth, w = a*z+b*one, z
+		}
+		c := clip[4*column:][:4]
+		c[0], c[1], c[2], c[3] = float32(rows[0][column]*scaleX), float32(rows[1][column]*scaleY), float32(2*depth-w), float32(w)
+	}
+	return origin, clip
+}

@@ -1,0 +1,198 @@
+package shadow
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+)
+
+// A vec is a struct, not an array, so that the compiler keeps it in registers.
+type vec struct{ x, y, z float64 }
+
+func wide(v mgl32.Vec3) vec { return vec{float64(v[0]), float64(v[1]), float64(v[2])} }
+
+func (a vec) narrow() mgl32.Vec3  { return mgl32.Vec3{float32(a.x), float32(a.y), float32(a.z)} }
+func (a vec) array() [3]float64   { return [3]float64{a.x, a.y, a.z} }
+func (a vec) add(b vec) vec       { return vec{a.x + b.x, a.y + b.y, a.z + b.z} }
+func (a vec) sub(b vec) vec       { return vec{a.x - b.x, a.y - b.y, a.z - b.z} }
+func (a vec) scale(k float64) vec { return vec{a.x * k, a.y * k, a.z * k} }
+func (a vec) dot(b vec) float64   { return a.x*b.x + a.y*b.y + a.z*b.z }
+func (a vec) length() float64     { return math.Sqrt(a.dot(a)) }
+func (a vec) unit() vec           { return a.scale(1 / a.length()) }
+func (a vec) cross(b vec) vec {
+	return vec{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
+}
+
+// A frame is an origin and three orthonormal axes.
+type frame struct{ origin, x, y, z vec }
+
+// along returns a frame whose Z is a direction and whose X is level, so that a map's
+// texels stay put however the light is rolled. Straight up and down are fine.
+func along(origin, z vec) frame {
+	x := vec{1, 0, 0}
+	if level := (vec{z.z, 0, -z.x}); level.length() > 1e-6 {
+		x = level.unit()
+	}
+	y := z.cross(x).unit()
+	return frame{origin, y.cross(z), y, z}
+}
+
+func (f *frame) direction(x, y, z float64) vec {
+	return vec{f.x.x*x + f.y.x*y + f.z.x*z, f.x.y*x + f.y.y*y + f.z.y*z, f.x.z*x + f.y.z*y + f.z.z*z}
+}
+
+func (f *frame) point(x, y, z float64) vec { return f.origin.add(f.direction(x, y, z)) }
+
+// plane returns the world plane of a unit normal and an offset in the frame.
+func (f *frame) plane(x, y, z, d float64) plane {
+	n := f.direction(x, y, z)
+	return plane{n, d - n.dot(f.origin)}
+}
+
+func (f *frame) axes() [3][3]float64 { return [3][3]float64{f.x.array(), f.y.array(), f.z.array()} }
+
+// A plane has a unit normal that points inwards.
+type plane struct {
+	normal vec
+	d      float64
+}
+
+func (p plane) distance(v vec) float64 { return p.normal.dot(v) + p.d }
+
+// rounded moves the plane outwards by a margin and narrows it to float32.
+func (p plane) rounded(margin float64) geom.Plane {
+	return geom.Plane{Normal: p.normal.narrow(), D: float32(p.d + margin)}
+}
+
+// A hexahedron is a box or a frustum. Bits 0, 1 and 2 of a corner's index choose the
+// high side in X, Y and Z. Side 2k is the low side of axis k, and 2k+1 the high.
+type hexahedron struct {
+	corners [8]vec
+	sides   [6]plane
+}
+
+// frustum sets h to the part between two depths of a pyramid whose half size at depth z
+// is base + z × slope, in X and in Y.
+func (h *hexahedron) frustum(f *frame, base, slope [2]float64, near, far float64) {
+	for i := range h.corners {
+		z := near
+		if i&4 != 0 {
+			z = far
+		}
+		h.corners[i] = f.point(float64(i&1*2-1)*(base[0]+z*slope[0]), float64(i&2-1)*(base[1]+z*slope[1]), z)
+	}
+	kx, ky := 1/math.Sqrt(1+slope[0]*slope[0]), 1/math.Sqrt(1+slope[1]*slope[1])
+	h.sides[0], h.sides[1] = f.plane(kx, 0, slope[0]*kx, base[0]*kx), f.plane(-kx, 0, slope[0]*kx, base[0]*kx)
+	h.sides[2], h.sides[3] = f.plane(0, ky, slope[1]*ky, base[1]*ky), f.plane(0, -ky, slope[1]*ky, base[1]*ky)
+	h.sides[4], h.sides[5] = f.plane(0, 0, 1, -near), f.plane(0, 0, -1, far)
+}
+
+// separates reports whether all of other is outside one side of h.
+func (h *hexahedron) separates(other *hexahedron) bool {
+sides:
+	for _, side := range &h.sides {
+		for i := range other.corners {
+			if side.distance(other.corners[i]) >= 0 {
+				continue sides
+			}
+		}
+		return true
+	}
+	return false
+}
+
+func (h *hexahedron) excludesSphere(center vec, radius float64) bool {
+	for _, side := range &h.sides {
+		if side.distance(center) < -radius {
+			return true
+		}
+	}
+	return false
+}
+
+// A span is the least and greatest of something.
+type span struct{ lo, hi float64 }
+
+func (s span) size() float64 { return s.hi - s.lo }
+
+// overlap measures the intersection of two hexahedra along the axes of a frame. Every
+// vertex of it is an end of an edge of one, clipped by the other.
+func overlap(a, b *hexahedron, f *frame) (extent [3]span, ok bool) {
+	for k := range extent {
+		extent[k] = span{math.Inf(1), math.Inf(-1)}
+	}
+	for _, pair := range [2][2]*hexahedron{{a, b}, {b, a}} {
+		for edge := range 24 {
+			i, bit := edge/3, 1<<(edge%3)
+			if i&bit != 0 {
+				continue
+			}
+			from, to, inside := pair[1].clip(pair[0].corners[i], pair[0].corners[i|bit])
+			if !inside {
+				continue
+			}
+			from, to, ok = from.sub(f.origin), to.sub(f.origin), true
+			for k, axis := range [3]vec{f.x, f.y, f.z} {
+				u, v := axis.dot(from), axis.dot(to)
+				extent[k] = span{min(extent[k].lo, u, v), max(extent[k].hi, u, v)}
+			}
+		}
+	}
+	return extent, ok
+}
+
+func (h *hexahedron) clip(from, to vec) (_, _ vec, inside bool) {
+	for _, side := range &h.sides {
+		switch a, b := side.distance(from), side.distance(to); {
+		case a < 0 && b < 0:
+			return from, to, false
+		case a < 0:
+			from = from.add(to.sub(from).scale(a / (a - b)))
+		case b < 0:
+			to = to.add(from.sub(to).scale(b / (b - a)))
+		}
+	}
+	return from, to, true
+}
+
+// A hull is the convex hull of a hexahedron and a light: the only place where a caster
+// can shade something in the hexahedron.
+type hull struct {
+	planes [12]plane
+	count  int
+}
+
+// wrap sets the hull for a light in homogeneous coordinates: a position with w = 1, or a
+// direction towards a sun with w = 0. It keeps the sides that have the light inside, and
+// joins the light to each edge between a kept side and a dropped one.
+func (u *hull) wrap(h *hexahedron, light vec, w float64) {
+	var inside [6]float64
+	u.count = 0
+	for i, side := range &h.sides {
+		if inside[i] = side.normal.dot(light) + side.d*w; inside[i] >= 0 {
+			u.add(side)
+		}
+	}
+	for i, kept := range &h.sides {
+		for j, dropped := range &h.sides {
+			if inside[i] < 0 || inside[j] >= 0 || i/2 == j/2 {
+				continue
+			}
+			// The mix of two planes holds their common edge, and these weights put the light on it.
+			a, b := -inside[j], inside[i]
+			normal := kept.normal.scale(a).add(dropped.normal.scale(b))
+			if length := normal.length(); length > 1e-9*(a+b) {
+				u.add(plane{normal.scale(1 / length), (kept.d*a + dropped.d*b) / length})
+			}
+		}
+	}
+}
+
+func (u *hull) add(p plane) {
+	if u.count < len(u.planes) { // fewer planes only make a larger hull
+		u.planes[u.count] = p
+		u.count++
+	}
+}
