@@ -1,0 +1,61 @@
+//go:build cgo
+
+package gpu
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/shaders"
+)
+
+// Link compiles a program.
+func Link(vertex, fragment shaders.Source) (uint32, error) {
+	program := gl.CreateProgram()
+	err := attach(program, gl.VERTEX_SHADER, vertex)
+	if err == nil {
+		err = attach(program, gl.FRAGMENT_SHADER, fragment)
+	}
+	if err == nil {
+		gl.LinkProgram(program)
+		if log, ok := status(program, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog); !ok {
+			err = fmt.Errorf("linking shaders: %s", strings.TrimSpace(log))
+		}
+	}
+	if err != nil {
+		gl.DeleteProgram(program)
+		return 0, err
+	}
+	return program, nil
+}
+
+func attach(program, kind uint32, source shaders.Source) error {
+	shader := gl.CreateShader(kind)
+	defer gl.DeleteShader(shader)
+	text, free := gl.Strs(source.Text + "\x00")
+	defer free()
+	gl.ShaderSource(shader, 1, text, nil)
+	gl.CompileShader(shader)
+	if log, ok := status(shader, gl.COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog); !ok {
+		return source.Explain(log)
+	}
+	gl.AttachShader(program, shader)
+	return nil
+}
+
+func status(object, name uint32, get func(uint32, uint32, *int32), getLog func(uint32, int32, *int32, *uint8)) (log string, ok bool) {
+	var value int32
+	if get(object, name, &value); value == gl.TRUE {
+		return "", true
+	}
+	text := make([]byte, 4096)
+	getLog(object, int32(len(text)), &value, &text[0])
+	return string(text[:value]), false
+}
+
+// Uniform returns the location of a uniform, or -1, which OpenGL ignores.
+func Uniform(program uint32, name string) int32 {
+	return gl.GetUniformLocation(program, gl.Str(name+"\x00"))
+}

@@ -1,0 +1,41 @@
+//go:build cgo
+
+package window
+
+import (
+	"fmt"
+	"io"
+	"log"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// Open makes a window whose context is current. Call it on the main thread.
+func Open(title string, width, height int, visible bool) (w *glfw.Window, err error) {
+	// With no display, Init logs the cause and returns nil, and the next call panics.
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
+	defer func() {
+		if recover() != nil {
+			w, err = nil, ErrNoDisplay
+		}
+	}()
+	if glfw.Init() != nil {
+		return nil, ErrNoDisplay
+	}
+	glfw.WindowHint(glfw.ContextVersionMajor, 4)
+	glfw.WindowHint(glfw.ContextVersionMinor, 1)
+	glfw.WindowHint(glfw.OpenGLProfile, glfw.OpenGLCoreProfile)
+	glfw.WindowHint(glfw.OpenGLForwardCompatible, glfw.True) // macOS has no other kind
+	glfw.WindowHint(glfw.ScaleToMonitor, glfw.True)
+	glfw.WindowHint(glfw.DepthBits, 0)
+	glfw.WindowHint(glfw.StencilBits, 0)
+	if !visible {
+		glfw.WindowHint(glfw.Visible, glfw.False)
+	}
+	if w, err = glfw.CreateWindow(width, height, title, nil, nil); w == nil {
+		return nil, fmt.Errorf("cannot open a window with OpenGL 4.1 (%w)", err)
+	}
+	w.MakeContextCurrent()
+	return w, nil
+}

@@ -1,0 +1,178 @@
+//go:build cgo
+
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A vertex is what only the main pass and cut-outs read. Positions have a buffer to
+// themselves, so that shadow passes fetch 12 bytes a vertex.
+type vertex struct {
+	normal, tangent [4]int16
+	uv              [2]mgl32.Vec2
+	color           [4]uint16
+}
+
+func packVertices(m *scene.Mesh) []vertex {
+	signed := func(v mgl32.Vec3, w float32) (out [4]int16) {
+		for i, c := range v.Mul(1 / cmp.Or(v.Len(), 1)).Vec4(w) {
+			out[i] = int16(math.Round(float64(mgl32.Clamp(c, -1, 1)) * math.MaxInt16))
+		}
+		return out
+	}
+	vertices := slices.Repeat([]vertex{{color: [4]uint16{math.MaxUint16, math.MaxUint16, math.MaxUint16, math.MaxUint16}}}, len(m.Positions))
+	for i, n := range m.Normals {
+		vertices[i].normal = signed(n, 0)
+	}
+	for i, t := range m.Tangents {
+		vertices[i].tangent = signed(t.Vec3(), t[3])
+	}
+	for set, uvs := range m.UV {
+		for i, uv := range uvs {
+			vertices[i].uv[set] = uv
+		}
+	}
+	for i, color := range m.Colors {
+		for k, c := range color {
+			vertices[i].color[k] = uint16(mgl32.Clamp(c, 0, 1)*math.MaxUint16 + 0.5)
+		}
+	}
+	return vertices
+}
+
+// An extent is a run of elements in a heap.
+type extent struct{ first, count int }
+
+// A heap hands out runs of elements in some parallel buffers, which it grows as needed.
+type heap struct {
+	strides  []int
+	buffers  []uint32
+	capacity int
+	gaps     []extent // sorted, and never touching
+}
+
+func newHeap(reserved int, strides ...int) heap {
+	return heap{strides: strides, buffers: make([]uint32, len(strides)), capacity: reserved}
+}
+
+// take returns a run, growing by at least hint elements if none is free.
+func (h *heap) take(count, hint int) extent {
+	i := slices.IndexFunc(h.gaps, func(gap extent) bool { return gap.count >= count })
+	if i < 0 {
+		h.grow(max(count, hint, h.capacity/2))
+		i = len(h.gaps) - 1
+	}
+	run := extent{h.gaps[i].first, count}
+	if h.gaps[i] = (extent{run.first + count, h.gaps[i].count - count}); h.gaps[i].count == 0 {
+		h.gaps = slices.Delete(h.gaps, i, i+1)
+	}
+	return run
+}
+
+func (h *heap) give(run extent) {
+	i, _ := slices.BinarySearchFunc(h.gaps, run, func(a, b extent) int { return a.first - b.first })
+	h.gaps = slices.Insert(h.gaps, i, run)
+	for k := min(i, len(h.gaps)-2); k >= max(i-1, 0); k-- {
+		if gap := &h.gaps[k]; gap.first+gap.count == h.gaps[k+1].first {
+			gap.count += h.gaps[k+1].count
+			h.gaps = slices.Delete(h.gaps, k+1, k+2)
+		}
+	}
+}
+
+func (h *heap) grow(by int) {
+	for i, stride := range h.strides {
+		old := h.buffers[i]
+		h.buffers[i] = gpu.New(gl.GenBuffers)
+		gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[i])
+		gl.BufferData(gl.COPY_WRITE_BUFFER, (h.capacity+by)*stride, nil, gl.STATIC_DRAW)
+		if old != 0 {
+			gl.BindBuffer(gl.COPY_READ_BUFFER, old)
+			gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 0, 0, h.capacity*stride)
+			gpu.Free(gl.DeleteBuffers, &old)
+		}
+	}
+	h.give(extent{h.capacity, by})
+	h.capacity += by
+}
+
+func fill[E any](h *heap, buffer int, run extent, elements []E) {
+	data, size := gpu.Data(elements)
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[buffer])
+	gl.BufferSubData(gl.COPY_WRITE_BUFFER, run.first*h.strides[buffer], size, data)
+}
+
+func (h *heap) free() {
+	for i := range h.buffers {
+		gpu.Free(gl.DeleteBuffers, &h.buffers[i])
+	}
+}
+
+// A geometry is the buffers that many meshes share, so that one call can draw them all.
+// There is one for meshes with joints and one for the rest.
+type geometry struct {
+	vertices, indices heap
+	array             uint32
+}
+
+func newGeometry(joints bool) geometry {
+	strides := []int{int(unsafe.Sizeof(mgl32.Vec3{})), int(unsafe.Sizeof(vertex{}))}
+	if joints {
+		strides = append(strides, int(unsafe.Sizeof(scene.Influence{})))
+	}
+	return geometry{vertices: newHeap(0, strides...), indices: newHeap(gpu.FirstOffset/4, 4)}
+}
+
+// describe points the vertex array at the buffers, with the locations of deform.glsl.
+func (g *geometry) describe() {
+	if g.vertices.capacity == 0 {
+		return
+	}
+	if g.array == 0 {
+		g.array = gpu.New(gl.GenVertexArrays)
+	}
+	gl.BindVertexArray(g.array)
+	gl.BindBuffer(gl.ELEMENT_ARRAY_BUFFER, g.indices.buffers[0])
+	gl.EnableVertexAttribArray(0)
+	gl.VertexAttribDivisor(0, 1)
+	var v vertex
+	for i, a := range []struct {
+		buffer int
+		size   int32
+		kind   uint32
+		offset uintptr
+	}{
+		{0, 3, gl.FLOAT, 0},
+		{1, 3, gl.SHORT, unsafe.Offsetof(v.normal)}, {1, 4, gl.SHORT, unsafe.Offsetof(v.tangent)},
+		{1, 4, gl.FLOAT, unsafe.Offsetof(v.uv)}, {1, 4, gl.UNSIGNED_SHORT, unsafe.Offsetof(v.color)},
+		{2, 4, gl.UNSIGNED_SHORT, 0}, {2, 4, gl.FLOAT, unsafe.Offsetof(scene.Influence{}.Weights)},
+	} {
+		if a.buffer >= len(g.vertices.buffers) {
+			break
+		}
+		location, stride := uint32(i+1), int32(g.vertices.strides[a.buffer])
+		gl.BindBuffer(gl.ARRAY_BUFFER, g.vertices.buffers[a.buffer])
+		gl.EnableVertexAttribArray(location)
+		if joints := a.buffer == 2 && a.kind != gl.FLOAT; joints {
+			gl.VertexAttribIPointerWithOffset(location, a.size, a.kind, stride, a.offset)
+		} else {
+			gl.VertexAttribPointerWithOffset(location, a.size, a.kind, a.kind != gl.FLOAT, stride, a.offset)
+		}
+	}
+}
+
+func (g *geometry) free() {
+	g.vertices.free()
+	g.indices.free()
+	gpu.Free(gl.DeleteVertexArrays, &g.array)
+}

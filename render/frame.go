@@ -1,0 +1,157 @@
+// Package render draws a scene with OpenGL 4.1: the shadow maps as the culling goroutines
+// deliver them, then the picture.
+//
+// A [Renderer] works in the caller's context, or makes a headless one. It belongs to the
+// thread whose context that is. The picture depends only on the scene and the [Frame],
+// not on what was drawn before. Without cgo, the package has only its settings.
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shaders"
+)
+
+// MaxSize is the longest side of a picture, and what OpenGL 4.1 guarantees.
+const MaxSize = 16384
+
+// Options are what cannot change from frame to frame. The zero value is fine.
+type Options struct {
+	NewIndex     func() cull.Index // replaces the octree
+	Shaders      *shaders.Set      // replaces the built-in shaders
+	NoExtensions bool              // keeps to OpenGL 4.1, as macOS must
+}
+
+// A Frame says what to draw and how. The zero value is time 0 through the first camera,
+// at 1280x720 and high quality. Any field may change from one frame to the next.
+type Frame struct {
+	Time   float64       // seconds
+	Camera int           // the number of one of the scene's cameras
+	Eye    *scene.Camera // if set, is used instead; its Motion is ignored
+	// CullFrom, if set, is the camera that culling and shadows are done for, so that the
+	// picture shows their work from outside.
+	CullFrom *scene.Camera
+
+	Width, Height int
+	Quality       Quality
+	Samples       int // of multisampling, up to the driver's limit; 0 leaves it to Quality
+	Filter        Filter
+
+	View  View
+	Light int // the number of the light that a view of one light shows
+
+	Cull    cull.Mode
+	Disable Optimization
+	TimeGPU bool // has [Renderer.Finish] report the GPU's time
+}
+
+func (f Frame) resolved() (Frame, error) {
+	f.Width, f.Height = cmp.Or(f.Width, 1280), cmp.Or(f.Height, 720)
+	switch {
+	case min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > MaxSize:
+		return f, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", f.Width, f.Height, MaxSize)
+	case f.Quality > Low || f.Filter > PCSS || f.View > Frusta || f.Cull > cull.Serial || f.Samples < 0:
+		return f, errors.New("a frame has an unknown quality, filter, view or cull mode, or negative samples")
+	}
+	if f.Samples = cmp.Or(f.Samples, [...]int{High: 4, Medium: 2, Low: 1}[f.Quality]); f.View == Shadow {
+		f.Samples = 1
+	}
+	return f, nil
+}
+
+// A Quality sets the size of the shadow atlas and the default multisampling.
+type Quality uint8
+
+// The qualities. The suns share one square of the atlas, and the lamps another. A spot
+// light gets at most half its side, and a cube face a quarter.
+const (
+	High   Quality = iota // squares of 4096 texels, and 4 samples
+	Medium                // 2048, and 2 samples
+	Low                   // 1024, and 1 sample
+)
+
+func (q Quality) atlasSize() int { return 4096 >> q }
+
+// String returns the name in lower case.
+func (q Quality) String() string { return [...]string{"high", "medium", "low"}[min(q, Low)] }
+
+// A Filter is a way of smoothing shadow edges.
+type Filter uint8
+
+// The filters.
+const (
+	PCF  Filter = iota // 3x3 texels
+	Hard               // one texel
+	PCSS               // as soft as the light's size makes it, and sharp at contact
+)
+
+// String returns the name in lower case.
+func (f Filter) String() string { return [...]string{"pcf", "hard", "pcss"}[min(f, PCSS)] }
+
+// A View is what the picture shows.
+type View uint8
+
+// The views.
+const (
+	Color     View = iota
+	Shadow         // where Frame.Light arrives: white is lit, with no falloff or sRGB encoding
+	Cascades       // which of its maps covers each pixel
+	Density        // its texels to a pixel: red is a quarter, green one and blue four
+	Atlas          // every shadow map
+	Octree         // the picture with the index's nodes
+	Bounds         // the picture with the box of everything drawn
+	Skeletons      // the picture with the characters' bones
+	Frusta         // the picture with the camera's volume, Frame.Light's, and the casters that those kept
+)
+
+// String returns the name in lower case.
+func (v View) String() string {
+	return [...]string{"color", "shadow", "cascades", "density", "atlas", "octree", "bounds", "skeletons", "frusta"}[min(v, Frusta)]
+}
+
+func (v View) ofOneLight() bool { return v == Shadow || v == Cascades || v == Density }
+
+// An Optimization is a set of things to turn off, to see what they are worth. None changes
+// the picture beyond rounding.
+type Optimization uint8
+
+// The optimisations.
+const (
+	Cache      Optimization = 1 << iota // keeping maps and still casters from frame to frame
+	Tight                               // leaving out casters whose shadows the camera cannot see
+	Index                               // the spatial index, in favour of testing every box
+	Instancing                          // drawing many things in one call
+	SIMD                                // the vector kernels
+)
+
+// Stats describe a frame that has been drawn.
+type Stats struct {
+	DrawCalls        int
+	ShadowDrawCalls  int
+	ObjectsDrawn     int // in the picture
+	ShadowViews      int // maps in use
+	ShadowViewsDrawn int // those that the cache did not spare
+	Casters          int // instances drawn into maps, once for each map
+	StillCasters     int // those of them that were not moving
+	LightsVisible    int
+	LightsUnshadowed int // visible lights that found no room in the atlas
+	CharactersPosed  int
+
+	// The time that the calling goroutine spent in each stage. Shadows runs from the
+	// start of culling until the last map has been drawn.
+	Advance, Plan, Shadows, Main time.Duration
+	// Timeline is what each goroutine did. It is valid until the next frame. A span's job
+	// is an index into JobLights.
+	Timeline []cull.Span
+	// JobLights has the number of the light that each job culled, and -1 for the camera.
+	JobLights []int
+}
+
+// GPUTime is how long the GPU worked on the passes of a frame. It is zero unless the
+// frame asked for it and the driver has timers.
+type GPUTime struct{ Shadows, Main time.Duration }

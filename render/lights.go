@@ -1,0 +1,174 @@
+//go:build cgo
+
+package render
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+// These match lights.glsl.
+const (
+	binColumns, binRows, binSlices = 64, 36, 32
+	binCount                       = binColumns + binRows + binSlices
+
+	coneMap, cubeMaps, cascadeMaps = 1, 2, 3
+)
+
+// A lightRow is one light as lights.glsl and lookup.glsl read it.
+type lightRow struct {
+	place, color, axis, cone mgl32.Vec4
+	maps                     [6]mapTexels
+}
+
+type mapTexels struct {
+	toMap         [3]mgl32.Vec4
+	place, coding mgl32.Vec4
+}
+
+// A frameBlock is the Frame block of frame.glsl.
+type frameBlock struct {
+	forward, right, up, cascadeDepth, splits mgl32.Vec4
+	zenith, horizon, ground, toSun, glow     mgl32.Vec4
+	binScale                                 mgl32.Vec4
+	counts                                   [4]int32
+}
+
+// lighting is what the main pass needs to know of the lights. Filling it makes no OpenGL
+// call, so a worker does that while the shadow maps are drawn.
+type lighting struct {
+	block  *frameBlock
+	rows   []lightRow
+	bins   []uint32 // binCount rows of words
+	words  int
+	camera scene.Camera // with its depths narrowed to the scene
+	clip   mgl32.Mat4   // from world space less the camera's position
+}
+
+func (r *Renderer) prepareMain() {
+	l, f, seen := &r.main.lighting, &r.frame, &r.plan
+	if f.CullFrom != nil {
+		seen = &r.outside
+	}
+	l.aim(&r.eye, seen, f)
+	l.describeSky(r.scene)
+	origin, back := r.eye.Transform.Position(), r.culled.Transform.Axis(2)
+	l.block.cascadeDepth, l.block.splits = back.Mul(-1).Vec4(back.Dot(r.culled.Transform.Position().Sub(origin))), r.plan.Splits
+
+	lights, options := r.scene.Lights(), r.shadowOptions()
+	l.words = len(lights)/32 + 1
+	l.rows, l.bins = slices.Grow(l.rows[:0], len(lights)), append(l.bins[:0], make([]uint32, binCount*l.words)...)
+	l.block.counts = [4]int32{0, -1}
+	for i := range lights {
+		if planned := &r.plan.Lights[i]; planned.Visible {
+			if i == f.Light {
+				l.block.counts[1] = int32(len(l.rows))
+			}
+			l.bin(len(l.rows), &lights[i], planned, float32(f.Width)/float32(f.Height))
+			l.rows = append(l.rows, lightRow{})
+			l.rows[len(l.rows)-1].fill(r.scene, &lights[i], planned, origin, options)
+		}
+	}
+	l.block.counts[0] = int32(len(l.rows)+31) / 32
+}
+
+func (l *lighting) aim(eye *scene.Camera, seen *shadow.Plan, f *Frame) {
+	if l.block == nil {
+		l.block = &frameBlock{}
+	}
+	l.camera = *eye
+	l.camera.Near, l.camera.Far = seen.Near, seen.Far
+	t, aspect, half := eye.Transform, float32(f.Width)/float32(f.Height), float32(eye.HalfHeight(1))
+	t[3], t[7], t[11] = 0, 0, 0
+	l.clip = l.camera.Projection(aspect).Mul4(t.Mat4().Transpose())
+	l.block.forward = t.Axis(2).Mul(-1).Vec4(flag(eye.Height == 0))
+	l.block.right, l.block.up = t.Axis(0).Mul(half*aspect).Vec4(0), t.Axis(1).Mul(half).Vec4(0)
+	nearest := max(seen.Near, seen.Far/256)
+	l.block.binScale = mgl32.Vec4{binColumns / float32(f.Width), binRows / float32(f.Height), binSlices / max(log2(seen.Far/nearest), 1e-3), log2(nearest)}
+}
+
+func log2(x float32) float32 { return float32(math.Log2(float64(x))) }
+
+func (l *lighting) describeSky(s *scene.Scene) {
+	e, b := &s.Environment, l.block
+	b.zenith, b.horizon, b.ground = e.Zenith.Vec4(e.Ambient), e.Horizon.Vec4(e.Haze), e.Ground.Vec4(0)
+	toSun, glow := s.Halo()
+	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
+}
+
+func (row *lightRow) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, origin mgl32.Vec3, o shadow.Options) {
+	maps, size, inverseSquare := float32(coneMap), l.Size/2, float32(0)
+	if l.Kind == scene.Sun {
+		maps, size = cascadeMaps, float32(math.Tan(float64(min(size, 1))))
+	} else if inverseSquare = 1 / (s.Reach(l) * s.Reach(l)); planned.Cube {
+		maps = cubeMaps
+	}
+	scale, offset := l.ConeFalloff()
+	row.place, row.color = l.Transform.Position().Sub(origin).Vec4(inverseSquare), l.Color.Mul(l.Intensity*s.Exposure).Vec4(maps*flag(len(planned.Views) > 0))
+	row.axis, row.cone = l.Direction().Vec4(size), mgl32.Vec4{scale, offset, flag(l.Kind == scene.Sun)}
+	for i := range planned.Views {
+		v := &planned.Views[i]
+		m, half := &row.maps[v.Slot], float64(v.Tile.Size)/2
+		for k, r := range v.Rows(origin) {
+			m.toMap[k] = narrow(r[0], r[1], r[2], r[3])
+		}
+		a, b := v.Depth()
+		m.place = narrow(half/v.HalfSize[0], half/v.HalfSize[1], float64(v.Tile.X)+half, float64(v.Tile.Y)+half)
+		m.coding = narrow(a, b, half, float64(o.Border(v.Tile.Size)))
+	}
+}
+
+func narrow(x, y, z, w float64) mgl32.Vec4 {
+	return mgl32.Vec4{float32(x), float32(y), float32(z), float32(w)}
+}
+
+// bin sets a light's bit in the columns, rows and depth slices that its sphere covers.
+func (l *lighting) bin(row int, light *scene.Light, planned *shadow.Light, aspect float32) {
+	mark := func(first, count int, lo, hi float32) {
+		for i := int(max(lo-0.01, 0)); i < count && float32(i) <= max(hi+0.01, 0); i++ {
+			l.bins[(first+i)*l.words+row/32] |= 1 << (row % 32)
+		}
+	}
+	if light.Kind == scene.Sun {
+		mark(0, binCount, 0, binCount)
+		return
+	}
+	t, radius, scale := &l.camera.Transform, planned.Radius, l.block.binScale
+	offset, half := planned.Center.Sub(t.Position()), float32(l.camera.HalfHeight(1))
+	depth := -offset.Dot(t.Axis(2))
+	for axis, side := range [2]struct {
+		first, count int
+		half         float32
+	}{{0, binColumns, half * aspect}, {binColumns, binRows, half}} {
+		x := offset.Dot(t.Axis(axis))
+		lo, hi := x-radius, x+radius
+		if l.camera.Height == 0 {
+			lo, hi = tangents(x, depth, radius)
+		}
+		cells := float32(side.count) / 2
+		mark(side.first, side.count, min((lo/side.half+1)*cells, 2*cells), (hi/side.half+1)*cells)
+	}
+	slice := func(z float32) float32 { return min((log2(max(z, 1e-20))-scale[3])*scale[2], binSlices-1) }
+	mark(binColumns+binRows, binSlices, slice(depth-radius), slice(depth+radius))
+}
+
+// tangents returns the slopes of the lines from the origin that touch a circle, or
+// huge ones where it reaches behind the origin.
+func tangents(x, depth, radius float32) (lo, hi float32) {
+	lo, hi = -1e9, 1e9
+	if square := x*x + depth*depth - radius*radius; square > 0 {
+		length := float32(math.Sqrt(float64(square)))
+		if run := depth*length + x*radius; run > 0 {
+			lo = (x*length - depth*radius) / run
+		}
+		if run := depth*length - x*radius; run > 0 {
+			hi = (x*length + depth*radius) / run
+		}
+	}
+	return lo, hi
+}

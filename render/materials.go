@@ -1,0 +1,151 @@
+//go:build cgo
+
+package render
+
+import (
+	"image"
+	"maps"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A material is a scene.Material on the GPU.
+type material struct {
+	features           feature
+	textures, samplers [5]uint32
+	uniforms           *[14]mgl32.Vec4 // as material.glsl reads them
+}
+
+type textureKey struct {
+	image *image.NRGBA // nil stands for one white texel
+	srgb  bool
+}
+
+type samplerKey struct {
+	wrapU, wrapV       scene.Wrap
+	nearest, noMipmaps bool
+}
+
+// A materialStore shares textures and samplers among materials.
+type materialStore struct {
+	anisotropic bool
+	materials   map[*scene.Material]*material
+	textures    map[textureKey]uint32
+	samplers    map[samplerKey]uint32
+}
+
+func flag(on bool) float32 {
+	if on {
+		return 1
+	}
+	return 0
+}
+
+func (s *materialStore) get(source *scene.Material) *material {
+	if s.materials == nil {
+		s.materials, s.textures, s.samplers = map[*scene.Material]*material{}, map[textureKey]uint32{}, map[samplerKey]uint32{}
+	}
+	if m, ok := s.materials[source]; ok {
+		return m
+	}
+	m := &material{uniforms: &[14]mgl32.Vec4{
+		source.BaseColor, source.Emissive.Vec4(flag(source.Unlit)),
+		{source.Metallic, source.Roughness, source.NormalScale * flag(source.NormalMap.Image != nil), source.OcclusionStrength},
+		{source.ShadowCutoff(), flag(source.Alpha == scene.Blend)},
+	}}
+	for i, texture := range source.Maps() {
+		m.textures[i] = s.texture(textureKey{texture.Image, texture == &source.BaseColorMap || texture == &source.EmissiveMap})
+		m.samplers[i] = s.sampler(samplerKey{texture.WrapU, texture.WrapV, texture.Nearest, texture.NoMipmaps})
+		uv := texture.UVTransform()
+		m.uniforms[4+2*i], m.uniforms[5+2*i] = uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(0)
+		if texture.Image != nil && i == 0 {
+			m.features |= textured
+		} else if texture.Image != nil {
+			m.features |= textured | mapped
+		}
+	}
+	s.materials[source] = m
+	return m
+}
+
+func (s *materialStore) texture(key textureKey) uint32 {
+	if name, ok := s.textures[key]; ok {
+		return name
+	}
+	picture, format := key.image, int32(gl.RGBA8)
+	if picture == nil {
+		picture = &image.NRGBA{Pix: []uint8{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+	}
+	if key.srgb {
+		format = gl.SRGB8_ALPHA8
+	}
+	s.textures[key] = gpu.NewTexture(mapUnit)
+	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(picture.Stride/4))
+	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(picture.Rect.Dx()), int32(picture.Rect.Dy()), 0, gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&picture.Pix[0]))
+	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
+	gl.GenerateMipmap(gl.TEXTURE_2D)
+	return s.textures[key]
+}
+
+func (s *materialStore) sampler(key samplerKey) uint32 {
+	if name, ok := s.samplers[key]; ok {
+		return name
+	}
+	name, wraps := gpu.New(gl.GenSamplers), [...]int32{scene.Repeat: gl.REPEAT, scene.Clamp: gl.CLAMP_TO_EDGE, scene.Mirror: gl.MIRRORED_REPEAT}
+	near, far := int32(gl.LINEAR), int32(gl.LINEAR_MIPMAP_LINEAR)
+	if key.nearest {
+		near = gl.NEAREST
+	}
+	if key.noMipmaps {
+		far = near
+	}
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_S, wraps[key.wrapU])
+	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wraps[key.wrapV])
+	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, near)
+	gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, far)
+	if s.anisotropic && !key.nearest && !key.noMipmaps {
+		gl.SamplerParameterf(name, gl.TEXTURE_MAX_ANISOTROPY, 8)
+	}
+	s.samplers[key] = name
+	return name
+}
+
+// keepOnly frees what none of the meshes uses.
+func (s *materialStore) keepOnly(meshes []*mesh) {
+	materials, textures, samplers := map[*material]bool{}, map[uint32]bool{}, map[uint32]bool{}
+	for _, m := range meshes {
+		if m != nil && !materials[m.material] {
+			materials[m.material] = true
+			for i := range m.material.textures {
+				textures[m.material.textures[i]], samplers[m.material.samplers[i]] = true, true
+			}
+		}
+	}
+	maps.DeleteFunc(s.materials, func(_ *scene.Material, m *material) bool { return !materials[m] })
+	sweep(s.textures, textures, gl.DeleteTextures)
+	sweep(s.samplers, samplers, gl.DeleteSamplers)
+}
+
+func sweep[K comparable](objects map[K]uint32, used map[uint32]bool, remove func(int32, *uint32)) {
+	for key, name := range objects {
+		if !used[name] {
+			gpu.Free(remove, &name)
+			delete(objects, key)
+		}
+	}
+}
+
+func (m *material) bind(p *program, with feature) {
+	gl.Uniform4fv(p.material, int32(len(m.uniforms)), &m.uniforms[0][0])
+	for i := range uint32(len(m.textures)) {
+		if with&mapped != 0 || i == 0 && with&textured != 0 {
+			gpu.BindTexture(mapUnit+i, m.textures[i])
+			gl.BindSampler(mapUnit+i, m.samplers[i])
+		}
+	}
+}

@@ -1,0 +1,254 @@
+//go:build cgo
+
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"time"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shaders"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+// A Renderer draws frames. It keeps a scene's meshes and shadow maps on the GPU for as
+// long as it is given the same scene.
+type Renderer struct {
+	options Options
+	driver  gpu.Driver
+	release func() // of a headless context
+	closed  bool
+
+	culler   *cull.Culler
+	cullerOf Optimization // the switches that it was made for
+	scene    *scene.Scene
+
+	frame       Frame
+	eye, culled scene.Camera
+	plan        shadow.Plan
+	outside     shadow.Plan // for the eye, when culling is for another camera
+	jobs        jobList
+	stats       Stats
+	own         []cull.Span // what this goroutine did outside the culler
+
+	transforms, palette matrixTexture
+	submitter           submitter
+	shadows             shadowPass
+	main                mainPass
+	debug               debugPass
+	timer               timer
+}
+
+// New makes a renderer in the current context, which must be OpenGL 4.1 core or later.
+// The goroutine must stay locked to its thread.
+func New(o Options) (*Renderer, error) {
+	driver, err := gpu.Open()
+	if err != nil {
+		return nil, err
+	}
+	if o.NoExtensions {
+		clear(driver.Extensions)
+	}
+	r := &Renderer{options: o, driver: driver, transforms: matrixTexture{unit: transformUnit}, palette: matrixTexture{unit: paletteUnit}}
+	r.submitter.init(&r.driver, o.Shaders)
+	r.jobs.prepareMain = r.prepareMain
+	return r, nil
+}
+
+// NewHeadless makes a renderer with a context of its own, and no window: through EGL on
+// Linux. It locks the goroutine to its thread until Close. On macOS that must be the main thread.
+func NewHeadless(o Options) (*Renderer, error) {
+	release, err := gpu.Headless()
+	if err != nil {
+		return nil, err
+	}
+	r, err := New(o)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	r.release = release
+	return r, nil
+}
+
+// Driver returns the name of the GPU or software driver, and its OpenGL version.
+func (r *Renderer) Driver() string { return r.driver.Name }
+
+// Draw advances a scene and draws a frame, for [Renderer.Image] or [Renderer.Present]. After an
+// error the renderer is still usable. A steady frame allocates nothing.
+//
+// It sets the OpenGL state that it needs. It leaves framebuffer 0 bound, no program, vertex
+// array or sampler, and the depth, scissor, face and blend tests off; other state is undefined.
+func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, f Frame) (Stats, error) {
+	if r.closed {
+		return Stats{}, errors.New("the renderer is closed")
+	}
+	_ = gpu.Err() // not ours
+	err := r.draw(ctx, s, f)
+	r.timer.stop()
+	leaveState()
+	if err = errors.Join(err, r.submitter.takeError(), gpu.Err()); err != nil {
+		r.scene = nil // what the GPU holds cannot be trusted
+		return Stats{}, err
+	}
+	r.stats.Timeline = append(r.culler.AppendTimeline(r.stats.Timeline), r.own...)
+	return r.stats, nil
+}
+
+func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f Frame) error {
+	if err := r.begin(s, f); err != nil {
+		return err
+	}
+	if err := r.culler.Advance(ctx, s, r.frame.Time, r.frame.Cull); err != nil {
+		return err
+	}
+	advanced := r.culler.Elapsed()
+
+	if err := r.planViews(); err != nil {
+		return err
+	}
+	planned := r.mark(cull.Planning, advanced)
+
+	// The workers cull the lights and the camera, and each result comes back to Culled.
+	if err := r.culler.Cull(ctx, r.jobs.list, (*sink)(r)); err != nil {
+		return err
+	}
+	shadowed := r.culler.Elapsed()
+
+	if err := r.drawPicture(); err != nil {
+		return err
+	}
+	drawn := r.mark(cull.Drawing, shadowed)
+
+	r.stats.Advance, r.stats.Plan, r.stats.Shadows, r.stats.Main = advanced, planned-advanced, shadowed-planned, drawn-shadowed
+	r.stats.DrawCalls, r.stats.CharactersPosed = r.submitter.issued, r.culler.Posed()
+	return nil
+}
+
+func (r *Renderer) mark(a cull.Activity, start time.Duration) (end time.Duration) {
+	end = r.culler.Elapsed()
+	r.own = append(r.own, cull.Span{Activity: a, Job: -1, Start: start, End: end})
+	return end
+}
+
+// begin takes on a frame's settings, and drops whatever they make stale.
+func (r *Renderer) begin(s *scene.Scene, f Frame) (err error) {
+	if r.frame, err = f.resolved(); err != nil {
+		return err
+	}
+	r.frame.Samples = min(r.frame.Samples, r.driver.MaxSamples)
+	r.stats, r.own = Stats{Timeline: r.stats.Timeline[:0]}, r.own[:0]
+	if switches := f.Disable & (Index | SIMD); r.culler == nil || switches != r.cullerOf {
+		r.replaceCuller(switches)
+	}
+	if s != r.scene {
+		r.scene, r.transforms.version = s, 0
+		r.submitter.meshes.forget()
+		r.shadows.cache.Forget()
+	}
+	enterState()
+	r.timer.start(f.TimeGPU)
+	return nil
+}
+
+func (r *Renderer) replaceCuller(switches Optimization) {
+	if r.culler != nil {
+		r.culler.Close()
+	}
+	o := cull.Options{NewIndex: r.options.NewIndex, Portable: switches&SIMD != 0}
+	if switches&Index != 0 {
+		o.NewIndex = cull.NewBruteForce
+	}
+	r.culler, r.cullerOf = cull.New(o), switches
+	r.shadows.cache.Forget()
+}
+
+// planViews fixes the cameras and the shadow maps, and turns them into jobs.
+func (r *Renderer) planViews() (err error) {
+	f, cameras := &r.frame, r.scene.Cameras()
+	switch {
+	case f.Eye != nil:
+		r.eye, err = f.Eye.Resolved()
+	case f.Camera >= 0 && f.Camera < len(cameras):
+		r.eye = cameras[f.Camera]
+	default:
+		err = fmt.Errorf("the scene has %d cameras, and none is number %d", len(cameras), f.Camera)
+	}
+	if lights := len(r.scene.Lights()); err == nil && f.View.ofOneLight() && (f.Light < 0 || f.Light >= lights) {
+		err = fmt.Errorf("the scene has %d lights, and none is number %d", lights, f.Light)
+	}
+	if r.culled = r.eye; err == nil && f.CullFrom != nil {
+		r.culled, err = f.CullFrom.Resolved()
+	}
+	if err != nil {
+		return err
+	}
+	o := r.shadowOptions()
+	if r.plan.Update(r.scene, &r.culled, r.culler.Bounds(), o); f.CullFrom != nil {
+		r.outside.Update(r.scene, &r.eye, r.culler.Bounds(), o)
+	}
+	if f.Disable&Cache != 0 || r.shadows.size != o.AtlasSize {
+		r.shadows.cache.Forget()
+	}
+	r.jobs.fill(&r.plan, &r.shadows.cache, r.culler.Changed(), &r.culled, f)
+	r.stats.JobLights, r.stats.ShadowViews, r.stats.LightsUnshadowed = r.jobs.lights, r.jobs.maps, r.plan.Unshadowed
+	return nil
+}
+
+func (r *Renderer) shadowOptions() shadow.Options {
+	f := &r.frame
+	return shadow.Options{Width: f.Width, Height: f.Height, AtlasSize: f.Quality.atlasSize(), Soft: f.Filter == PCSS, Loose: f.Disable&Tight != 0}
+}
+
+// Finish waits until the GPU has drawn the last frame.
+func (r *Renderer) Finish() GPUTime {
+	gl.Finish()
+	return r.timer.read()
+}
+
+// Image returns the last frame, with sRGB colours and the top row first.
+func (r *Renderer) Image() (*image.RGBA, error) { return r.main.target.read() }
+
+// Present copies the last frame to a rectangle of a framebuffer, scaling it to fit. The
+// window is framebuffer 0, and must not be multisampled. The rectangle's origin is at
+// the bottom left. It leaves that framebuffer bound.
+func (r *Renderer) Present(framebuffer uint32, to image.Rectangle) {
+	r.main.target.present(framebuffer, to)
+}
+
+// SetShaders changes the shaders. If one that is in use does not compile, it keeps the
+// old ones and returns an error with the file and line.
+func (r *Renderer) SetShaders(set *shaders.Set) error {
+	if err := r.submitter.programs.replace(set); err != nil {
+		return err
+	}
+	r.shadows.cache.Forget()
+	return nil
+}
+
+// Close stops the workers and frees everything on the GPU. It may be called more than once.
+func (r *Renderer) Close() {
+	if r.closed {
+		return
+	}
+	if r.closed = true; r.culler != nil {
+		r.culler.Close()
+	}
+	r.transforms.free()
+	r.palette.free()
+	r.submitter.free()
+	r.shadows.free()
+	r.main.free()
+	r.debug.free()
+	r.timer.free()
+	if r.release != nil {
+		r.release()
+	}
+}

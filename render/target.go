@@ -1,0 +1,108 @@
+//go:build cgo
+
+package render
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+)
+
+// A target is where the picture is drawn. The shaders write sRGB themselves, so that
+// multisampling averages what the eye sees and every driver resolves it alike.
+type target struct {
+	width, height, samples int32
+	drawn, resolved        uint32 // framebuffers; the first is 0 without multisampling
+	buffers                [3]uint32
+}
+
+// begin binds and clears the target.
+func (t *target) begin(width, height, samples int) error {
+	if t.resolved == 0 || t.width != int32(width) || t.height != int32(height) || t.samples != int32(samples) {
+		t.free()
+		t.width, t.height, t.samples = int32(width), int32(height), int32(samples)
+		if err := t.allocate(); err != nil {
+			t.free()
+			return fmt.Errorf("allocating a %dx%d picture with %d samples: %w", width, height, samples, err)
+		}
+	}
+	if gl.BindFramebuffer(gl.FRAMEBUFFER, t.resolved); t.drawn != 0 {
+		gl.BindFramebuffer(gl.FRAMEBUFFER, t.drawn)
+	}
+	gl.Viewport(0, 0, t.width, t.height)
+	gl.ClearColor(0, 0, 0, 1)
+	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	return nil
+}
+
+func (t *target) allocate() error {
+	attach := func(i int, samples int32, format, attachment uint32) {
+		t.buffers[i] = gpu.New(gl.GenRenderbuffers)
+		gl.BindRenderbuffer(gl.RENDERBUFFER, t.buffers[i])
+		gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, samples, format, t.width, t.height)
+		gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, t.buffers[i])
+	}
+	t.resolved = gpu.New(gl.GenFramebuffers)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, t.resolved)
+	attach(0, 0, gl.RGBA8, gl.COLOR_ATTACHMENT0)
+	var samples int32
+	if t.samples > 1 {
+		if err := gpu.CheckFramebuffer(); err != nil {
+			return err
+		}
+		t.drawn, samples = gpu.New(gl.GenFramebuffers), t.samples
+		gl.BindFramebuffer(gl.FRAMEBUFFER, t.drawn)
+		attach(1, samples, gl.RGBA8, gl.COLOR_ATTACHMENT0)
+	}
+	attach(2, samples, gl.DEPTH_COMPONENT32F, gl.DEPTH_ATTACHMENT)
+	return gpu.CheckFramebuffer()
+}
+
+func (t *target) resolve() {
+	if t.drawn != 0 {
+		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, t.resolved)
+		gl.BlitFramebuffer(0, 0, t.width, t.height, 0, 0, t.width, t.height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+	}
+}
+
+func (t *target) present(framebuffer uint32, to image.Rectangle) {
+	if t.resolved != 0 {
+		gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.resolved)
+		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer)
+		gl.BlitFramebuffer(0, 0, t.width, t.height, int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), gl.COLOR_BUFFER_BIT, gl.LINEAR)
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, framebuffer)
+}
+
+func (t *target) read() (*image.RGBA, error) {
+	if t.resolved == 0 {
+		return nil, errors.New("no frame has been drawn")
+	}
+	picture := image.NewRGBA(image.Rect(0, 0, int(t.width), int(t.height)))
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.resolved)
+	gl.BindBuffer(gl.PIXEL_PACK_BUFFER, 0)
+	gl.PixelStorei(gl.PACK_ROW_LENGTH, 0)
+	gl.PixelStorei(gl.PACK_ALIGNMENT, 4)
+	gl.ReadPixels(0, 0, t.width, t.height, gl.RGBA, gl.UNSIGNED_BYTE, unsafe.Pointer(&picture.Pix[0]))
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, 0)
+	spare := make([]uint8, picture.Stride)
+	for top, bottom := 0, len(picture.Pix)-picture.Stride; top < bottom; top, bottom = top+picture.Stride, bottom-picture.Stride {
+		copy(spare, picture.Pix[top:])
+		copy(picture.Pix[top:top+picture.Stride], picture.Pix[bottom:])
+		copy(picture.Pix[bottom:], spare)
+	}
+	return picture, gpu.Err()
+}
+
+func (t *target) free() {
+	gpu.Free(gl.DeleteFramebuffers, &t.drawn)
+	gpu.Free(gl.DeleteFramebuffers, &t.resolved)
+	for i := range t.buffers {
+		gpu.Free(gl.DeleteRenderbuffers, &t.buffers[i])
+	}
+}

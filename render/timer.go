@@ -1,0 +1,67 @@
+//go:build cgo
+
+package render
+
+import (
+	"time"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+)
+
+// A timer measures the two passes on the GPU. It uses elapsed-time queries, since macOS has no timestamps.
+type timer struct {
+	queries [2]uint32
+	missing bool
+	begun   int // queries in this frame
+	running bool
+	result  *uint64
+}
+
+func (t *timer) start(wanted bool) {
+	if t.begun = 0; !wanted || t.missing {
+		return
+	}
+	if t.result == nil {
+		var bits int32
+		gl.GetQueryiv(gl.TIME_ELAPSED, gl.QUERY_COUNTER_BITS, &bits)
+		if t.missing = gpu.Err() != nil || bits == 0; t.missing {
+			return
+		}
+		t.queries, t.result = [2]uint32{gpu.New(gl.GenQueries), gpu.New(gl.GenQueries)}, new(uint64)
+	}
+	gl.BeginQuery(gl.TIME_ELAPSED, t.queries[0])
+	t.begun, t.running = 1, true
+}
+
+// next moves on from the shadow maps to the main pass.
+func (t *timer) next() {
+	if t.running {
+		gl.EndQuery(gl.TIME_ELAPSED)
+		gl.BeginQuery(gl.TIME_ELAPSED, t.queries[1])
+		t.begun = 2
+	}
+}
+
+func (t *timer) stop() {
+	if t.running {
+		gl.EndQuery(gl.TIME_ELAPSED)
+		t.running = false
+	}
+}
+
+func (t *timer) read() GPUTime {
+	var times [2]time.Duration
+	for i, query := range t.queries[:t.begun] {
+		gl.GetQueryObjectui64v(query, gl.QUERY_RESULT, t.result)
+		times[i] = time.Duration(*t.result)
+	}
+	return GPUTime{times[0], times[1]}
+}
+
+func (t *timer) free() {
+	for i := range t.queries {
+		gpu.Free(gl.DeleteQueries, &t.queries[i])
+	}
+}

@@ -1,0 +1,83 @@
+// Puts a vertex in the world: morph targets, then joints, then its instance's transform.
+// scene.Surfaces does the same on the CPU.
+
+layout(location = 0) in uvec2 aInstance; // its number; twice its palette index, plus 1 if it receives no shadow
+layout(location = 1) in vec3 aPosition;
+layout(location = 2) in vec3 aNormal;
+layout(location = 3) in vec4 aTangent;
+layout(location = 4) in vec4 aUV;
+layout(location = 5) in vec4 aColor;
+layout(location = 6) in uvec4 aJoints;
+layout(location = 7) in vec4 aWeights;
+
+uniform sampler2D uTransforms; // 256 matrices to a row, three texels each
+uniform sampler2D uPalette;    // likewise
+uniform sampler2D uExtras;     // for each vertex, its morph targets and then its further joint sets
+uniform ivec3 uExtraLayout;    // the mesh's first vertex, morph targets and further joint sets
+uniform vec3 uOrigin;
+uniform mat4 uClip;            // from world space less uOrigin
+
+invariant gl_Position;
+
+// The columns of the result are the rows of the transform: multiply with the vector on the left.
+mat3x4 fetchMatrix(sampler2D matrices, uint index) {
+    ivec2 at = ivec2((index & 255u) * 3u, index >> 8);
+    return mat3x4(texelFetch(matrices, at, 0), texelFetch(matrices, at + ivec2(1, 0), 0), texelFetch(matrices, at + ivec2(2, 0), 0));
+}
+
+mat3x4 mixJoints(uint first, uvec4 joints, vec4 weights) {
+    return fetchMatrix(uPalette, first + joints.x) * weights.x + fetchMatrix(uPalette, first + joints.y) * weights.y +
+           fetchMatrix(uPalette, first + joints.z) * weights.z + fetchMatrix(uPalette, first + joints.w) * weights.w;
+}
+
+vec4 fetchExtra(int index) { return texelFetch(uExtras, ivec2(index & 4095, index >> 12), 0); }
+
+struct Vertex {
+    vec3 position, normal, tangent;
+    float handedness;
+};
+
+void transform(inout Vertex v, mat3x4 m) {
+    mat3 cofactors = mat3(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
+    float mirror = dot(cofactors[0], m[0].xyz) < 0.0 ? -1.0 : 1.0;
+    v.position = vec4(v.position, 1.0) * m;
+    v.normal = v.normal * cofactors * mirror;
+    v.tangent = v.tangent * mat3(m);
+    v.handedness *= mirror;
+}
+
+Vertex placeVertex() {
+    Vertex v = Vertex(aPosition, aNormal, aTangent.xyz, aTangent.w);
+    uint first = aInstance.y >> 1;
+#ifdef EXTRAS
+    int extra = (gl_VertexID - uExtraLayout.x) * (3 * uExtraLayout.y + 2 * uExtraLayout.z);
+    // The weights lie just before the matrices, twelve in the place of each.
+    int weights = 3 * (int(first) - (uExtraLayout.y + 11) / 12);
+    for (int i = 0; i < uExtraLayout.y; i++, extra += 3) {
+        int texel = weights + i / 4;
+        float weight = texelFetch(uPalette, ivec2(texel % 768, texel / 768), 0)[i % 4];
+        v.position += weight * fetchExtra(extra).xyz;
+        v.normal += weight * fetchExtra(extra + 1).xyz;
+        v.tangent += weight * fetchExtra(extra + 2).xyz;
+    }
+#endif
+#if defined(SKINNED)
+    mat3x4 skin = mixJoints(first, aJoints, aWeights);
+#ifdef EXTRAS
+    for (int i = 0; i < uExtraLayout.z; i++, extra += 2) {
+        skin += mixJoints(first, uvec4(fetchExtra(extra)), fetchExtra(extra + 1));
+    }
+#endif
+    transform(v, skin);
+#elif defined(POSED)
+    transform(v, fetchMatrix(uPalette, first));
+#endif
+    // Subtracting the origin before multiplying keeps far-off scenes exact.
+    mat3x4 world = fetchMatrix(uTransforms, aInstance.x);
+    world[0].w -= uOrigin.x;
+    world[1].w -= uOrigin.y;
+    world[2].w -= uOrigin.z;
+    transform(v, world);
+    gl_Position = uClip * vec4(v.position, 1.0);
+    return v;
+}

@@ -1,0 +1,60 @@
+// The shadow filter. To try your own, replace this file. It must define
+//
+//     float shadowFilter(ShadowLookup s)
+//
+// to return the share of the light that arrives, from 0 to 1. It may use s.texel, s.border,
+// s.density, shadowTap, shadowTexel, shadowLimit and shadowPenumbra from lookup.glsl.
+
+// smoothTaps weighs 3 x 3 texels with a quadratic B-spline, which hides the texel grid.
+float smoothTaps(ShadowLookup s) {
+    vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
+    vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x), up = vec3(before.y, 1.0 - before.y - after.y, after.y);
+    float lit = 0.0;
+    for (int y = 0; y < 3; y++) {
+        vec2 at = floor(s.texel) + vec2(0.5, float(y) - 0.5);
+        lit += up[y] * dot(across, vec3(shadowTap(s, at - vec2(1.0, 0.0)), shadowTap(s, at), shadowTap(s, at + vec2(1.0, 0.0))));
+    }
+    return lit;
+}
+
+#if defined(FILTER_HARD)
+
+float shadowFilter(ShadowLookup s) { return shadowTap(s, s.texel); }
+
+#elif defined(FILTER_PCSS)
+
+// Percentage-closer soft shadows (Fernando, 2005): find how far off the casters are, and
+// filter as widely as their penumbra.
+const int searchTaps = 32, filterTaps = 48;
+
+vec2 turnGolden(vec2 v) { return mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * v; }
+
+float shadowFilter(ShadowLookup s) {
+    float density = max(s.density.x, s.density.y), angle = 2.0 * pi * noise();
+    vec2 squash = s.density / density, spoke = vec2(cos(angle), sin(angle));
+
+    // The taps spiral outwards geometrically, to find thin casters nearby as well as far
+    // ones. A caster counts only if its penumbra would reach about this far.
+    float radius = 0.7, growth = pow(s.border / radius, 1.0 / float(searchTaps)), sum = 0.0, count = 0.0;
+    for (int i = 0; i < searchTaps; i++, radius *= growth, spoke = turnGolden(spoke)) {
+        vec2 at = s.texel + spoke * squash * radius;
+        float stored = shadowTexel(s, at), penumbra = shadowPenumbra(s, stored) * density;
+        if (stored < shadowLimit(s, at) && radius < 1.5 * penumbra + 1.5) {
+            sum += min(penumbra, s.border);
+            count++;
+        }
+    }
+    radius = sum / max(count, 1.0);
+    float sharp = smoothTaps(s), soft = 0.0;
+    if (radius < 1.0) return sharp;
+    for (int i = 0; i < filterTaps; i++, spoke = turnGolden(spoke)) {
+        soft += shadowTap(s, s.texel + spoke * squash * radius * sqrt((float(i) + 0.5) / float(filterTaps)));
+    }
+    return mix(sharp, soft / float(filterTaps), min(radius - 1.0, 1.0));
+}
+
+#else
+
+float shadowFilter(ShadowLookup s) { return smoothTaps(s); }
+
+#endif

@@ -1,0 +1,58 @@
+// Lights the picture, or shows how one light's shadow comes about.
+#include "shadow.glsl"
+
+out vec4 fragment;
+
+vec3 shade(Surface s) {
+    vec3 color = s.emissive + ambient(s);
+    LightCursor cursor = firstLight(s.position);
+    int row = nextLight(cursor);
+    if (row >= 0) {
+        do {
+            Incoming light = incoming(row, s.position);
+            if (light.inRange && dot(s.normal, light.toLight) > 0.0) {
+                color += light.color * reflected(s, light.toLight) * visibility(light, s);
+            }
+            row = nextLight(cursor);
+        } while (row >= 0);
+    }
+    color = mix(skyColor(-s.toEye), color, exp(-uHorizon.w * length(s.position)));
+    return encodeSRGB(uUnlit > 0.0 ? min(s.color.rgb, 1.0) : toneMap(color));
+}
+
+vec3 explain(Surface s) {
+    Incoming light = incoming(max(uCounts.y, 0), s.position);
+    bool reaches = uCounts.y >= 0 && light.inRange;
+    float lit = reaches && dot(s.plane, light.toLight) > 0.0 ? visibility(light, s) : 0.0;
+#ifdef VIEW_SHADOW
+    return vec3(lit);
+#else
+    const vec3 slotColors[6] = vec3[](vec3(0.95, 0.4, 0.35), vec3(0.45, 0.85, 0.4), vec3(0.4, 0.55, 1.0),
+                                      vec3(0.95, 0.85, 0.35), vec3(0.8, 0.45, 0.95), vec3(0.35, 0.85, 0.9));
+    float fade;
+    int slot = chooseMap(light, s.position, fade);
+    vec3 tint = mix(slotColors[slot], slotColors[min(slot + 1, 5)], fade);
+#ifdef VIEW_DENSITY
+    // Green is a texel to a pixel; red is four pixels to a texel, and blue the reverse.
+    vec2 texel = lookUp(light, slot, s.position, s.plane).texel;
+    float pixel = min(length(dFdx(vPosition)), length(dFdy(vPosition)));
+    vec2 density = lookUp(light, slot, s.position, s.plane).density;
+    float ratio = clamp(0.5 * log2(pixel * min(density.x, density.y)), -1.0, 1.0);
+    tint = mix(slotColors[1], ratio < 0.0 ? slotColors[0] : slotColors[2], abs(ratio));
+    tint *= 1.0 - 0.15 * mod(floor(texel.x / 16.0) + floor(texel.y / 16.0), 2.0);
+#endif
+    return (reaches && light.maps != noMaps ? tint : vec3(0.5)) * (0.35 + 0.2 * abs(dot(s.normal, s.toEye)) + 0.45 * lit);
+#endif
+}
+
+void main() {
+    Surface s = findSurface();
+#if defined(VIEW_SHADOW) || defined(VIEW_CASCADES) || defined(VIEW_DENSITY)
+    fragment = vec4(explain(s), 1.0);
+#else
+    fragment = vec4(shade(s), uBlended > 0.0 ? s.color.a : 1.0);
+#endif
+#ifdef CUTOUT
+    if (s.color.a < uCutoff) discard;
+#endif
+}

@@ -1,0 +1,29 @@
+// Draws the picture.
+#include "deform.glsl"
+
+out vec3 vPosition;
+centroid out vec3 vInside;
+out vec3 vNormal;
+out vec4 vUV;
+out vec4 vColor;
+flat out float vReceives;
+#ifdef MAPPED
+out vec4 vTangent;
+#endif
+
+vec3 unitOrZero(vec3 v) {
+    v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
+    return v * inversesqrt(max(dot(v, v), 1e-30));
+}
+
+void main() {
+    Vertex v = placeVertex();
+    vPosition = vInside = v.position;
+    vNormal = unitOrZero(v.normal);
+    vUV = aUV;
+    vColor = aColor;
+    vReceives = float(~aInstance.y & 1u);
+#ifdef MAPPED
+    vTangent = vec4(unitOrZero(v.tangent), v.handedness);
+#endif
+}

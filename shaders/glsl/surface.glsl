@@ -1,0 +1,65 @@
+// Works out what is at a pixel, before any light falls on it.
+#include "frame.glsl"
+#include "material.glsl"
+
+in vec3 vPosition;
+centroid in vec3 vInside; // the same, but never beyond the triangle's edge under MSAA
+in vec3 vNormal;
+flat in float vReceives;
+#ifdef MAPPED
+in vec4 vTangent;
+#endif
+
+struct Surface {
+    vec3 position;
+    vec3 plane;  // the triangle's own normal, on the camera's side
+    vec3 normal; // for shading
+    vec3 toEye;
+    vec4 color;
+    vec3 emissive;
+    float metallic, roughness, occlusion;
+};
+
+#ifdef MAPPED
+vec3 bump(vec3 normal, float side) {
+    vec2 uv = mapUV(2), uvX = dFdx(uv), uvY = dFdy(uv);
+    vec3 tangent = vTangent.xyz, bitangent = cross(normal, tangent) * vTangent.w;
+    // Without tangents, U gives one, and the other points up the image, against V.
+    float area = uvX.x * uvY.y - uvY.x * uvX.y;
+    vec3 alongU = (dFdx(vPosition) * uvY.y - dFdy(vPosition) * uvX.y) / area;
+    vec3 alongV = (dFdy(vPosition) * uvX.x - dFdx(vPosition) * uvY.x) / area;
+    if (vTangent.w == 0.0) {
+        tangent = alongU - normal * dot(normal, alongU);
+        bitangent = cross(normal, tangent);
+        bitangent *= dot(bitangent, alongV) > 0.0 ? -1.0 : 1.0;
+    }
+    vec3 n = texture(uNormalMap, uv).xyz * 2.0 - 1.0;
+    if (uNormalScale == 0.0 || !(dot(bitangent, bitangent) > 0.0) || vTangent.w == 0.0 && area == 0.0) return normal * side;
+    return normalize((normalize(tangent) * n.x + normalize(bitangent) * n.y) * uNormalScale + normal * n.z) * side;
+}
+#endif
+
+Surface findSurface() {
+    Surface s;
+    float side = gl_FrontFacing ? 1.0 : -1.0;
+    s.position = vInside;
+    s.plane = normalize(cross(normalize(dFdx(vPosition)), normalize(dFdy(vPosition))));
+    s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;
+    vec3 front = dot(vNormal, vNormal) > 1e-6 ? normalize(vNormal) : s.plane * side;
+    s.normal = front * side;
+    s.color = baseColor();
+    s.emissive = uEmissive;
+    s.metallic = uMetallic;
+    s.roughness = uRoughness;
+    s.occlusion = 1.0;
+#ifdef MAPPED
+    vec4 texel = texture(uMetallicRoughnessMap, mapUV(1));
+    s.roughness *= texel.g;
+    s.metallic *= texel.b;
+    s.normal = bump(front, side);
+    s.occlusion = mix(1.0, texture(uOcclusionMap, mapUV(3)).r, uOcclusionStrength);
+    s.emissive *= texture(uEmissiveMap, mapUV(4)).rgb;
+#endif
+    s.roughness = clamp(s.roughness, 0.06, 1.0);
+    return s;
+}
