@@ -1,0 +1,230 @@
+// Package assets turns glTF files, scene files and the built-in scenes into scenes.
+// It needs neither cgo nor a GPU.
+//
+// [Load] gives a scene that is ready to draw. [LoadModel] gives a model to place in a scene
+// of your own, and [LoadAnimation] only a skeleton and its clips. Only regular files are
+// read, and nothing is fetched from a network. Errors and warnings name the file.
+package assets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/assets/internal/builtin"
+	"github.com/shadowpass/shadowpass/assets/internal/gltf"
+	"github.com/shadowpass/shadowpass/assets/internal/images"
+	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// Options control loading. The zero value is fine.
+type Options struct {
+	// ImageBudget is the bytes of decoded pixels to keep, before mipmaps. Past it the largest
+	// images are halved, with a warning. The default is 1 GiB.
+	ImageBudget int64
+	// NoImages checks the images' headers but leaves the materials without them.
+	NoImages bool
+	// Bare adds no camera, light or ground to a scene that lacks them.
+	Bare bool
+	// Clip, if set, is passed to [Stage.Play] before any camera is framed.
+	Clip string
+	// Progress, if set, is told of each image that has been decoded, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// A Stage is a loaded scene, and what is known of it.
+type Stage struct {
+	Scene *scene.Scene
+	// Files are those that it was made from, or looked for: the ones to watch for changes.
+	Files []string
+	// Models are those of its files, each once, or a built-in scene's figures.
+	Models []NamedModel
+	// Warnings say what will not look as the file meant. Notes say what was added.
+	Warnings, Notes []string
+	// AddedCamera and AddedLight say that the file had none.
+	AddedCamera, AddedLight bool
+	// Quality and Filter are the scene file's shadow settings, as the flags spell them, or empty.
+	Quality, Filter string
+
+	name   string
+	actors []builtin.Actor
+	images []images.Request
+}
+
+// A NamedModel is a model and the file that it came from.
+type NamedModel struct {
+	Name  string
+	Model *scene.Model
+}
+
+// Builtins lists the names of the built-in scenes. The first is the demo.
+func Builtins() []string { return builtin.Names() }
+
+// Load loads a .glb, .gltf or .toml file, or a built-in scene; "" is the demo. A glTF file
+// plays its [scene.Model.DefaultClip] in a loop. A scene with no camera is framed, and one
+// with no light gets a sun and a ground. The scene comes back advanced to time 0.
+func Load(ctx context.Context, name string, o Options) (*Stage, error) {
+	s := &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: cmp.Or(name, Builtins()[0])}
+	var ground groundPlan
+	var err error
+	switch extension := filepath.Ext(s.name); {
+	case slices.Contains(Builtins(), s.name):
+		err = s.loadBuiltin()
+	case strings.EqualFold(extension, ".toml"):
+		ground, err = s.loadSceneFile(ctx)
+	case extension == "" && !files.Exists(name):
+		err = fmt.Errorf("%s: there is no such file or built-in scene; %s", name, words.Suggest(name, Builtins()))
+	default:
+		err = s.loadGLTF(ctx)
+	}
+	if err == nil && o.Clip != "" {
+		err = s.Play(o.Clip)
+	}
+	if err == nil {
+		err = s.decodeImages(ctx, o)
+	}
+	if err == nil {
+		err = s.furnish(ground, o.Bare)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(s.Files)
+	s.Files = slices.Compact(s.Files)
+	return s, nil
+}
+
+func (s *Stage) loadBuiltin() (err error) {
+	s.actors, err = builtin.Build(s.Scene, s.name)
+	for _, a := range s.actors {
+		if named := (NamedModel{"figure", a.Model}); !slices.Contains(s.Models, named) {
+			s.Models = append(s.Models, named)
+		}
+	}
+	return err
+}
+
+func (s *Stage) loadGLTF(ctx context.Context) error {
+	m, err := s.readModel(ctx, s.name)
+	if err != nil {
+		return err
+	}
+	if err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}); err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	return nil
+}
+
+func (s *Stage) addActor(a scene.Actor) error {
+	h, err := s.Scene.AddActor(a)
+	if err == nil && len(a.Animation.Cues) > 0 {
+		s.actors = append(s.actors, builtin.Actor{Actor: a, Handle: h})
+	}
+	return err
+}
+
+func (s *Stage) readModel(ctx context.Context, path string) (*scene.Model, error) {
+	f, err := gltf.Read(ctx, path, false)
+	if err != nil {
+		return nil, err
+	}
+	s.Files, s.Warnings, s.images = append(s.Files, f.Sources...), append(s.Warnings, f.Warnings...), append(s.images, f.Images...)
+	m, err := scene.NewModel(f.Spec)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	s.Models = append(s.Models, NamedModel{path, m})
+	return m, nil
+}
+
+func (s *Stage) decodeImages(ctx context.Context, o Options) error {
+	warnings, err := images.Decode(ctx, s.images, images.Options{Budget: cmp.Or(o.ImageBudget, 1<<30), CheckOnly: o.NoImages, Progress: o.Progress})
+	s.Warnings, s.images = append(s.Warnings, warnings...), nil
+	return err
+}
+
+// Play loops a clip on every model that has it, each keeping its phase. The clip is a number,
+// a name, "all" or "none"; "" brings back what the scene came with. It fails if no model has it.
+func (s *Stage) Play(clip string) error {
+	clips := map[*scene.Model]int{}
+	_, missing := pickClip(clip, nil)
+	for _, named := range s.Models {
+		if index, err := pickClip(clip, named.Model.Clips()); err == nil {
+			clips[named.Model] = index
+		} else {
+			missing = err
+		}
+	}
+	if clip != "" && len(clips) == 0 && missing != nil {
+		return fmt.Errorf("%s: %w", s.name, missing)
+	}
+	for _, a := range s.actors {
+		if index, ok := clips[a.Model]; ok && clip != "" {
+			a.Animation.Cues, a.Animation.Period = []scene.Cue{{Clip: index}}, 0
+		}
+		if err := s.Scene.Play(a.Handle, a.Animation); err != nil && !errors.Is(err, scene.ErrStale) {
+			return err
+		}
+	}
+	return nil
+}
+
+func pickClip(text string, clips []scene.ClipInfo) (int, error) {
+	names := make([]string, len(clips))
+	for i, c := range clips {
+		names[i] = c.Name
+	}
+	if special, ok := map[string]int{"all": scene.AllClips, "none": scene.RestPose}[text]; ok {
+		return special, nil
+	}
+	return words.Pick("clip", text, names)
+}
+
+// LoadModel loads a glTF file's default scene as a model. Bare and Clip do not apply.
+func LoadModel(ctx context.Context, path string, o Options) (m *scene.Model, warnings []string, err error) {
+	var s Stage
+	if m, err = s.readModel(ctx, path); err == nil {
+		err = s.decodeImages(ctx, o)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return m, s.Warnings, nil
+}
+
+// LoadAnimation loads only the nodes and the clips of a glTF file, without decoding a mesh or
+// an image. Joint i of the skeleton is node i of the file.
+func LoadAnimation(ctx context.Context, path string) (*anim.Skeleton, []*anim.Clip, error) {
+	f, err := gltf.Read(ctx, path, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	joints := make([]anim.Joint, len(f.Spec.Nodes))
+	for i := range joints {
+		joints[i] = f.Spec.Nodes[i].Joint
+	}
+	skeleton, err := anim.NewSkeleton(joints)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if n := len(joints) * len(f.Spec.Clips); n > maxJointClips {
+		return nil, nil, fmt.Errorf("%s: its %d nodes times %d clips is more than the limit of %d", path, len(joints), len(f.Spec.Clips), maxJointClips)
+	}
+	clips := make([]*anim.Clip, len(f.Spec.Clips))
+	for i, spec := range f.Spec.Clips {
+		if clips[i], err = anim.NewClip(skeleton, spec); err != nil {
+			return nil, nil, fmt.Errorf("%s: animation %d: %w", path, i, err)
+		}
+	}
+	return skeleton, clips, nil
+}
+
+// maxJointClips bounds LoadAnimation's memory, since a clip holds 40 bytes for every joint.
+const maxJointClips = 1 << 25

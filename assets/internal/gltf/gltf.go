@@ -1,0 +1,125 @@
+// Package gltf reads glTF 2.0 files into descriptions of models.
+package gltf
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/assets/internal/images"
+	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+const (
+	maxFileSize = 1<<32 - 1 // as GLB's own length field allows
+
+	// A file may decode to baseBudget bytes, and budgetRatio more for each byte that it and
+	// its buffers have. Accessors that overlap or have no data cannot blow it up further.
+	baseBudget, budgetRatio = 256 << 20, 64
+
+	maxWarnings = 50
+)
+
+// A File is what a glTF file holds. Node i of the spec is node i of the file. Nodes outside
+// the default scene are kept, and carry nothing.
+type File struct {
+	Spec     scene.ModelSpec
+	Images   []images.Request // they fill in the materials
+	Sources  []string         // the files that it is made of
+	Warnings []string
+}
+
+type reader struct {
+	document
+	File
+	ctx    context.Context
+	path   string
+	chunk  []byte // of a GLB
+	budget int64
+
+	buffers, views map[whole][]byte
+	external       map[string][]byte
+	floatCache     map[reading][]float32
+	meshes         map[whole][]*scene.Mesh
+	skins          map[whole]*scene.Skin
+	materials      map[ref]*readyMaterial
+	imageUsers     map[whole]*[]imageUser
+	renumbering    []uint32
+	plainLooks     bool // there has been a warning of unsupported materials or textures
+}
+
+// Read loads a .glb or .gltf file. With bare, it leaves out all but the nodes and the clips.
+// Errors and warnings start with the path.
+func Read(ctx context.Context, path string, bare bool) (*File, error) {
+	data, err := files.Read(path, maxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(ctx, path, data, bare)
+}
+
+// Decode is Read for a file whose bytes are at hand.
+func Decode(ctx context.Context, path string, data []byte, bare bool) (*File, error) {
+	r := &reader{
+		File: File{Sources: []string{path}}, ctx: ctx, path: path, budget: baseBudget + budgetRatio*int64(len(data)),
+		buffers: map[whole][]byte{}, views: map[whole][]byte{}, external: map[string][]byte{}, floatCache: map[reading][]float32{},
+		meshes: map[whole][]*scene.Mesh{}, skins: map[whole]*scene.Skin{},
+		materials: map[ref]*readyMaterial{}, imageUsers: map[whole]*[]imageUser{},
+	}
+	if err := r.read(data, bare); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	file := r.File // a copy, which does not keep the document alive
+	return &file, nil
+}
+
+func (r *reader) read(data []byte, bare bool) error {
+	text, chunk, err := split(r.path, data)
+	if err != nil {
+		return err
+	}
+	if r.chunk = chunk; len(chunk) < len(text) {
+		r.chunk = slices.Clone(chunk) // lets go of the JSON of a file with very many nodes
+	}
+	if err := parse(text, &r.document); err != nil {
+		return err
+	}
+	if err := r.checkExtensions(); err != nil {
+		return err
+	}
+	if err := r.readNodes(bare); err != nil {
+		return err
+	}
+	return r.readAnimations()
+}
+
+func (r *reader) warn(format string, args ...any) {
+	if warning := r.path + ": " + fmt.Sprintf(format, args...); len(r.Warnings) < maxWarnings && !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// charge accounts for bytes before they are allocated.
+func (r *reader) charge(bytes int64) error {
+	if r.budget -= bytes; r.budget < 0 {
+		return fmt.Errorf("the data would decode to more than the limit of %d MB plus %d times the file's size", baseBudget>>20, budgetRatio)
+	}
+	return context.Cause(r.ctx)
+}
+
+// item returns an element of one of the document's arrays.
+func item[T any](list []T, index whole, what string) (*T, error) {
+	if int64(index) >= int64(len(list)) {
+		return nil, fmt.Errorf("%s %d does not exist: the file has %d", what, index, len(list))
+	}
+	return &list[index], nil
+}
+
+// label names a thing for a message.
+func label[I int | whole](what string, index I, name string) string {
+	if name == "" {
+		return fmt.Sprintf("%s %d", what, index)
+	}
+	return fmt.Sprintf("%s %d %.80q", what, index, name)
+}

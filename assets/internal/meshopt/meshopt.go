@@ -1,0 +1,127 @@
+// Package meshopt decodes the bitstreams and filters of glTF's EXT_meshopt_compression.
+package meshopt
+
+import (
+	"errors"
+	"fmt"
+)
+
+// maxRatio bounds how much a stream can expand: two header bits stand for 16 bytes.
+const maxRatio = 64
+
+var errTruncated = errors.New("the compressed data ends early")
+
+// Decode returns count elements of stride bytes. The mode and the filter are the extension's names.
+func Decode(data []byte, count, stride int, mode, filter string) ([]byte, error) {
+	if stride < 1 || stride > 256 || count < 0 {
+		return nil, fmt.Errorf("a stride of %d or a count of %d is not allowed", stride, count)
+	}
+	if count > len(data)*maxRatio/stride {
+		return nil, errTruncated
+	}
+	out := make([]byte, count*stride)
+	var err error
+	switch indexSized := stride == 2 || stride == 4; {
+	case mode == "ATTRIBUTES" && stride%4 == 0:
+		if err = decodeAttributes(out, data, stride); err == nil {
+			err = unfilter(out, stride, filter)
+		}
+	case mode == "TRIANGLES" && indexSized && count%3 == 0:
+		err = decodeTriangles(indexWriter{out, stride}, data, count/3)
+	case mode == "INDICES" && indexSized:
+		err = decodeSequence(indexWriter{out, stride}, data, count)
+	default:
+		err = fmt.Errorf("mode %q does not exist or does not fit %d elements of %d bytes", mode, count, stride)
+	}
+	return out, err
+}
+
+// A reader gives zeros past the end, and remembers that it did.
+type reader struct {
+	data    []byte
+	overrun bool
+}
+
+// open checks a stream's first byte, and splits off its tail.
+func open(data []byte, header byte, tailSize int) (body *reader, tail []byte, err error) {
+	if len(data) < 1+tailSize {
+		return nil, nil, errTruncated
+	}
+	if data[0] != header {
+		return nil, nil, fmt.Errorf("the compressed data starts with 0x%02x, not 0x%02x", data[0], header)
+	}
+	return &reader{data: data[1 : len(data)-tailSize]}, data[len(data)-tailSize:], nil
+}
+
+func (r *reader) take(n int) []byte {
+	if n > len(r.data) {
+		r.data, r.overrun = make([]byte, n), true
+	}
+	taken := r.data[:n]
+	r.data = r.data[n:]
+	return taken
+}
+
+func (r *reader) byte() byte { return r.take(1)[0] }
+
+func (r *reader) varint() (v uint32) {
+	for shift := 0; shift < 35; shift += 7 {
+		b := r.byte()
+		if v |= uint32(b&0x7f) << shift; b < 0x80 {
+			break
+		}
+	}
+	return v
+}
+
+func (r *reader) close() error {
+	if r.overrun {
+		return errTruncated
+	}
+	if len(r.data) > 0 {
+		return fmt.Errorf("the compressed data has %d bytes too many", len(r.data))
+	}
+	return nil
+}
+
+func unzigzag[T byte | uint32](v T) T { return v>>1 ^ -(v & 1) }
+
+// decodeAttributes undoes mode 0: blocks of elements, each as one plane of deltas for every byte of an element.
+func decodeAttributes(out, data []byte, stride int) error {
+	r, tail, err := open(data, 0xa0, max(stride, 32))
+	if err != nil {
+		return err
+	}
+	previous, blockSize := tail[len(tail)-stride:], min(8192/stride&^15, 256)*stride
+	for len(out) > 0 && !r.overrun {
+		block := out[:min(blockSize, len(out))]
+		count := len(block) / stride
+		for plane, value := range previous {
+			widths := r.take((count + 63) / 64)
+			for group := 0; 16*group < count; group++ {
+				deltas := r.deltas(widths[group/4] >> (group % 4 * 2) & 3)
+				for i, delta := range deltas[:min(16, count-16*group)] {
+					value += unzigzag(delta)
+					block[(16*group+i)*stride+plane] = value
+				}
+			}
+		}
+		previous, out = block[len(block)-stride:], out[len(block):]
+	}
+	return r.close()
+}
+
+// deltas reads 16 values of 0, 2, 4 or 8 bits. A short value of all ones means that a whole byte follows.
+func (r *reader) deltas(width byte) (values [16]byte) {
+	if width == 0 {
+		return values
+	}
+	bits := 1 << width
+	packed, ones := r.take(2*bits), byte(1<<bits-1)
+	for i := range values {
+		if values[i] = packed[i*bits/8] >> (8 - bits - i*bits%8) & ones; values[i] == ones && bits < 8 {
+			values[i] = r.byte()
+		}
+	}
+	return values
+}

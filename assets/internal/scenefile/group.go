@@ -1,0 +1,151 @@
+package scenefile
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+const (
+	maxCopies = 4_000_000
+
+	groupKeys    = "name position rotation count spacing cast receive motion"
+	materialKeys = "color metallic roughness emissive"
+)
+
+// A Group is the copies of one model or shape.
+type Group struct {
+	Name  string
+	Where string      // file and line
+	Path  string      // of a model
+	Mesh  *scene.Mesh // of a shape, which is stretched to its size by Place
+	Count int
+
+	NoCast, NoReceive, NoLights, NoCameras bool
+
+	Cues   []Cue // none for the model's default clip
+	Period float64
+	Speed  float64 // may be 0
+	Start  float64 // the phase of the first copy
+
+	position mgl32.Vec3
+	pose     geom.Affine // rotation and scale
+	spacing  float32
+	move     mover
+}
+
+// A Cue is a scene.Cue whose clip is still a name or a number.
+type Cue struct {
+	scene.Cue
+	Name  string
+	Where string
+}
+
+// Phase returns how far through its clip, schedule or motion a copy is ahead of the first,
+// from 0 to 1. The golden ratio spreads any number of copies evenly.
+func Phase(index int) float64 { return math.Mod(float64(index)*(math.Phi-1), 1) }
+
+// Place returns where a copy stands, and its motion or nil.
+func (g *Group) Place(index int) (geom.Affine, scene.Motion) {
+	columns := int(math.Ceil(math.Sqrt(float64(g.Count))))
+	rows := (g.Count + columns - 1) / columns
+	cell := mgl32.Vec3{float32(index%columns) - float32(columns-1)/2, 0, float32(index/columns) - float32(rows-1)/2}
+	still := geom.Translate(g.position.Add(cell.Mul(g.spacing)).Elem()).Mul(g.pose)
+	return still, g.move(still, Phase(index))
+}
+
+func (r *reader) group(t table, scale mgl32.Vec3) Group {
+	turn := t.vector("rotation", mgl32.Vec3{}).Mul(math.Pi / 180)
+	return Group{
+		Name: t.string("name"), Where: r.where(t.offset), Count: t.whole("count", 1, between(0, maxCopies)),
+		NoCast: !t.flag("cast", true), NoReceive: !t.flag("receive", true),
+		position: t.vector("position", mgl32.Vec3{}), spacing: t.float("spacing", 2, notNegative()), move: motion(t),
+		pose: geom.Compose(mgl32.Vec3{}, mgl32.AnglesToQuat(turn[1], turn[0], turn[2], mgl32.YXZ), scale),
+	}
+}
+
+func (r *reader) model(t table) Group {
+	t.allow("file scale clip cue period speed phase lights cameras " + groupKeys).require("file")
+	g := r.group(t, t.extent("scale", mgl32.Vec3{1, 1, 1}, anything()))
+	if file := t.fields["file"]; file != nil {
+		g.Path, g.Where = r.beside(strings.ReplaceAll(t.string("file"), `\`, "/")), r.where(file.offset)
+	}
+	g.NoLights, g.NoCameras = !t.flag("lights", false), !t.flag("cameras", false)
+	g.Speed, g.Start, g.Period = t.number("speed", 1, anything()), t.number("phase", 0, anything()), t.number("period", 0, positive())
+	if !t.has("cue") {
+		t.forbid("without cues", "period")
+	}
+	if t.has("clip") {
+		t.forbid("beside a clip", "cue")
+		g.Cues = []Cue{r.clip(t)}
+	}
+	for i, c := range t.tables("cue") {
+		c.allow("clip at fade start speed once").require("clip")
+		cue := r.clip(c)
+		cue.Cue = scene.Cue{
+			At: c.number("at", 0, notNegative()), Fade: c.number("fade", 0, notNegative()),
+			Start: c.number("start", 0, anything()), Speed: c.number("speed", 1, anything()), Once: c.flag("once", false),
+		}
+		switch {
+		case cue.Speed == 0:
+			c.fail("speed", "must not be 0")
+		case i > 0 && cue.At <= g.Cues[len(g.Cues)-1].At:
+			c.fail("at", "must be later than the cue before")
+		case g.Period > 0 && cue.At >= g.Period:
+			c.fail("at", "must be less than the period, which is %g", g.Period)
+		}
+		g.Cues = append(g.Cues, cue)
+	}
+	return g
+}
+
+func (r *reader) clip(t table) Cue {
+	v := t.fields["clip"]
+	switch {
+	case v == nil:
+		return Cue{}
+	case v.kind == unstable.String:
+		return Cue{Name: v.text, Where: r.where(v.offset)}
+	default:
+		return Cue{Name: strconv.Itoa(t.whole("clip", 0, notNegative())), Where: r.where(v.offset)}
+	}
+}
+
+func (r *reader) shape(t table) Group {
+	const sides = 48
+	t.allow("type size " + materialKeys + " " + groupKeys).require("type")
+	g, m := r.group(t, t.extent("size", mgl32.Vec3{1, 1, 1}, positive())), material(t, 0.7)
+	kind := t.choice("type", "box", "sphere", "cylinder", "cone", "plane")
+	m.DoubleSided = kind == "plane"
+	// Shapes of a kind share their vertices.
+	if r.shapes[kind] == nil {
+		switch kind {
+		case "sphere":
+			r.shapes[kind] = scene.Sphere(0.5, sides, nil)
+		case "cylinder":
+			r.shapes[kind] = scene.Lathe([]mgl32.Vec2{{0, -0.5}, {0.5, -0.5}, {0.5, 0.5}, {0, 0.5}}, sides, nil)
+		case "cone":
+			r.shapes[kind] = scene.Lathe([]mgl32.Vec2{{0, -0.5}, {0.5, -0.5}, {0, 0.5}}, sides, nil)
+		case "plane":
+			r.shapes[kind] = scene.Plane(1, 1, nil)
+		default:
+			r.shapes[kind] = scene.Box(mgl32.Vec3{1, 1, 1}, nil)
+		}
+	}
+	mesh := *r.shapes[kind]
+	mesh.Material, g.Mesh = m, &mesh
+	return g
+}
+
+func material(t table, grey float32) *scene.Material {
+	m := scene.Matte(t.color("color", mgl32.Vec3{grey, grey, grey}).Elem())
+	m.Metallic, m.Roughness = t.float("metallic", 0, between(0, 1)), t.float("roughness", 0.8, between(0, 1))
+	m.Emissive = t.color("emissive", mgl32.Vec3{})
+	return m
+}

@@ -1,0 +1,76 @@
+package scenefile
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spline"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A mover makes the motion of a thing that would otherwise stand still, or nil. phase is added to the file's.
+type mover func(still geom.Affine, phase float64) scene.Motion
+
+// motion reads the motion table of a camera, light, model or shape.
+func motion(owner table) mover {
+	if !owner.has("motion") {
+		return func(geom.Affine, float64) scene.Motion { return nil }
+	}
+	t := owner.table("motion").allow("type period phase axis center angle points face")
+	t.require("type")
+	kind, period, start := t.choice("type", "orbit", "spin", "swing", "path"), t.number("period", 10, between(1e-6, maxNumber)), t.number("phase", 0, anything())
+	var at func(still *geom.Affine, turn float64) geom.Affine
+	if kind == "path" {
+		at = path(t, owner.vector("position", mgl32.Vec3{}), owner.name == "model." || owner.name == "shape.")
+	} else {
+		at = rotation(t, kind)
+	}
+	return func(still geom.Affine, phase float64) scene.Motion {
+		return func(time float64) geom.Affine { return at(&still, math.Mod(time/period+start+phase, 1)) }
+	}
+}
+
+func rotation(t table, kind string) func(*geom.Affine, float64) geom.Affine {
+	t.forbid("to a motion of type "+kind, map[string][]string{
+		"orbit": {"points", "face", "angle"}, "spin": {"points", "face", "angle", "center"}, "swing": {"points", "face"},
+	}[kind]...)
+	axis, center, reach := t.direction("axis", mgl32.Vec3{0, 1, 0}), t.vector("center", mgl32.Vec3{}), t.radians("angle", 30, anything())
+	onItself := kind != "orbit" && !t.has("center")
+	return func(still *geom.Affine, turn float64) geom.Affine {
+		angle, pivot := float32(2*math.Pi*turn), center
+		if kind == "swing" {
+			angle = reach * float32(math.Sin(2*math.Pi*turn))
+		}
+		if onItself {
+			pivot = still.Position()
+		}
+		return geom.Translate(pivot.Elem()).Mul(geom.Rotate(angle, axis)).Mul(geom.Translate(pivot.Mul(-1).Elem()).Mul(*still))
+	}
+}
+
+// path runs through the points, which take the place of the position. A model's front is +Z, and a camera's or light's -Z.
+func path(t table, position mgl32.Vec3, frontIsZ bool) func(*geom.Affine, float64) geom.Affine {
+	t.forbid("to a path", "axis", "center", "angle")
+	points := []mgl32.Vec3{{}}
+	if v := t.fields["points"]; v == nil || len(v.items) < 2 {
+		t.fail("points", "must list at least two positions, as in [[0, 0, 0], [1, 0, 0]]")
+	} else {
+		points = nil
+		for _, item := range v.items {
+			points = append(points, t.vectorIn("points", item, anything()))
+		}
+	}
+	face := t.flag("face", false)
+	return func(still *geom.Affine, turn float64) geom.Affine {
+		place, heading := spline.Loop(points, turn)
+		local := geom.Translate(position.Mul(-1).Elem()).Mul(*still)
+		if face && frontIsZ {
+			local = geom.LookAt(heading, mgl32.Vec3{}).Mul(local)
+		} else if face {
+			local = geom.LookAt(mgl32.Vec3{}, heading)
+		}
+		return geom.Translate(place.Elem()).Mul(local)
+	}
+}

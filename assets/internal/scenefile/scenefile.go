@@ -1,0 +1,210 @@
+// Package scenefile reads the TOML scene format that docs/scene-files.md describes.
+package scenefile
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"sort"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+const (
+	version     = 1
+	maxFileSize = 64 << 20
+)
+
+// A File is what a scene file says.
+type File struct {
+	Exposure        float32 // or 0
+	Environment     scene.Environment
+	Quality, Filter string // or ""
+	Ground          *Ground
+	Cameras         []scene.Camera
+	Lights          []scene.Light
+	Groups          []Group // the models, then the shapes
+}
+
+// A Ground is a level square under the scene.
+type Ground struct {
+	Size     float32 // or 0 to suit the scene
+	Height   float32
+	Material *scene.Material
+}
+
+type reader struct {
+	path     string
+	newlines []int // their offsets
+	shapes   map[string]*scene.Mesh
+}
+
+// where returns the file and line of an offset.
+func (r *reader) where(offset int) string {
+	return fmt.Sprintf("%s:%d", r.path, 1+sort.SearchInts(r.newlines, offset))
+}
+
+// Read loads a scene file, but not the models that it names. An error starts with the file and line.
+func Read(path string) (*File, error) {
+	text, err := files.Read(path, maxFileSize)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Parse is Read for a file whose text is at hand.
+func Parse(path string, text []byte) (*File, error) {
+	switch text = files.TrimBOM(text); {
+	case len(bytes.TrimSpace(text)) == 0:
+		return nil, fmt.Errorf("%s: the file is empty; a scene file starts with: version = %d", path, version)
+	case bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")):
+		return nil, fmt.Errorf("%s: it is saved as UTF-16, and TOML must be UTF-8", path)
+	case files.IsLFSPointer(text):
+		return nil, fmt.Errorf("%s: %w", path, files.ErrLFSPointer)
+	}
+	r := &reader{path: path, shapes: map[string]*scene.Mesh{}}
+	for i, c := range text {
+		if c == '\n' {
+			r.newlines = append(r.newlines, i)
+		}
+	}
+	root, err := parseTree(text)
+	mistake, placed := errors.AsType[*placedError](err)
+	if err != nil && !placed {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var f *File
+	if err == nil {
+		f = r.file(table{value: root, first: &mistake})
+	}
+	if mistake != nil {
+		return nil, fmt.Errorf("%s: %w", r.where(mistake.offset), mistake)
+	}
+	return f, nil
+}
+
+func (r *reader) file(t table) *File {
+	if v := t.whole("version", version, between(1, maxNumber)); v > version {
+		t.fail("version", "%d is newer than this program, which reads up to %d; update shadowpass", v, version)
+	}
+	if t.allow("version exposure shadows sky ground camera light model shape"); !t.has("version") {
+		t.fail("version", "is missing; start the file with: version = %d", version)
+	}
+	shadows := t.table("shadows").allow("quality filter")
+	f := &File{
+		Exposure: t.float("exposure", 0, positive()), Environment: sky(t.table("sky")),
+		Quality: shadows.choice("quality", "low", "medium", "high"), Filter: shadows.choice("filter", "hard", "pcf", "pcss"),
+	}
+	if g := t.table("ground").allow("size height " + materialKeys); t.has("ground") {
+		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), material(g, 0.45)}
+	}
+	for _, c := range t.tables("camera") {
+		f.Cameras = append(f.Cameras, camera(c))
+	}
+	for _, l := range t.tables("light") {
+		f.Lights = append(f.Lights, light(l))
+	}
+	total := 0
+	for _, key := range []string{"model", "shape"} {
+		for _, g := range t.tables(key) {
+			if key == "model" {
+				f.Groups = append(f.Groups, r.model(g))
+			} else {
+				f.Groups = append(f.Groups, r.shape(g))
+			}
+			if total += f.Groups[len(f.Groups)-1].Count; total > maxCopies {
+				g.fail("count", "takes the file past the limit of %d copies", maxCopies)
+			}
+		}
+	}
+	return f
+}
+
+func (r *reader) beside(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(r.path), name)
+}
+
+func sky(t table) scene.Environment {
+	t.allow("zenith horizon ground ambient glow haze")
+	day := scene.Daylight()
+	return scene.Environment{
+		Zenith: t.color("zenith", day.Zenith), Horizon: t.color("horizon", day.Horizon), Ground: t.color("ground", day.Ground),
+		Ambient: t.float("ambient", day.Ambient, notNegative()), Glow: t.float("glow", 0, notNegative()), Haze: t.float("haze", 0, notNegative()),
+	}
+}
+
+// aim reads where a camera or light is and which way it points. With a target it keeps facing that as it moves.
+func aim(t table, otherwise mgl32.Vec3) (geom.Affine, scene.Motion) {
+	position := t.vector("position", mgl32.Vec3{})
+	if t.has("target") {
+		t.forbid("beside a target", "direction")
+		target := t.vector("target", mgl32.Vec3{})
+		if target == position {
+			t.fail("target", "must differ from the position")
+		}
+		still := geom.LookAt(position, target)
+		if move := motion(t)(still, 0); move != nil {
+			if kind := t.table("motion").string("type"); kind == "spin" || kind == "swing" {
+				return still, move
+			}
+			return still, func(time float64) geom.Affine { return geom.LookAt(move(time).Position(), target) }
+		}
+		return still, nil
+	}
+	still := geom.Translate(position.Elem()).Mul(geom.LookAt(mgl32.Vec3{}, t.direction("direction", otherwise)))
+	return still, motion(t)(still, 0)
+}
+
+func camera(t table) scene.Camera {
+	t.allow("name position target direction fov height near far motion")
+	if t.has("height") {
+		t.forbid("to an orthographic camera", "fov")
+	}
+	c := scene.Camera{
+		Name: t.string("name"), FOV: t.radians("fov", 50, interval{0.001, 179.999, true}), Height: t.float("height", 0, positive()),
+		Near: t.float("near", 0.1, positive()), Far: t.float("far", 0, positive()),
+	}
+	if t.has("far") && c.Far <= c.Near {
+		t.fail("far", "must be greater than near, which is %g", c.Near)
+	}
+	c.Transform, c.Motion = aim(t, mgl32.Vec3{0, 0, -1})
+	return c
+}
+
+func light(t table) scene.Light {
+	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow motion").require("type")
+	l := scene.Light{
+		Name: t.string("name"), Kind: map[string]scene.LightKind{"spot": scene.Spot, "point": scene.Point}[t.choice("type", "sun", "spot", "point")],
+		Color: t.color("color", mgl32.Vec3{1, 1, 1}), NoShadow: !t.flag("shadow", true),
+	}
+	if l.Kind == scene.Sun {
+		t.forbid("to a sun", "range", "inner_angle", "outer_angle")
+		l.Intensity, l.Size = t.float("intensity", 3, notNegative()), t.radians("size", 0, between(0, 90))
+	} else {
+		t.require("position")
+		l.Range, l.Size = t.float("range", 0, positive()), t.float("size", 0, notNegative())
+		// The default matches the default sun at a quarter of the range, or at 4 m.
+		l.Intensity = t.float("intensity", 3*cmp.Or(l.Range*l.Range/16, 16), notNegative())
+	}
+	if l.Kind == scene.Point {
+		t.forbid("to a point light", "target", "direction", "inner_angle", "outer_angle")
+	} else if l.Kind == scene.Spot {
+		outer := t.float("outer_angle", 45, between(0.01, 90))
+		l.OuterCone, l.InnerCone = mgl32.DegToRad(outer), t.radians("inner_angle", 0.75*outer, between(0, float64(outer)))
+	}
+	if l.Color == (mgl32.Vec3{}) {
+		l.Intensity = 0
+	}
+	l.Transform, l.Motion = aim(t, mgl32.Vec3{0, -1, 0})
+	return l
+}

@@ -1,0 +1,100 @@
+package assets
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+func (s *Stage) loadSceneFile(ctx context.Context) (groundPlan, error) {
+	f, err := scenefile.Read(s.name)
+	if err != nil {
+		return nil, err
+	}
+	s.Files, s.Quality, s.Filter = []string{s.name}, f.Quality, f.Filter
+	s.Scene.Exposure, s.Scene.Environment = f.Exposure, f.Environment
+	for _, c := range f.Cameras {
+		if _, err := s.Scene.AddCamera(c); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	for _, l := range f.Lights {
+		if _, err := s.Scene.AddLight(l); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	models := map[string]*scene.Model{}
+	for i := range f.Groups {
+		g := &f.Groups[i]
+		if g.Mesh == nil && models[g.Path] == nil {
+			if models[g.Path], err = s.readModel(ctx, g.Path); err != nil {
+				return nil, fmt.Errorf("%s: %w", g.Where, err)
+			}
+		}
+		if err := s.addGroup(ctx, g, models[g.Path]); err != nil {
+			return nil, err
+		}
+	}
+	return f.Ground, nil
+}
+
+// addGroup places the copies of a model or, if that is nil, of a shape.
+func (s *Stage) addGroup(ctx context.Context, g *scenefile.Group, m *scene.Model) error {
+	a := scene.Actor{Model: m, NoCast: g.NoCast, NoReceive: g.NoReceive, NoLights: g.NoLights, NoCameras: g.NoCameras}
+	var length float64
+	var err error
+	if m != nil {
+		if a.Animation, length, err = schedule(g, m); err != nil {
+			return err
+		}
+		err = s.Scene.Fits(m, g.Count)
+	}
+	for i := 0; i < g.Count && err == nil; i++ {
+		a.Transform, a.Motion = g.Place(i)
+		a.Animation.Offset = (g.Start + scenefile.Phase(i)) * length
+		if a.Model == nil && a.Motion != nil {
+			a.Model, err = scene.NewModel(scene.ModelSpec{Nodes: []scene.Node{{Joint: anim.Joint{Parent: anim.NoParent}, Meshes: []*scene.Mesh{g.Mesh}}}})
+		}
+		switch {
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case a.Model != nil:
+			err = s.addActor(a)
+		case err == nil:
+			_, err = s.Scene.Add(scene.Instance{Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive})
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", g.Where, err)
+	}
+	return nil
+}
+
+// schedule returns a group's animation, and the length that its phases are shares of.
+func schedule(g *scenefile.Group, m *scene.Model) (a scene.Animation, length float64, err error) {
+	a = scene.Animation{Period: g.Period, Speed: g.Speed, Paused: g.Speed == 0}
+	clips := m.Clips()
+	for _, cue := range g.Cues {
+		if cue.Clip, err = pickClip(cue.Name, clips); err != nil {
+			return a, 0, fmt.Errorf("%s: in %s, %w", cue.Where, g.Path, err)
+		}
+		a.Cues = append(a.Cues, cue.Cue)
+	}
+	if len(a.Cues) == 0 {
+		a.Cues = scene.Loop(m.DefaultClip()).Cues
+	}
+	return a, cmp.Or(g.Period, duration(m, a.Cues[0].Clip)), nil
+}
+
+func duration(m *scene.Model, clip int) (seconds float64) {
+	for i, info := range m.Clips() {
+		if clip == i || clip == scene.AllClips {
+			seconds = max(seconds, float64(info.Duration))
+		}
+	}
+	return seconds
+}
