@@ -1,0 +1,149 @@
+package raytrace
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A point is the geometry at a hit. Both normals are on the side that the ray came from.
+type point struct {
+	position vec
+	plane    vec // the triangle's own normal
+	normal   vec // the interpolated one
+}
+
+func (h *hit) blend(at func(vertex uint32) vec) vec {
+	return at(h.corners[0]).scale(h.weights.x).add(at(h.corners[1]).scale(h.weights.y)).add(at(h.corners[2]).scale(h.weights.z))
+}
+
+// edges returns two sides of the triangle, in the space of an attribute.
+func (h *hit) edges(at func(vertex uint32) vec) (ab, ac vec) {
+	a := at(h.corners[0])
+	return at(h.corners[1]).sub(a), at(h.corners[2]).sub(a)
+}
+
+func (h *hit) side() float64 {
+	if h.front {
+		return 1
+	}
+	return -1
+}
+
+func (h *hit) position(vertex uint32) vec { return wide(h.object.Mesh.Positions[vertex]) }
+
+func (h *hit) point() point {
+	o := h.object
+	ab, ac := h.edges(h.position)
+	p := point{position: o.toWorld.point(h.blend(h.position)), plane: o.toLocal.transposed(ab.cross(ac)).unit().scale(h.side())}
+	if p.normal = p.plane; len(o.Mesh.Normals) > 0 {
+		if n := h.blend(func(v uint32) vec { return o.toLocal.transposed(wide(o.Mesh.Normals[v])).unit() }); n.length() > 1e-3 {
+			p.normal = n.unit().scale(h.side())
+		}
+	}
+	return p
+}
+
+// uv returns the function that gives a map's coordinates at a vertex.
+func (h *hit) uv(m *scene.Map) func(uint32) vec {
+	set := h.object.Mesh.UV[m.UVSet]
+	return func(v uint32) vec {
+		uv := mgl32.Vec3{0, 0, 1}
+		if len(set) > 0 {
+			uv = set[v].Vec3(1)
+		}
+		return wide(m.UVTransform().Mul3x1(uv))
+	}
+}
+
+func wrap(i, size int, mode scene.Wrap) int {
+	switch mode {
+	case scene.Clamp:
+		return min(max(i, 0), size-1)
+	case scene.Mirror:
+		i = wrap(i, 2*size, scene.Repeat)
+		return min(i, 2*size-1-i)
+	default:
+		return (i%size + size) % size
+	}
+}
+
+// texel filters the full-size image. A missing one is white.
+func (t *Tracer) texel(h *hit, m *scene.Map, encoded bool) (color vec, alpha float64) {
+	if m.Image == nil {
+		return grey(1), 1
+	}
+	uv, size := h.blend(h.uv(m)), m.Image.Rect.Size()
+	x, y := uv.x*float64(size.X)-0.5, uv.y*float64(size.Y)-0.5
+	if m.Nearest {
+		x, y = math.Floor(x+0.5), math.Floor(y+0.5)
+	}
+	left, top := math.Floor(x), math.Floor(y)
+	for i := range 4 {
+		dx, dy := i%2, i/2
+		weight := (1 - math.Abs(x-left-float64(dx))) * (1 - math.Abs(y-top-float64(dy)))
+		p := m.Image.Pix[wrap(int(top)+dy, size.Y, m.WrapV)*m.Image.Stride+4*wrap(int(left)+dx, size.X, m.WrapU):]
+		value := vec{float64(p[0]), float64(p[1]), float64(p[2])}.scale(1.0 / 255)
+		if encoded {
+			value = vec{t.decode[p[0]], t.decode[p[1]], t.decode[p[2]]}
+		}
+		color, alpha = color.add(value.scale(weight)), alpha+weight*float64(p[3])/255
+	}
+	return color, alpha
+}
+
+func (t *Tracer) baseColor(h *hit) (color vec, alpha float64) {
+	mesh := h.object.Mesh
+	color, alpha = t.texel(h, &mesh.Material.BaseColorMap, true)
+	if len(mesh.Colors) > 0 {
+		color = color.mul(h.blend(func(v uint32) vec { return wide(mesh.Colors[v].Vec3()) }))
+		alpha *= h.blend(func(v uint32) vec { return grey(float64(mesh.Colors[v][3])) }).x
+	}
+	return color.mul(wide(mesh.Material.BaseColor.Vec3())), alpha * float64(mesh.Material.BaseColor[3])
+}
+
+// A surface is what is at a hit, before any light falls on it.
+type surface struct {
+	point
+	toEye, color, emissive                vec
+	alpha, metallic, roughness, occlusion float64
+}
+
+func (t *Tracer) surface(h *hit, toEye vec) surface {
+	m, s := h.object.Mesh.Material, surface{point: h.point(), toEye: toEye}
+	s.color, s.alpha = t.baseColor(h)
+	packed, _ := t.texel(h, &m.MetallicRoughnessMap, false)
+	occlusion, _ := t.texel(h, &m.OcclusionMap, false)
+	glow, _ := t.texel(h, &m.EmissiveMap, true)
+	s.metallic, s.roughness = float64(m.Metallic)*packed.z, clamp(float64(m.Roughness)*packed.y, 0.06, 1)
+	s.occlusion, s.emissive = 1+(occlusion.x-1)*float64(m.OcclusionStrength), glow.mul(wide(m.Emissive))
+	if m.NormalMap.Image != nil && m.NormalScale != 0 {
+		s.normal = t.bump(h, s.normal.scale(h.side())).scale(h.side())
+	}
+	return s
+}
+
+func (t *Tracer) bump(h *hit, normal vec) vec {
+	o, m := h.object, h.object.Mesh.Material
+	var tangent, bitangent vec
+	if tangents := o.Mesh.Tangents; len(tangents) > 0 {
+		tangent = h.blend(func(v uint32) vec { return o.toWorld.vector(wide(tangents[v].Vec3())).unit() })
+		bitangent = normal.cross(tangent).scale(float64(tangents[h.corners[0]][3]) * o.toWorld.determinant())
+	} else {
+		ab, ac := h.edges(h.position)
+		uvB, uvC := h.edges(h.uv(&m.NormalMap))
+		area := uvB.x*uvC.y - uvC.x*uvB.y
+		alongU, alongV := o.toWorld.vector(ab.scale(uvC.y).sub(ac.scale(uvB.y))).scale(area), o.toWorld.vector(ac.scale(uvB.x).sub(ab.scale(uvC.x))).scale(area)
+		tangent = alongU.sub(normal.scale(normal.dot(alongU)))
+		bitangent = normal.cross(tangent)
+		bitangent = bitangent.scale(-math.Copysign(1, bitangent.dot(alongV)))
+	}
+	if bitangent.length() == 0 {
+		return normal
+	}
+	n, _ := t.texel(h, &m.NormalMap, false)
+	n = n.scale(2).sub(grey(1))
+	return tangent.unit().scale(n.x).add(bitangent.unit().scale(n.y)).scale(float64(m.NormalScale)).add(normal.scale(n.z)).unit()
+}
