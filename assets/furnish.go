@@ -65,7 +65,7 @@ func (s *Stage) measure() (subject, all geom.Box) {
 	subject, all = geom.EmptyBox(), geom.EmptyBox()
 	for i := 0; i == 0 || i < moments && length > 0; i++ {
 		s.Scene.Advance(length * float64(i) / moments)
-		part, whole := survey(s.Scene)
+		part, whole := survey(s.Scene, 0)
 		subject.Add(&part)
 		all.Add(&whole)
 	}
@@ -78,8 +78,9 @@ func (s *Stage) measure() (subject, all geom.Box) {
 
 // survey returns the bounds of a scene without any backdrop, and with. A backdrop, such as a
 // ground or a sky dome, is one of a few things that are far larger than all the rest together.
-func survey(s *scene.Scene) (subject, all geom.Box) {
-	const few, farLarger = 0.15, 4
+// In a scene of very few things, only spare of them can be one.
+func survey(s *scene.Scene, spare int) (subject, all geom.Box) {
+	const few, farLarger = 6, 4
 	var boxes []geom.Box
 	for in := range s.Surfaces() {
 		boxes = append(boxes, in.Bounds())
@@ -87,7 +88,7 @@ func survey(s *scene.Scene) (subject, all geom.Box) {
 	slices.SortFunc(boxes, func(a, b geom.Box) int { return cmp.Compare(a.Size().LenSqr(), b.Size().LenSqr()) })
 	subject, all = geom.EmptyBox(), geom.EmptyBox()
 	for i := range boxes {
-		if subject.Empty() && float64(i) >= (1-few)*float64(len(boxes)) && boxes[i].Size().Len() > farLarger*all.Size().Len() {
+		if subject.Empty() && i > 0 && len(boxes)-i <= max(len(boxes)/few, spare) && boxes[i].Size().Len() > farLarger*all.Size().Len() {
 			subject = all
 		}
 		all.Add(&boxes[i])
@@ -98,13 +99,14 @@ func survey(s *scene.Scene) (subject, all geom.Box) {
 	return subject, all
 }
 
-// Frame returns a camera that shows the scene as it is now, leaving out any huge ground or sky dome.
-func Frame(s *scene.Scene) scene.Camera {
-	subject, _ := survey(s)
+// Frame returns a camera that shows the scene as it is now, and the box that it looks at.
+// That leaves out any huge ground or sky dome.
+func Frame(s *scene.Scene) (scene.Camera, geom.Box) {
+	subject, _ := survey(s, 1) // it may have been given a ground
 	if subject.Empty() {
 		subject = geom.Box{}.Padded(1)
 	}
-	return frame(subject)
+	return frame(subject), subject
 }
 
 // frame looks at a box from the front, a little above and to the right, in a picture of 4:3 or wider.

@@ -57,7 +57,7 @@ func (p *Plan) requestLamp(index int, l *scene.Light, reach float64) {
 		}
 	} else {
 		r.slope, r.most, r.want = sin/cos, p.options.AtlasSize/2, 2*sin*r.far/pixel
-		if p.sees(along(position, axis), &r) {
+		if p.sees(along(position, axis).rolled(), &r) {
 			r.slots = 1
 		}
 	}
@@ -90,11 +90,10 @@ func (p *Plan) addLampViews(r *request, l *scene.Light) {
 		if r.slots>>slot&1 == 0 {
 			continue
 		}
-		direction := faceDirection(slot)
+		f, first := along(position, faceDirection(slot)), len(p.planes)
 		if !p.Lights[r.light].Cube {
-			direction = wide(l.Direction()).unit()
+			f = along(position, wide(l.Direction()).unit()).rolled()
 		}
-		f, first := along(position, direction), len(p.planes)
 		p.planes = append(p.planes, f.plane(0, 0, -1, r.far).rounded(slack))
 		for _, s := range [4][2]float64{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
 			// Beside each side goes a plane that touches the light's sphere, to cut off a far corner.

@@ -39,6 +39,13 @@ func along(origin, z vec) frame {
 	return frame{origin, y.cross(z), y, z}
 }
 
+// rolled turns a map's texels off the vertical. An upright edge would otherwise follow one
+// column, and its whole shadow be off by the same part of a texel.
+func (f frame) rolled() frame {
+	const cos, sin = 0.936, 0.352
+	return frame{f.origin, f.direction(cos, sin, 0), f.direction(-sin, cos, 0), f.z}
+}
+
 func (f *frame) direction(x, y, z float64) vec {
 	return vec{f.x.x*x + f.y.x*y + f.z.x*z, f.x.y*x + f.y.y*y + f.z.y*z, f.x.z*x + f.y.z*y + f.z.z*z}
 }
@@ -117,12 +124,31 @@ type span struct{ lo, hi float64 }
 
 func (s span) size() float64 { return s.hi - s.lo }
 
+func noExtent() [3]span {
+	none := span{math.Inf(1), math.Inf(-1)}
+	return [3]span{none, none, none}
+}
+
+// include widens an extent along the frame's axes to hold a point.
+func (f *frame) include(extent *[3]span, p vec) {
+	p = p.sub(f.origin)
+	for k, v := range [3]float64{f.x.dot(p), f.y.dot(p), f.z.dot(p)} {
+		extent[k] = span{min(extent[k].lo, v), max(extent[k].hi, v)}
+	}
+}
+
+func (h *hexahedron) extent(f *frame) [3]span {
+	extent := noExtent()
+	for _, corner := range &h.corners {
+		f.include(&extent, corner)
+	}
+	return extent
+}
+
 // overlap measures the intersection of two hexahedra along the axes of a frame. Every
 // vertex of it is an end of an edge of one, clipped by the other.
 func overlap(a, b *hexahedron, f *frame) (extent [3]span, ok bool) {
-	for k := range extent {
-		extent[k] = span{math.Inf(1), math.Inf(-1)}
-	}
+	extent = noExtent()
 	for _, pair := range [2][2]*hexahedron{{a, b}, {b, a}} {
 		for edge := range 24 {
 			i, bit := edge/3, 1<<(edge%3)
@@ -133,11 +159,9 @@ func overlap(a, b *hexahedron, f *frame) (extent [3]span, ok bool) {
 			if !inside {
 				continue
 			}
-			from, to, ok = from.sub(f.origin), to.sub(f.origin), true
-			for k, axis := range [3]vec{f.x, f.y, f.z} {
-				u, v := axis.dot(from), axis.dot(to)
-				extent[k] = span{min(extent[k].lo, u, v), max(extent[k].hi, u, v)}
-			}
+			f.include(&extent, from)
+			f.include(&extent, to)
+			ok = true
 		}
 	}
 	return extent, ok

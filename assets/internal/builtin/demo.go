@@ -13,10 +13,10 @@ import (
 func (b *builder) demo() {
 	b.scene.Exposure = 1
 	b.scene.Environment = scene.Environment{
-		Zenith: srgb.Hex(0x3d55a0), Horizon: srgb.Hex(0xc9a0b0), Ground: srgb.Hex(0x6a5560), Ambient: 0.72, Glow: 0.75, Haze: 0.0035,
+		Zenith: srgb.Hex(0x2f55a8), Horizon: srgb.Hex(0x9c9fc8), Ground: srgb.Hex(0x6e5850), Ambient: 0.62, Glow: 0.55, Haze: 0.0012,
 	}
 	b.check(b.scene.AddLight(scene.Light{
-		Name: "sun", Transform: geom.LookAt(vec3{-1, 0.27, -0.42}, vec3{}), Color: srgb.Hex(0xffb870), Intensity: 8.5, Size: 0.016,
+		Name: "sun", Transform: geom.LookAt(vec3{-1, 0.3, 0.3}, vec3{}), Color: srgb.Hex(0xffc078), Intensity: 7.5, Size: 0.016,
 	}))
 	b.square()
 	b.gardens()
@@ -104,8 +104,8 @@ func (b *builder) searchlights() {
 	for i, from := range []vec3{{-19, 13, 19}, {19, 13, -19}} {
 		phase := 2.4 * float64(i)
 		b.check(b.scene.AddLight(scene.Light{
-			Name: "searchlight", Kind: scene.Spot, Color: srgb.Hex([]uint32{0x9fd4ff, 0xc4e0ff}[i]), Intensity: 3600, Range: 60,
-			InnerCone: 0.1, OuterCone: 0.125, Size: 0.3,
+			Name: "searchlight", Kind: scene.Spot, Color: srgb.Hex([]uint32{0x9fd4ff, 0xc4e0ff}[i]), Intensity: 2300, Range: 60,
+			InnerCone: 0.08, OuterCone: 0.15, Size: 0.3,
 			Motion: func(t float64) geom.Affine {
 				return geom.LookAt(from, vec3{from[0]/4 + 8*sin(0.31*t+phase), 0, from[2]/4 + 8*cos(0.23*t+phase)})
 			},

@@ -1,0 +1,249 @@
+package shadow_test
+
+import (
+	"fmt"
+	"image"
+	"log"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"pgregory.net/rapid"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+func Example() {
+	var s scene.Scene
+	_, err := s.AddLight(scene.Light{Kind: scene.Point, Transform: geom.Translate(0, 3, -8), Intensity: 20, Range: 5})
+	if err != nil {
+		log.Fatal(err)
+	}
+	s.Advance(0)
+	camera, err := scene.Camera{Transform: geom.Translate(0, 1, 0)}.Resolved()
+	if err != nil {
+		log.Fatal(err)
+	}
+	var plan shadow.Plan
+	plan.Update(&s, &camera, geom.Box{Min: mgl32.Vec3{-20, 0, -20}, Max: mgl32.Vec3{20, 2, 20}}, shadow.Options{})
+	fmt.Println(len(plan.Views), "faces of", plan.Views[0].Tile.Size, "texels") // nothing is above the lamp
+	// Output: 5 faces of 1024 texels
+}
+
+type vec3 = mgl32.Vec3
+
+func lit(t rapid.TB, lights ...scene.Light) *scene.Scene {
+	t.Helper()
+	s := &scene.Scene{}
+	for _, l := range lights {
+		if _, err := s.AddLight(l); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.Advance(0)
+	return s
+}
+
+func resolved(t rapid.TB, c scene.Camera) *scene.Camera {
+	t.Helper()
+	c, err := c.Resolved()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return &c
+}
+
+func sun(from vec3) scene.Light {
+	return scene.Light{Intensity: 1, Transform: geom.LookAt(from, vec3{})}
+}
+
+func field(half, height float32) geom.Box {
+	return geom.Box{Min: vec3{-half, 0, -half}, Max: vec3{half, height, half}}
+}
+
+// texel returns where a point lands in a view's tile.
+func texel(v *shadow.View, p vec3) (x, y float64) {
+	rows, half := v.Rows(p), float64(v.Tile.Size)/2
+	if v.Perspective {
+		half /= rows[2][3]
+	}
+	return float64(v.Tile.Size)/2 + half*rows[0][3]/v.HalfSize[0], float64(v.Tile.Size)/2 + half*rows[1][3]/v.HalfSize[1]
+}
+
+func TestTexelSizeSeldomChangesInASlowTurn(t *testing.T) {
+	const frames = 1440 // a quarter of a degree each
+	for _, c := range []struct {
+		bounds     geom.Box
+		eye        vec3
+		pitch, far float32
+	}{
+		{field(300, 40), vec3{0, 2, 0}, -0.1, 320}, {field(20, 3), vec3{4, 5, 7}, -0.6, 50},
+		{field(90, 30), vec3{0, 40, 60}, -0.5, 200}, {field(100, 20), vec3{17, 5, 17}, -0.15, 0},
+	} {
+		s, changes := lit(t, sun(vec3{1, 0.8, 0.3})), 0
+		var plan shadow.Plan
+		var before [shadow.Cascades][2]float64
+		for frame := range frames {
+			view := geom.Translate(c.eye.Elem()).Mul(geom.Rotate(float32(frame)*2*math.Pi/frames, vec3{0, 1, 0})).Mul(geom.Rotate(c.pitch, vec3{1, 0, 0}))
+			plan.Update(s, resolved(t, scene.Camera{Transform: view, Far: c.far}), c.bounds, shadow.Options{})
+			var now [shadow.Cascades][2]float64
+			for _, v := range plan.Views {
+				now[v.Slot] = v.HalfSize
+			}
+			if frame > 0 && now != before {
+				changes++
+			}
+			before = now
+		}
+		t.Logf("%.1f%% of frames from %v", 100*float64(changes)/frames, c.eye)
+		if changes*20 >= frames {
+			t.Errorf("some texel size changed in %d of %d frames from %v", changes, frames, c.eye)
+		}
+	}
+}
+
+func TestCascadesMoveByWholeTexels(t *testing.T) {
+	s, point := lit(t, sun(vec3{1, 0.8, 0.3})), vec3{1.234, 0, -5.678}
+	var plan shadow.Plan
+	fractions := map[[2]float64][2]float64{}
+	for step := range 500 {
+		eye := vec3{0.013 * float32(step), 3, 0.007 * float32(step)}
+		plan.Update(s, resolved(t, scene.Camera{Transform: geom.LookAt(eye, eye.Add(vec3{0, -1, -3})), Far: 100}), field(200, 10), shadow.Options{})
+		for i := range plan.Views {
+			x, y := texel(&plan.Views[i], point)
+			first, ok := fractions[plan.Views[i].HalfSize]
+			if !ok {
+				fractions[plan.Views[i].HalfSize] = [2]float64{x, y}
+			} else if math.Abs(math.Remainder(x-first[0], 1))+math.Abs(math.Remainder(y-first[1], 1)) > 1e-6 {
+				t.Fatalf("step %d moved the point within its texel, from %v to %v, %v", step, first, x, y)
+			}
+		}
+	}
+}
+
+func randomPoint(r *rand.Rand, b geom.Box) (p vec3) {
+	for k := range p {
+		p[k] = b.Min[k] + r.Float32()*b.Size()[k]
+	}
+	return p
+}
+
+// chosen mirrors chooseMap in shadow.glsl.
+func chosen(plan *shadow.Plan, light int, l *scene.Light, p vec3, depth float32) *shadow.View {
+	slot, d := 0, p.Sub(l.Transform.Position())
+	for l.Kind == scene.Sun && slot < shadow.Cascades-1 && depth >= plan.Splits[slot] {
+		slot++
+	}
+	for axis := 0; plan.Lights[light].Cube && axis < 3; axis++ {
+		if mgl32.Abs(d[axis]) >= mgl32.Abs(d[slot/2]) {
+			if slot = 2 * axis; d[axis] < 0 {
+				slot++
+			}
+		}
+	}
+	for i := range plan.Lights[light].Views {
+		if v := &plan.Lights[light].Views[i]; v.Slot == slot {
+			return v
+		}
+	}
+	return nil
+}
+
+func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		bounds, around := field(20, 8), field(30, 20)
+		lights := []scene.Light{sun(vec3{0, 1, 0}), sun(randomPoint(r, around))}
+		for i := range 8 {
+			lights = append(lights, scene.Light{
+				Kind: scene.Spot + scene.LightKind(i%2), Intensity: 1, Range: 3 + 30*r.Float32(), OuterCone: 0.05 + 1.6*r.Float32(),
+				Transform: geom.LookAt(randomPoint(r, around), randomPoint(r, bounds)),
+			})
+		}
+		s, o := lit(t, lights...), shadow.Options{Soft: r.IntN(2) == 0, AtlasSize: 512 << r.IntN(4)}
+		camera := resolved(t, scene.Camera{
+			Transform: geom.LookAt(randomPoint(r, around), randomPoint(r, bounds)),
+			FOV:       0.2 + 2.5*r.Float32(), Height: float32(r.IntN(3)/2) * 20, Far: float32(r.IntN(2)) * 30,
+		})
+		var plan shadow.Plan
+		plan.Update(s, camera, bounds, o)
+		frustum := geom.Frustum(camera.Projection(16.0 / 9).Mul4(camera.Transform.Mat4().Inv()))
+		for range 200 {
+			p := randomPoint(r, bounds)
+			if at := (geom.Box{Min: p, Max: p}); at.Outside(frustum[:]) {
+				continue
+			} else if at.Outside(plan.Frustum[:]) {
+				t.Fatalf("%v is seen but outside the plan's frustum", p)
+			}
+			for i := range lights {
+				checkReceiver(t, &plan, i, &s.Lights()[i], p, camera.Transform.Position().Sub(p).Dot(camera.Transform.Axis(2)), o, r.Float32())
+			}
+		}
+	})
+}
+
+func checkReceiver(t *rapid.T, plan *shadow.Plan, i int, l *scene.Light, p vec3, depth float32, o shadow.Options, along float32) {
+	toLight := l.Transform.Position().Sub(p)
+	if l.Kind == scene.Sun {
+		toLight = l.Direction().Mul(-100)
+	} else if toLight.Len() > l.Range || l.Kind == scene.Spot && float64(-toLight.Normalize().Dot(l.Direction())) < math.Cos(float64(l.OuterCone)) {
+		return
+	}
+	v := chosen(plan, i, l, p, depth)
+	if v == nil {
+		t.Fatalf("light %d has no map for %v", i, p)
+	}
+	x, y := texel(v, p)
+	if border := float64(o.Border(v.Tile.Size)) - 0.01; min(x, y) < border || max(x, y) > float64(v.Tile.Size)-border {
+		t.Fatalf("light %d puts %v at %v, %v of a tile of %d", i, p, x, y, v.Tile.Size)
+	}
+	caster := p.Add(toLight.Mul(along))
+	if box := (geom.Box{Min: caster, Max: caster}); box.Outside(v.Casters) || v.Rows(p)[2][3] > v.Far {
+		t.Fatalf("light %d leaves out the caster at %v of %v", i, caster, p)
+	}
+}
+
+func TestTilesShrinkBeforeALightLosesItsShadow(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for count, fits := range map[int]bool{1: true, 7: true, 60: true, 160: true, 400: false} {
+		lights := []scene.Light{sun(vec3{1, 1, 1}), sun(vec3{-1, 1, 1})}
+		for range count {
+			lights = append(lights, scene.Light{Kind: scene.Point, Intensity: 1, Range: 2 + 9*r.Float32(), Transform: geom.Translate(randomPoint(r, field(10, 5)).Elem())})
+		}
+		var plan shadow.Plan
+		plan.Update(lit(t, lights...), resolved(t, scene.Camera{Transform: geom.LookAt(vec3{0, 20, 40}, vec3{})}), field(30, 10), shadow.Options{AtlasSize: 1024})
+		var tiles []image.Rectangle
+		for _, v := range plan.Views {
+			tile := image.Rect(v.Tile.X, v.Tile.Y, v.Tile.X+v.Tile.Size, v.Tile.Y+v.Tile.Size)
+			for _, other := range tiles {
+				if tile.Overlaps(other) || !tile.In(image.Rect(0, 0, 2048, 1024)) {
+					t.Fatalf("%d lamps: tile %v overlaps %v or leaves the atlas", count, tile, other)
+				}
+			}
+			tiles = append(tiles, tile)
+		}
+		bare := 0
+		for _, l := range plan.Lights {
+			if l.Visible && len(l.Views) == 0 {
+				bare++
+			}
+		}
+		if plan.Unshadowed != bare || (bare == 0) != fits {
+			t.Errorf("%d lamps: %d have no map, and %d are reported", count, bare, plan.Unshadowed)
+		}
+	}
+}
+
+func TestLightsOutOfViewCostNothing(t *testing.T) {
+	lamp := func(z float32) scene.Light {
+		return scene.Light{Kind: scene.Point, Intensity: 1, Range: 5, Transform: geom.Translate(0, 2, z)}
+	}
+	var plan shadow.Plan
+	plan.Update(lit(t, lamp(20), lamp(3), lamp(-10), lamp(-90)), resolved(t, scene.Camera{Transform: geom.Translate(0, 2, 0)}), field(100, 10), shadow.Options{})
+	if l := plan.Lights; l[0].Visible || len(l[1].Views) != 1 || len(l[2].Views) != 6 || l[3].Views[0].Tile.Size >= l[2].Views[0].Tile.Size {
+		t.Errorf("got %d, %d, %d and %d maps", len(l[0].Views), len(l[1].Views), len(l[2].Views), len(l[3].Views))
+	}
+}

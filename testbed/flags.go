@@ -1,0 +1,157 @@
+package testbed
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/session"
+)
+
+// maxPixels bounds --size, at four times an 8K picture.
+const maxPixels = 1 << 27
+
+// flags are those that several commands share.
+type flags struct {
+	session.Settings
+	output string
+	json   bool
+	given  func(flag string) bool
+}
+
+// A value is a flag that checks itself.
+type value struct {
+	kind, text string
+	set        func(string) error
+}
+
+func (v *value) Type() string          { return v.kind }
+func (v *value) String() string        { return v.text }
+func (v *value) Set(text string) error { return v.set(text) }
+
+func choiceFlag(c *cobra.Command, name, usage string, names []string, set func(index int)) {
+	c.Flags().Var(&value{kind: "name", set: func(text string) error {
+		i := slices.Index(names, text)
+		if i < 0 {
+			return fmt.Errorf("it must be one of: %s", strings.Join(names, ", "))
+		}
+		set(i)
+		return nil
+	}}, name, usage+": "+strings.Join(names, ", "))
+	_ = c.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// numberFlag leaves the default in to.
+func numberFlag[T int | float64](c *cobra.Command, to *T, name, usage string, least, most T) {
+	v := &value{kind: "number", set: func(text string) error {
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(x >= float64(least) && x <= float64(most)) {
+			return fmt.Errorf("it must be a number from %v to %v", least, most)
+		}
+		if *to = T(x); float64(*to) != x {
+			return errors.New("it must be a whole number")
+		}
+		return nil
+	}}
+	if *to != 0 {
+		v.text = fmt.Sprint(*to)
+	}
+	c.Flags().Var(v, name, usage)
+}
+
+// sceneFlags say what is looked at.
+func (f *flags) sceneFlags(c *cobra.Command) {
+	f.Frame.Width, f.Frame.Height = 1280, 720
+	c.Flags().Var(&value{"WxH", "1280x720", f.setSize}, "size", "size of the picture, in pixels")
+	c.Flags().StringVar(&f.Camera, "camera", "", "camera to look through, by `number or name` (default 0)")
+	c.Flags().StringVar(&f.Clip, "clip", "", "clip to play, by `number or name`; or all, or none")
+}
+
+func (f *flags) setSize(text string) error {
+	across, down, _ := strings.Cut(strings.ToLower(text), "x")
+	width, _ := strconv.Atoi(across)
+	height, _ := strconv.Atoi(down)
+	if min(width, height) < 1 || max(width, height) > render.MaxSize || width*height > maxPixels {
+		return fmt.Errorf("it must be like 1280x720, with sides from 1 to %d and at most %d pixels", render.MaxSize, maxPixels)
+	}
+	f.Frame.Width, f.Frame.Height = width, height
+	return nil
+}
+
+func (f *flags) timeFlag(c *cobra.Command) {
+	numberFlag(c, &f.Frame.Time, "time", "time to show, in `seconds`", -1e12, 1e12)
+}
+
+func (f *flags) lightFlag(c *cobra.Command, usage string) {
+	numberFlag(c, &f.Frame.Light, "light", usage, 0, math.MaxInt32)
+}
+
+func (f *flags) viewFlag(c *cobra.Command) {
+	names := append(session.Names(render.Frusta), "errors")
+	choiceFlag(c, "view", "what to show", names, func(i int) {
+		if f.Errors = i == len(names)-1; !f.Errors {
+			f.Frame.View = render.View(i)
+		}
+	})
+	f.lightFlag(c, "light that a debug view shows, by number (default 0)")
+}
+
+// drawFlags say how it is drawn.
+func (f *flags) drawFlags(c *cobra.Command) {
+	choiceFlag(c, "quality", "size of the shadow maps", session.Names(render.Low), func(i int) { f.Frame.Quality, f.QualityGiven = render.Quality(i), true })
+	choiceFlag(c, "filter", "shadow filter", session.Names(render.PCSS), func(i int) { f.Frame.Filter, f.FilterGiven = render.Filter(i), true })
+	choiceFlag(c, "cull", "how culling is threaded", session.Names(cull.Serial), func(i int) { f.Frame.Cull = cull.Mode(i) })
+	numberFlag(c, &f.LightSize, "light-size", "diameter of every light: degrees for a sun, else metres (implies --filter pcss)", 0, 90)
+	numberFlag(c, &f.Frame.Samples, "msaa", "`samples` to a pixel (default by quality: 4, 2 or 1)", 0, 64)
+	numberFlag(c, &f.ImageBudget, "image-budget", "`megabytes` of textures past which they are scaled down (default 1024)", 1, 1<<20)
+	c.Flags().StringVar(&f.Shaders, "shaders", "", "`folder` of shaders to use in place of the built-in ones")
+	c.Flags().BoolVar(&f.CheckIndex, "check-index", false, "compare every query of the spatial index with brute force")
+	c.Flags().BoolVar(&f.NoExtensions, "no-extensions", false, "keep to OpenGL 4.1, as macOS must")
+	switches := session.Switches()
+	c.Flags().Var(&value{kind: "names", set: func(text string) error {
+		for _, name := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }) {
+			i := slices.Index(switches, name)
+			if i < 0 {
+				return fmt.Errorf("there is no optimisation %q; %s", name, words.Suggest(name, switches))
+			}
+			f.Frame.Disable |= 1 << i
+		}
+		return nil
+	}}, "disable", "optimisations to turn off: "+strings.Join(switches, ","))
+}
+
+func (f *flags) outputFlag(c *cobra.Command, usage string) {
+	c.Flags().StringVarP(&f.output, "output", "o", "", usage)
+}
+
+// checkOutput also keeps a slip of the hand from overwriting a model.
+func (f *flags) checkOutput() error {
+	if extension := filepath.Ext(f.output); extension != "" && !strings.EqualFold(extension, ".png") {
+		return usage("%s: pictures are written as PNG, so the name must end in .png", f.output)
+	}
+	return nil
+}
+
+func (f *flags) jsonFlag(c *cobra.Command) {
+	c.Flags().BoolVar(&f.json, "json", false, "print one line of JSON")
+}
+
+func completeScene(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	if names := slices.DeleteFunc(assets.Builtins(), func(name string) bool { return !strings.HasPrefix(name, typed) }); typed != "" && len(names) > 0 {
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+	return []string{"glb", "gltf", "toml"}, cobra.ShellCompDirectiveFilterFileExt
+}

@@ -1,0 +1,71 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"image"
+
+	"github.com/shadowpass/shadowpass/internal/raytrace"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/testbed/internal/score"
+)
+
+// CheckLight reports a light number that a scene does not have.
+func CheckLight(s *scene.Scene, light int) error {
+	if n := len(s.Lights()); light >= n {
+		return fmt.Errorf("there is no light %d: there are %d, numbered from 0", light, n)
+	}
+	return nil
+}
+
+// Tracer advances a scene and returns a ray tracer for a frame of it.
+func Tracer(s *scene.Scene, f render.Frame) (*raytrace.Tracer, error) {
+	s.Advance(f.Time)
+	if f.Eye == nil {
+		f.Eye = &s.Cameras()[f.Camera]
+	}
+	camera, err := f.Eye.Resolved()
+	if err != nil {
+		return nil, err
+	}
+	return raytrace.New(s, camera, f.Width, f.Height), nil
+}
+
+// Draw rasterises a frame and reads it back.
+func Draw(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*image.RGBA, render.Stats, error) {
+	stats, err := r.Draw(ctx, s, f)
+	if err != nil {
+		return nil, stats, err
+	}
+	picture, err := r.Image()
+	return picture, stats, err
+}
+
+// Mask rasterises the shadow term of the frame's light.
+func Mask(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*image.Gray, error) {
+	f.View = render.Shadow
+	picture, _, err := Draw(ctx, r, s, f)
+	if err != nil {
+		return nil, err
+	}
+	return score.Gray(picture), nil
+}
+
+// Errors returns the picture of where the frame's light differs from the truth, and the tally.
+func Errors(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*image.RGBA, score.Tally, error) {
+	mask, err := Mask(ctx, r, s, f)
+	if err != nil {
+		return nil, score.Tally{}, err
+	}
+	tracer, err := Tracer(s, f)
+	if err != nil {
+		return nil, score.Tally{}, err
+	}
+	sheet, err := score.NewSheet(ctx, tracer, mask.Rect)
+	if err != nil {
+		return nil, score.Tally{}, err
+	}
+	tally, err := sheet.Compare(ctx, f.Light, mask)
+	return sheet.Errors(), tally, err
+}

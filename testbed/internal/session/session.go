@@ -1,0 +1,138 @@
+// Package session applies the command line's settings to a scene and a renderer, in the same
+// way for the window and for the other commands.
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shaders"
+)
+
+// The size that PCSS gives to the lights of a scene in which none has one.
+const defaultSunDegrees, defaultLampMetres = 1.5, 0.2
+
+// A Renderer is a render.Renderer, in a form that compiles without cgo.
+type Renderer interface {
+	Draw(context.Context, *scene.Scene, render.Frame) (render.Stats, error)
+	Finish() render.GPUTime
+	Image() (*image.RGBA, error)
+	Driver() string
+	Close()
+}
+
+// Settings are the flags that say what to draw and how.
+type Settings struct {
+	Frame                     render.Frame
+	QualityGiven, FilterGiven bool // they then win over the scene file
+	Errors                    bool // the view is the errors against the ray tracer
+
+	Camera, Clip string
+	LightSize    float64
+	ImageBudget  int // megabytes
+
+	Shaders                  string
+	CheckIndex, NoExtensions bool
+	CustomIndex              func() cull.Index
+	CustomFilter             string
+}
+
+// Names lists the values of a setting, up to its last.
+func Names[T interface {
+	~uint8
+	fmt.Stringer
+}](last T) (names []string) {
+	for v := range last + 1 {
+		names = append(names, v.String())
+	}
+	return names
+}
+
+// Switches names the bits of a render.Optimization, from the lowest.
+func Switches() []string { return []string{"cache", "tight", "octree", "instancing", "simd"} }
+
+// Load loads a scene, and returns the frame that the flags and the file together ask for.
+func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*assets.Stage, render.Frame, error) {
+	f := s.Frame
+	o.Clip, o.ImageBudget = s.Clip, int64(s.ImageBudget)<<20
+	stage, err := assets.Load(ctx, name, o)
+	if err != nil {
+		return nil, f, err
+	}
+	if s.Camera != "" {
+		var names []string
+		for _, c := range stage.Scene.Cameras() {
+			names = append(names, c.Name)
+		}
+		if f.Camera, err = words.Pick("camera", s.Camera, names); err != nil {
+			return nil, f, fmt.Errorf("%s: %w", cmp.Or(name, "demo"), err)
+		}
+	}
+	if i := slices.Index(Names(render.Low), stage.Quality); i >= 0 && !s.QualityGiven {
+		f.Quality = render.Quality(i)
+	}
+	if i := slices.Index(Names(render.PCSS), stage.Filter); i >= 0 && !s.FilterGiven {
+		f.Filter = render.Filter(i)
+	}
+	if s.LightSize > 0 {
+		if stage.Scene.SunSize, stage.Scene.LampSize = mgl32.DegToRad(float32(s.LightSize)), float32(s.LightSize); !s.FilterGiven {
+			f.Filter = render.PCSS
+		}
+	} else if f.Filter == render.PCSS {
+		if note := EnsureSizes(stage.Scene); note != "" {
+			stage.Notes = append(stage.Notes, note)
+		}
+	}
+	return stage, f, nil
+}
+
+// EnsureSizes gives PCSS something to work with if no light has a size, and then says so.
+func EnsureSizes(s *scene.Scene) (note string) {
+	if slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 }) {
+		return ""
+	}
+	s.SunSize, s.LampSize = mgl32.DegToRad(defaultSunDegrees), defaultLampMetres
+	return fmt.Sprintf("no light has a size, so suns get %v° and lamps %v m; --light-size sets it", defaultSunDegrees, defaultLampMetres)
+}
+
+// LoadShaders returns the shaders to use.
+func (s *Settings) LoadShaders() (set *shaders.Set, err error) {
+	if s.Shaders != "" {
+		set, err = shaders.Load(s.Shaders)
+	}
+	if s.CustomFilter != "" && err == nil {
+		set = set.WithFilter(s.CustomFilter)
+	}
+	return set, err
+}
+
+// RenderOptions returns the options for a renderer.
+func (s *Settings) RenderOptions() (o render.Options, err error) {
+	if o.NewIndex, o.NoExtensions = s.CustomIndex, s.NoExtensions; s.CheckIndex {
+		inner := o.NewIndex
+		if inner == nil {
+			inner = cull.NewOctree
+		}
+		o.NewIndex = func() cull.Index { return cull.Checked(inner()) }
+	}
+	o.Shaders, err = s.LoadShaders()
+	return o, err
+}
+
+// WritePNG writes a picture whole or not at all.
+func WritePNG(path string, picture image.Image) error {
+	return files.Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
+}

@@ -1,0 +1,66 @@
+package viewer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shadowpass/shadowpass/render"
+)
+
+// percents are the render scales.
+func percents() []int { return []int{100, 75, 60, 50, 40, 33} }
+
+// A governor lowers the quality, and then the render scale, until frames are fast enough.
+// It raises the scale again when there is room to spare.
+type governor struct {
+	active  bool
+	target  time.Duration
+	step    int // in percents
+	samples []time.Duration
+	spent   time.Duration
+}
+
+// start returns what it has to say, if anything.
+func (g *governor) start(driver string, quality *render.Quality) (note string) {
+	*g = governor{active: true, target: time.Second / 25}
+	for _, software := range []string{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"} {
+		if strings.Contains(strings.ToLower(driver), software) {
+			g.target, g.step, *quality = time.Second/10, 3, render.Low
+			return "this is a software driver, so " + g.describe(*quality)
+		}
+	}
+	return ""
+}
+
+func (g *governor) percent() int          { return percents()[g.step] }
+func (g *governor) scaled(pixels int) int { return max(pixels*g.percent()/100, 1) }
+
+func (g *governor) describe(q render.Quality) string {
+	return fmt.Sprintf("quality is %s and the render scale %d%%; X and Y change them", q, g.percent())
+}
+
+// observe judges by the median of a second or so, which a stall to compile a shader does not sway.
+func (g *governor) observe(frame time.Duration, quality *render.Quality) (note string) {
+	if !g.active {
+		return ""
+	}
+	if g.samples, g.spent = append(g.samples, frame), g.spent+frame; g.spent < time.Second || len(g.samples) < 7 {
+		return ""
+	}
+	slices.Sort(g.samples)
+	median := g.samples[len(g.samples)/2]
+	g.samples, g.spent = g.samples[:0], 0
+	switch slow := median > g.target*11/10; {
+	case slow && *quality < render.Low:
+		*quality++
+	case slow && g.step < len(percents())-1:
+		g.step++
+	case median < g.target/2 && g.step > 0:
+		g.step--
+	default:
+		return ""
+	}
+	return fmt.Sprintf("frames take %d ms, so %s", median.Milliseconds(), g.describe(*quality))
+}

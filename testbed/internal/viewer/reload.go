@@ -1,0 +1,101 @@
+//go:build cgo
+
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/session"
+)
+
+// takeChanges starts and finishes loads. Only a failure of the very first is an error:
+// after that, the last good version stays.
+func (v *viewer) takeChanges(ctx context.Context) error {
+	scene, shaders := v.loader.changes(v.overlay.problems[sceneProblem] != "")
+	if scene {
+		v.wanted = &v.Scene
+	}
+	if v.wanted != nil {
+		// The camera and the clip that were asked for at first may not be in this file.
+		settings := v.Settings
+		settings.Camera, settings.Clip = "", ""
+		v.loader.start(ctx, settings, *v.wanted)
+		v.wanted = nil
+	}
+	if shaders {
+		v.reloadShaders()
+	}
+	job := v.loader.finished()
+	switch {
+	case job == nil:
+	case job.err != nil && v.stage == nil:
+		return job.err
+	case job.err != nil:
+		v.report(sceneProblem, job.err)
+	default:
+		v.adopt(job)
+	}
+	return nil
+}
+
+func (v *viewer) reloadShaders() {
+	set, err := v.LoadShaders()
+	if err == nil {
+		err = v.renderer.SetShaders(set)
+	}
+	if v.report(shaderProblem, err); err == nil {
+		v.tell("reloaded the shaders")
+	}
+}
+
+// adopt shows a loaded scene. For the same file again it keeps the camera, the time and the clip.
+func (v *viewer) adopt(job *loading) {
+	before, verb := v.stage, "loaded"
+	v.stage, v.errors = job.stage, errorView{}
+	switch {
+	case before == nil:
+		if v.Frame = job.frame; !v.QualityGiven && job.stage.Quality == "" {
+			if note := v.governor.start(v.renderer.Driver(), &v.Frame.Quality); note != "" {
+				v.tell("%s", note)
+			}
+		}
+	case job.name != v.Scene:
+		v.Frame.Time, v.Frame.Camera, v.Frame.CullFrom, v.Clip, v.pilot.active = 0, 0, nil, "", false
+	default:
+		if verb = "reloaded"; v.stage.Play(v.Clip) != nil {
+			v.Clip = ""
+		}
+	}
+	if before != nil && before.Quality != job.stage.Quality && job.stage.Quality != "" {
+		v.Frame.Quality = job.frame.Quality
+	}
+	if before != nil && before.Filter != job.stage.Filter && job.stage.Filter != "" {
+		v.Frame.Filter = job.frame.Filter
+	}
+	v.Scene = job.name
+	v.softenLights()
+	v.report(sceneProblem, nil)
+	v.window.SetTitle(filepath.Base(cmp.Or(v.Scene, "demo")) + " - " + v.Program)
+	for _, warning := range v.stage.Warnings {
+		v.tell("warning: %s", warning)
+	}
+	for _, note := range v.stage.Notes {
+		v.tell("note: %s", note)
+	}
+	if err := v.loader.watch(v.stage.Files, v.Shaders); err != nil {
+		v.tell("%v", err)
+	}
+	v.tell("%s %s", verb, cmp.Or(v.Scene, "demo"))
+}
+
+func (v *viewer) softenLights() {
+	if v.Frame.Filter != render.PCSS || v.stage.Scene.SunSize > 0 {
+		return
+	}
+	if note := session.EnsureSizes(v.stage.Scene); note != "" {
+		v.tell("%s", note)
+	}
+}

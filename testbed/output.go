@@ -1,0 +1,94 @@
+package testbed
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/bench"
+)
+
+// A progress shows how far some work is, once it has taken a while: as a bar on a terminal,
+// and otherwise as a line now and then.
+type progress struct {
+	app         *app
+	what        string
+	done, total int
+	next        time.Time
+	bar         *progressbar.ProgressBar
+}
+
+func (a *app) progress(what string, total int) *progress {
+	return &progress{app: a, what: what, total: total, next: time.Now().Add(time.Second / 2)}
+}
+
+func (p *progress) step() {
+	if p.done++; time.Now().Before(p.next) {
+		return
+	}
+	if file, ok := p.app.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		p.app.say("%s: %d%%", p.what, 100*p.done/max(p.total, 1))
+		p.next = time.Now().Add(5 * time.Second)
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(p.total, progressbar.OptionSetWriter(p.app.stderr), progressbar.OptionSetDescription(p.what),
+			progressbar.OptionThrottle(time.Second/10), progressbar.OptionClearOnFinish())
+	}
+	_ = p.bar.Set(p.done) // a bar that cannot be drawn is no reason to stop
+}
+
+func (p *progress) close() {
+	if p.bar != nil {
+		_ = p.bar.Clear()
+	}
+}
+
+// load loads a scene, and passes on what the loader has to say.
+func (a *app) load(ctx context.Context, name string, o assets.Options) (*assets.Stage, render.Frame, error) {
+	images := a.progress("decoding images", 0)
+	o.Progress = func(_, total int) { images.total = total; images.step() }
+	said := make(chan struct{})
+	slow := time.AfterFunc(2*time.Second, func() { a.say("loading %s", name); close(said) })
+	stage, frame, err := a.Load(ctx, name, o)
+	if images.close(); !slow.Stop() {
+		<-said
+	}
+	if err != nil {
+		return nil, frame, err
+	}
+	for _, warning := range stage.Warnings {
+		a.say("warning: %s", warning)
+	}
+	for _, note := range stage.Notes {
+		a.say("note: %s", note)
+	}
+	return stage, frame, nil
+}
+
+// printJSON also escapes the control characters that JSON allows but a terminal obeys.
+func printJSON[T inspection | comparison | bench.Report | bench.Sweep](a *app, v T) error {
+	text, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	var line strings.Builder
+	for _, r := range string(text) {
+		if r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			fmt.Fprintf(&line, `\u%04x`, r)
+		} else {
+			line.WriteRune(r)
+		}
+	}
+	_, err = fmt.Fprintln(a.stdout, line.String())
+	return err
+}

@@ -1,0 +1,123 @@
+// Package testbed is the whole shadowdemo program: the window, and the render, compare,
+// bench and inspect commands. Call [Main] from your own module to get it with your own
+// spatial index or shadow filter.
+//
+// Importing it locks the main goroutine to the main thread, which a window needs.
+package testbed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/shaders"
+)
+
+func init() { runtime.LockOSThread() }
+
+// Options are what a program can plug in. The zero value is shadowdemo itself.
+type Options struct {
+	// Name is the program's name in help and messages.
+	Name string
+	// NewIndex replaces the octree. The flag --check-index compares it with brute force.
+	NewIndex func() cull.Index
+	// Filter is GLSL that replaces the shadow filter, as for [shaders.Set.WithFilter].
+	Filter string
+}
+
+// Main runs the command line and exits. Call it from the main goroutine.
+func Main(o Options) {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		signal.Stop(signals) // a second one kills the program
+		cancel(errors.New("interrupted"))
+	}()
+	os.Exit(Run(ctx, o, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Run runs one command line, and returns its exit status: 0, 1 for a failure, or 2 for wrong usage.
+func Run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer) int {
+	o.Name = cmp.Or(o.Name, "shadowdemo")
+	a := &app{Options: o, stdout: stdout, stderr: stderr}
+	a.CustomIndex, a.CustomFilter = o.NewIndex, o.Filter
+	root := a.windowCommand()
+	root.AddCommand(a.renderCommand(), a.compareCommand(), a.benchCommand(), a.inspectCommand(), a.shadersCommand())
+	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	root.SetArgs(append([]string{}, args...))
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	a.say("%v", err)
+	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage || !a.started {
+		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+type app struct {
+	Options
+	flags
+	stdout, stderr io.Writer
+	started        bool // the command line has been accepted
+}
+
+// A usageError is a mistake in the command line that only the command itself can see.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// say writes a line to standard error. Names from files cannot command the terminal through it.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintf(a.stderr, "%s: %s\n", a.Name, words.Printable(fmt.Sprintf(format, args...)))
+}
+
+// sceneCommand makes a command that takes an optional scene.
+func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene string) error) *cobra.Command {
+	c.Args, c.ValidArgsFunction = cobra.MaximumNArgs(1), completeScene
+	c.Example = fmt.Sprintf(c.Example, a.Name)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		a.started, a.given = true, c.Flags().Changed
+		return run(c.Context(), append(args, "")[0])
+	}
+	return c
+}
+
+func (a *app) shadersCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "shaders DIR", Short: "Write out the shaders, to edit and run with --shaders", Args: cobra.ExactArgs(1),
+		Example: fmt.Sprintf("  %[1]s shaders mine && %[1]s --shaders mine", a.Name),
+		RunE: func(_ *cobra.Command, args []string) error {
+			a.started = true
+			return shaders.Write(args[0])
+		},
+	}
+}
+
+// release is set when linking an archive.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return release
+}

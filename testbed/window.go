@@ -1,0 +1,47 @@
+package testbed
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/window"
+)
+
+func (a *app) windowCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   a.Name + " [SCENE]",
+		Short: "A multithreaded shadow-pass renderer",
+		Long: `A multithreaded shadow-pass renderer. With no command it opens a window; press H there for the keys.
+
+SCENE is a .glb, .gltf or .toml file, or a built-in scene: demo (the default), crowd or level.`,
+		Example: `  %[1]s
+  %[1]s Fox.glb --clip Run
+  %[1]s render town.toml -o town.png
+  %[1]s bench crowd --sweep`,
+		SuggestionsMinimumDistance: 2,
+	}
+	a.sceneCommand(c, func(ctx context.Context, name string) error {
+		if near := c.SuggestionsFor(name); name != "" && len(near) > 0 && !files.Exists(name) && !slices.Contains(assets.Builtins(), name) {
+			return usage("there is no command or file %q; did you mean %q?", name, near[0])
+		}
+		err := a.openWindow(ctx, name)
+		if !errors.Is(err, window.ErrNoDisplay) {
+			return err
+		}
+		a.output = a.Name + ".png"
+		if err = a.render(ctx, name, sequence{}, false); err == nil {
+			a.say("there is no display, so the picture is in %s", a.output)
+		}
+		return err
+	})
+	a.sceneFlags(c)
+	a.timeFlag(c)
+	a.viewFlag(c)
+	a.drawFlags(c)
+	return c
+}
