@@ -35,9 +35,12 @@ func (g *group) sample(dst, base []block, t float32, vector bool) {
 		b = a[g.stride:]
 	}
 	if n := len(g.rotations); n > 0 {
-		switch f := rotationFactors(share, g.far); {
+		var f factors
+		switch f.set(share, g.far); {
+		case !vector && g.far:
+			farRotations(rows(dst), a, b, g.rotations, &f)
 		case !vector:
-			sampleRotations(rows(dst), a, b, g.rotations, &f, g.far)
+			nearRotations(rows(dst), a, b, g.rotations, share)
 		case g.far:
 			farRotationsAVX2(&dst[0], &base[0], &a[0], &b[0], &g.rotations[0], n, &f)
 		default:
@@ -60,8 +63,7 @@ func newGroup(times []float32, tracks []Track, base []block) group {
 	for i := range tracks {
 		g.stride += int32(tracks[i].width())
 	}
-	// A kernel reads eight keys however few the strip has.
-	g.keys = make([]int16, len(times)*int(g.stride)+lanes)
+	g.keys = make([]int16, len(times)*int(g.stride)+len(window{}))
 	for offset := 0; len(tracks) > 0; {
 		s, first := newStrip(tracks[0].row()), &tracks[0]
 		for n := 0; n < len(tracks) && tracks[n].row() == first.row(); n++ {

@@ -20,71 +20,87 @@ type factors [5]float32
 
 const unitKey = 1.0 / (keyMax * laneScale)
 
-func rotationFactors(share float32, far bool) factors {
+func (f *factors) set(share float32, far bool) {
 	if far {
-		return farFactors(2*share - 1)
+		f.setFar(2*share - 1)
+	} else {
+		f[0], f[1] = (1-share)*unitKey, share*unitKey
 	}
-	return factors{(1 - share) * unitKey, share * unitKey}
 }
 
-// farFactors is a minimax fit: within 0.003° for turns up to 90°, and 0.03° up to 180°.
-func farFactors(s float32) factors {
+// setFar is a minimax fit: within 0.003° for turns up to 90°, and 0.03° up to 180°.
+func (f *factors) setFar(s float32) {
 	ss := s * s
 	bend := s * (ss - 1)
-	return factors{
-		s,
-		bend * (0.16820476 + 0.00731813*ss),
-		bend * (0.02394736 - 0.00710476*ss),
-		bend * (0.02062220 + 0.06551050*ss),
-		unitKey * unitKey / 2,
-	}
+	f[0], f[4] = s, unitKey*unitKey/2
+	f[1], f[2], f[3] = bend*(0.16820476+0.00731813*ss), bend*(0.02394736-0.00710476*ss), bend*(0.02062220+0.06551050*ss)
 }
 
-func sampleRotations(dst []row, a, b []int16, strips []strip, f *factors, far bool) {
-	wa, wb := f[0]*laneScale, f[1]*laneScale
+// A window is the most keys that a strip can have. The keys are padded so that any strip can
+// be seen through one, which lets the twins do without bounds checks and the kernels over-read.
+type window [4 * lanes]int16
+
+// mixUnit is 1 as the weight of mix, which interpolates in integers to halve the conversions.
+const mixUnit = 1 << 24
+
+func mix(a, b *window, i uint32, weight int64) float32 {
+	from := int64(a[i%(4*lanes)])
+	return float32(from*mixUnit + (int64(b[i%(4*lanes)])-from)*weight)
+}
+
+func nearRotations(dst []row, a, b []int16, strips []strip, share float32) {
 	for i := range strips {
 		s := &strips[i]
-		n, out := int(s.count), (*[4]row)(dst[s.row:])
-		ax, ay, az, aw := a[:n], a[n:][:n], a[2*n:][:n], a[3*n:][:n]
-		bx, by, bz, bw := b[:n], b[n:][:n], b[2*n:][:n], b[3*n:][:n]
-		a, b = a[4*n:], b[4*n:]
-		for k := range ax {
-			var x, y, z, w, scale float32
-			if far {
-				x, y, z, w = diff(bx[k], ax[k]), diff(by[k], ay[k]), diff(bz[k], az[k]), diff(bw[k], aw[k])
-				u := (x*x + y*y + z*z + w*w) * (0.5 / (keyMax * keyMax))
-				g := f[0] + u*(f[1]+u*(f[2]+u*f[3]))
-				x, y, z, w = sum(ax[k], bx[k])+g*x, sum(ay[k], by[k])+g*y, sum(az[k], bz[k])+g*z, sum(aw[k], bw[k])+g*w
-				scale = 1 / float32(math.Sqrt(float64(x*x+y*y+z*z+w*w)))
-			} else {
-				x, y = float32(ax[k])*wa+float32(bx[k])*wb, float32(ay[k])*wa+float32(by[k])*wb
-				z, w = float32(az[k])*wa+float32(bz[k])*wb, float32(aw[k])*wa+float32(bw[k])*wb
-				square := x*x + y*y + z*z + w*w
-				scale = 15.0/8 + square*(3.0/8*square-10.0/8)
-			}
-			lane := s.lane[k%lanes] % lanes
-			out[0][lane], out[1][lane], out[2][lane], out[3][lane] = x*scale, y*scale, z*scale, w*scale
-		}
+		nearStrip((*[4]row)(dst[s.row:]), (*window)(a), (*window)(b), s, int64(share*mixUnit))
+		a, b = a[4*s.count:], b[4*s.count:]
 	}
 }
 
-func sum(a, b int16) float32  { return float32(int32(a) + int32(b)) }
-func diff(a, b int16) float32 { return float32(int32(a) - int32(b)) }
+func nearStrip(out *[4]row, a, b *window, s *strip, weight int64) {
+	const unit = 1.0 / (keyMax * mixUnit)
+	for k, n := uint32(0), s.count; k < n; k++ {
+		x, y, z, w := mix(a, b, k, weight), mix(a, b, k+n, weight), mix(a, b, k+2*n, weight), mix(a, b, k+3*n, weight)
+		square := (x*x + y*y + (z*z + w*w)) * (unit * unit)
+		scale, lane := 15.0/8*unit+square*(3.0/8*unit*square-10.0/8*unit), s.lane[k%lanes]%lanes
+		out[0][lane], out[1][lane], out[2][lane], out[3][lane] = x*scale, y*scale, z*scale, w*scale
+	}
+}
+
+func farRotations(dst []row, a, b []int16, strips []strip, f *factors) {
+	for i := range strips {
+		s := &strips[i]
+		farStrip((*[4]row)(dst[s.row:]), (*window)(a), (*window)(b), s, f)
+		a, b = a[4*s.count:], b[4*s.count:]
+	}
+}
+
+func farStrip(out *[4]row, a, b *window, s *strip, f *factors) {
+	step := func(i uint32) int64 { return int64(b[i%(4*lanes)]) - int64(a[i%(4*lanes)]) }
+	for k, n := uint32(0), s.count; k < n; k++ {
+		dx, dy, dz, dw := step(k), step(k+n), step(k+2*n), step(k+3*n)
+		u := float32(dx*dx+dy*dy+dz*dz+dw*dw) * (0.5 / (keyMax * keyMax))
+		weight := int64((1 + f[0] + u*(f[1]+u*(f[2]+u*f[3]))) * (mixUnit / 2))
+		x, y, z, w := mix(a, b, k, weight), mix(a, b, k+n, weight), mix(a, b, k+2*n, weight), mix(a, b, k+3*n, weight)
+		scale, lane := 1/float32(math.Sqrt(float64(x*x+y*y+(z*z+w*w)))), s.lane[k%lanes]%lanes
+		out[0][lane], out[1][lane], out[2][lane], out[3][lane] = x*scale, y*scale, z*scale, w*scale
+	}
+}
 
 func sampleVectors(dst []row, a, b []int16, strips []strip, steps []row, share float32) {
-	wa, wb := (1-share)*laneScale, share*laneScale
 	for i := range strips {
 		s := &strips[i]
-		n, out, step := int(s.count), (*[3]row)(dst[s.row:]), (*[3]row)(steps[3*i:])
-		ax, ay, az := a[:n], a[n:][:n], a[2*n:][:n]
-		bx, by, bz := b[:n], b[n:][:n], b[2*n:][:n]
-		a, b = a[3*n:], b[3*n:]
-		for k := range ax {
-			lane := s.lane[k%lanes] % lanes
-			out[0][lane] += (float32(ax[k])*wa + float32(bx[k])*wb) * step[0][lane]
-			out[1][lane] += (float32(ay[k])*wa + float32(by[k])*wb) * step[1][lane]
-			out[2][lane] += (float32(az[k])*wa + float32(bz[k])*wb) * step[2][lane]
-		}
+		vectorStrip((*[3]row)(dst[s.row:]), (*[3]row)(steps[3*i:]), (*window)(a), (*window)(b), s, int64(share*mixUnit))
+		a, b = a[3*s.count:], b[3*s.count:]
+	}
+}
+
+func vectorStrip(out, step *[3]row, a, b *window, s *strip, weight int64) {
+	const unit = float32(laneScale) / mixUnit
+	for k, n := uint32(0), s.count; k < n; k++ {
+		lane := s.lane[k%lanes] % lanes
+		out[0][lane] += mix(a, b, k, weight) * unit * step[0][lane]
+		out[1][lane] += mix(a, b, k+n, weight) * unit * step[1][lane]
+		out[2][lane] += mix(a, b, k+2*n, weight) * unit * step[2][lane]
 	}
 }
 
@@ -110,14 +126,26 @@ func blend(dst, a, b *block, shares *row, weight float32) {
 	}
 }
 
+// localMatrices is geom.Compose, and multiply is geom.Affine.Mul. They are written out
+// because passing the arrays by value costs several times the arithmetic.
 func localMatrices(dst []geom.Affine, blocks []block) {
 	for joint := range dst {
-		dst[joint] = blocks[joint/lanes].get(joint % lanes).Matrix()
+		m, b, i := &dst[joint], &blocks[joint/lanes], uint(joint)%lanes
+		x, y, z, w, sx, sy, sz := b[0][i], b[1][i], b[2][i], b[3][i], b[scaleRow][i], b[scaleRow+1][i], b[scaleRow+2][i]
+		m[0], m[1], m[2] = (1-2*(y*y+z*z))*sx, 2*(x*y-w*z)*sy, 2*(x*z+w*y)*sz
+		m[4], m[5], m[6] = 2*(x*y+w*z)*sx, (1-2*(x*x+z*z))*sy, 2*(y*z-w*x)*sz
+		m[8], m[9], m[10] = 2*(x*z-w*y)*sx, 2*(y*z+w*x)*sy, (1-2*(x*x+y*y))*sz
+		m[3], m[7], m[11] = b[translationRow][i], b[translationRow+1][i], b[translationRow+2][i]
 	}
 }
 
 func multiply(dst, left, right []geom.Affine, products []product) {
 	for _, p := range products {
-		dst[p.index/matrixSize] = left[p.from/matrixSize].Mul(right[p.index/matrixSize])
+		m, a, b := &dst[p.index/matrixSize], &left[p.from/matrixSize], &right[p.index/matrixSize]
+		for c := range 4 { // by columns, because m may be b
+			x, y, z := b[c], b[4+c], b[8+c]
+			m[c], m[4+c], m[8+c] = a[0]*x+a[1]*y+a[2]*z, a[4]*x+a[5]*y+a[6]*z, a[8]*x+a[9]*y+a[10]*z
+		}
+		m[3], m[7], m[11] = m[3]+a[3], m[7]+a[7], m[11]+a[11]
 	}
 }

@@ -30,28 +30,24 @@ Incoming incoming(int row, vec3 position) {
     return Incoming(row, int(color.w), toLight, color.rgb * (window * spot * spot / square), axis.w, window * spot > 0.0);
 }
 
-struct LightCursor {
-    ivec3 bins;
-    int word;
-    uint bits;
-};
-
-LightCursor firstLight(vec3 position) {
+ivec3 findBins(vec3 position) {
     float depth = log2(max(dot(position, uForward.xyz), 1e-20));
     ivec3 bins = clamp(ivec3(vec3(gl_FragCoord.xy, depth - uBinScale.w) * uBinScale.xyz), ivec3(0), binCounts - 1);
-    return LightCursor(bins + ivec3(0, binCounts.x, binCounts.x + binCounts.y), -1, 0u);
+    return bins + ivec3(0, binCounts.x, binCounts.x + binCounts.y);
 }
 
-// nextLight returns the row of the next light in order, or -1. Its loop tests at the
-// bottom because a software driver runs a loop's whole body to find that it has ended.
-int nextLight(inout LightCursor c) {
+// reaching returns a bit for each of 32 lights that shines on the front of a point.
+// Loops over lights test at the bottom, because a software driver runs a loop's whole
+// body once more to find that it has ended.
+uint reaching(ivec3 bins, int word, vec3 position, vec3 normal) {
+    uint left = texelFetch(uBins, ivec2(word, bins.x), 0).r & texelFetch(uBins, ivec2(word, bins.y), 0).r &
+                texelFetch(uBins, ivec2(word, bins.z), 0).r;
+    uint found = 0u;
     do {
-        if (c.bits == 0u && ++c.word < uCounts.x) {
-            c.bits = texelFetch(uBins, ivec2(c.word, c.bins.x), 0).r & texelFetch(uBins, ivec2(c.word, c.bins.y), 0).r &
-                     texelFetch(uBins, ivec2(c.word, c.bins.z), 0).r;
-        }
-    } while (c.bits == 0u && c.word + 1 < uCounts.x);
-    int row = c.bits == 0u ? -1 : 32 * c.word + findLSB(c.bits);
-    c.bits &= c.bits - 1u;
-    return row;
+        Incoming light = incoming(32 * word + max(findLSB(left), 0), position);
+        uint rest = left & (left - 1u);
+        found |= light.inRange && dot(normal, light.toLight) > 0.0 ? left ^ rest : 0u;
+        left = rest;
+    } while (left != 0u);
+    return found;
 }

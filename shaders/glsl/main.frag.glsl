@@ -5,17 +5,18 @@ out vec4 fragment;
 
 vec3 shade(Surface s) {
     vec3 color = s.emissive + ambient(s);
-    LightCursor cursor = firstLight(s.position);
-    int row = nextLight(cursor);
-    if (row >= 0) {
-        do {
-            Incoming light = incoming(row, s.position);
-            if (light.inRange && dot(s.normal, light.toLight) > 0.0) {
+    ivec3 bins = findBins(s.position);
+    int word = 0;
+    do {
+        uint lights = reaching(bins, word, s.position, s.normal);
+        if (lights != 0u) {
+            do {
+                Incoming light = incoming(32 * word + findLSB(lights), s.position);
                 color += light.color * reflected(s, light.toLight) * visibility(light, s);
-            }
-            row = nextLight(cursor);
-        } while (row >= 0);
-    }
+                lights &= lights - 1u;
+            } while (lights != 0u);
+        }
+    } while (++word < uCounts.x);
     color = mix(skyColor(-s.toEye), color, exp(-uHorizon.w * length(s.position)));
     return encodeSRGB(uUnlit > 0.0 ? min(s.color.rgb, 1.0) : toneMap(color));
 }

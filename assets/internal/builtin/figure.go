@@ -118,7 +118,7 @@ func (b *body) dress(o outfit) *scene.Mesh {
 		b.dressExtras(s, o, bind)
 	}
 	s.Influences, s.UV = [][]scene.Influence{bound}, [2][]vec2{}
-	s.Material.Roughness, s.Material.DoubleSided = 0.8, true
+	s.Material.Roughness, s.Material.DoubleSided = 0.8, len(b.extras) > 0
 	return s.Mesh
 }
 
