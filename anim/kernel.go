@@ -41,11 +41,15 @@ func (f *factors) setFar(s float32) {
 type window [4 * lanes]int16
 
 // mixUnit is 1 as the weight of mix, which interpolates in integers to halve the conversions.
+// The result is in the units of a lane.
 const mixUnit = 1 << 24
 
 func mix(a, b *window, i uint32, weight int64) float32 {
-	from := int64(a[i%(4*lanes)])
-	return float32(from*mixUnit + (int64(b[i%(4*lanes)])-from)*weight)
+	return mixKeys(a[i%(4*lanes)], b[i%(4*lanes)], weight)
+}
+
+func mixKeys(a, b int16, weight int64) float32 {
+	return float32((int64(a)*(mixUnit-weight) + int64(b)*weight) >> 8)
 }
 
 func nearRotations(dst []row, a, b []int16, strips []strip, share float32) {
@@ -56,12 +60,24 @@ func nearRotations(dst []row, a, b []int16, strips []strip, share float32) {
 	}
 }
 
+// nearScale normalises a mix of two near keys.
+func nearScale(x, y, z, w float32) float32 {
+	square := (x*x + y*y + (z*z + w*w)) * (unitKey * unitKey)
+	return 15.0/8*unitKey + square*(3.0/8*unitKey*square-10.0/8*unitKey)
+}
+
 func nearStrip(out *[4]row, a, b *window, s *strip, weight int64) {
-	const unit = 1.0 / (keyMax * mixUnit)
+	if s.count == lanes { // the usual case, in which every offset is a constant
+		for k := range lanes {
+			x, y, z, w := mixKeys(a[k], b[k], weight), mixKeys(a[k+8], b[k+8], weight), mixKeys(a[k+16], b[k+16], weight), mixKeys(a[k+24], b[k+24], weight)
+			scale := nearScale(x, y, z, w)
+			out[0][k], out[1][k], out[2][k], out[3][k] = x*scale, y*scale, z*scale, w*scale
+		}
+		return
+	}
 	for k, n := uint32(0), s.count; k < n; k++ {
 		x, y, z, w := mix(a, b, k, weight), mix(a, b, k+n, weight), mix(a, b, k+2*n, weight), mix(a, b, k+3*n, weight)
-		square := (x*x + y*y + (z*z + w*w)) * (unit * unit)
-		scale, lane := 15.0/8*unit+square*(3.0/8*unit*square-10.0/8*unit), s.lane[k%lanes]%lanes
+		scale, lane := nearScale(x, y, z, w), s.lane[k%lanes]%lanes
 		out[0][lane], out[1][lane], out[2][lane], out[3][lane] = x*scale, y*scale, z*scale, w*scale
 	}
 }
@@ -95,12 +111,19 @@ func sampleVectors(dst []row, a, b []int16, strips []strip, steps []row, share f
 }
 
 func vectorStrip(out, step *[3]row, a, b *window, s *strip, weight int64) {
-	const unit = float32(laneScale) / mixUnit
+	if s.count == lanes {
+		for k := range lanes {
+			out[0][k] += mixKeys(a[k], b[k], weight) * step[0][k]
+			out[1][k] += mixKeys(a[k+8], b[k+8], weight) * step[1][k]
+			out[2][k] += mixKeys(a[k+16], b[k+16], weight) * step[2][k]
+		}
+		return
+	}
 	for k, n := uint32(0), s.count; k < n; k++ {
 		lane := s.lane[k%lanes] % lanes
-		out[0][lane] += mix(a, b, k, weight) * unit * step[0][lane]
-		out[1][lane] += mix(a, b, k+n, weight) * unit * step[1][lane]
-		out[2][lane] += mix(a, b, k+2*n, weight) * unit * step[2][lane]
+		out[0][lane] += mix(a, b, k, weight) * step[0][lane]
+		out[1][lane] += mix(a, b, k+n, weight) * step[1][lane]
+		out[2][lane] += mix(a, b, k+2*n, weight) * step[2][lane]
 	}
 }
 

@@ -80,7 +80,8 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	case strings.EqualFold(extension, ".toml"):
 		ground, err = s.loadSceneFile(ctx)
 	case extension == "" && !files.Exists(name):
-		err = fmt.Errorf("%s: there is no such file or built-in scene; %s", name, words.Suggest(name, Builtins()))
+		near, _ := filepath.Glob(name + ".[gt][lo]*") // a name that is not a pattern has no match
+		err = fmt.Errorf("%s: there is no such file or built-in scene; %s", name, words.Suggest(name, append(near, Builtins()...)))
 	default:
 		err = s.loadGLTF(ctx)
 	}

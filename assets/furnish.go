@@ -36,7 +36,7 @@ func (s *Stage) furnish(ground groundPlan, bare bool) (err error) {
 		note := s.name + " has no light, so it gets a sun"
 		if ground == nil {
 			// It lies a hair below, so as not to fight with a floor of the model's own.
-			note, ground = note+" and a ground", &scenefile.Ground{Height: all.Min[1] - subject.Size().Len()/4000, Material: scene.Matte(0.42, 0.41, 0.39)}
+			note, ground = note+" and a ground", &scenefile.Ground{Height: all.Min[1] - subject.Size().Len()/4000, Material: scene.Matte(0.38, 0.35, 0.3)}
 		}
 		s.Notes = append(s.Notes, note)
 		_, err = s.Scene.AddLight(scene.Light{Name: "sun", Transform: geom.LookAt(mgl32.Vec3{-0.75, 1, 0.8}, mgl32.Vec3{}), Color: mgl32.Vec3{1, 0.96, 0.9}, Intensity: 3})

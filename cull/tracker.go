@@ -135,11 +135,13 @@ func (k *tracker) refile(id uint32) {
 		k.moving.Move(id, e.box)
 		return
 	}
-	if e.layer == stillLayer {
+	switch e.layer {
+	case stillLayer:
 		k.still.Remove(id)
 		k.noteChange(&e.box)
-	} else if e.layer == movingLayer {
+	case movingLayer:
 		k.moving.Remove(id)
+	case absent:
 	}
 	if e.layer, e.box, e.filed = to, box, k.frame; to == stillLayer {
 		k.still.Insert(id, box)

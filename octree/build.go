@@ -214,11 +214,12 @@ func partition[T any](entries []entry[T], k, axis int) {
 				i, j = i+1, j-1
 			}
 		}
-		if k <= j {
+		switch {
+		case k <= j:
 			hi = j
-		} else if k >= i {
+		case k >= i:
 			lo = i
-		} else {
+		default:
 			return
 		}
 	}

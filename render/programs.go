@@ -3,6 +3,9 @@
 package render
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
@@ -52,10 +55,15 @@ func (p *programs) get(v variant) (*program, error) {
 	return p.linked[v], nil
 }
 
-// replace takes on a new set only if every variant in use compiles from it.
+// replace takes on a new set only if it compiles: every variant in use, and a few that
+// between them reach every line.
 func (p *programs) replace(set *shaders.Set) error {
 	next := programs{set: set}
-	for v := range p.linked {
+	const all = 1<<features - 1
+	for _, v := range append(slices.Collect(maps.Keys(p.linked)),
+		variant{mainShaders, all, PCSS, Color}, variant{mainShaders, posed, Hard, Shadow}, variant{mainShaders, 0, PCF, Density},
+		variant{pass: depthShaders, features: all}, variant{pass: skyShaders}, variant{pass: atlasShaders}, variant{pass: lineShaders},
+	) {
 		if _, err := next.get(v); err != nil {
 			next.free()
 			return err

@@ -223,7 +223,7 @@ func (r *Renderer) Present(framebuffer uint32, to image.Rectangle) {
 	r.main.target.present(framebuffer, to)
 }
 
-// SetShaders changes the shaders. If one that is in use does not compile, it keeps the
+// SetShaders changes the shaders. If they do not compile, it keeps the
 // old ones and returns an error with the file and line.
 func (r *Renderer) SetShaders(set *shaders.Set) error {
 	if err := r.submitter.programs.replace(set); err != nil {

@@ -203,8 +203,8 @@ func (s *Scene) perform(p *performer, scratch *world.Scratch) {
 
 	var joints []geom.Affine
 	if r.skeleton == nil {
-		joints = append(scratch.Matrices[:0], root)
-		scratch.Matrices = joints
+		scratch.Matrices = append(scratch.Matrices[:0], root)
+		joints = scratch.Matrices
 	} else if !r.character || r.fitted {
 		joints = r.matrices(&p.playback, &p.root, scratch)
 	}

@@ -63,6 +63,9 @@ disagree with it, and "gross" those that do so more than 2 pixels from a true sh
 		if err := a.checkOutput(); err != nil {
 			return err
 		}
+		if files.Same(mask, a.output) {
+			return usage("-o would overwrite the mask %s", mask)
+		}
 		result, err := a.compare(ctx, name, mask)
 		if err == nil {
 			err = a.printComparison(result)
@@ -187,6 +190,9 @@ func (a *app) readMask(path string) (*image.Gray, error) {
 	picture, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if red, green, blue, _ := picture.At(config.Width/2, config.Height/2).RGBA(); red != green || green != blue {
+		a.say("warning: %s is in colour, and a mask should be the shadow term alone, in grey", path)
 	}
 	a.Frame.Width, a.Frame.Height = config.Width, config.Height
 	return score.Gray(picture), nil

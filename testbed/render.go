@@ -36,8 +36,8 @@ func (a *app) renderCommand() *cobra.Command {
 		switch {
 		case a.output == "":
 			return usage("name the picture to write, as in: -o out.png")
-		case q.frames == 0 && (a.given("first") || a.given("fps")):
-			return usage("--first and --fps need --frames")
+		case q.frames == 0 && (a.given("first") || a.given("fps") || frameNumber().MatchString(a.output)):
+			return usage("--first, --fps and a numbered name need --frames")
 		case q.frames > 0 && a.given("time"):
 			return usage("frame k shows time k / fps, so start a sequence with --first, not --time")
 		case q.frames > 0 && len(frameNumber().FindAllString(a.output, 2)) != 1:
@@ -94,11 +94,12 @@ func (a *app) render(ctx context.Context, name string, q sequence, reference boo
 		if err == nil {
 			err = session.WritePNG(path, picture)
 		}
-		if err != nil && q.frames > 0 {
+		switch {
+		case err != nil && q.frames > 0:
 			return fmt.Errorf("frame %d: %w; the frames before it are whole, so go on with --first %d", k, err, k)
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if q.frames > 1 {
+		case q.frames > 1:
 			bar.step()
 		}
 	}

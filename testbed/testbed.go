@@ -18,6 +18,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/words"
@@ -57,6 +58,7 @@ func Run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 	root := a.windowCommand()
 	root.AddCommand(a.renderCommand(), a.compareCommand(), a.benchCommand(), a.inspectCommand(), a.shadersCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
+	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -99,6 +101,23 @@ func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene
 		return run(c.Context(), append(args, "")[0])
 	}
 	return c
+}
+
+// explainFlag adds to an unknown flag the command that has it, or the nearest flag of this one.
+func explainFlag(c *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	name := unknown.GetSpecifiedName()
+	for _, other := range c.Root().Commands() {
+		if other.Flags().Lookup(name) != nil || len(name) == 1 && other.Flags().ShorthandLookup(name) != nil {
+			return fmt.Errorf("%w; it belongs to: %s", err, other.CommandPath())
+		}
+	}
+	var names []string
+	c.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+	return fmt.Errorf("%w; %s", err, words.Suggest("--"+name, names))
 }
 
 func (a *app) shadersCommand() *cobra.Command {

@@ -44,6 +44,13 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// Same reports whether two paths lead to one file.
+func Same(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
 // TrimBOM removes the byte-order mark that some editors put before UTF-8.
 func TrimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\xef\xbb\xbf")) }
 

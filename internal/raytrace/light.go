@@ -32,7 +32,7 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 	}
 	offset := l.position.sub(p)
 	toLight, distance = offset.unit(), max(offset.length(), 1e-6)
-	spot := clamp(l.coneOffset-l.coneScale*l.axis.dot(toLight), 0, 1)
+	spot := saturate(l.coneOffset - l.coneScale*l.axis.dot(toLight))
 	if share = spot * spot / (distance * distance); l.Range > 0 {
 		used := distance / float64(l.Range)
 		share *= max(1-used*used*used*used, 0)

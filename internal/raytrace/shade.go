@@ -58,7 +58,7 @@ func (t *Tracer) see(r ray, rays int, spin float64) (sum vec) {
 		if m.Alpha != scene.Blend {
 			return sum.add(encode(shown).scale(remaining))
 		}
-		alpha := clamp(s.alpha, 0, 1)
+		alpha := saturate(s.alpha)
 		sum, remaining, r.near = sum.add(encode(shown).scale(remaining*alpha)), remaining*(1-alpha), h.t*(1+1e-9)
 	}
 	return sum.add(encode(toneMap(t.sky.color(direction))).scale(remaining))
@@ -83,7 +83,7 @@ func reflected(s *surface, toLight vec) vec {
 	alpha := s.roughness * s.roughness
 	a2 := alpha * alpha
 	lobe, masking := nh*nh*(a2-1)+1, nl*math.Sqrt(a2+(1-a2)*nv*nv)+nv*math.Sqrt(a2+(1-a2)*nl*nl)
-	specular, schlick := 0.5*a2/(lobe*lobe*masking), fifth(1-clamp(s.toEye.dot(halfway), 0, 1))
+	specular, schlick := 0.5*a2/(lobe*lobe*masking), fifth(1-saturate(s.toEye.dot(halfway)))
 	dielectric, metal := s.color.mix(grey(specular), 0.04+0.96*schlick), s.color.mix(grey(1), schlick).scale(specular)
 	return dielectric.mix(metal, s.metallic).scale(nl / math.Pi)
 }
@@ -100,7 +100,7 @@ func newSky(s *scene.Scene) sky {
 }
 
 func (k *sky) color(direction vec) vec {
-	down, under := 1-max(direction.y, 0), clamp(-direction.y/0.3, 0, 1)
+	down, under := 1-max(direction.y, 0), saturate(-direction.y/0.3)
 	low := down * down
 	return k.zenith.mix(k.horizon, low*low).mix(k.ground, under*under*(3-2*under)).add(k.glow.scale(low * 0.2 / (1.2 - direction.dot(k.toSun))))
 }

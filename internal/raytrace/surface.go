@@ -117,7 +117,7 @@ func (t *Tracer) surface(h *hit, toEye vec) surface {
 	packed, _ := t.texel(h, &m.MetallicRoughnessMap, false)
 	occlusion, _ := t.texel(h, &m.OcclusionMap, false)
 	glow, _ := t.texel(h, &m.EmissiveMap, true)
-	s.metallic, s.roughness = float64(m.Metallic)*packed.z, clamp(float64(m.Roughness)*packed.y, 0.06, 1)
+	s.metallic, s.roughness = float64(m.Metallic)*packed.z, max(saturate(float64(m.Roughness)*packed.y), 0.06)
 	s.occlusion, s.emissive = 1+(occlusion.x-1)*float64(m.OcclusionStrength), glow.mul(wide(m.Emissive))
 	if m.NormalMap.Image != nil && m.NormalScale != 0 {
 		s.normal = t.bump(h, s.normal.scale(h.side())).scale(h.side())

@@ -38,7 +38,6 @@ type object struct {
 	scene.Instance
 	triangles        *bvh
 	toWorld, toLocal transform
-	mirrored         bool
 }
 
 // New takes a scene that has been advanced, and a resolved camera.
@@ -60,7 +59,7 @@ func New(s *scene.Scene, camera scene.Camera, width, height int) *Tracer {
 		if trees[o.Mesh] == nil {
 			trees[o.Mesh] = meshBVH(o.Mesh)
 		}
-		o.triangles, o.toLocal, o.mirrored = trees[o.Mesh], o.toWorld.inverse(), o.toWorld.determinant() < 0
+		o.triangles, o.toLocal = trees[o.Mesh], o.toWorld.inverse()
 		var box geom.Box
 		o.Transform.Box(&box, &o.triangles.nodes[0].bounds)
 		t.objects, boxes = append(t.objects, o), append(boxes, box.Padded(1e-6*(box.Min.Len()+box.Max.Len())))
@@ -124,7 +123,7 @@ func (t *Tracer) trace(r ray, why purpose) (best hit) {
 			if !s.intersect(m.Positions, &h) || h.t <= local.near || h.t > local.far || h.t == local.far && number < best.number {
 				return true
 			}
-			if h.front = h.front != o.mirrored; !t.stops(&h, why) {
+			if !t.stops(&h, why) {
 				return true
 			}
 			best, local.far, r.far = h, h.t, h.t

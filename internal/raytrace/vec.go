@@ -34,7 +34,7 @@ func (a vec) unit() vec {
 	return a
 }
 
-func clamp(v, lo, hi float64) float64 { return min(max(v, lo), hi) }
+func saturate(v float64) float64 { return min(max(v, 0), 1) }
 
 // A transform is an affine map, by rows.
 type transform struct{ x, y, z, offset vec }

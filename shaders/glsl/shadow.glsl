@@ -26,7 +26,9 @@ float visibility(Incoming light, Surface s) {
     float weight = 1.0 - fade;
     do {
         ShadowLookup lookup = lookUp(light, slot++, s.position, s.plane);
-        lit += weight * (lookup.border > 0.0 ? shadowFilter(lookup) : 1.0); // a map that was not needed is blank
+        // A point is outside its map, or has none, only when culling is for another camera.
+        bool covered = lookup.border > 0.0 && lookup.depth < 1.0 && lookup.texel == clamp(lookup.texel, lookup.tile.xy, lookup.tile.zw);
+        lit += weight * (covered ? shadowFilter(lookup) : 1.0);
         weight = fade;
         fade = 0.0;
     } while (weight > 0.0);

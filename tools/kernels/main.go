@@ -1,7 +1,7 @@
 // Command kernels writes the AVX2 assembly of the octree and anim packages.
 // Each kernel has a plain Go twin in its package, which documents what it computes.
 //
-//	go run ./kernels -out ../octree/kernel_amd64.s octree
+//	make generate
 package main
 
 import (

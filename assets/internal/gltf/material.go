@@ -46,7 +46,9 @@ func (r *reader) material(index ref) (*readyMaterial, error) {
 	if m, ok := r.materials[index]; ok {
 		return m, nil
 	}
+	// glTF's own default is a rough white metal, which is the very grey of a floor.
 	from := &material{}
+	from.PBR.BaseColorFactor, from.PBR.MetallicFactor = &vec4{0.8, 0.8, 0.8, 1}, new(float32)
 	if index.present() {
 		var err error
 		if from, err = item(r.Materials, index.get(), "material"); err != nil {

@@ -183,6 +183,9 @@ func camera(t table) scene.Camera {
 
 func light(t table) scene.Light {
 	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow motion").require("type")
+	if t.string("type") == "directional" {
+		t.fail("type", `cannot be "directional"; here that is "sun"`)
+	}
 	l := scene.Light{
 		Name: t.string("name"), Kind: map[string]scene.LightKind{"spot": scene.Spot, "point": scene.Point}[t.choice("type", "sun", "spot", "point")],
 		Color: t.color("color", mgl32.Vec3{1, 1, 1}), NoShadow: !t.flag("shadow", true),
@@ -198,7 +201,8 @@ func light(t table) scene.Light {
 	}
 	if l.Kind == scene.Point {
 		t.forbid("to a point light", "target", "direction", "inner_angle", "outer_angle")
-	} else if l.Kind == scene.Spot {
+	}
+	if l.Kind == scene.Spot {
 		outer := t.float("outer_angle", 45, between(0.01, 90))
 		l.OuterCone, l.InnerCone = mgl32.DegToRad(outer), t.radians("inner_angle", 0.75*outer, between(0, float64(outer)))
 	}

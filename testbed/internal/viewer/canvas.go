@@ -69,7 +69,9 @@ func upload(texture uint32, pixels []uint8, size image.Point) {
 }
 
 func (c *canvas) begin(size image.Point, scale float32) {
-	if c.size, scale = size, min(max(scale, 1), 8); scale == c.scale {
+	// In a small window the text shrinks, so that the panel still fits.
+	const roomNeeded, smallest = 560, 0.6
+	if c.size, scale = size, max(min(scale, float32(size.Y)/roomNeeded, 8), smallest); scale == c.scale {
 		return
 	}
 	face, err := opentype.NewFace(c.font, &opentype.FaceOptions{Size: math.Round(float64(fontSize * scale)), DPI: 72, Hinting: font.HintingFull})

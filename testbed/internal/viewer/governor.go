@@ -15,19 +15,22 @@ func percents() []int { return []int{100, 75, 60, 50, 40, 33} }
 // A governor lowers the quality, and then the render scale, until frames are fast enough.
 // It raises the scale again when there is room to spare.
 type governor struct {
-	active  bool
-	target  time.Duration
-	step    int // in percents
-	samples []time.Duration
-	spent   time.Duration
+	active      bool
+	keepQuality bool // the user chose it
+	target      time.Duration
+	step        int // in percents
+	samples     []time.Duration
+	spent       time.Duration
 }
 
 // start returns what it has to say, if anything.
-func (g *governor) start(driver string, quality *render.Quality) (note string) {
-	*g = governor{active: true, target: time.Second / 25}
+func (g *governor) start(driver string, quality *render.Quality, keepQuality bool) (note string) {
+	*g = governor{active: true, keepQuality: keepQuality, target: time.Second / 25}
 	for _, software := range []string{"llvmpipe", "softpipe", "swiftshader", "software", "basic render"} {
 		if strings.Contains(strings.ToLower(driver), software) {
-			g.target, g.step, *quality = time.Second/10, 3, render.Low
+			if g.target, g.step = time.Second/10, 3; !keepQuality {
+				*quality = render.Low
+			}
 			return "this is a software driver, so " + g.describe(*quality)
 		}
 	}
@@ -53,7 +56,7 @@ func (g *governor) observe(frame time.Duration, quality *render.Quality) (note s
 	median := g.samples[len(g.samples)/2]
 	g.samples, g.spent = g.samples[:0], 0
 	switch slow := median > g.target*11/10; {
-	case slow && *quality < render.Low:
+	case slow && *quality < render.Low && !g.keepQuality:
 		*quality++
 	case slow && g.step < len(percents())-1:
 		g.step++

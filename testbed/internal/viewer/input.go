@@ -38,8 +38,8 @@ func (v *viewer) settingKeys() []binding {
 	keys := []binding{
 		{glfw.KeyC, "C", "cull", func(step int) { cycle(&f.Cull, step, int(cull.Serial)+1) }, func() string { return f.Cull.String() }},
 		{glfw.KeyG, "G", "filter", func(step int) { cycle(&f.Filter, step, int(render.PCSS)+1); v.softenLights() }, func() string { return f.Filter.String() }},
-		{glfw.KeyX, "X", "quality", func(step int) { cycle(&f.Quality, -step, int(render.Low)+1); v.governor.active = false }, func() string { return f.Quality.String() }},
-		{glfw.KeyY, "Y", "scale", func(step int) { cycle(&v.governor.step, -step, len(percents())); v.governor.active = false },
+		{glfw.KeyX, "X", "quality", func(step int) { cycle(&f.Quality, -step, int(render.Low)+1); v.governor.keepQuality = true }, func() string { return f.Quality.String() }},
+		{glfw.KeyY, "Y", "scale", func(step int) { cycle(&v.governor.step, step, len(percents())); v.governor.active = false },
 			func() string { return fmt.Sprint(v.governor.percent(), "%") }},
 		{glfw.KeyM, "M", "msaa", func(int) { f.Samples = map[int]int{0: 1, 1: 4}[f.Samples] },
 			func() string {
@@ -114,7 +114,7 @@ func (v *viewer) onKey(w *glfw.Window, key glfw.Key, _ int, action glfw.Action, 
 		step = -1
 	}
 	if b.press(step); b.state != nil {
-		v.Say(b.name + ": " + b.state())
+		v.tell("%s: %s", b.name, b.state())
 	}
 }
 
@@ -198,7 +198,6 @@ func (v *viewer) nextView(step int) {
 	}
 	cycle(&view, step, errorsView+1)
 	v.Frame.View, v.Errors = render.View(view%errorsView), view == errorsView
-	v.paused = v.paused || v.Errors
 }
 
 func (v *viewer) viewName() string {
@@ -237,7 +236,9 @@ func (v *viewer) nextClip(step int) {
 	i := max(slices.Index(choices, v.Clip), 0)
 	cycle(&i, step, len(choices))
 	v.Clip = choices[i]
-	v.report(sceneProblem, v.stage.Play(v.Clip))
+	if err := v.stage.Play(v.Clip); err != nil {
+		v.tell("%v", err)
+	}
 }
 
 func (v *viewer) clipName() string {

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"sync/atomic"
@@ -138,8 +139,10 @@ func (l *loader) changes(broken bool) (scene, shaders bool) {
 			case extension == ".glsl" && filepath.Dir(e.Name) == l.shaders:
 				l.shadersDue = now.Add(settleTime)
 			}
-		case <-l.watcher.Errors: // events were lost
-			l.sceneDue = now.Add(settleTime)
+		case err := <-l.watcher.Errors:
+			if errors.Is(err, fsnotify.ErrEventOverflow) {
+				l.sceneDue = now.Add(settleTime)
+			}
 		default:
 			return due(&l.sceneDue, now), due(&l.shadersDue, now)
 		}

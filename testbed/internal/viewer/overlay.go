@@ -81,10 +81,7 @@ func (o *overlay) draw(v *viewer, stats *render.Stats) {
 		top = o.drawNotice(left, top, text, alarm)
 	}
 	o.messages = slices.DeleteFunc(o.messages, func(m message) bool { return time.Now().After(m.until) })
-	if o.hidden {
-		return
-	}
-	if o.help {
+	if o.help && !o.hidden {
 		var lines []string
 		for _, b := range v.bindings {
 			if b.state == nil {
@@ -107,16 +104,30 @@ func (o *overlay) drawNotice(left, top float32, text string, fill uint32) float3
 	var lines [][]rune
 	widest := 0
 	for line := range strings.Lines(words.Printable(text)) {
-		for part := range slices.Chunk([]rune(strings.TrimSuffix(line, "\n")), max(int(columns-left)-3, 10)) {
-			lines, widest = append(lines, part), max(widest, len(part))
+		for rest := []rune(strings.TrimSuffix(line, "\n")); len(rest) > 0; {
+			n := fitting(rest, max(int(columns-left)-3, 10))
+			lines, widest, rest = append(lines, rest[:n]), max(widest, n), rest[n:]
 		}
 	}
-	lines = lines[:min(len(lines), int(rows*2/3))]
+	lines = lines[:min(len(lines), max(int(rows-top), 0))]
 	o.canvas.rect(left, top, float32(widest+2), float32(len(lines))+0.5, rgba(fill))
 	for i, line := range lines {
 		o.canvas.text(left+1, top+0.25+float32(i), rgba(ink), string(line))
 	}
 	return top + float32(len(lines)) + 0.7
+}
+
+// fitting returns how much of a line to show in a width, ending after a space if it can.
+func fitting(line []rune, width int) int {
+	if len(line) <= width {
+		return len(line)
+	}
+	for n := width; n > width/2; n-- {
+		if line[n-1] == ' ' {
+			return n
+		}
+	}
+	return width
 }
 
 func (o *overlay) drawPanel(v *viewer, s *render.Stats) {

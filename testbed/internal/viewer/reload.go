@@ -21,7 +21,7 @@ func (v *viewer) takeChanges(ctx context.Context) error {
 	if v.wanted != nil {
 		// The camera and the clip that were asked for at first may not be in this file.
 		settings := v.Settings
-		settings.Camera, settings.Clip = "", ""
+		settings.Camera, settings.Clip, settings.Frame = "", "", v.asked
 		v.loader.start(ctx, settings, *v.wanted)
 		v.wanted = nil
 	}
@@ -57,10 +57,9 @@ func (v *viewer) adopt(job *loading) {
 	v.stage, v.errors = job.stage, errorView{}
 	switch {
 	case before == nil:
-		if v.Frame = job.frame; !v.QualityGiven && job.stage.Quality == "" {
-			if note := v.governor.start(v.renderer.Driver(), &v.Frame.Quality); note != "" {
-				v.tell("%s", note)
-			}
+		v.Frame = job.frame
+		if note := v.governor.start(v.renderer.Driver(), &v.Frame.Quality, v.QualityGiven || job.stage.Quality != ""); note != "" {
+			v.tell("%s", note)
 		}
 	case job.name != v.Scene:
 		v.Frame.Time, v.Frame.Camera, v.Frame.CullFrom, v.Clip, v.pilot.active = 0, 0, nil, "", false
@@ -69,10 +68,10 @@ func (v *viewer) adopt(job *loading) {
 			v.Clip = ""
 		}
 	}
-	if before != nil && before.Quality != job.stage.Quality && job.stage.Quality != "" {
-		v.Frame.Quality = job.frame.Quality
+	if before != nil && before.Quality != job.stage.Quality {
+		v.Frame.Quality, v.governor.keepQuality = job.frame.Quality, v.QualityGiven || job.stage.Quality != ""
 	}
-	if before != nil && before.Filter != job.stage.Filter && job.stage.Filter != "" {
+	if before != nil && before.Filter != job.stage.Filter {
 		v.Frame.Filter = job.frame.Filter
 	}
 	v.Scene = job.name

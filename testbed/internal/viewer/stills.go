@@ -17,7 +17,7 @@ import (
 // saveScreenshot draws the frame again at the window's full size, without what the governor took away.
 func (v *viewer) saveScreenshot(ctx context.Context) {
 	f := v.Frame
-	if f.Width, f.Height = v.window.GetFramebufferSize(); v.governor.active {
+	if f.Width, f.Height = v.window.GetFramebufferSize(); !v.governor.keepQuality {
 		f.Quality = render.High
 	}
 	var picture *image.RGBA

@@ -37,6 +37,7 @@ type viewer struct {
 	governor governor
 	loader   loader
 
+	asked  render.Frame // by the flags
 	stage  *assets.Stage
 	wanted *string // a scene to start loading
 	pilot  pilot
@@ -56,7 +57,7 @@ func Run(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
-	v := &viewer{Config: c}
+	v := &viewer{Config: c, asked: c.Frame}
 	if v.window, err = window.Open(c.Program, c.Frame.Width, c.Frame.Height, false); errors.Is(err, window.ErrNoDisplay) {
 		return err
 	} else if err != nil {
@@ -139,7 +140,7 @@ func (v *viewer) show(ctx context.Context, bounds image.Rectangle, elapsed time.
 // step brings the time, the camera and the render scale up to date.
 func (v *viewer) step(size image.Point, elapsed time.Duration) {
 	seconds := min(elapsed.Seconds(), 0.5) // a stall is not a jump
-	if !v.paused && v.drawn {
+	if !v.paused && !v.Errors && v.drawn {
 		v.Frame.Time += seconds
 	}
 	v.fly(float32(seconds))

@@ -1,0 +1,131 @@
+package assets_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/gltftest"
+)
+
+// everyKey is a version 1 file. It must keep loading to the same scene in every later release.
+const everyKey = `version = 1
+exposure = 2
+shadows = { quality = "medium", filter = "hard" }
+sky = { zenith = "#000000", horizon = [1, 1, 1], ground = 0.5, ambient = 1, glow = 0, haze = 0 }
+[[camera]]
+name = "top"
+position = [0, 9, 0]
+direction = [0, -1, 0]
+height = 4
+near = 1
+far = 20
+[[camera]]
+position = [0, 0, 5]
+target = [0, 0, 0]
+fov = 30
+[camera.motion]
+type = "orbit"
+period = 4
+[[light]]
+name = "lamp"
+type = "spot"
+position = [1, 2, 3]
+color = [1, 0, 0]
+intensity = 1_000
+range = 10
+inner_angle = 10
+outer_angle = 20
+size = 0.1
+shadow = false
+motion = { type = "swing", axis = [1, 0, 0], angle = 90, period = 4, phase = 0, center = [1, 2, 3] }
+[[model]]
+name = "pair"
+file = 'c.glb'
+position = [10, 0, 0]
+rotation = [0, 0, 0]
+scale = [1, 2, 1]
+count = 2
+spacing = 8
+speed = 1
+phase = 0
+period = 4
+cast = false
+receive = false
+lights = true
+cameras = true
+cue = [{ clip = "lift", start = 0, speed = 1, once = true }, { clip = 1, at = 2, fade = 1 }]
+[[shape]]
+type = "box"
+size = 2
+color = "#ffffff"
+metallic = 1
+roughness = 0
+emissive = 0
+motion = { type = "path", period = 2, points = [[0, 0, 0], [0, 0, -6]], face = false }
+`
+
+func TestEveryKeyOfVersion1(t *testing.T) {
+	dir := t.TempDir()
+	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	stage := load(t, gltftest.Write(t, dir, "s.TOML", "\xef\xbb\xbf"+strings.ReplaceAll(everyKey, "\n", "\r\n")), assets.Options{})
+	s := stage.Scene
+	triangles, bounds, _ := measure(s, 1)
+	// The first copy is half way through "lift". The second is 0.618 of a period ahead, 1.472 s into "swell".
+	if triangles != 16 || !sameBox(bounds, vec3{-1, -1, -7}, vec3{14 + 1 + 4*1.472/2, 3, 0}) {
+		t.Errorf("%d triangles in %v", triangles, bounds)
+	}
+	light, camera := s.Lights()[0], s.Cameras()[1]
+	if s.Exposure != 2 || stage.Quality != "medium" || light.Intensity != 1000 || !light.NoShadow || light.Direction().Sub(vec3{0, 0, -1}).Len() > 1e-5 ||
+		camera.Transform.Position().Sub(vec3{5, 0, 0}).Len() > 1e-5 || s.Cameras()[0].Height != 4 || len(stage.Files) != 2 {
+		t.Errorf("got %+v and %+v", light, camera)
+	}
+}
+
+func TestSceneFileMistakesGiveTheLine(t *testing.T) {
+	dir := t.TempDir()
+	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	for body, want := range map[string]string{
+		"[[camera]]\nposision = [0, 0, 0]":             `:3: unknown key "camera.posision"; did you mean "position"?`,
+		"[[light]]\n\ntype = \"spott\"":                `:4: light.type cannot be "spott"; did you mean "spot"?`,
+		"[[model]]\nfile = 'c.glb'\nclip = 'Lift'":     `there is no clip "Lift"; did you mean "lift"?`,
+		"[[model]]\nfile = 'gone.glb'":                 ":3: " + filepath.Join(dir, "gone.glb"),
+		"[[model]]\nfile = 'c.glb'\ncount = 3000000":   "limit",
+		"[[shape]]\ntype = 'box'\nposition = [1, 2]":   ":4: shape.position must be three numbers",
+		"[[shape]]\ntype = 'box'\nroughness = nan":     ":4: shape.roughness must be from 0 to 1",
+		"[[light]]\ntype = 'sun'\ndirection = [0,0,0]": ":4: light.direction must not be zero",
+		"[light]\ntype = 'sun'":                        ":2: light must be a list of tables, as in [[light]]",
+		"exposure = 1\nexposure = 2":                   `:3: "exposure" is set twice`,
+		"\nexposure = ":                                ":3: this is not valid TOML",
+	} {
+		path := gltftest.Write(t, dir, "s.toml", "version = 1\n"+body)
+		if _, err := assets.Load(t.Context(), path, assets.Options{}); !strings.HasPrefix(fmt.Sprint(err), path) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+	if _, err := assets.Load(t.Context(), gltftest.Write(t, dir, "s.toml", "version = 2\nnovelty = 1"), assets.Options{}); !strings.Contains(fmt.Sprint(err), "newer") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBuiltinsAndExamplesLoad(t *testing.T) {
+	examples, _ := filepath.Glob("../examples/scenes/*.toml")
+	for _, name := range append(examples, assets.Builtins()...) {
+		if s := load(t, name, assets.Options{}).Scene; len(s.Lights()) == 0 || len(s.Cameras()) == 0 || s.Bounds().Empty() {
+			t.Errorf("%s is incomplete", name)
+		}
+	}
+}
+
+func FuzzSceneFile(f *testing.F) {
+	example, err := os.ReadFile("../examples/scenes/still-life.toml")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(everyKey)
+	f.Add(string(example))
+	fuzzLoad(f, "f.toml")
+}

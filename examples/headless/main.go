@@ -1,0 +1,41 @@
+//go:build cgo
+
+// Command headless builds a scene in code and writes it to a PNG, with no window.
+//
+//	go run ./examples/headless > ball.png
+package main
+
+import (
+	"context"
+	"image/png"
+	"log"
+	"os"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+func main() {
+	s := &scene.Scene{Environment: scene.Daylight()}
+	must(s.Add(scene.Instance{Mesh: scene.Plane(40, 40, scene.Matte(0.5, 0.5, 0.5))}))
+	must(s.Add(scene.Instance{Mesh: scene.Sphere(1, 48, scene.Matte(0.8, 0.2, 0.1)), Transform: geom.Translate(0, 1, 0)}))
+	must(s.AddLight(scene.Light{Kind: scene.Sun, Intensity: 3, Transform: geom.LookAt(mgl32.Vec3{-2, 2, 1}, mgl32.Vec3{})}))
+	must(s.AddCamera(scene.Camera{Transform: geom.LookAt(mgl32.Vec3{0, 3, 6}, mgl32.Vec3{0, 1, 0})}))
+
+	r := must(render.NewHeadless(render.Options{}))
+	defer r.Close()
+	must(r.Draw(context.Background(), s, render.Frame{Width: 640, Height: 360}))
+	if err := png.Encode(os.Stdout, must(r.Image())); err != nil {
+		log.Print(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}

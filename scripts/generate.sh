@@ -1,0 +1,16 @@
+#!/bin/sh
+# Writes the generated assembly, or with "check" fails if it is stale.
+set -eu
+cd "$(dirname "$0")/../tools"
+fresh=$(mktemp)
+trap 'rm -f "$fresh"' EXIT
+for package in octree anim; do
+	file=../$package/kernel_amd64.s
+	go run ./kernels $package >"$fresh"
+	if [ "${1:-}" != check ]; then
+		cat "$fresh" >"$file"
+	elif ! cmp -s "$fresh" "$file"; then
+		echo "$package/kernel_amd64.s is stale; run: make generate" >&2
+		exit 1
+	fi
+done

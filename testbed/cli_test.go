@@ -1,0 +1,173 @@
+//go:build cgo && linux
+
+package testbed_test
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/testbed"
+)
+
+const stillLife = "../examples/scenes/still-life.toml"
+
+func Example() {
+	status := testbed.Run(context.Background(), testbed.Options{Name: "mine"}, []string{"render"}, os.Stdout, os.Stdout)
+	fmt.Println(status)
+	// Output:
+	// mine: name the picture to write, as in: -o out.png
+	// Run 'mine render --help' for usage.
+	// 2
+}
+
+func run(t *testing.T, status int, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, errs strings.Builder
+	if got := testbed.Run(t.Context(), testbed.Options{}, args, &out, &errs); got != status {
+		t.Fatalf("%v: status %d, want %d\n%s", args, got, status, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+func decode[T any](t *testing.T, text string) (v T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &v); err != nil {
+		t.Fatal(err, text)
+	}
+	return v
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}
+
+func TestWrongUsageAndFailure(t *testing.T) {
+	for _, line := range []string{"--nonsense", "rendr", "bench --cull fast", "bench --disable cash", "render -o a.glb", "render -o a.png --frames 2", "inspect --size 0x9", "inspect a b"} {
+		run(t, 2, strings.Fields(line)...)
+	}
+	for _, line := range []string{"inspect gone.glb", "inspect demo --clip fly", "inspect demo --camera 9", "render demo --light 99 -o a.png"} {
+		run(t, 1, strings.Fields(line)...)
+	}
+}
+
+func TestNamesCannotCommandTheTerminal(t *testing.T) {
+	path := gltftest.Write(t, t.TempDir(), "m.glb", gltftest.Triangle().GLB(`"animations":[{"name":"a\u001b[2J\u009b\""}],"extensionsUsed":["X_materials_\u001b"]`))
+	for status, args := range [][]string{{"inspect", path}, {"inspect", path, "--json"}, {"inspect", path, "--clip", "b"}} {
+		if stdout, stderr := run(t, status/2, args...); strings.ContainsAny(stdout+stderr, "\x1b\u009b") {
+			t.Errorf("%v printed %q", args, stdout+stderr)
+		}
+	}
+}
+
+func TestAFrameDoesNotDependOnWhereItsSequenceBegan(t *testing.T) {
+	dir := t.TempDir()
+	decals := gltftest.Write(t, dir, "s.toml", string(read(t, stillLife))+"[[shape]]\ntype='plane'\ncolor='#ff0000'\ncount=4\nspacing=0.5\nmotion={type='orbit',period=1}\n"+
+		"[[shape]]\ntype='plane'\ncolor='#0000ff'\nsize=1.2\ncount=9\n")
+	for _, first := range []int{0, 4} {
+		run(t, 0, "render", decals, "--size=160x90", "--quality=low", "--fps=3", fmt.Sprint("--first=", first), fmt.Sprint("--frames=", 6-first), "-o", fmt.Sprint(dir, "/", first, "/%04d.png"))
+	}
+	if last := read(t, dir+"/0/0005.png"); !bytes.Equal(last, read(t, dir+"/4/0005.png")) || bytes.Equal(last, read(t, dir+"/4/0004.png")) {
+		t.Error("frame 5 differs between the runs, or nothing moves")
+	}
+}
+
+func TestCompare(t *testing.T) {
+	type score struct{ Wrong, Gross float64 }
+	mask, common := filepath.Join(t.TempDir(), "mask.png"), []string{stillLife, "--size=320x180", "--filter=pcf", "--json"}
+	out, _ := run(t, 0, append([]string{"compare", "--max-gross=0.01", "-o", mask}, common...)...)
+	if s := decode[score](t, out); s.Wrong == 0 || s.Wrong > 0.15 || !strings.Contains(out, "soft_error") {
+		t.Errorf("got %s", out)
+	}
+	run(t, 0, "render", stillLife, "--reference", "--view=shadow", "--size=320x180", "-o", mask)
+	run(t, 0, "compare", stillLife, "--mask", mask, "--max-gross=0")
+	run(t, 1, "compare", stillLife, "--mask", mask, "--max-gross=1", "--light=1")
+	if _, stderr := run(t, 1, "compare", gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character()), "--mask", mask); !strings.Contains(stderr, "of its own") {
+		t.Errorf("got %s", stderr)
+	}
+}
+
+func TestBench(t *testing.T) {
+	trace := filepath.Join(t.TempDir(), "trace.json")
+	out, _ := run(t, 0, "bench", stillLife, "--size=64x36", "--quality=low", "--filter=hard", "--frames=3", "--warmup=1", "--json", "--trace", trace)
+	report := decode[map[string]json.RawMessage](t, out)
+	for _, key := range strings.Fields("median_ms p99_ms draw_calls objects_drawn shadow_views shadow_views_drawn casters lights_unshadowed characters_posed quality renderer allocs_per_frame") {
+		if report[key] == nil {
+			t.Errorf("%s is missing from %s", key, out)
+		}
+	}
+	if text := string(read(t, trace)); !json.Valid([]byte(text)) || !strings.Contains(text, "cull light 2") {
+		t.Errorf("the trace is %s", text)
+	}
+	if out, _ = run(t, 0, "bench", stillLife, "--size=64x36", "--quality=low", "--filter=hard", "--frames=1", "--warmup=1", "--sweep"); !strings.Contains(out, "--disable simd") {
+		t.Errorf("the sweep is %s", out)
+	}
+}
+
+type inspection struct {
+	Triangles int
+	Clips     []struct{ Duration float64 }
+	Clip      *int
+	Time      float64
+	Bounds    struct{ Min, Max []float64 }
+	Nodes     map[string][]float64
+	Samples   []inspection
+}
+
+// TestPublicModels runs where the folder of public models lies beside the repository.
+func TestPublicModels(t *testing.T) {
+	const dir = "../../shared/gltf"
+	list, err := os.ReadFile(filepath.Join(dir, "models.tsv"))
+	if err != nil || testing.Short() {
+		t.Skip("it needs ", dir, ", and is slow")
+	}
+	for _, line := range strings.Split(strings.TrimSpace(string(list)), "\n")[1:] {
+		fields := strings.Split(line, "\t")
+		t.Run(fields[0], func(t *testing.T) {
+			path := filepath.Join(dir, fields[1])
+			if strings.Contains(fields[3], "draco") {
+				run(t, 1, "inspect", path)
+				return
+			}
+			want := decode[inspection](t, string(read(t, filepath.Join(dir, "expected", fields[0]+".json"))))
+			for _, sample := range want.Samples {
+				args := []string{"inspect", path, "--json", fmt.Sprint("--time=", sample.Time)}
+				if sample.Clip != nil {
+					args = append(args, "--clip="+strconv.Itoa(*sample.Clip))
+				}
+				out, _ := run(t, 0, args...)
+				got := decode[inspection](t, out)
+				if got.Triangles != want.Triangles || len(got.Clips) != len(want.Clips) {
+					t.Fatalf("%d triangles and %d clips", got.Triangles, len(got.Clips))
+				}
+				b := sample.Bounds
+				agree(t, args, append(got.Bounds.Min, got.Bounds.Max...), append(b.Min, b.Max...), math.Hypot(math.Hypot(b.Max[0]-b.Min[0], b.Max[1]-b.Min[1]), b.Max[2]-b.Min[2]))
+				for node, m := range sample.Nodes {
+					agree(t, args, got.Nodes[node], m, max(slices.Max(m), -slices.Min(m)))
+				}
+			}
+			run(t, 0, "render", path, "--size=64x36", "--quality=low", "-o", filepath.Join(t.TempDir(), "out.png"))
+		})
+	}
+}
+
+func agree(t *testing.T, args []string, got, want []float64, scale float64) {
+	t.Helper()
+	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= 1e-3*scale }) {
+		t.Errorf("%v: got %v, want %v", args, got, want)
+	}
+}

@@ -1,0 +1,87 @@
+// Command api keeps api.txt, the exported names that the module has promised.
+// "check DIR" fails if one has gone or changed, or a new one is not recorded. "record DIR" adds the new ones.
+package main
+
+import (
+	"fmt"
+	"go/types"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 3 {
+		log.Fatal("usage: api check|record DIR")
+	}
+	path := filepath.Join(os.Args[2], "api.txt")
+	text, err := os.ReadFile(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	recorded, current := slices.Collect(strings.Lines(string(text))), list(os.Args[2])
+	if gone := without(recorded, current); gone != "" {
+		log.Fatalf("these promised names have gone or changed:\n%s", gone)
+	}
+	if os.Args[1] == "record" {
+		err = os.WriteFile(path, []byte(strings.Join(current, "")), 0o666)
+	} else if added := without(current, recorded); added != "" {
+		err = fmt.Errorf("these names are new; if they are to be promised, run: make api\n%s", added)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func without(lines, others []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(others, line) }), "")
+}
+
+func list(dir string) (lines []string) {
+	loaded, err := packages.Load(&packages.Config{Dir: dir, Mode: packages.NeedName | packages.NeedTypes}, "./...")
+	if err != nil || packages.PrintErrors(loaded) > 0 {
+		log.Fatal("loading the module: ", err)
+	}
+	for _, p := range loaded {
+		if p.Name == "main" || strings.Contains(p.PkgPath, "/internal/") {
+			continue
+		}
+		for _, name := range p.Types.Scope().Names() {
+			lines = append(lines, describe(p.Name, p.Types.Scope().Lookup(name))...)
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func describe(owner string, o types.Object) (lines []string) {
+	if !o.Exported() {
+		return nil
+	}
+	name, kind := owner+"."+o.Name(), types.TypeString(o.Type(), (*types.Package).Name)
+	if c, ok := o.(*types.Const); ok {
+		kind += " = " + c.Val().String()
+	}
+	named, ok := o.Type().(*types.Named)
+	if _, isType := o.(*types.TypeName); ok && isType {
+		for method := range named.Methods() {
+			lines = append(lines, describe(name, method)...)
+		}
+		kind = types.TypeString(named.Underlying(), (*types.Package).Name)
+		if s, ok := named.Underlying().(*types.Struct); ok {
+			kind = "struct"
+			for field := range s.Fields() {
+				lines = append(lines, describe(name, field)...)
+			}
+		}
+	}
+	if strings.Contains(kind, "world.") { // plumbing, which is not promised
+		return lines
+	}
+	return append(lines, name+" "+kind+"\n")
+}
