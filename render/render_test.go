@@ -151,6 +151,18 @@ func TestColorAgreesWithTheRayTracer(t *testing.T) {
 	}
 }
 
+func TestMultisamplingLeavesNoSeamBetweenTriangles(t *testing.T) {
+	r, s, f := newRig(t, render.Options{}), &scene.Scene{}, render.Frame{Width: 320, Height: 180, Samples: 4}
+	must(s.Add(scene.Instance{Mesh: scene.Plane(60, 60, scene.Matte(0.5, 0.5, 0.5))}))
+	must(s.AddLight(scene.Light{Intensity: 1, Transform: geom.LookAt(vec3{1, 1, 0}, vec3{})}))
+	must(s.AddCamera(scene.Camera{Transform: geom.LookAt(vec3{0, 4, 6}, vec3{})}))
+	smooth, _ := r.draw(s, f)
+	f.Samples = 1
+	if plain, _ := r.draw(s, f); differing(smooth, plain, 2) > 0 {
+		t.Errorf("%.2f%% of a flat floor differs", 100*differing(smooth, plain, 2))
+	}
+}
+
 func TestPenumbraIsAsWideAsTheRayTracers(t *testing.T) {
 	r, f := newRig(t, render.Options{NoExtensions: true}), render.Frame{Width: 400, Height: 40, Filter: render.PCSS, View: render.Shadow}
 	for _, light := range []scene.Light{{Size: 0.05}, {Kind: scene.Spot, Size: 0.4, OuterCone: 0.6}, {Kind: scene.Point, Size: 0.4}} {

@@ -42,8 +42,9 @@ vec3 bump(vec3 normal, float side) {
 Surface findSurface() {
     Surface s;
     float side = gl_FrontFacing ? 1.0 : -1.0;
-    s.position = vInside;
     s.plane = normalize(cross(normalize(dFdx(vPosition)), normalize(dFdy(vPosition))));
+    // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
+    s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
     s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;
     vec3 front = dot(vNormal, vNormal) > 1e-6 ? normalize(vNormal) : s.plane * side;
     s.normal = front * side;
