@@ -256,6 +256,30 @@ func TestVectorKernelsEqualTheirTwins(t *testing.T) {
 	})
 }
 
+func TestAReusedPoseKeepsNothingStale(t *testing.T) {
+	seeded(t, func(t *rapid.T, r *rand.Rand) {
+		s := randomSkeleton(r)
+		clips := []*anim.Clip{must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)})), must(anim.NewClip(s, anim.ClipSpec{Tracks: slices.DeleteFunc(randomTracks(r, s), func(t anim.Track) bool { return t.Joint > 0 })}))}
+		var reused, other anim.Pose
+		for range 30 {
+			var fresh anim.Pose
+			clip, time := clips[r.IntN(2)], r.Float32()
+			clip.Sample(&reused, time)
+			if clip.Sample(&fresh, time); !slices.Equal(matrices(s, &reused), matrices(s, &fresh)) {
+				t.Fatal("the reused pose differs")
+			}
+			switch clips[0].Sample(&other, time); r.IntN(5) {
+			case 0:
+				reused.SetLocal(r.IntN(s.Len()), anim.At(9, 9, 9))
+			case 1:
+				reused.Blend(&reused, &other, 0.5, nil)
+			case 2:
+				s.Rest(&reused)
+			}
+		}
+	})
+}
+
 func TestBoundsHoldEveryPoseAndBlend(t *testing.T) {
 	seeded(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)

@@ -64,8 +64,13 @@ func (c *Clip) Sample(dst *Pose, t float32) {
 	vector := dst.vector()
 	if !vector {
 		copy(dst.blocks, c.base)
-	} else if len(c.copies) > 0 {
+	} else if len(c.copies) > 0 && dst.constantsOf != c {
 		copyTriplesAVX2(&dst.blocks[0], &c.base[0], &c.copies[0], len(c.copies))
+	}
+	if len(c.groups) > 1 { // later groups add to what the copy left, so it is needed every time
+		dst.constantsOf = nil
+	} else if dst.constantsOf != c {
+		dst.constantsOf = c
 	}
 	base := c.base
 	for i := range c.groups {

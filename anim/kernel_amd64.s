@@ -54,44 +54,37 @@ next:
 	MOVL           32(SI), R8
 	SHLQ           $0x05, R8
 	MOVL           36(SI), R9
+	LEAQ           (R9)(R9*2), R10
 	VBROADCASTI128 (DX), Y6
 	VPSHUFB        Y5, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
-	LEAQ           (DX)(R9*2), DX
 	VBROADCASTI128 (BX), Y7
 	VPSHUFB        Y5, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
-	LEAQ           (BX)(R9*2), BX
 	VMULPS         Y6, Y0, Y6
 	VFMADD231PS    Y7, Y1, Y6
-	VBROADCASTI128 (DX), Y7
+	VBROADCASTI128 (DX)(R9*2), Y7
 	VPSHUFB        Y5, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
-	LEAQ           (DX)(R9*2), DX
-	VBROADCASTI128 (BX), Y8
+	VBROADCASTI128 (BX)(R9*2), Y8
 	VPSHUFB        Y5, Y8, Y8
 	VCVTDQ2PS      Y8, Y8
-	LEAQ           (BX)(R9*2), BX
 	VMULPS         Y7, Y0, Y7
 	VFMADD231PS    Y8, Y1, Y7
-	VBROADCASTI128 (DX), Y8
+	VBROADCASTI128 (DX)(R9*4), Y8
 	VPSHUFB        Y5, Y8, Y8
 	VCVTDQ2PS      Y8, Y8
-	LEAQ           (DX)(R9*2), DX
-	VBROADCASTI128 (BX), Y9
+	VBROADCASTI128 (BX)(R9*4), Y9
 	VPSHUFB        Y5, Y9, Y9
 	VCVTDQ2PS      Y9, Y9
-	LEAQ           (BX)(R9*2), BX
 	VMULPS         Y8, Y0, Y8
 	VFMADD231PS    Y9, Y1, Y8
-	VBROADCASTI128 (DX), Y9
+	VBROADCASTI128 (DX)(R10*2), Y9
 	VPSHUFB        Y5, Y9, Y9
 	VCVTDQ2PS      Y9, Y9
-	LEAQ           (DX)(R9*2), DX
-	VBROADCASTI128 (BX), Y10
+	VBROADCASTI128 (BX)(R10*2), Y10
 	VPSHUFB        Y5, Y10, Y10
 	VCVTDQ2PS      Y10, Y10
-	LEAQ           (BX)(R9*2), BX
 	VMULPS         Y9, Y0, Y5
 	VFMADD231PS    Y10, Y1, Y5
 	VMULPS         Y6, Y6, Y9
@@ -109,6 +102,8 @@ next:
 	VMOVUPS        Y8, 64(AX)(R8*1)
 	VFMADD213PS    96(CX)(R8*1), Y10, Y5
 	VMOVUPS        Y5, 96(AX)(R8*1)
+	LEAQ           (DX)(R9*8), DX
+	LEAQ           (BX)(R9*8), BX
 	ADDQ           $0x30, SI
 	DECQ           DI
 	JNZ            next
@@ -134,44 +129,37 @@ next:
 	MOVL           32(SI), R9
 	SHLQ           $0x05, R9
 	MOVL           36(SI), R10
+	LEAQ           (R10)(R10*2), R11
 	VBROADCASTI128 (DX), Y2
 	VPSHUFB        Y1, Y2, Y2
 	VCVTDQ2PS      Y2, Y2
-	LEAQ           (DX)(R10*2), DX
 	VBROADCASTI128 (BX), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VCVTDQ2PS      Y3, Y3
-	LEAQ           (BX)(R10*2), BX
 	VADDPS         Y2, Y3, Y4
 	VSUBPS         Y2, Y3, Y2
-	VBROADCASTI128 (DX), Y3
+	VBROADCASTI128 (DX)(R10*2), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VCVTDQ2PS      Y3, Y3
-	LEAQ           (DX)(R10*2), DX
-	VBROADCASTI128 (BX), Y5
+	VBROADCASTI128 (BX)(R10*2), Y5
 	VPSHUFB        Y1, Y5, Y5
 	VCVTDQ2PS      Y5, Y5
-	LEAQ           (BX)(R10*2), BX
 	VADDPS         Y3, Y5, Y6
 	VSUBPS         Y3, Y5, Y3
-	VBROADCASTI128 (DX), Y5
+	VBROADCASTI128 (DX)(R10*4), Y5
 	VPSHUFB        Y1, Y5, Y5
 	VCVTDQ2PS      Y5, Y5
-	LEAQ           (DX)(R10*2), DX
-	VBROADCASTI128 (BX), Y7
+	VBROADCASTI128 (BX)(R10*4), Y7
 	VPSHUFB        Y1, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
-	LEAQ           (BX)(R10*2), BX
 	VADDPS         Y5, Y7, Y8
 	VSUBPS         Y5, Y7, Y5
-	VBROADCASTI128 (DX), Y7
+	VBROADCASTI128 (DX)(R11*2), Y7
 	VPSHUFB        Y1, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
-	LEAQ           (DX)(R10*2), DX
-	VBROADCASTI128 (BX), Y9
+	VBROADCASTI128 (BX)(R11*2), Y9
 	VPSHUFB        Y1, Y9, Y9
 	VCVTDQ2PS      Y9, Y9
-	LEAQ           (BX)(R10*2), BX
 	VADDPS         Y7, Y9, Y1
 	VSUBPS         Y7, Y9, Y7
 	VMULPS         Y2, Y2, Y9
@@ -206,6 +194,8 @@ next:
 	VMOVUPS        Y8, 64(AX)(R9*1)
 	VFMADD213PS    96(CX)(R9*1), Y2, Y1
 	VMOVUPS        Y1, 96(AX)(R9*1)
+	LEAQ           (DX)(R10*8), DX
+	LEAQ           (BX)(R10*8), BX
 	ADDQ           $0x30, SI
 	DECQ           R8
 	JNZ            next
@@ -229,46 +219,43 @@ next:
 	MOVL           32(SI), R9
 	SHLQ           $0x05, R9
 	MOVL           36(SI), R10
+	LEAQ           (R10)(R10*2), R11
 	VBROADCASTI128 (DX), Y2
 	VPSHUFB        Y1, Y2, Y2
 	VCVTDQ2PS      Y2, Y2
-	LEAQ           (DX)(R10*2), DX
 	VBROADCASTI128 (BX), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VCVTDQ2PS      Y3, Y3
-	LEAQ           (BX)(R10*2), BX
 	VSUBPS         Y2, Y3, Y3
 	VFMADD231PS    Y3, Y0, Y2
 	VMOVUPS        (DI), Y3
 	VFMADD213PS    (CX)(R9*1), Y3, Y2
 	VMOVUPS        Y2, (AX)(R9*1)
-	VBROADCASTI128 (DX), Y2
+	VBROADCASTI128 (DX)(R10*2), Y2
 	VPSHUFB        Y1, Y2, Y2
 	VCVTDQ2PS      Y2, Y2
-	LEAQ           (DX)(R10*2), DX
-	VBROADCASTI128 (BX), Y3
+	VBROADCASTI128 (BX)(R10*2), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VCVTDQ2PS      Y3, Y3
-	LEAQ           (BX)(R10*2), BX
 	VSUBPS         Y2, Y3, Y3
 	VFMADD231PS    Y3, Y0, Y2
 	VMOVUPS        32(DI), Y3
 	VFMADD213PS    32(CX)(R9*1), Y3, Y2
 	VMOVUPS        Y2, 32(AX)(R9*1)
-	VBROADCASTI128 (DX), Y2
+	VBROADCASTI128 (DX)(R10*4), Y2
 	VPSHUFB        Y1, Y2, Y2
 	VCVTDQ2PS      Y2, Y2
-	LEAQ           (DX)(R10*2), DX
-	VBROADCASTI128 (BX), Y3
+	VBROADCASTI128 (BX)(R10*4), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VCVTDQ2PS      Y3, Y3
-	LEAQ           (BX)(R10*2), BX
 	VSUBPS         Y2, Y3, Y1
 	VFMADD231PS    Y1, Y0, Y2
 	VMOVUPS        64(DI), Y1
 	VFMADD213PS    64(CX)(R9*1), Y1, Y2
 	VMOVUPS        Y2, 64(AX)(R9*1)
 	ADDQ           $0x60, DI
+	LEAQ           (DX)(R11*2), DX
+	LEAQ           (BX)(R11*2), BX
 	ADDQ           $0x30, SI
 	DECQ           R8
 	JNZ            next

@@ -21,12 +21,15 @@ type Pose struct {
 	blocks   []block
 	weights  []float32
 	model    []geom.Affine // scratch for Skin
+	// constantsOf is the clip that last wrote the pose, if nothing has since. Sampling that
+	// again need not write its constant tracks.
+	constantsOf *Clip
 }
 
 func (p *Pose) vector() bool { return !p.Portable && simd.Available() }
 
 func (p *Pose) bind(s *Skeleton) {
-	p.skeleton = s
+	p.skeleton, p.constantsOf = s, nil
 	p.blocks = resize(p.blocks, len(s.rest))
 	p.weights = resize(p.weights, len(s.weights))
 }
@@ -42,7 +45,10 @@ func resize[E block | float32 | geom.Affine](s []E, n int) []E {
 func (p *Pose) Local(joint int) Transform { return p.blocks[joint/lanes].get(joint % lanes) }
 
 // SetLocal overrides the transform of a joint. Its rotation must be of unit length.
-func (p *Pose) SetLocal(joint int, t Transform) { p.blocks[joint/lanes].set(joint%lanes, t) }
+func (p *Pose) SetLocal(joint int, t Transform) {
+	p.constantsOf = nil
+	p.blocks[joint/lanes].set(joint%lanes, t)
+}
 
 // Weights returns the morph weights of a joint, as a view into the pose.
 func (p *Pose) Weights(joint int) []float32 {

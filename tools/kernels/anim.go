@@ -91,9 +91,10 @@ func copyRows() {
 
 // A strip is the state of a loop over anim.strip values.
 type strip struct {
-	dst, base, a, b, list Register
-	offset, stride        GPVirtual
-	spread                VecVirtual
+	dst, base, a, b, list  Register
+	offset, stride, triple GPVirtual
+	read                   int // components of this strip so far
+	spread                 VecVirtual
 }
 
 func newStrip() *strip {
@@ -106,7 +107,12 @@ func (s *strip) each(body func()) {
 		MOVL(at(s.list, 32), s.offset.As32())
 		SHLQ(U8(5), s.offset)
 		MOVL(at(s.list, 36), s.stride.As32())
+		s.triple, s.read = GP64(), 0
+		LEAQ(at(s.stride, 0).Idx(s.stride, 2), s.triple)
 		body()
+		for _, frame := range []Register{s.a, s.b} {
+			LEAQ(s.component(frame), frame)
+		}
 		ADDQ(U8(stripSize), s.list)
 	})
 }
@@ -116,13 +122,20 @@ func (s *strip) each(body func()) {
 func (s *strip) keys() (a, b VecVirtual) {
 	decode := func(frame Register) VecVirtual {
 		v := YMM()
-		VBROADCASTI128(at(frame, 0), v)
+		VBROADCASTI128(s.component(frame), v)
 		VPSHUFB(s.spread, v, v)
 		VCVTDQ2PS(v, v)
-		LEAQ(at(frame, 0).Idx(s.stride, 2), frame)
 		return v
 	}
-	return decode(s.a), decode(s.b)
+	a, b = decode(s.a), decode(s.b)
+	s.read++
+	return a, b
+}
+
+// component returns the address of the next component in a frame.
+func (s *strip) component(frame Register) Mem {
+	m := at(frame, 0)
+	return []Mem{m, m.Idx(s.stride, 2), m.Idx(s.stride, 4), m.Idx(s.triple, 2), m.Idx(s.stride, 8)}[s.read]
 }
 
 // store writes value * scale + base to row i of the strip.

@@ -1,0 +1,56 @@
+#!/bin/sh
+# Times shadowpass beside its peers, back to back, for the figures in docs/performance.md.
+# Each part may be named alone: frames, cull, pose. Workloads and results go to out/bench.
+set -eu
+cd "$(dirname "$0")/.."
+out=$PWD/out/bench peers=bench/peers
+mkdir -p "$out"
+
+city() { # name objects lights [options]
+	name=$1 objects=$2 lights=$3
+	shift 3
+	[ -f "$out/$name.glb" ] || $peers/make_city.py --objects "$objects" --lights "$lights" "$@" -o "$out/$name.glb"
+}
+
+ours() { # label scene [flags]
+	label=$1
+	shift
+	printf '%s\t' "$label"
+	GALLIUM_NOOP=${NOOP:-1} GALLIUM_THREAD=0 bin/shadowdemo bench --json "$@"
+}
+
+frames() {
+	city small 2000 8 && city medium 20000 32 && city large 200000 32
+	city fixed 20000 32 --movers 0 && city still 20000 32 --still
+	for name in small medium large; do
+		printf '%s godot\t' $name
+		FRAMES=${FRAMES:-120} $peers/godot_frame.sh "$out/$name.glb" noop
+		for mode in parallel serial; do ours "$name $mode" "$out/$name.glb" --cull $mode; done
+	done
+	printf 'small llvmpipe godot\t'
+	FRAMES=10 $peers/godot_frame.sh "$out/small.glb" llvmpipe
+	NOOP=0 ours "small llvmpipe" "$out/small.glb" --msaa 1 --warmup 10 --frames 10
+	for mode in pipelined serial; do ours "fixed $mode" "$out/fixed.glb" --cull $mode; done
+	for mode in parallel serial; do ours "crowd $mode" crowd --cull $mode; done
+	ours still "$out/still.glb"
+	ours level level
+	GALLIUM_NOOP=1 GALLIUM_THREAD=0 bin/shadowdemo bench "$out/large.glb" --sweep --frames 100 --trace "$out/trace.json"
+}
+
+cull() {
+	go build -o bin/ ./bench/cullbench
+	for boxes in 10000 100000 1000000; do
+		[ -f "$out/$boxes.bin" ] || $peers/make_cull.py --boxes $boxes -o "$out/$boxes.bin"
+		$peers/bullet_cull.sh "$out/$boxes.bin"
+		bin/cullbench "$out/$boxes.bin"
+	done
+}
+
+pose() { go test ./anim -run '^$' -bench . -benchtime 0.3s; }
+
+[ $# -gt 0 ] || set -- frames cull pose
+for part; do
+	$part >"$out/$part.txt"
+	cat "$out/$part.txt"
+	[ "$part" != frames ] || bench/plot.py "$out"
+done
