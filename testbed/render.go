@@ -22,7 +22,7 @@ type sequence struct {
 	fps           float64
 }
 
-func frameNumber() *regexp.Regexp { return regexp.MustCompile(`%\d{0,2}d`) }
+func frameNumber() *regexp.Regexp { return regexp.MustCompile(`%(0\d{1,2})?d`) }
 
 func (a *app) renderCommand() *cobra.Command {
 	q, reference := sequence{fps: 60}, false

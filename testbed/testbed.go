@@ -97,7 +97,9 @@ func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene
 	c.Args, c.ValidArgsFunction = cobra.MaximumNArgs(1), completeScene
 	c.Example = fmt.Sprintf(c.Example, a.Name)
 	c.RunE = func(c *cobra.Command, args []string) error {
-		a.started, a.given = true, c.Flags().Changed
+		if a.started, a.given = true, c.Flags().Changed; a.given("msaa") {
+			a.Frame.Samples = max(a.Frame.Samples, 1) // to a user, 0 is none
+		}
 		return run(c.Context(), append(args, "")[0])
 	}
 	return c

@@ -16,7 +16,7 @@ func (b *builder) demo() {
 		Zenith: srgb.Hex(0x2f55a8), Horizon: srgb.Hex(0x9c9fc8), Ground: srgb.Hex(0x6e5850), Ambient: 0.62, Glow: 0.55, Haze: 0.0012,
 	}
 	b.check(b.scene.AddLight(scene.Light{
-		Name: "sun", Transform: geom.LookAt(vec3{-1, 0.3, 0.3}, vec3{}), Color: srgb.Hex(0xffc078), Intensity: 7.5, Size: 0.016,
+		Name: "sun", Transform: geom.LookAt(vec3{-1, 0.29, 0.14}, vec3{}), Color: srgb.Hex(0xffc078), Intensity: 7.5, Size: 0.016,
 	}))
 	b.square()
 	b.gardens()
@@ -28,9 +28,9 @@ func (b *builder) demo() {
 
 func (b *builder) tour() {
 	const lap = 90 // seconds
-	eyes := []vec3{{17.5, 5.6, 17}, {6, 2.2, 17.5}, {-9, 3, 17}, {-18, 7.5, 5}, {-15, 11, -12}, {2, 4, -17.5}, {17.5, 2.4, -5}}
+	eyes := []vec3{{17.5, 5.6, 17}, {6, 3, 17.5}, {-9, 3.6, 17}, {-18, 7.5, 5}, {-15, 11, -12}, {2, 4, -17.5}, {17.5, 3, -5}}
 	targets := []vec3{{-3, 1.2, -1.5}, {-6, 2, 0}, {2, 2, -2}, {4, 1, -3}, {3, 0, 3}, {-5, 1.5, 2}, {-4, 2.2, 0}}
-	b.check(b.scene.AddCamera(scene.Camera{Name: "tour", FOV: 0.8, Near: 0.4, Far: 128, Motion: func(t float64) geom.Affine {
+	b.check(b.scene.AddCamera(scene.Camera{Name: "tour", FOV: 0.8, Near: 1.5, Far: 128, Motion: func(t float64) geom.Affine {
 		eye, _ := spline.Loop(eyes, t/lap)
 		target, _ := spline.Loop(targets, t/lap)
 		return geom.LookAt(eye, target)
@@ -84,7 +84,7 @@ func (b *builder) lanterns() {
 		frame.add(scene.Box(vec3{0.008, 0.36, 0.008}, nil), aboutY(float32(bar)*2*math.Pi/3).Mul(geom.Translate(0, -0.8, 0.16)), iron)
 	}
 	glass.lathe(vec3{}, 6, 0xffffff, vec2{0, -1}, vec2{0.12, -0.97}, vec2{0.16, -0.62})
-	glass.Material.Alpha, glass.Material.BaseColor[3], glass.Material.Emissive = scene.Blend, 0.88, srgb.Hex(0xffb552).Mul(5)
+	glass.Material.Alpha, glass.Material.BaseColor[3], glass.Material.Emissive = scene.Blend, 0.88, srgb.Hex(0xffb552).Mul(2.2)
 	node := root(frame.Mesh, glass.Mesh)
 	node.Light = &scene.Light{Name: "lantern", Kind: scene.Point, Transform: geom.Translate(0, -0.84, 0), Color: srgb.Hex(0xffb866), Intensity: 26, Range: 7.5, Size: 0.1}
 	lantern := b.model(scene.ModelSpec{Nodes: []scene.Node{node}})

@@ -98,7 +98,7 @@ func (b *body) dress(o outfit) *scene.Mesh {
 			bound = append(bound, in)
 		}
 	}
-	s.add(scene.Lathe([]vec2{{0.185, 0.8}, {0.15, 1.08}, {0.19, 1.34}, {0.175, 1.44}, {0.04, 1.52}}, 7, nil), geom.Scale(1, 1, 0.68), o.coat)
+	s.add(scene.Lathe([]vec2{{0.21, 0.84}, {0.15, 1.08}, {0.19, 1.34}, {0.175, 1.44}, {0.04, 1.52}}, 7, nil), geom.Scale(1, 1, 0.68), o.coat)
 	bind(b.chest, b.spine, b.hips)
 	s.lathe(vec3{0, 0, 0.01}, 6, o.skin, vec2{0.035, 1.49}, vec2{0.085, 1.58}, vec2{0.098, 1.67})
 	s.lathe(vec3{}, 6, o.hair, vec2{0.108, 1.65}, vec2{0.085, 1.735}, vec2{0, 1.77})
@@ -109,7 +109,7 @@ func (b *body) dress(o outfit) *scene.Mesh {
 		bind(l.arm, l.forearm)
 		s.lathe(arm, 3, o.skin, vec2{0.012, 0.77}, vec2{0.042, 0.89})
 		bind(l.hand)
-		s.lathe(leg, 5, o.legs, vec2{0.045, 0.07}, vec2{0.062, 0.5}, vec2{0.088, 0.92})
+		s.lathe(leg, 5, o.legs, vec2{0.045, 0.07}, vec2{0.062, 0.5}, vec2{0.078, 0.8}, vec2{0.05, 0.95})
 		bind(l.thigh, l.shin)
 		s.add(scene.Lathe([]vec2{{0, -0.07}, {0.062, -0.05}, {0.025, 0.18}}, 4, nil), geom.Translate(leg[0], 0.045, 0).Mul(geom.Scale(1, 0.75, 1)).Mul(aboutX(1.65)), 0x221c1a)
 		bind(l.foot)
