@@ -170,6 +170,7 @@ func (t *Tree[T]) newLeaf(at place, span uint8, cell geom.Box) int32 {
 	if !ok {
 		index = int32(len(t.leaves))
 		t.leaves = append(t.leaves, leaf[T]{})
+		t.loose = slices.Grow(t.loose, cap(t.leaves)) // so that a move need not allocate
 	}
 	l := &t.leaves[index]
 	l.place, l.span, l.cell, l.bounds = at, span, cell, geom.EmptyBox()

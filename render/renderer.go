@@ -58,7 +58,7 @@ func New(o Options) (*Renderer, error) {
 	}
 	r := &Renderer{options: o, driver: driver, transforms: matrixTexture{unit: transformUnit}, palette: matrixTexture{unit: paletteUnit}}
 	r.submitter.init(&r.driver, o.Shaders)
-	r.jobs.prepareMain = r.prepareMain
+	r.jobs.prepareMain, r.stats.Timeline = r.prepareMain, make([]cull.Span, 0, 1024)
 	return r, nil
 }
 
