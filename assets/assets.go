@@ -117,16 +117,16 @@ func (s *Stage) loadGLTF(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}); err != nil {
+	if err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}, 0); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	return nil
 }
 
-func (s *Stage) addActor(a scene.Actor) error {
+func (s *Stage) addActor(a scene.Actor, phase float64) error {
 	h, err := s.Scene.AddActor(a)
 	if err == nil && len(a.Animation.Cues) > 0 {
-		s.actors = append(s.actors, builtin.Actor{Actor: a, Handle: h})
+		s.actors = append(s.actors, builtin.Actor{Actor: a, Handle: h, Phase: phase})
 	}
 	return err
 }
@@ -168,7 +168,9 @@ func (s *Stage) Play(clip string) error {
 	}
 	for _, a := range s.actors {
 		if index, ok := clips[a.Model]; ok && clip != "" {
-			a.Animation.Cues, a.Animation.Period = []scene.Cue{{Clip: index}}, 0
+			if a.Animation.Cues, a.Animation.Period = scene.Loop(index).Cues, 0; a.Phase != 0 {
+				a.Animation.Offset = a.Phase * duration(a.Model, index)
+			}
 		}
 		if err := s.Scene.Play(a.Handle, a.Animation); err != nil && !errors.Is(err, scene.ErrStale) {
 			return err

@@ -55,7 +55,8 @@ func (s *Stage) addGroup(ctx context.Context, g *scenefile.Group, m *scene.Model
 	}
 	for i := 0; i < g.Count && err == nil; i++ {
 		a.Transform, a.Motion = g.Place(i)
-		a.Animation.Offset = (g.Start + scenefile.Phase(i)) * length
+		phase := g.Start + scenefile.Phase(i)
+		a.Animation.Offset = phase * length
 		if a.Model == nil && a.Motion != nil {
 			a.Model, err = scene.NewModel(scene.ModelSpec{Nodes: []scene.Node{{Joint: anim.Joint{Parent: anim.NoParent}, Meshes: []*scene.Mesh{g.Mesh}}}})
 		}
@@ -63,7 +64,7 @@ func (s *Stage) addGroup(ctx context.Context, g *scenefile.Group, m *scene.Model
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case a.Model != nil:
-			err = s.addActor(a)
+			err = s.addActor(a, phase)
 		case err == nil:
 			_, err = s.Scene.Add(scene.Instance{Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive})
 		}

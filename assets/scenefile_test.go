@@ -97,6 +97,8 @@ func TestSceneFileMistakesGiveTheLine(t *testing.T) {
 		"[[shape]]\ntype = 'box'\nposition = [1, 2]":   ":4: shape.position must be three numbers",
 		"[[shape]]\ntype = 'box'\nroughness = nan":     ":4: shape.roughness must be from 0 to 1",
 		"[[light]]\ntype = 'sun'\ndirection = [0,0,0]": ":4: light.direction must not be zero",
+		"[[model]]\nfile = 'c.glb'\nscale = 0":         ":4: model.scale must not be 0",
+		"[[light]]\ntype = 'sun'\nposition = [1,1,1]":  ":4: light.position does not apply",
 		"[light]\ntype = 'sun'":                        ":2: light must be a list of tables, as in [[light]]",
 		"exposure = 1\nexposure = 2":                   `:3: "exposure" is set twice`,
 		"\nexposure = ":                                ":3: this is not valid TOML",
@@ -108,6 +110,17 @@ func TestSceneFileMistakesGiveTheLine(t *testing.T) {
 	}
 	if _, err := assets.Load(t.Context(), gltftest.Write(t, dir, "s.toml", "version = 2\nnovelty = 1"), assets.Options{}); !strings.Contains(fmt.Sprint(err), "newer") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPathNeedsNoPositionAndANewClipKeepsThePhase(t *testing.T) {
+	const path = "motion = { type = 'path', points = [[0, 1, 5], [5, 1, 0]] }\n"
+	dir := t.TempDir()
+	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	s := load(t, gltftest.Write(t, dir, "s.toml", "version = 1\n[[camera]]\ntarget = [0, 0, 0]\n"+path+"[[light]]\ntype = 'point'\n"+path+
+		"[[model]]\nfile = 'c.glb'\nclip = 'none'\nphase = 0.5\n"), assets.Options{Clip: "swell"}).Scene
+	if _, bounds, _ := measure(s, 0); !sameBox(bounds, vec3{-1, 0, 0}, vec3{3, 1, 0}) || s.Lights()[0].Transform.Position() != (vec3{0, 1, 5}) {
+		t.Errorf("got %v and %v", bounds, s.Lights())
 	}
 }
 

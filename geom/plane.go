@@ -8,9 +8,6 @@ type Plane struct {
 	D      float32
 }
 
-// Distance returns how far inside the plane p lies, in lengths of the normal.
-func (p Plane) Distance(point mgl32.Vec3) float32 { return p.Normal.Dot(point) + p.D }
-
 // Frustum returns the left, right, bottom, top, near and far planes of an OpenGL
 // view-projection matrix, with unit normals. The far plane of an infinite
 // projection has a zero normal and excludes nothing.

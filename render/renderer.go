@@ -194,7 +194,7 @@ func (r *Renderer) planViews() (err error) {
 	if r.plan.Update(r.scene, &r.culled, r.culler.Bounds(), o); f.CullFrom != nil {
 		r.outside.Update(r.scene, &r.eye, r.culler.Bounds(), o)
 	}
-	if f.Disable&Cache != 0 || r.shadows.size != o.AtlasSize {
+	if f.Disable&Cache != 0 || f.View == Frusta || r.shadows.size != o.AtlasSize { // that view shows every caster
 		r.shadows.cache.Forget()
 	}
 	r.jobs.fill(&r.plan, &r.shadows.cache, r.culler.Changed(), &r.culled, f)

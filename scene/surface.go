@@ -32,7 +32,7 @@ func (s *Scene) Surfaces() iter.Seq[Instance] {
 				}
 				deform(&in, key, palette, int(w.Posings[id].Offset))
 			}
-			if !yield(in) {
+			if in.Transform != (geom.Affine{}) && !yield(in) { // a prop may be scaled to nothing
 				return
 			}
 		}

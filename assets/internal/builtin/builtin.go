@@ -20,6 +20,7 @@ func Names() []string { return []string{"demo", "crowd", "level"} }
 type Actor struct {
 	scene.Actor
 	Handle scene.Handle
+	Phase  float64 // if not 0, its animation's offset as a share of whichever clip it plays
 }
 
 // Build fills an empty scene with the one of a name from Names, and returns its figures.
@@ -55,7 +56,7 @@ func (b *builder) model(spec scene.ModelSpec) *scene.Model {
 }
 
 func (b *builder) addFigure(a scene.Actor) {
-	b.figures = append(b.figures, Actor{a, b.check(b.scene.AddActor(a))})
+	b.figures = append(b.figures, Actor{Actor: a, Handle: b.check(b.scene.AddActor(a))})
 }
 
 func (b *builder) between(lo, hi float32) float32 { return lo + (hi-lo)*b.random.Float32() }

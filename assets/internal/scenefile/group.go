@@ -72,7 +72,11 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 
 func (r *reader) model(t table) Group {
 	t.allow("file scale clip cue period speed phase lights cameras " + groupKeys).require("file")
-	g := r.group(t, t.extent("scale", mgl32.Vec3{1, 1, 1}, anything()))
+	scale := t.extent("scale", mgl32.Vec3{1, 1, 1}, anything())
+	if scale == (mgl32.Vec3{}) {
+		t.fail("scale", "must not be 0; to leave a model out, set count = 0")
+	}
+	g := r.group(t, scale)
 	if file := t.fields["file"]; file != nil {
 		g.Path, g.Where = r.beside(strings.ReplaceAll(t.string("file"), `\`, "/")), r.where(file.offset)
 	}

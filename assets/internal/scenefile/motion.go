@@ -23,7 +23,8 @@ func motion(owner table) mover {
 	kind, period, start := t.choice("type", "orbit", "spin", "swing", "path"), t.number("period", 10, between(1e-6, maxNumber)), t.number("phase", 0, anything())
 	var at func(still *geom.Affine, turn float64) geom.Affine
 	if kind == "path" {
-		at = path(t, owner.vector("position", mgl32.Vec3{}), owner.name == "model." || owner.name == "shape.")
+		owner.forbid("beside a path, whose points take its place", "position")
+		at = path(t, owner.name == "model." || owner.name == "shape.")
 	} else {
 		at = rotation(t, kind)
 	}
@@ -31,6 +32,8 @@ func motion(owner table) mover {
 		return func(time float64) geom.Affine { return at(&still, math.Mod(time/period+start+phase, 1)) }
 	}
 }
+
+func onPath(owner table) bool { return owner.table("motion").string("type") == "path" }
 
 func rotation(t table, kind string) func(*geom.Affine, float64) geom.Affine {
 	t.forbid("to a motion of type "+kind, map[string][]string{
@@ -51,7 +54,7 @@ func rotation(t table, kind string) func(*geom.Affine, float64) geom.Affine {
 }
 
 // path runs through the points, which take the place of the position. A model's front is +Z, and a camera's or light's -Z.
-func path(t table, position mgl32.Vec3, frontIsZ bool) func(*geom.Affine, float64) geom.Affine {
+func path(t table, frontIsZ bool) func(*geom.Affine, float64) geom.Affine {
 	t.forbid("to a path", "axis", "center", "angle")
 	points := []mgl32.Vec3{{}}
 	if v := t.fields["points"]; v == nil || len(v.items) < 2 {
@@ -65,7 +68,7 @@ func path(t table, position mgl32.Vec3, frontIsZ bool) func(*geom.Affine, float6
 	face := t.flag("face", false)
 	return func(still *geom.Affine, turn float64) geom.Affine {
 		place, heading := spline.Loop(points, turn)
-		local := geom.Translate(position.Mul(-1).Elem()).Mul(*still)
+		local := *still
 		if face && frontIsZ {
 			local = geom.LookAt(heading, mgl32.Vec3{}).Mul(local)
 		} else if face {

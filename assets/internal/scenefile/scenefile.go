@@ -148,8 +148,9 @@ func aim(t table, otherwise mgl32.Vec3) (geom.Affine, scene.Motion) {
 	position := t.vector("position", mgl32.Vec3{})
 	if t.has("target") {
 		t.forbid("beside a target", "direction")
+		t.table("motion").forbid("beside a target", "face")
 		target := t.vector("target", mgl32.Vec3{})
-		if target == position {
+		if target == position && !onPath(t) {
 			t.fail("target", "must differ from the position")
 		}
 		still := geom.LookAt(position, target)
@@ -191,10 +192,14 @@ func light(t table) scene.Light {
 		Color: t.color("color", mgl32.Vec3{1, 1, 1}), NoShadow: !t.flag("shadow", true),
 	}
 	if l.Kind == scene.Sun {
-		t.forbid("to a sun", "range", "inner_angle", "outer_angle")
+		if t.forbid("to a sun", "range", "inner_angle", "outer_angle"); !t.has("target") {
+			t.forbid("to a sun that has no target; give its direction", "position")
+		}
 		l.Intensity, l.Size = t.float("intensity", 3, notNegative()), t.radians("size", 0, between(0, 90))
 	} else {
-		t.require("position")
+		if !onPath(t) {
+			t.require("position")
+		}
 		l.Range, l.Size = t.float("range", 0, positive()), t.float("size", 0, notNegative())
 		// The default matches the default sun at a quarter of the range, or at 4 m.
 		l.Intensity = t.float("intensity", 3*cmp.Or(l.Range*l.Range/16, 16), notNegative())
