@@ -76,10 +76,10 @@ func (b *batcher) collect(id uint32) bool {
 	return true
 }
 
-func (b *batcher) reserve(meshes, instances, draws int) {
+func (b *batcher) reserve(meshes, instances int) {
 	b.counts = extend(b.counts, meshes*world.BatchesPerMesh)
 	b.ids, b.spare = slices.Grow(b.ids[:0], instances), slices.Grow(b.spare[:0], instances)
-	b.keys, b.draws = slices.Grow(b.keys[:0], instances), slices.Grow(b.draws[:0], draws)
+	b.keys, b.draws = slices.Grow(b.keys[:0], instances), slices.Grow(b.draws[:0], min(instances, 12*len(b.counts)))
 	b.ends = slices.Grow(b.ends[:0], 12)
 }
 

@@ -53,6 +53,7 @@ type Culler struct {
 	sink      Sink
 	instances arena[Instance]
 	draws     arena[Draw]
+	room      int // the instances that each goroutine keeps room for, since any may get the largest job
 }
 
 // New starts the workers, which sleep between frames. Close stops them.
@@ -160,7 +161,7 @@ func (c *Culler) Cull(ctx context.Context, jobs []Job, sink Sink) error {
 	c.instances.reset()
 	c.draws.reset()
 	for _, w := range c.pool.workers {
-		w.batcher.reserve(len(c.world.Meshes), len(c.instances.items), len(c.draws.items))
+		w.batcher.reserve(len(c.world.Meshes), c.room)
 	}
 	c.poser.open(c.world)
 	err := errors.Join(c.pool.run(ctx, &c.culling, len(jobs)), c.poser.close())
@@ -205,6 +206,9 @@ func (c *Culler) sendPoses() {
 }
 
 func (c *Culler) deliver(job int) {
+	if n := len(c.results[job].Instances); 2*n > c.room {
+		c.room = 3*n + 256
+	}
 	c.sendPoses()
 	start := c.pool.now()
 	c.sink.Culled(job, &c.results[job])

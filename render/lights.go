@@ -62,7 +62,8 @@ func (r *Renderer) prepareMain() {
 
 	lights, options := r.scene.Lights(), r.shadowOptions()
 	l.words = len(lights)/32 + 1
-	l.rows, l.bins = slices.Grow(l.rows[:0], len(lights)), append(l.bins[:0], make([]uint32, binCount*l.words)...)
+	l.rows, l.bins = slices.Grow(l.rows[:0], len(lights)), slices.Grow(l.bins[:0], binCount*l.words)[:binCount*l.words]
+	clear(l.bins)
 	l.block.counts = [4]int32{0, -1}
 	for i := range lights {
 		if planned := &r.plan.Lights[i]; planned.Visible {

@@ -61,6 +61,13 @@ func soak(t *testing.T, frames int) {
 		return geom.Translate(20*random.Float32()-10, 3*random.Float32(), 20*random.Float32()-10)
 	}
 	var things [300]scene.Handle
+	// Both measurements follow the same frames, since a switch replaces the culler and its buffers.
+	settled := func() footprint {
+		for range 3 {
+			must(r.Draw(t.Context(), y.Scene, small()))
+		}
+		return measure()
+	}
 	var early footprint
 	for frame := 1; frame <= frames; frame++ {
 		for range 5 {
@@ -86,10 +93,10 @@ func soak(t *testing.T, frames int) {
 			f.Width, f.Height, f.Quality = 1+random.IntN(400), 1+random.IntN(300), render.Low-render.Quality(frame/100%2)
 		}
 		if must(r.Draw(t.Context(), y.Scene, f)); frame == frames/2 {
-			early = measure()
+			early = settled()
 		}
 	}
-	late := measure()
+	late := settled()
 	if t.Logf("half way %+v, at the end %+v", early, late); late.heap > early.heap+1<<20 || late.objects > early.objects+4 || late.goroutines > early.goroutines {
 		t.Errorf("grew from %+v to %+v", early, late)
 	}

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -99,7 +100,8 @@ func (p *Plan) Update(s *scene.Scene, camera *scene.Camera, bounds geom.Box, o O
 	o.AtlasSize = 1 << (bits.Len(uint(max(cmp.Or(o.AtlasSize, 4096), 4*minTile))) - 1)
 	lights := s.Lights()
 	p.options, p.Unshadowed = o, 0
-	p.Lights = append(p.Lights[:0], make([]Light, len(lights))...)
+	p.Lights = slices.Grow(p.Lights[:0], len(lights))[:len(lights)]
+	clear(p.Lights)
 	p.Views, p.planes, p.requests[0], p.requests[1] = p.Views[:0], p.planes[:0], p.requests[0][:0], p.requests[1][:0]
 	if !p.look(camera, bounds) {
 		return
