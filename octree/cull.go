@@ -36,8 +36,8 @@ func (t *Tree[T]) cullNode(n *node, planes []geom.Plane, active uint32, vector b
 	} else {
 		outside = classify(&n.bounds, planes, active, &crossing)
 	}
-	for todo := n.used &^ outside; todo != 0; todo &= todo - 1 {
-		i := bits.TrailingZeros8(todo) % width
+	for left := n.used &^ outside; left != 0; left &= left - 1 {
+		i := bits.TrailingZeros8(left) % width
 		var more bool
 		switch child := n.children[i]; {
 		case crossing[i] == 0 && len(planes) <= maskedPlanes:

@@ -64,12 +64,12 @@ func (r *reader) defaultScene() ([]bool, error) {
 			return nil, err
 		}
 	}
-	for todo := slices.Clone(s.Nodes); len(todo) > 0; todo = todo[1:] {
-		if _, err := item(r.Nodes, todo[0], "node"); err != nil {
+	for queue := slices.Clone(s.Nodes); len(queue) > 0; queue = queue[1:] {
+		if _, err := item(r.Nodes, queue[0], "node"); err != nil {
 			return nil, fmt.Errorf("the scene's %w", err)
 		}
-		if !shown[todo[0]] {
-			shown[todo[0]], todo = true, append(todo, r.Nodes[todo[0]].Children...)
+		if !shown[queue[0]] {
+			shown[queue[0]], queue = true, append(queue, r.Nodes[queue[0]].Children...)
 		}
 	}
 	return shown, nil
