@@ -93,7 +93,13 @@ func TestSteadyFramesRedrawNoStillCasterAndDoNotAllocate(t *testing.T) {
 	for range 5 {
 		frame()
 	}
-	if n := testing.AllocsPerRun(20, frame); n > 0 || stats.StillCasters > 0 || stats.Casters == 0 || stats.CharactersPosed != 1 {
+	// The count is of the whole process, and the runtime allocates whenever it starts a thread.
+	// An allocation in the frame itself shows in every attempt.
+	n := testing.AllocsPerRun(20, frame)
+	for attempt := 1; attempt < 5 && n > 0; attempt++ {
+		n = testing.AllocsPerRun(20, frame)
+	}
+	if n > 0 || stats.StillCasters > 0 || stats.Casters == 0 || stats.CharactersPosed != 1 {
 		t.Errorf("%v allocations, and %+v", n, stats)
 	}
 }
