@@ -3,8 +3,6 @@
 package render
 
 import (
-	"unsafe"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -125,15 +123,9 @@ func (p *debugPass) drawLines(r *Renderer) {
 		}
 		s.sendView()
 		gl.BindVertexArray(p.array)
-		p.stream.Reset()
-		offset, stride := uintptr(p.stream.Append(gpu.Data(p.lines))), int32(unsafe.Sizeof(lineEnd{}))
-		gl.EnableVertexAttribArray(0)
-		gl.EnableVertexAttribArray(1)
-		gl.VertexAttribPointerWithOffset(0, 3, gl.FLOAT, false, stride, offset)
-		gl.VertexAttribPointerWithOffset(1, 4, gl.UNSIGNED_BYTE, true, stride, offset+unsafe.Offsetof(lineEnd{}.color))
 		setEnabled(gl.DEPTH_TEST, r.frame.View != Skeletons)
 		gl.Enable(gl.DEPTH_CLAMP)
-		gl.DrawArrays(gl.LINES, 0, int32(len(p.lines)))
+		gpu.DrawColored(&p.stream, gl.LINES, p.lines, 3)
 		s.issued++
 	}
 	p.lines = p.lines[:0]

@@ -167,8 +167,17 @@ func (s *Stream) Append(data unsafe.Pointer, size int) (offset int) {
 	return s.used - size
 }
 
-// Bind binds the buffer to its target.
-func (s *Stream) Bind() { gl.BindBuffer(s.Target, s.name) }
+// DrawColored fills the stream with vertices and draws them with the bound vertex array. A
+// vertex is so many floats, for attribute 0, and then four bytes of colour, for attribute 1.
+func DrawColored[V any](s *Stream, mode uint32, vertices []V, floats int32) {
+	s.Reset()
+	offset, stride := uintptr(s.Append(Data(vertices))), int32(unsafe.Sizeof(vertices[0]))
+	gl.EnableVertexAttribArray(0)
+	gl.EnableVertexAttribArray(1)
+	gl.VertexAttribPointerWithOffset(0, floats, gl.FLOAT, false, stride, offset)
+	gl.VertexAttribPointerWithOffset(1, 4, gl.UNSIGNED_BYTE, true, stride, offset+4*uintptr(floats))
+	gl.DrawArrays(mode, 0, int32(len(vertices)))
+}
 
 // Free deletes the buffer.
 func (s *Stream) Free() { Free(gl.DeleteBuffers, &s.name) }

@@ -148,12 +148,6 @@ func (c *canvas) drawWith(texture uint32) {
 	gl.UseProgram(c.program)
 	gl.BindVertexArray(c.array)
 	gpu.BindTexture(0, texture)
-	c.stream.Reset()
-	offset, stride := uintptr(c.stream.Append(gpu.Data(c.corners))), int32(unsafe.Sizeof(corner{}))
-	gl.EnableVertexAttribArray(0)
-	gl.EnableVertexAttribArray(1)
-	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, stride, offset)
-	gl.VertexAttribPointerWithOffset(1, 4, gl.UNSIGNED_BYTE, true, stride, offset+unsafe.Offsetof(corner{}.color))
-	gl.DrawArrays(gl.TRIANGLES, 0, int32(len(c.corners)))
+	gpu.DrawColored(&c.stream, gl.TRIANGLES, c.corners, 4)
 	c.corners = c.corners[:0]
 }
