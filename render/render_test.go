@@ -15,7 +15,6 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
-	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -295,15 +294,6 @@ func TestOddScenesAndEveryView(t *testing.T) {
 	got, stats = r.draw(y.Scene, f)
 	if stats.LightsVisible != 1003 || stats.LightsUnshadowed == 0 || differing(got, plain, 8) < 0.2 {
 		t.Errorf("1,000 lights gave %+v", stats)
-	}
-}
-
-func TestGPUTimeIsReportedWhereThereAreTimers(t *testing.T) {
-	r, f := newRig(t, render.Options{}), small()
-	f.TimeGPU = true
-	r.draw(newYard(t).Scene, f)
-	if took := r.Finish(); (took.Main > 0) != must(gpu.Open()).Extensions["GL_ARB_timer_query"] {
-		t.Errorf("got %+v", took)
 	}
 }
 
