@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/culling"
+	"github.com/shadowpass/shadowpass/internal/jobs"
 )
 
 // Checked wraps an index so that each query is compared with brute force. A frame fails,
@@ -25,22 +25,24 @@ func (c *checkedIndex) Move(id uint32, box geom.Box) { c.index.Move(id, box); c.
 func (c *checkedIndex) Remove(id uint32)             { c.index.Remove(id); c.truth.Remove(id) }
 func (c *checkedIndex) Refit()                       { c.index.Refit() }
 
+func (c *checkedIndex) Walk(visit func(bounds geom.Box, depth int)) { walk(c.index, visit) }
+
 func (c *checkedIndex) CullConvex(planes []geom.Plane, visit func(uint32) bool) {
 	t := &c.truth
 	reported := make([]bool, len(t.ids))
 	c.index.CullConvex(planes, func(id uint32) bool {
 		if int(id) >= len(t.places) || int(t.places[id]) >= len(t.ids) || t.ids[t.places[id]] != id {
-			panic(culling.Fault(fmt.Sprintf("the index reported id %d, which it should not hold", id)))
+			panic(jobs.Fault(fmt.Sprintf("the index reported id %d, which it should not hold", id)))
 		}
 		if reported[t.places[id]] {
-			panic(culling.Fault(fmt.Sprintf("the index reported id %d twice", id)))
+			panic(jobs.Fault(fmt.Sprintf("the index reported id %d twice", id)))
 		}
 		reported[t.places[id]] = true
 		return true
 	})
 	t.CullConvex(planes, func(id uint32) bool {
 		if place := t.places[id]; !reported[place] {
-			panic(culling.Fault(fmt.Sprintf("the index missed id %d, with box %v, in planes %v",
+			panic(jobs.Fault(fmt.Sprintf("the index missed id %d, with box %v, in planes %v",
 				id, t.boxes[place], planes)))
 		}
 		return visit(id)

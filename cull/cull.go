@@ -1,21 +1,35 @@
-// Package cull finds what lies in each of many convex volumes, on all cores, and hands over
-// each answer while the others are still being worked out.
+// Package cull is the core of the renderer: it finds what lies in each of many convex volumes, on all
+// cores, and sends each answer over a channel while the others are still being worked out.
 //
-//	caller    advance ─ view 0 ─ use 0 ─ use 1 ─ … ─ use n
-//	workers   (share it) └ views 1…n ── channel ──▶
+//	caller    advance ─ job 0 ─ use 0 ─ use 1 ─ … ─ use n
+//	workers   (share it) └ jobs 1…n ── channel ──▶
 //
-// The renderer does this for its shadow maps by itself. A [Culler] does it for a renderer of
-// your own, or for a server, and an [Index] of your own can take the octree's place in either.
-// The package needs neither cgo nor a GPU.
+// A frame has two steps. [Culler.Advance] moves the scene to a time, and brings two spatial
+// indices up to date: one of the instances that are still, and one of those that move. Then
+// [Culler.Start] sets the workers on some jobs, one for each light, and the caller draws each
+// light's maps as its result arrives:
+//
+//	c.Start(ctx, jobs)
+//	for c.Next() {
+//		draw(c.Result())
+//	}
+//	err := c.Wait()
+//
+// Whenever no result is waiting, the caller does a job itself. So the three modes are one code
+// path, with no worker, one or many. [Culler.Cull] is the same loop for a caller that only wants handles.
+//
+// An [Index] of your own can take the octree's place. The package needs neither cgo nor a GPU, and a
+// steady frame allocates nothing.
 package cull
 
 import (
 	"context"
 	"errors"
-	"slices"
+	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/culling"
+	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -24,13 +38,17 @@ type Mode uint8
 
 // The modes.
 const (
-	Parallel  Mode = Mode(culling.Parallel)  // one for each core; the zero value
-	Pipelined Mode = Mode(culling.Pipelined) // the caller and one worker
-	Serial    Mode = Mode(culling.Serial)    // only the caller
+	Parallel  Mode = iota // one for each core; the zero value
+	Pipelined             // the caller and one worker
+	Serial                // only the caller
 )
 
 // String returns "parallel", "pipelined" or "serial".
 func (m Mode) String() string { return [...]string{"parallel", "pipelined", "serial"}[min(m, Serial)] }
+
+func (m Mode) helpers() int {
+	return [...]int{Parallel: math.MaxInt, Pipelined: 1, Serial: 0}[min(m, Serial)]
+}
 
 // Options configure a Culler. The zero value is the fastest.
 type Options struct {
@@ -38,86 +56,113 @@ type Options struct {
 	NewIndex func() Index // the default is NewOctree
 }
 
-// A View is a convex volume to cull.
-type View struct {
-	Planes  []geom.Plane // with none, everything is inside
-	Casters bool         // leaves out what casts no shadow
-}
-
 // A Culler keeps spatial indices of one scene at a time, and the workers that query them.
 // Make one with [New]. One goroutine may call it at a time.
 type Culler struct {
-	inner *culling.Culler
-	mode  Mode
-	jobs  []culling.Job
-	views []culling.View
-	sink  sink
+	pool     *jobs.Pool
+	borrowed bool // the pool is the renderer's
+	closed   bool
+	mode     Mode
+	newIndex func() Index
+
+	scene     *scene.Scene // nil until it has been advanced, and after a failure
+	stepper   world.Stepper
+	scratches []world.Scratch // by worker
+	stepping  jobs.Task
+	tracker   *tracker
+
+	pipeline pipeline
+	handles  handleFinder
 }
 
 // New starts the workers, which sleep between frames. [Culler.Close] stops them.
 func New(o Options) *Culler {
-	inner := culling.New(o.NewIndex, false)
-	return &Culler{inner: inner, mode: o.Mode, sink: sink{culler: inner, actors: map[scene.Handle]bool{}}}
+	c := NewOn(jobs.Loan{Pool: jobs.New(nil)}, o)
+	c.borrowed = false
+	return c
 }
 
+// NewOn is New for the renderer, which has other work for the same goroutines. No other module can
+// call it, and it is not part of the promised API.
+func NewOn(loan jobs.Loan, o Options) *Culler {
+	c := &Culler{
+		pool: loan.Pool, borrowed: true, mode: o.Mode, newIndex: o.NewIndex,
+		scratches: world.NewScratches(loan.Pool.Size(), loan.Portable),
+	}
+	if c.newIndex == nil {
+		c.newIndex = func() Index { return newTreeIndex(loan.Portable) }
+	}
+	c.stepping.Run = func(job int, w *jobs.Worker) { c.stepper.Step(job, &c.scratches[w.Index]) }
+	c.pipeline.init(c.pool)
+	return c
+}
+
+// SetMode changes the mode, from the next Advance on.
+func (c *Culler) SetMode(m Mode) { c.mode = m }
+
 // Close stops the workers and waits for them. It may be called more than once.
-func (c *Culler) Close() { c.inner.Close() }
+func (c *Culler) Close() {
+	_ = c.Wait() // whoever wanted the error has had it
+	c.closed, c.scene = true, nil
+	if !c.borrowed {
+		c.pool.Close()
+	}
+}
 
 // Advance is [scene.Scene.Advance] on all the workers. It also brings the indices up to
 // date, at a cost that follows what has changed. Call it after changing the scene.
-func (c *Culler) Advance(ctx context.Context, s *scene.Scene, t float64) error {
-	return c.inner.Advance(ctx, s, t, culling.Mode(c.mode))
+func (c *Culler) Advance(ctx context.Context, s *scene.Scene, t float64) (err error) {
+	switch {
+	case c.closed:
+		return errors.New("the culler is closed")
+	case s == nil:
+		return errors.New("the scene is nil")
+	case c.pipeline.running:
+		return errRunning
+	}
+	defer func() {
+		if err = errors.Join(err, jobs.Recovered(recover())); err != nil {
+			c.scene = nil
+		}
+	}()
+	c.pool.Begin(c.mode.helpers())
+	if s != c.scene {
+		w, _ := s.World(world.Only{})
+		c.scene, c.stepper, c.tracker = s, w.Stepper, newTracker(&w.Table, c.newIndex)
+	}
+	if err := c.step(ctx, t); err != nil {
+		return err
+	}
+	return c.tracker.follow(ctx, c.pool)
+}
+
+func (c *Culler) step(ctx context.Context, t float64) error {
+	defer c.stepper.End()
+	return c.pool.Run(ctx, &c.stepping, c.stepper.Begin(t))
 }
 
 // Bounds is [scene.Scene.Bounds] as of the last Advance, without looking at every instance.
-func (c *Culler) Bounds() geom.Box { return c.inner.Bounds() }
-
-// Cull calls use once for each view, with the instances and actors whose boxes are not
-// [geom.Box.Outside] it. The calls are on this goroutine, in the order that the answers come
-// back. found is in no particular order, and is valid until use returns, which must not
-// change the scene. [scene.Scene.SurfacesOf] says what a handle is made of.
-//
-// It fails if instances have changed since Advance.
-// A cancelled context or a panic skips the views that are left and gives an error. The next
-// Advance then starts afresh.
-func (c *Culler) Cull(ctx context.Context, views []View, use func(view int, found []scene.Handle)) error {
-	if c.inner.Behind() {
-		return errors.New("the scene has changed since the culler advanced it; call Advance again")
+func (c *Culler) Bounds() geom.Box {
+	if c.tracker == nil {
+		return geom.Box{}
 	}
-	c.views, c.jobs = slices.Grow(c.views[:0], len(views)), c.jobs[:0]
-	for i, v := range views {
-		if v.Planes == nil {
-			v.Planes = []geom.Plane{} // to the workers, nil means to skip
-		}
-		c.views = append(c.views, culling.View{Still: v.Planes, Moving: v.Planes, All: !v.Casters})
-		c.jobs = append(c.jobs, culling.Job{Views: c.views[i : i+1], Unposed: true})
-	}
-	c.sink.use = use
-	return c.inner.Cull(ctx, c.jobs, &c.sink)
+	return c.tracker.bounds
 }
 
-// A sink turns results into handles.
-type sink struct {
-	culler *culling.Culler
-	use    func(view int, found []scene.Handle)
-	found  []scene.Handle
-	actors map[scene.Handle]bool // those in found, since each has several parts
+// Changed returns boxes that hold every still instance that came or went in the last Advance. A
+// shadow map of still casters can be kept while none of them is in its volume. An instance counts
+// as moving from when it changes until it has kept still for 128 frames.
+func (c *Culler) Changed() []geom.Box {
+	if c.tracker == nil {
+		return nil
+	}
+	return c.tracker.changed
 }
 
-func (*sink) Posed(int, []geom.Affine) {}
-
-func (s *sink) Culled(view int, r *culling.Result) {
-	s.found = s.found[:0]
-	clear(s.actors)
-	for _, in := range r.Instances {
-		handle, isActor := s.culler.Owner(in.ID)
-		if isActor {
-			if s.actors[handle] {
-				continue
-			}
-			s.actors[handle] = true
-		}
-		s.found = append(s.found, handle)
+// Walk visits the nodes of the indices, if they have a method like [octree.Tree.Walk].
+func (c *Culler) Walk(visit func(bounds geom.Box, depth int)) {
+	if c.tracker != nil {
+		walk(c.tracker.still, visit)
+		walk(c.tracker.moving, visit)
 	}
-	s.use(view, s.found)
 }

@@ -2,8 +2,8 @@ package cull
 
 import (
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/culling"
 	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/octree"
 )
 
 // An Index is a spatial index of instances. A culler keeps two: one for the still
@@ -22,8 +22,32 @@ type Index interface {
 	CullConvex(planes []geom.Plane, visit func(id uint32) bool)
 }
 
+// walk visits the nodes of an index that can show them.
+func walk(index Index, visit func(bounds geom.Box, depth int)) {
+	if walker, ok := index.(interface{ Walk(func(geom.Box, int)) }); ok {
+		walker.Walk(visit)
+	}
+}
+
 // NewOctree returns the default index.
-func NewOctree() Index { return culling.NewOctree(false) }
+func NewOctree() Index { return newTreeIndex(false) }
+
+type treeIndex struct {
+	octree.Tree[uint32]
+	handles []octree.Handle // by id
+}
+
+func newTreeIndex(portable bool) Index {
+	return &treeIndex{Tree: octree.Tree[uint32]{Portable: portable}}
+}
+
+func (t *treeIndex) Insert(id uint32, box geom.Box) {
+	t.handles = lists.Extend(t.handles, int(id)+1)
+	t.handles[id] = t.Tree.Insert(box, id)
+}
+
+func (t *treeIndex) Move(id uint32, box geom.Box) { t.Tree.Move(t.handles[id], box) }
+func (t *treeIndex) Remove(id uint32)             { t.Tree.Remove(t.handles[id]) }
 
 // NewBruteForce returns an index that tests every box in every query.
 func NewBruteForce() Index { return &listIndex{} }

@@ -231,6 +231,8 @@ func edgeWidths(s *studio) {
 }
 
 func goroutinesOfEachMode(s *studio) {
+	s.ForceSharing(true)
+	defer s.ForceSharing(false)
 	s.shade()
 	s.Sun(30)
 	s.Sun(20)
@@ -245,7 +247,7 @@ func goroutinesOfEachMode(s *studio) {
 				culled[span.Light] = true
 			}
 		}
-		s.counts("goroutines at work", max(len(busy), want), want)
+		s.counts("goroutines at work", len(busy), want)
 		s.counts("lights culled", len(culled), 3)
 	}
 }

@@ -4,6 +4,8 @@
 // A [Renderer] works in the caller's context, or makes a headless one. It belongs to the
 // thread whose context that is. The picture depends only on the scene and the [Frame],
 // not on what was drawn before. Without cgo, the package has only its settings.
+//
+// To read the code, start at Renderer.draw in draw.go, which is one frame from end to end.
 package render
 
 import (
@@ -54,12 +56,12 @@ func (f Frame) resolved() (Frame, error) {
 	switch {
 	case min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > MaxSize:
 		return f, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", f.Width, f.Height, MaxSize)
-	case f.Quality > QualityLow || f.Filter > FilterPCSS || f.View > ViewFrusta || f.Cull > cull.Serial ||
+	case f.Quality > QualityLow || f.Filter > FilterPCSS || f.View.spec().name == "" || f.Cull > cull.Serial ||
 		f.Samples < 0:
 		return f, errors.New("a frame has an unknown quality, filter, view or cull mode, or negative samples")
 	}
 	f.Samples = cmp.Or(f.Samples, [...]int{QualityHigh: 4, QualityMedium: 2, QualityLow: 1}[f.Quality])
-	if f.View == ViewShadow {
+	if f.View.spec().oneSample {
 		f.Samples = 1
 	}
 	return f, nil
@@ -93,31 +95,6 @@ const (
 
 // String returns the name in lower case.
 func (f Filter) String() string { return [...]string{"pcf", "hard", "pcss"}[min(f, FilterPCSS)] }
-
-// A View is what the picture shows.
-type View uint8
-
-// The views.
-const (
-	ViewColor     View = iota
-	ViewShadow         // where Frame.Light arrives: white is lit, with no falloff or sRGB encoding
-	ViewCascades       // which of its maps covers each pixel
-	ViewDensity        // its texels to a pixel: red is a quarter, green one and blue four
-	ViewAtlas          // every shadow map
-	ViewOctree         // the picture with the index's nodes
-	ViewBounds         // the picture with the box of everything drawn
-	ViewSkeletons      // the picture with the characters' bones
-	ViewFrusta         // the picture with the camera's volume, Frame.Light's, and the casters that those kept
-)
-
-// String returns the name in lower case.
-func (v View) String() string {
-	return [...]string{
-		"color", "shadow", "cascades", "density", "atlas", "octree", "bounds", "skeletons", "frusta",
-	}[min(v, ViewFrusta)]
-}
-
-func (v View) ofOneLight() bool { return v == ViewShadow || v == ViewCascades || v == ViewDensity }
 
 // An Optimization is a set of things to turn off, to see what they are worth. None changes
 // the picture beyond rounding.

@@ -6,15 +6,22 @@ import (
 	"context"
 	"errors"
 	"image"
+	"sync/atomic"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/internal/culling"
+	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/lighting"
+	"github.com/shadowpass/shadowpass/render/internal/outline"
+	"github.com/shadowpass/shadowpass/render/internal/pass"
+	"github.com/shadowpass/shadowpass/render/internal/store"
+	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
-	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // A Renderer draws frames. It keeps a scene's meshes and shadow maps on the GPU for as
@@ -25,25 +32,30 @@ type Renderer struct {
 	context     *gpu.Headless // nil in the caller's context
 	thread      gpu.Thread
 	clipControl bool // the caller may have changed it, even if we keep to OpenGL 4.1
-	closed      bool
+	closed      atomic.Bool
+	freed       bool
 
-	culler   *culling.Culler
+	// The CPU's side of a frame.
+	pool     *jobs.Pool
+	watch    stopwatch
+	culler   *cull.Culler
 	cullerOf Optimization // the switches that it was made for
-	scene    *scene.Scene
+	planner  planner
+	work     work
+	lists    *drawlist.Builder
+	poser    drawlist.Poser
+	lighting lighting.Table
+	outlines outline.Lines
 
-	frame       Frame
-	eye, culled scene.Camera
-	plan        shadow.Plan
-	outside     shadow.Plan // for the eye, when culling is for another camera
-	jobs        jobList
-	stats       Stats
-
-	transforms, palette matrixTexture
-	submitter           submitter
-	shadows             shadowPass
-	main                mainPass
-	debug               debugPass
-	timer               timer
+	// The GPU's side, with the passes in order.
+	scene     *scene.Scene // that the maps are of
+	store     *store.Store
+	submitter *submit.Submitter
+	timer     pass.Timer
+	shadows   pass.Shadow
+	target    pass.Target
+	color     pass.Color
+	lines     pass.Lines
 }
 
 // New makes a renderer in the current context, which must be OpenGL 4.1 core or later.
@@ -57,16 +69,13 @@ func New(o Options) (*Renderer, error) {
 	if o.NoExtensions {
 		clear(driver.Extensions)
 	}
-	r := &Renderer{
-		options:     o,
-		driver:      driver,
-		clipControl: clipControl,
-		thread:      gpu.ThisThread(),
-		transforms:  matrixTexture{unit: transformUnit},
-		palette:     matrixTexture{unit: paletteUnit},
-	}
-	r.submitter.init(&r.driver, o.Shaders)
-	r.jobs.prepareMain, r.stats.Timeline = r.prepareMain, make([]Span, 0, 1024)
+	r := &Renderer{options: o, driver: driver, clipControl: clipControl, thread: gpu.ThisThread()}
+	r.poser.Tag = jobs.Tag(Posing)
+	r.pool = jobs.New(&r.poser)
+	r.watch = stopwatch{pool: r.pool, spans: make([]Span, 0, 1024)}
+	r.lists = drawlist.NewBuilder(r.pool, &r.poser)
+	r.store = store.New(&r.driver)
+	r.submitter = submit.New(&r.driver, r.store, o.Shaders)
 	return r, nil
 }
 
@@ -87,13 +96,22 @@ func NewHeadless(o Options) (*Renderer, error) {
 	return r, nil
 }
 
-// enter checks that OpenGL calls will reach the renderer's context. Without one they do nothing, in silence.
 func (r *Renderer) enter() error {
+	if r.closed.Load() {
+		return errClosed
+	}
+	return r.reach()
+}
+
+var errClosed = errors.New("the renderer is closed")
+
+// reach checks that OpenGL calls will reach the renderer's context. Without one they do nothing, in silence.
+func (r *Renderer) reach() error {
 	switch {
-	case r.closed:
-		return errors.New("the renderer is closed")
 	case r.thread != gpu.ThisThread():
 		return errors.New("a renderer works only on the goroutine that made it, which must stay locked to its thread")
+	case r.freed:
+		return errClosed
 	case r.context != nil:
 		if err := r.context.Use(); err != nil {
 			return err
@@ -115,82 +133,58 @@ func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, f Frame) (Stats, er
 	if err := r.enter(); err != nil {
 		return Stats{}, err
 	}
-
-	err := r.draw(ctx, s, f)
-	r.timer.stop()
-	leaveState()
-	if err = errors.Join(err, r.submitter.takeError(), gpu.Err()); err != nil {
-		r.scene = nil // what the GPU holds cannot be trusted
+	f, err := f.resolved()
+	if err != nil {
+		glstate.Leave()
 		return Stats{}, err
 	}
-	r.stats.Timeline = r.jobs.appendTimeline(r.stats.Timeline, r.culler)
-	return r.stats, nil
-}
+	f.Samples = min(f.Samples, r.driver.MaxSamples)
 
-func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f Frame) error {
-	if err := r.begin(s, f); err != nil {
-		return err
+	var stats Stats
+	r.begin(s, &f)
+	if err := r.end(r.draw(ctx, s, &f, &stats)); err != nil {
+		return Stats{}, err
 	}
-	if err := r.culler.Advance(ctx, s, r.frame.Time, culling.Mode(r.frame.Cull)); err != nil {
-		return err
-	}
-	advanced := r.culler.Elapsed()
-
-	if err := r.planViews(); err != nil {
-		return err
-	}
-	planned := r.culler.Record(culling.Planning, advanced)
-
-	// The workers cull the lights and the camera, and each result comes back to Culled.
-	if err := r.culler.Cull(ctx, r.jobs.list, (*sink)(r)); err != nil {
-		return err
-	}
-	shadowed := r.culler.Elapsed()
-
-	if err := r.drawPicture(); err != nil {
-		return err
-	}
-	drawn := r.culler.Record(culling.Drawing, shadowed)
-
-	r.stats.Advance = advanced
-	r.stats.Plan = planned - advanced
-	r.stats.Shadows = shadowed - planned
-	r.stats.Main = drawn - shadowed
-	r.stats.DrawCalls, r.stats.CharactersPosed = r.submitter.issued, r.culler.Posed()
-	return nil
+	r.count(&stats)
+	return stats, nil
 }
 
 // begin takes on a frame's settings, and drops whatever they make stale.
-func (r *Renderer) begin(s *scene.Scene, f Frame) (err error) {
-	if r.frame, err = f.resolved(); err != nil {
-		return err
-	}
-	r.frame.Samples = min(r.frame.Samples, r.driver.MaxSamples)
-	r.stats = Stats{Timeline: r.stats.Timeline[:0]}
+func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 	if switches := f.Disable & (OptOctree | OptSIMD); r.culler == nil || switches != r.cullerOf {
 		r.replaceCuller(switches)
 	}
 	if s != r.scene {
-		r.scene, r.transforms.version = s, 0
-		r.submitter.meshes.forget()
-		r.shadows.cache.forget()
+		r.scene = s
+		r.shadows.Cache.Forget()
 	}
-	r.debug.lines = r.debug.lines[:0]
-	enterState(r.clipControl)
-	r.timer.start(f.TimeGPU)
-	return nil
+	r.culler.SetMode(f.Cull)
+	r.watch.last = 0
+	glstate.Enter(r.clipControl)
+	r.timer.Start(f.TimeGPU)
 }
 
 func (r *Renderer) replaceCuller(switches Optimization) {
-	if r.culler != nil {
-		r.culler.Close()
-	}
-	newIndex := r.options.NewIndex
+	o := cull.Options{NewIndex: r.options.NewIndex}
 	if switches&OptOctree != 0 {
-		newIndex = cull.NewBruteForce
+		o.NewIndex = cull.NewBruteForce
 	}
-	r.culler, r.cullerOf = culling.New(newIndex, switches&OptSIMD != 0), switches
-	r.shadows.cache.forget()
+	r.poser.Portable = switches&OptSIMD != 0
+	r.culler, r.cullerOf = cull.NewOn(jobs.Loan{Pool: r.pool, Portable: r.poser.Portable}, o), switches
+	r.shadows.Cache.Forget()
+}
+
+// end waits for the workers, however far the frame got, and returns all that went wrong.
+func (r *Renderer) end(drawing error) error {
+	r.timer.Stop()
+	glstate.Leave()
+	err := errors.Join(drawing, r.culler.Wait(), r.poser.End(), gpu.Err())
+	r.pool.End()
+	if err != nil { // what the GPU holds cannot be trusted
+		r.scene = nil
+		r.store.Forget()
+	}
+	return err
 }
 
 // Finish waits until the GPU has drawn the last frame.
@@ -199,7 +193,8 @@ func (r *Renderer) Finish() GPUTime {
 		return GPUTime{}
 	}
 	gl.Finish()
-	return r.timer.read()
+	shadows, main := r.timer.Read()
+	return GPUTime{shadows, main}
 }
 
 // Image returns the last frame, with sRGB colours and the top row first.
@@ -207,7 +202,7 @@ func (r *Renderer) Image() (*image.RGBA, error) {
 	if err := r.enter(); err != nil {
 		return nil, err
 	}
-	return r.main.target.read()
+	return r.target.Read()
 }
 
 // Present copies the last frame to a rectangle of a framebuffer, scaling it to fit. The
@@ -217,7 +212,7 @@ func (r *Renderer) Present(framebuffer uint32, to image.Rectangle) error {
 	if err := r.enter(); err != nil {
 		return err
 	}
-	return r.main.target.present(framebuffer, to)
+	return r.target.Present(framebuffer, to)
 }
 
 // SetShaders changes the shaders. If they do not compile, it keeps the
@@ -226,31 +221,29 @@ func (r *Renderer) SetShaders(set *shaders.Set) error {
 	if err := r.enter(); err != nil {
 		return err
 	}
-	if err := r.submitter.programs.replace(set); err != nil {
+	if err := r.submitter.SetShaders(set); err != nil {
 		return err
 	}
-	r.shadows.cache.forget()
+	r.shadows.Cache.Forget()
 	return nil
 }
 
 // Close stops the workers and frees everything on the GPU. It may be called more than once.
-// On the wrong goroutine, it can only stop the workers.
+// On the wrong goroutine it can only stop the workers; call it again on the right one for the rest.
 func (r *Renderer) Close() {
-	if r.culler != nil {
-		r.culler.Close()
-	}
-	err := r.enter()
-	r.closed = true
-	if err != nil {
+	r.pool.Close()
+	r.closed.Store(true)
+	if r.reach() != nil {
 		return
 	}
-	r.transforms.free()
-	r.palette.free()
-	r.submitter.free()
-	r.shadows.free()
-	r.main.free()
-	r.debug.free()
-	r.timer.free()
+	r.freed = true
+	r.store.Free()
+	r.submitter.Free()
+	r.timer.Free()
+	r.shadows.Free()
+	r.target.Free()
+	r.color.Free()
+	r.lines.Free()
 	if r.context != nil {
 		r.context.Release()
 	}

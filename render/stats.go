@@ -2,8 +2,6 @@ package render
 
 import (
 	"time"
-
-	"github.com/shadowpass/shadowpass/internal/culling"
 )
 
 // Stats describe a frame that has been drawn.
@@ -40,11 +38,11 @@ type Activity uint8
 
 // The activities.
 const (
-	Advancing Activity = Activity(culling.Advancing)
-	Planning  Activity = Activity(culling.Planning)
-	Culling   Activity = Activity(culling.Culling)
-	Posing    Activity = Activity(culling.Posing)
-	Drawing   Activity = Activity(culling.Drawing)
+	Advancing Activity = iota
+	Planning
+	Culling
+	Posing
+	Drawing
 )
 
 // String returns "advance", "plan", "cull", "pose" or "draw".

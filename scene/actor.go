@@ -98,7 +98,7 @@ func (s *Scene) Fits(m *Model, count int) error {
 	if float64(len(s.rows)-len(s.free))+n*float64(each) > world.MaxInstances {
 		return errTooMany
 	}
-	if float64(s.state().PaletteSize)+n*float64(m.palette) > world.MaxInstances {
+	if float64(s.world.PaletteSize)+n*float64(m.palette) > world.MaxInstances {
 		return fmt.Errorf("more than the limit of %d joints of characters", world.MaxInstances)
 	}
 	return nil
@@ -124,15 +124,15 @@ func (s *Scene) enlist(p *performer, meshNumbers []uint32) {
 			s.characters = append(s.characters, nil)
 		}
 		s.characters[p.number] = p
-		s.state().Characters, s.state().PaletteSize = len(s.characters), s.state().PaletteSize+r.skin.Len()
+		s.world.Characters, s.world.PaletteSize = len(s.characters), s.world.PaletteSize+r.skin.Len()
 	}
-	flags := shadowFlags(a.NoCast, a.NoReceive)
+	flags := world.OfActor | shadowFlags(a.NoCast, a.NoReceive)
 	if a.Motion != nil || len(r.clips) > 0 && len(a.Animation.Cues) > 0 {
 		flags |= world.Animated
 	}
 	for _, part := range r.parts {
 		id := s.claim(meshNumbers[part.mesh], flags|part.flags)
-		s.state().Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place)}
+		s.world.Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place)}
 		s.rows[id].actor = a.serial
 		a.ids = append(a.ids, id)
 	}
@@ -191,7 +191,7 @@ func (s *Scene) removeActor(a *actor) {
 		if p := &a.performers[i]; p.rig.character {
 			s.characters[p.number] = nil
 			s.freeNumbers = append(s.freeNumbers, p.number)
-			s.state().PaletteSize -= p.rig.skin.Len()
+			s.world.PaletteSize -= p.rig.skin.Len()
 		}
 		a.performers[i].actor = nil
 	}
@@ -241,7 +241,7 @@ func (s *Scene) perform(p *performer, scratch *world.Scratch) {
 				to = &placed
 			}
 			// A clip often moves only some joints of a mechanism, and the others keep their stamps.
-			if !wasCurrent || *to != s.state().Transforms[id] {
+			if !wasCurrent || *to != s.world.Transforms[id] {
 				s.place(id, to, &a.Model.meshBounds[part.mesh], 0)
 			}
 		}

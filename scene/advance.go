@@ -41,7 +41,6 @@ func (r *roster) refresh() {
 // goroutine. NaN and infinities count as 0.
 func (s *Scene) Advance(t float64) {
 	steps := stepper{s}
-	s.state().Stepper = steps
 	for job := range steps.Begin(t) {
 		steps.Step(job, &s.scratch)
 	}
@@ -68,7 +67,7 @@ func (s stepper) Step(job int, scratch *world.Scratch) {
 }
 
 func (s stepper) End() {
-	s.state().Version++
+	s.world.Version++
 	s.lights, s.cameras = s.lights[:0], s.cameras[:0]
 	for _, source := range s.lightSources {
 		l := source.value
@@ -97,13 +96,6 @@ func (s *source[T]) placed(own geom.Affine) geom.Affine {
 		}
 	}
 	return rigid(own)
-}
-
-func (s stepper) Owner(id uint32) (handle Handle, isActor bool) {
-	if serial := s.rows[id].actor; serial != 0 {
-		return Handle{scene: s.Scene, kind: actorKind, serial: serial}, true
-	}
-	return s.instanceHandle(id), false
 }
 
 func (s stepper) PaletteSize(character uint32) int { return s.characters[character].rig.skin.Len() }

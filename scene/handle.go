@@ -56,3 +56,16 @@ func (s *Scene) newHandle(k kind) Handle {
 	s.serial++
 	return Handle{scene: s, kind: k, serial: s.serial}
 }
+
+// Owner returns the handle of the instance that has an id, or of the actor that it is one part of.
+// Ids are what a spatial index holds and a culler finds. For one that is not in use, the handle is stale.
+func (s *Scene) Owner(id uint32) Handle {
+	switch {
+	case int(id) >= len(s.rows) || !s.rows[id].used:
+		return Handle{}
+	case s.rows[id].actor != 0:
+		return Handle{scene: s, kind: actorKind, serial: s.rows[id].actor}
+	default:
+		return s.instanceHandle(id)
+	}
+}

@@ -21,24 +21,20 @@ type Instance struct {
 
 // instances hands out the rows of the world's table, and numbers the meshes in use.
 type instances struct {
-	keeper
-	rows []row
-	free []uint32
+	world world.World
+	rows  []row
+	free  []uint32
 
+	meshes      []*Mesh // by number; nil where one is free
 	meshNumbers map[*Mesh]uint32
 	meshUses    []meshUse
 	freeMeshes  []uint32
 }
 
-// keeper is an alias so that embedding it exports no field.
-type keeper = world.Keeper[Mesh, Handle]
-
-func (t *instances) state() *world.World[Mesh, Handle] { return world.In(&t.keeper) }
-
 type row struct {
-	actor      uint64 // the serial number of the one that it is a part of, or 0
-	generation uint32 // counts releases
-	hidden     bool
+	actor        uint64 // the serial number of the one that it is a part of, or 0
+	generation   uint32 // counts releases
+	used, hidden bool
 }
 
 type meshUse struct {
@@ -87,7 +83,7 @@ func (s *Scene) holds(h Handle) bool { return s.issued(h, instanceKind) && h == 
 
 // reserve makes room for n more rows.
 func (t *instances) reserve(n int) {
-	w, n := t.state(), max(n-len(t.free), 0)
+	w, n := &t.world, max(n-len(t.free), 0)
 	t.rows = slices.Grow(t.rows, n)
 	w.Transforms = slices.Grow(w.Transforms, n)
 	w.Bounds = slices.Grow(w.Bounds, n)
@@ -104,21 +100,21 @@ func (t *instances) numberMesh(mesh *Mesh, bounds geom.Box) uint32 {
 	number, ok := lists.Pop(&t.freeMeshes)
 	if !ok {
 		number = uint32(len(t.meshUses))
-		t.meshUses, t.state().Meshes = append(t.meshUses, meshUse{}), append(t.state().Meshes, nil)
+		t.meshUses, t.meshes = append(t.meshUses, meshUse{}), append(t.meshes, nil)
 	}
 	if t.meshNumbers == nil {
 		t.meshNumbers = map[*Mesh]uint32{}
 	}
 	t.meshNumbers[mesh] = number
 	t.meshUses[number] = meshUse{bounds: bounds}
-	t.state().Meshes[number] = mesh
-	t.state().MeshVersion++
+	t.meshes[number] = mesh
+	t.world.MeshVersion++
 	return number
 }
 
 // claim returns a row for a mesh. It has no bounds until it is placed.
 func (t *instances) claim(number uint32, flags world.Key) uint32 {
-	w := t.state()
+	w := &t.world
 	id, ok := lists.Pop(&t.free)
 	if !ok {
 		id = uint32(len(t.rows))
@@ -132,23 +128,24 @@ func (t *instances) claim(number uint32, flags world.Key) uint32 {
 			w.ChunkStamps = append(w.ChunkStamps, 0)
 		}
 	}
-	mesh := w.Meshes[number]
+	mesh := t.meshes[number]
 	flags |= shadowFlags(mesh.neverCasts(), false)
 	if mesh.Material.Alpha == Blend {
 		flags |= world.Blended
 	}
 	w.Keys[id] = world.MeshKey(number) | flags
 	t.meshUses[number].count++
+	t.rows[id].used = true
 	return id
 }
 
 func (t *instances) release(id uint32) {
-	w := t.state()
+	w := &t.world
 	number := w.Keys[id].Mesh()
 	t.meshUses[number].count--
 	if t.meshUses[number].count == 0 {
-		delete(t.meshNumbers, w.Meshes[number])
-		w.Meshes[number] = nil
+		delete(t.meshNumbers, t.meshes[number])
+		t.meshes[number] = nil
 		t.freeMeshes = append(t.freeMeshes, number)
 		w.MeshVersion++
 	}
@@ -158,15 +155,15 @@ func (t *instances) release(id uint32) {
 }
 
 func (t *instances) erase(id uint32) {
-	t.state().Bounds[id] = geom.EmptyBox()
-	t.state().Touch(id)
+	t.world.Bounds[id] = geom.EmptyBox()
+	t.world.Touch(id)
 }
 
 func (t *instances) moveInstance(id uint32, to *geom.Affine) {
 	if t.rows[id].hidden {
-		t.state().Transforms[id] = *to
-	} else if t.state().Transforms[id] != *to || t.state().Bounds[id].Empty() {
-		t.place(id, to, &t.meshUses[t.state().Keys[id].Mesh()].bounds, 0)
+		t.world.Transforms[id] = *to
+	} else if t.world.Transforms[id] != *to || t.world.Bounds[id].Empty() {
+		t.place(id, to, &t.meshUses[t.world.Keys[id].Mesh()].bounds, 0)
 	}
 }
 
@@ -178,13 +175,13 @@ func (t *instances) hideInstance(id uint32, hidden bool) {
 	if hidden {
 		t.erase(id)
 	} else {
-		t.moveInstance(id, &t.state().Transforms[id])
+		t.moveInstance(id, &t.world.Transforms[id])
 	}
 }
 
 // place puts a row somewhere. flip is world.Mirrored if the mesh is mirrored before the transform.
 func (t *instances) place(id uint32, to *geom.Affine, local *geom.Box, flip world.Key) {
-	w := t.state()
+	w := &t.world
 	w.Transforms[id] = *to
 	bounds := &w.Bounds[id]
 	to.Box(bounds, local)
@@ -196,6 +193,8 @@ func (t *instances) place(id uint32, to *geom.Affine, local *geom.Box, flip worl
 	if to.Mirrors() {
 		flip ^= world.Mirrored
 	}
-	w.Keys[id] = w.Keys[id]&^world.Mirrored | flip
+	if w.Keys[id]&world.Mirrored != flip { // writing it every time would take the line from the other cores
+		w.Keys[id] ^= world.Mirrored
+	}
 	w.Touch(id)
 }

@@ -174,8 +174,17 @@ func (s *Scene) Cameras() []Camera { return s.cameras }
 // character counts with all the room that its clip needs. It looks at every instance.
 func (s *Scene) Bounds() geom.Box {
 	bounds := geom.EmptyBox()
-	for i := range s.state().Bounds {
-		bounds.Add(&s.state().Bounds[i])
+	for i := range s.world.Bounds {
+		bounds.Add(&s.world.Bounds[i])
 	}
 	return bounds
+}
+
+// World returns the scene's flat tables, and its meshes by number. It is how the culler and the
+// renderer read a scene. No other module can call it, and it is not part of the promised API.
+func (s *Scene) World(world.Only) (*world.World, []*Mesh) {
+	if s.world.Stepper == nil {
+		s.world.Stepper = stepper{s}
+	}
+	return &s.world, s.meshes
 }

@@ -40,13 +40,13 @@ func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq[Instance] {
 		var scratch world.Scratch
 		var palette []geom.Affine
 		var posed *performer
-		w := s.state()
+		w := &s.world
 		for id := range ids {
 			if w.Bounds[id].Empty() {
 				continue
 			}
 			key := w.Keys[id]
-			in := Instance{w.Meshes[key.Mesh()], w.Transforms[id], key&world.NoCast != 0, key&world.NoReceive != 0}
+			in := Instance{s.meshes[key.Mesh()], w.Transforms[id], key&world.NoCast != 0, key&world.NoReceive != 0}
 			if key&world.Posed != 0 {
 				if p := s.characters[w.Posings[id].Character]; p != posed {
 					posed, palette = p, make([]geom.Affine, p.rig.skin.Len())

@@ -17,6 +17,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -102,6 +103,7 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	p.options, p.Unshadowed = o, 0
 	p.Lights = slices.Grow(p.Lights[:0], len(lights))[:len(lights)]
 	clear(p.Lights)
+	prefetch.Own(p.planes) // other cores have been reading them
 	p.Views, p.planes = p.Views[:0], p.planes[:0]
 	p.requests = [2][]request{p.requests[0][:0], p.requests[1][:0]}
 	if !p.look(&camera, bounds) {

@@ -40,3 +40,11 @@ func Maps(m *scene.Material) [5]*scene.Map {
 
 // UVTransform returns a map's Transform, or the identity for none.
 func UVTransform(m *scene.Map) mgl32.Mat3 { return cmp.Or(m.Transform, mgl32.Ident3()) }
+
+// Flag returns 1 or 0, which is how a shader is told yes or no.
+func Flag(on bool) float32 {
+	if on {
+		return 1
+	}
+	return 0
+}

@@ -31,7 +31,9 @@ type Swatch struct {
 }
 
 // All returns every swatch.
-func All() []Swatch { return slices.Concat(materials(), maps(), lights(), cameras(), things(), skies()) }
+func All() []Swatch {
+	return slices.Concat(materials(), maps(), lights(), cameras(), things(), skies())
+}
 
 // A Painter draws a scene at a time through a camera, Size pixels square, with soft shadows and one sample.
 type Painter func(t *testing.T, s *scene.Scene, camera scene.Camera, time float64) *image.RGBA

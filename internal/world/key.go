@@ -8,13 +8,14 @@ const (
 	NoCast Key = 1 << iota
 	NoReceive
 	Animated // expected to change every frame
+	OfActor  // it is one part of an actor
 	Blended
 	Mirrored
 	Posed   // a character's part
 	Skinned // and one with joint weights
 
-	meshShift  = 7
-	batchShift = 4
+	meshShift  = 8
+	batchShift = 5
 
 	// BatchesPerMesh is the number of batch numbers that each mesh has.
 	BatchesPerMesh = 1 << (meshShift - batchShift)

@@ -9,32 +9,21 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 )
 
-// A World is a table of instances, the meshes that they use, and the means to advance it.
-// M and H are scene.Mesh and scene.Handle, which this package cannot import.
-type World[M, H any] struct {
-	Table
-	Meshes      []*M   // by mesh number; nil where a number is free
-	MeshVersion uint64 // grows whenever Meshes changes
+// Only is the argument of Scene.World. No other module can name it, so none can call that.
+type Only struct{ _ struct{} }
 
-	Characters  int        // one more than the highest character number
-	PaletteSize int        // the matrices of all characters together
-	Stepper     Stepper[H] // nil until the scene's first advance
+// A World is a table of instances, and the means to advance it.
+type World struct {
+	Table
+	MeshVersion uint64 // grows whenever a mesh gets or loses a number
+
+	Characters  int // one more than the highest character number
+	PaletteSize int // the matrices of all characters together
+	Stepper     Stepper
 }
 
-// A Keeper holds a World where only this module can reach it. A scene embeds one, which
-// adds nothing to what it exports.
-type Keeper[M, H any] struct{ world World[M, H] }
-
-func (k *Keeper[M, H]) kept() *World[M, H] { return &k.world }
-
-// Of returns the world of a scene.
-func Of[M, H any](scene interface{ kept() *World[M, H] }) *World[M, H] { return scene.kept() }
-
-// In returns the world of a keeper. Unlike Of, it is inlined.
-func In[M, H any](k *Keeper[M, H]) *World[M, H] { return &k.world }
-
 // A Stepper advances a scene in jobs, and poses its characters.
-type Stepper[H any] interface {
+type Stepper interface {
 	// Begin starts the move to a time and returns the number of jobs.
 	Begin(t float64) (jobs int)
 	// Step runs one job. Jobs may run at once, each with its own scratch.
@@ -45,14 +34,22 @@ type Stepper[H any] interface {
 	PaletteSize(character uint32) int
 	// Pose writes a character's palette for the current time. Calls may run at once.
 	Pose(character uint32, dst []geom.Affine, scratch *Scratch)
-	// Owner returns the handle of an instance, or of the actor that it is one part of.
-	Owner(id uint32) (handle H, isActor bool)
 }
 
 // Scratch is one goroutine's working memory, reused so that it stays in cache.
 type Scratch struct {
 	Pose, Fading anim.Pose
 	Matrices     []geom.Affine
+	_            [128]byte // keeps the next goroutine's off its cache lines
+}
+
+// NewScratches returns working memory for so many goroutines. If portable, the sampler keeps to plain Go.
+func NewScratches(count int, portable bool) []Scratch {
+	scratches := make([]Scratch, count)
+	for i := range scratches {
+		scratches[i].Pose.Portable, scratches[i].Fading.Portable = portable, portable
+	}
+	return scratches
 }
 
 const (

@@ -62,7 +62,7 @@ func list(dir string) (lines []string) {
 }
 
 func describe(owner string, o types.Object) (lines []string) {
-	if !o.Exported() {
+	if !o.Exported() || moduleOnly(o) {
 		return nil
 	}
 	name, kind := owner+"."+o.Name(), spell(o.Type())
@@ -84,6 +84,21 @@ func describe(owner string, o types.Object) (lines []string) {
 		}
 	}
 	return append(lines, name+" "+kind+"\n")
+}
+
+// moduleOnly reports whether o is a function that no other module can call, because its first
+// parameter is a struct from an internal package.
+func moduleOnly(o types.Object) bool {
+	signature, ok := o.Type().(*types.Signature)
+	if !ok || signature.Params().Len() == 0 {
+		return false
+	}
+	first, ok := signature.Params().At(0).Type().(*types.Named)
+	if !ok || first.Obj().Pkg() == nil {
+		return false
+	}
+	_, isStruct := first.Underlying().(*types.Struct)
+	return isStruct && strings.Contains(first.Obj().Pkg().Path(), "/internal/")
 }
 
 // spell writes a type without the names of parameters, which no caller depends on.

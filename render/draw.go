@@ -1,0 +1,148 @@
+//go:build cgo
+
+package render
+
+import (
+	"context"
+
+	"github.com/shadowpass/shadowpass/internal/drawlist"
+	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/render/internal/outline"
+	"github.com/shadowpass/shadowpass/render/internal/pass"
+	"github.com/shadowpass/shadowpass/render/internal/program"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// draw is one frame.
+//
+//	GL thread   advance ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ picture
+//	workers     (share it)     └ the camera and lights 1…n: cull, batch, pose
+//	                               each result ──── channel ────▶ GL thread
+func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *Stats) error {
+	r.watch.start(Advancing)
+	if err := r.culler.Advance(ctx, s, f.Time); err != nil {
+		return err
+	}
+	stats.Advance = r.watch.record(Advancing)
+
+	if err := r.planner.plan(s, r.culler.Bounds(), f); err != nil {
+		return err
+	}
+	r.listWork(s, f)
+	stats.Plan = r.watch.record(Planning)
+
+	r.watch.start(Culling)
+	r.culler.Start(ctx, r.work.jobs)
+	if err := r.upload(s, f); err != nil { // while the workers cull
+		return err
+	}
+	for r.culler.Next() {
+		if err := r.drawResult(r.culler.Result().Job); err != nil {
+			return err
+		}
+	}
+	if err := r.culler.Wait(); err != nil {
+		return err
+	}
+	r.shadows.End()
+	stats.Shadows, stats.ShadowDrawCalls = r.watch.lap(), r.submitter.Issued()
+
+	err := r.drawPicture(s, f)
+	stats.Main = r.watch.record(Drawing)
+	return err
+}
+
+// listWork turns the plan into jobs.
+func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
+	plan, cache, view := &r.planner.maps, &r.shadows.Cache, f.View.spec()
+	r.shadows.Resize(f.Quality.atlasSize())
+	if f.Disable&OptCache != 0 || view.allCasters {
+		cache.Forget()
+	}
+	cache.Begin()
+	r.work.reset(plan)
+	for light := range plan.Lights {
+		if maps := plan.Lights[light].Views; len(maps) > 0 && (!view.oneLight || light == f.Light) {
+			r.work.addLight(maps, cache, r.culler.Changed(), r.lists.ForLight())
+		}
+	}
+	r.work.addPicture(plan.Frustum[:], r.lists.ForCamera(), &r.lighting)
+	r.lighting.Source = r.planner.lighting(s, f)
+	r.lists.Begin(s, &r.planner.culled, len(r.work.jobs))
+}
+
+// upload sends what has changed in the scene, and gets ready to draw maps.
+func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
+	defer r.watch.drew(jobs.NoJob, r.pool.Now())
+	if err := r.store.Follow(s); err != nil {
+		return err
+	}
+	style := program.Style{Filter: f.Filter.String()}
+	if view := f.View.spec(); view.oneLight {
+		style.View = view.name
+	}
+	r.submitter.Begin(style, f.Disable&OptInstancing == 0)
+	return r.shadows.Begin(r.work.maps > 0)
+}
+
+// drawResult sends the poses that a job's list needs, and draws its maps if it is a light's.
+func (r *Renderer) drawResult(job int) error {
+	light := r.work.lights[job]
+	if light == tableJob {
+		return nil
+	}
+	list := r.lists.List(job)
+	for first, poses := r.poser.Next(list); poses != nil; first, poses = r.poser.Next(list) {
+		start := r.pool.Now()
+		r.store.SendPoses(first, poses)
+		r.watch.drew(jobs.NoJob, start)
+	}
+	if light == cameraJob {
+		return nil
+	}
+	defer r.watch.drew(job, r.pool.Now())
+	return r.shadows.Draw(r.submitter, r.planner.maps.Lights[light].Views, list)
+}
+
+// drawPicture runs the passes that follow the shadow maps, in order.
+func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
+	view, seen := f.View.spec(), r.lists.List(r.work.job(cameraJob))
+	r.timer.Next()
+	if err := r.target.Begin(f.Width, f.Height, f.Samples); err != nil {
+		return err
+	}
+	if view.atlas {
+		pass.ShowAtlas(r.submitter, r.planner.maps.Views, f.Quality.atlasSize(), f.Width, f.Height)
+	} else if err := r.color.Draw(r.submitter, seen, &r.lighting, view.oneLight); err != nil {
+		return err
+	}
+	if view.lines != nil {
+		r.outlines = r.outlines[:0]
+		view.lines(&r.outlines, r.outlineSource(s, f, seen))
+		r.lines.Draw(r.submitter, r.outlines, view.xray)
+	}
+	r.target.Resolve()
+	return r.submitter.Err()
+}
+
+func (r *Renderer) outlineSource(s *scene.Scene, f *Frame, seen *drawlist.List) outline.Source {
+	from := outline.Source{
+		Scene: s, Culler: r.culler, Plan: &r.planner.maps, Culled: &r.planner.culled,
+		Aspect: float32(f.Width) / float32(f.Height), Seen: seen,
+	}
+	if job := r.work.job(f.Light); f.Light >= 0 && job >= 0 {
+		from.Maps, from.Casters = from.Plan.Lights[f.Light].Views, r.lists.List(job)
+	}
+	return from
+}
+
+// count gathers what the stages of a finished frame have counted.
+func (r *Renderer) count(stats *Stats) {
+	drawn := r.shadows.Counts
+	stats.ShadowViewsDrawn, stats.Casters, stats.StillCasters = drawn.Maps, drawn.Casters, drawn.StillCasters
+	stats.ShadowViews, stats.LightsUnshadowed = r.work.maps, r.planner.maps.Unshadowed
+	stats.DrawCalls, stats.CharactersPosed = r.submitter.Issued(), r.poser.Posed()
+	stats.ObjectsDrawn = len(r.lists.List(r.work.job(cameraJob)).Instances)
+	stats.LightsVisible = len(r.lighting.Rows)
+	stats.Timeline = r.watch.timeline(r.work.lights)
+}

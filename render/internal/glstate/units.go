@@ -1,0 +1,28 @@
+package glstate
+
+// The texture units. OpenGL 4.1 guarantees 16 to each stage.
+const (
+	TransformUnit = iota
+	PaletteUnit
+	ExtrasUnit
+	AtlasUnit
+	LightUnit
+	BinUnit
+	MapUnit // and the four after it, in the order of shading.Maps
+
+	Units = MapUnit + 5
+)
+
+// FrameBinding is the binding point of the Frame uniform block.
+const FrameBinding = 0
+
+// MaxSize is the longest side of a texture that OpenGL 4.1 guarantees.
+const MaxSize = 16384
+
+// SamplerNames are the shaders' names for the units.
+func SamplerNames() [Units]string {
+	return [Units]string{
+		"uTransforms", "uPalette", "uExtras", "uAtlas", "uLights", "uBins",
+		"uBaseColorMap", "uMetallicRoughnessMap", "uNormalMap", "uOcclusionMap", "uEmissiveMap",
+	}
+}

@@ -1,0 +1,169 @@
+// Package lighting lays out what the colour pass needs to know of the camera, the sky and the lights.
+// It makes no OpenGL call, so a worker does it while the shadow maps are drawn.
+package lighting
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+// These match lights.glsl.
+const (
+	binColumns, binRows, binSlices = 64, 36, 32
+	// BinCount is the number of rows in a table's Bins.
+	BinCount = binColumns + binRows + binSlices
+
+	coneMap, cubeMaps, cascadeMaps = 1, 2, 3
+)
+
+// A Row is one light as lights.glsl and lookup.glsl read it.
+type Row struct {
+	place mgl32.Vec4 // a lamp's position and 1 / reach², or the way to a sun and -1
+	cone  mgl32.Vec4 // the axis times the falloff's scale, and its offset
+	color mgl32.Vec4 // and the kind of maps
+	size  mgl32.Vec4 // as in Incoming
+	maps  [6]mapTexels
+}
+
+type mapTexels struct {
+	toMap         [3]mgl32.Vec4
+	place, coding mgl32.Vec4
+}
+
+// A Block is the Frame block of frame.glsl.
+type Block struct {
+	forward, right, up, cascadeDepth, splits mgl32.Vec4
+	zenith, horizon, ground, toSun, glow     mgl32.Vec4
+	binScale                                 mgl32.Vec4
+	counts                                   [4]int32
+}
+
+// A Source is what a table is made from.
+type Source struct {
+	Scene *scene.Scene
+	Plan  *shadow.Plan
+	// Eye is the camera that the picture is seen through, and Near and Far enclose what it sees.
+	Eye       *scene.Camera
+	Near, Far float32
+	// Culled is the camera that the plan was made for. It is usually the same.
+	Culled        *scene.Camera
+	Width, Height int
+	Light         int // the one that a view of one light shows
+}
+
+// A Table is filled from its source as a stage of a culling job.
+type Table struct {
+	Source Source
+
+	Block *Block
+	Rows  []Row    // one for each visible light
+	Bins  []uint32 // BinCount rows of Words, with a bit for each of Rows
+	Words int
+	Clip  mgl32.Mat4 // from world space less the eye's position
+}
+
+// Process fills the table. It needs nothing of the job's result.
+func (l *Table) Process(int, *cull.Result) {
+	from := &l.Source
+	l.aim()
+	l.describeSky(from.Scene)
+	origin, back := from.Eye.Transform.Position(), from.Culled.Transform.Axis(2)
+	l.Block.cascadeDepth = back.Mul(-1).Vec4(back.Dot(from.Culled.Transform.Position().Sub(origin)))
+	l.Block.splits = from.Plan.Splits
+
+	lights := from.Scene.Lights()
+	l.Words = len(lights)/32 + 1
+	l.Rows = slices.Grow(l.Rows[:0], len(lights))
+	l.Bins = slices.Grow(l.Bins[:0], BinCount*l.Words)[:BinCount*l.Words]
+	clear(l.Bins)
+	l.Block.counts = [4]int32{0, -1}
+	for i := range lights {
+		if planned := &from.Plan.Lights[i]; planned.Visible {
+			if i == from.Light {
+				l.Block.counts[1] = int32(len(l.Rows))
+			}
+			l.bin(len(l.Rows), &lights[i], planned)
+			l.Rows = append(l.Rows, Row{})
+			l.Rows[len(l.Rows)-1].fill(from.Scene, &lights[i], planned, origin)
+		}
+	}
+	l.Block.counts[0] = int32(len(l.Rows)+31) / 32
+}
+
+func (s *Source) aspect() float32 { return float32(s.Width) / float32(s.Height) }
+
+// sliceRatio is the most that the far depth exceeds the depth at which the first slice ends.
+// Without it a tiny near plane would take most of the slices.
+const sliceRatio = 256
+
+func (l *Table) aim() {
+	if l.Block == nil {
+		l.Block = &Block{}
+	}
+	from := &l.Source
+	camera, t := *from.Eye, from.Eye.Transform
+	camera.Near, camera.Far = from.Near, from.Far
+	half := float32(camera.HalfHeight(1))
+	t[3], t[7], t[11] = 0, 0, 0 // what is left is a rotation, which its transpose undoes
+	l.Clip = camera.Projection(from.aspect()).Mul4(t.Mat4().Transpose())
+	l.Block.forward = t.Axis(2).Mul(-1).Vec4(shading.Flag(camera.Height == 0))
+	l.Block.right = t.Axis(0).Mul(half * from.aspect()).Vec4(0)
+	l.Block.up = t.Axis(1).Mul(half).Vec4(0)
+	nearest := max(from.Near, from.Far/sliceRatio)
+	l.Block.binScale = mgl32.Vec4{
+		binColumns / float32(from.Width), binRows / float32(from.Height), binSlices / max(log2(from.Far/nearest), 1e-3),
+		log2(nearest),
+	}
+}
+
+func log2(x float32) float32 { return float32(math.Log2(float64(x))) }
+
+func (l *Table) describeSky(s *scene.Scene) {
+	e, b := &s.Environment, l.Block
+	b.zenith = e.Zenith.Vec4(e.Ambient)
+	b.horizon = e.Horizon.Vec4(e.Haze)
+	b.ground = e.Ground.Vec4(0)
+	toSun, glow := shading.Halo(s)
+	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
+}
+
+func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, origin mgl32.Vec3) {
+	maps := float32(coneMap)
+	if l.Kind == scene.Sun {
+		maps = cascadeMaps
+		row.place = l.Direction().Mul(-1).Vec4(-1)
+		row.size[0] = float32(math.Tan(float64(min(l.Size/2, 1))))
+	} else {
+		reach := s.Reach(l)
+		row.place = l.Transform.Position().Sub(origin).Vec4(1 / (reach * reach))
+		row.size[0] = l.Size / 2
+	}
+	if planned.Cube {
+		maps = cubeMaps
+	}
+	scale, offset := shading.ConeFalloff(l)
+	row.cone = l.Direction().Mul(scale).Vec4(offset)
+	row.color = l.Color.Mul(l.Intensity * cmp.Or(s.Exposure, 1)).Vec4(maps * shading.Flag(len(planned.Views) > 0))
+	for i := range planned.Views {
+		v := &planned.Views[i]
+		m, half := &row.maps[v.Slot], float64(v.Tile.Size)/2
+		for k, r := range v.Rows(origin) {
+			m.toMap[k] = narrow(r[0], r[1], r[2], r[3])
+		}
+		a, b := v.Depth()
+		m.place = narrow(half/v.HalfSize[0], half/v.HalfSize[1], float64(v.Tile.X)+half, float64(v.Tile.Y)+half)
+		m.coding = narrow(a, b, half, float64(v.Border))
+	}
+}
+
+func narrow(x, y, z, w float64) mgl32.Vec4 {
+	return mgl32.Vec4{float32(x), float32(y), float32(z), float32(w)}
+}

@@ -1,0 +1,80 @@
+//go:build cgo
+
+package store
+
+import (
+	"slices"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+)
+
+// An extent is a run of elements in a heap.
+type extent struct{ first, count int }
+
+// A heap hands out runs of elements in some parallel buffers, which it grows as needed.
+type heap struct {
+	strides  []int
+	buffers  []uint32
+	capacity int
+	gaps     []extent // sorted, and never touching
+}
+
+func newHeap(reserved int, strides ...int) heap {
+	return heap{strides: strides, buffers: make([]uint32, len(strides)), capacity: reserved}
+}
+
+// take returns a run, growing by at least hint elements if none is free.
+func (h *heap) take(count, hint int) extent {
+	i := slices.IndexFunc(h.gaps, func(gap extent) bool { return gap.count >= count })
+	if i < 0 {
+		h.grow(max(count, hint, h.capacity/2))
+		i = len(h.gaps) - 1
+	}
+	run := extent{h.gaps[i].first, count}
+	h.gaps[i] = (extent{run.first + count, h.gaps[i].count - count})
+	if h.gaps[i].count == 0 {
+		h.gaps = slices.Delete(h.gaps, i, i+1)
+	}
+	return run
+}
+
+func (h *heap) give(run extent) {
+	i, _ := slices.BinarySearchFunc(h.gaps, run, func(a, b extent) int { return a.first - b.first })
+	h.gaps = slices.Insert(h.gaps, i, run)
+	for k := min(i, len(h.gaps)-2); k >= max(i-1, 0); k-- {
+		if gap := &h.gaps[k]; gap.first+gap.count == h.gaps[k+1].first {
+			gap.count += h.gaps[k+1].count
+			h.gaps = slices.Delete(h.gaps, k+1, k+2)
+		}
+	}
+}
+
+func (h *heap) grow(by int) {
+	for i, stride := range h.strides {
+		old := h.buffers[i]
+		h.buffers[i] = gpu.New(gl.GenBuffers)
+		gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[i])
+		gl.BufferData(gl.COPY_WRITE_BUFFER, (h.capacity+by)*stride, nil, gl.STATIC_DRAW)
+		if old != 0 {
+			gl.BindBuffer(gl.COPY_READ_BUFFER, old)
+			gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 0, 0, h.capacity*stride)
+			gpu.Free(gl.DeleteBuffers, &old)
+		}
+	}
+	h.give(extent{h.capacity, by})
+	h.capacity += by
+}
+
+func fill[E any](h *heap, buffer int, run extent, elements []E) {
+	data, size := gpu.Data(elements)
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[buffer])
+	gl.BufferSubData(gl.COPY_WRITE_BUFFER, run.first*h.strides[buffer], size, data)
+}
+
+func (h *heap) free() {
+	for i := range h.buffers {
+		gpu.Free(gl.DeleteBuffers, &h.buffers[i])
+	}
+}

@@ -1,0 +1,70 @@
+//go:build cgo
+
+package store
+
+import (
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A Store follows one scene at a time. It keeps the meshes that the next scene shares with it.
+type Store struct {
+	meshes              meshStore
+	transforms, palette matrixTexture
+	scene               *scene.Scene
+	version             uint64
+}
+
+// New returns an empty store.
+func New(driver *gpu.Driver) *Store {
+	s := &Store{
+		transforms: matrixTexture{unit: glstate.TransformUnit},
+		palette:    matrixTexture{unit: glstate.PaletteUnit},
+	}
+	s.meshes.reset()
+	// A software driver offers anisotropy too, but at several times the cost of a pixel.
+	s.meshes.materials.anisotropic = driver.Extensions["GL_EXT_texture_filter_anisotropic"] && !driver.Software
+	return s
+}
+
+// Follow sends what has changed in a scene, and binds its transforms and room for its poses.
+func (s *Store) Follow(from *scene.Scene) error {
+	if from != s.scene {
+		s.scene, s.transforms.version = from, 0
+		s.meshes.forget()
+	}
+	w, meshes := from.World(world.Only{})
+	changed, err := s.meshes.sync(meshes, w.MeshVersion)
+	if changed {
+		s.version++
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.transforms.follow(&w.Table); err != nil {
+		return err
+	}
+	return s.palette.reserve(w.PaletteSize)
+}
+
+// Forget makes the next Follow look at everything, after a frame that failed.
+func (s *Store) Forget() { s.scene = nil }
+
+// Version changes whenever a mesh number may have come to mean another mesh.
+func (s *Store) Version() uint64 { return s.version }
+
+// Meshes returns the meshes by number.
+func (s *Store) Meshes() []*Mesh { return s.meshes.byNumber }
+
+// SendPoses writes part of the frame's palette.
+func (s *Store) SendPoses(first int, matrices []geom.Affine) { s.palette.write(first, matrices) }
+
+// Free deletes everything.
+func (s *Store) Free() {
+	s.transforms.free()
+	s.palette.free()
+	s.meshes.free()
+}

@@ -1,0 +1,89 @@
+//go:build cgo
+
+package submit
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/shadowpass/shadowpass/internal/drawlist"
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/render/internal/program"
+)
+
+// A command is OpenGL's DrawElementsIndirectCommand.
+type command struct{ indices, instances, firstIndex, _, firstInstance uint32 }
+
+const (
+	commandSize  = int(unsafe.Sizeof(command{}))
+	instanceSize = int(unsafe.Sizeof(drawlist.Instance{}))
+)
+
+// A Call is a run of commands with one setup.
+type Call struct {
+	bucket       *bucket
+	first, count int
+}
+
+// Open starts on a list.
+func (s *Submitter) Open() { s.commands, s.calls = s.commands[:0], s.calls[:0] }
+
+// Queue makes a call for each setup among the draws, in the order that they first appear.
+func (s *Submitter) Queue(draws []drawlist.Draw, p program.Files) []Call {
+	firstCall, next := len(s.calls), len(s.commands)
+	for _, d := range draws {
+		b := s.batch(d.Batch).buckets[p]
+		b.next++
+		if b.next == 1 {
+			s.calls = append(s.calls, Call{bucket: b})
+		}
+	}
+	calls := s.calls[firstCall:]
+	for i := range calls {
+		c := &calls[i]
+		c.first, c.count = next, c.bucket.next
+		c.bucket.next, next = next, next+c.count
+	}
+	if next > cap(s.commands) {
+		s.commands = slices.Grow(s.commands, 2*next+256)
+	}
+	s.commands = s.commands[:next]
+	for _, d := range draws {
+		b := &s.batches[d.Batch]
+		c := &s.commands[b.buckets[p].next]
+		*c = b.command
+		c.instances, c.firstInstance = d.Count, d.First
+		b.buckets[p].next++
+	}
+	for _, c := range calls {
+		c.bucket.next = 0
+	}
+	return calls
+}
+
+// QueueInOrder is Queue for draws whose order matters.
+func (s *Submitter) QueueInOrder(draws []drawlist.Draw, p program.Files) []Call {
+	first := len(s.calls)
+	for i := range draws {
+		s.Queue(draws[i:i+1], p)
+		if n := len(s.calls); n-2 >= first && s.calls[n-2].bucket == s.calls[n-1].bucket {
+			s.calls[n-2].count++
+			s.calls = s.calls[:n-1]
+		}
+	}
+	return s.calls[first:]
+}
+
+// Send uploads a list's instances and what has been queued.
+func (s *Submitter) Send(instances []drawlist.Instance) {
+	if len(s.commands) == 0 {
+		return
+	}
+	first := uint32(s.instanceStream.Append(gpu.Data(instances)) / instanceSize)
+	for i := range s.commands {
+		s.commands[i].firstInstance += first
+	}
+	if s.indirect {
+		s.commandsAt = s.commandStream.Append(gpu.Data(s.commands))
+	}
+}

@@ -1,0 +1,232 @@
+//go:build cgo
+
+package submit
+
+import (
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/program"
+	"github.com/shadowpass/shadowpass/render/internal/store"
+	"github.com/shadowpass/shadowpass/shaders"
+)
+
+// A Submitter issues draws. For each list: Open, Queue its draws, Send, then Look and Issue for each
+// view. After an error it issues nothing more until the next frame.
+type Submitter struct {
+	programs   *program.Library
+	store      *store.Store
+	indirect   bool // the driver has multi-draw with a base instance
+	software   bool
+	unflushed  int // triangles
+	instancing bool
+	issued     int
+	err        error
+
+	batches []batch
+	buckets map[setup]*bucket // nil when they must be made again
+	style   program.Style     // that they were made for
+	version uint64            // of the store, likewise
+
+	commands       []command
+	calls          []Call
+	instanceStream gpu.Stream
+	commandStream  gpu.Stream
+	commandsAt     int
+	emptyArray     uint32
+
+	bound   *bucket
+	program *program.Program
+	view    uint64
+	place   *placement
+}
+
+// A placement is a view's uniforms. It holds no pointers, so that it may be passed to C.
+type placement struct {
+	origin mgl32.Vec3
+	clip   mgl32.Mat4
+}
+
+// New returns a submitter for the meshes of a store.
+func New(driver *gpu.Driver, meshes *store.Store, set *shaders.Set) *Submitter {
+	return &Submitter{
+		programs:       program.NewLibrary(set),
+		store:          meshes,
+		indirect:       driver.Extensions["GL_ARB_multi_draw_indirect"] && driver.Extensions["GL_ARB_base_instance"],
+		software:       driver.Software,
+		instanceStream: gpu.Stream{Target: gl.ARRAY_BUFFER},
+		commandStream:  gpu.Stream{Target: gl.DRAW_INDIRECT_BUFFER},
+		emptyArray:     gpu.New(gl.GenVertexArrays),
+		place:          &placement{},
+	}
+}
+
+// SetShaders changes the shaders, unless they do not compile.
+func (s *Submitter) SetShaders(set *shaders.Set) error {
+	s.buckets = nil
+	return s.programs.Replace(set)
+}
+
+// Begin starts a frame, once the store has followed the scene.
+func (s *Submitter) Begin(style program.Style, instancing bool) {
+	s.instancing, s.issued, s.bound, s.program, s.err = instancing, 0, nil, nil, nil
+	if s.buckets == nil || s.style != style || s.version != s.store.Version() {
+		s.batches = make([]batch, len(s.store.Meshes())*world.BatchesPerMesh)
+		s.buckets, s.style, s.version = map[setup]*bucket{}, style, s.store.Version()
+	}
+	if s.indirect {
+		s.commandStream.Reset()
+	}
+	s.instanceStream.Reset()
+}
+
+// Err returns the frame's first error.
+func (s *Submitter) Err() error { return s.err }
+
+// Issued returns the number of draw calls in the frame so far.
+func (s *Submitter) Issued() int { return s.issued }
+
+// Look sets the view for the calls that follow.
+func (s *Submitter) Look(origin mgl32.Vec3, clip *mgl32.Mat4) {
+	s.place.origin, s.place.clip = origin, *clip
+	s.view++
+}
+
+// Use makes a program current, for draws that are not of meshes. It returns nil if that does not compile.
+func (s *Submitter) Use(v program.Variant) *program.Program {
+	p := s.compile(v)
+	if p != nil {
+		s.use(p)
+		s.sendView()
+	}
+	s.bound = nil
+	return p
+}
+
+func (s *Submitter) compile(v program.Variant) (p *program.Program) {
+	if s.err == nil {
+		p, s.err = s.programs.Get(v)
+	}
+	return p
+}
+
+func (s *Submitter) use(p *program.Program) {
+	if p != s.program {
+		gl.UseProgram(p.Name)
+		s.program = p
+	}
+}
+
+// sendView gives the current program the view, unless it has it.
+func (s *Submitter) sendView() {
+	if p := s.program; p.View != s.view {
+		p.View = s.view
+		gl.Uniform3fv(p.Origin, 1, &s.place.origin[0])
+		gl.UniformMatrix4fv(p.Clip, 1, false, &s.place.clip[0])
+	}
+}
+
+func (s *Submitter) bind(b *bucket) {
+	if b.program == nil {
+		v := program.Variant{Files: b.files, Features: b.features}
+		if b.files == program.Main {
+			v.Style = s.style
+		}
+		if b.program = s.compile(v); b.program == nil {
+			return
+		}
+	}
+	s.use(b.program)
+	if s.bound == nil || s.bound.geometry != b.geometry {
+		b.geometry.Bind()
+		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), 0)
+	}
+	s.bound = b
+	if b.files == program.Main {
+		glstate.Set(gl.CULL_FACE, !b.twoSided)
+		gl.FrontFace(b.faces)
+	}
+	if b.material != nil {
+		b.material.Bind(b.program, b.features)
+	}
+	if b.mesh != nil {
+		b.mesh.BindExtras(b.program)
+	}
+}
+
+// Issue draws calls that have been queued and sent.
+func (s *Submitter) Issue(calls []Call) {
+	for _, c := range calls {
+		if c.bucket != s.bound && s.err == nil {
+			s.bind(c.bucket)
+		}
+		if s.err != nil {
+			return
+		}
+		s.sendView()
+		commands := s.commands[c.first:][:c.count]
+		if s.indirect && s.instancing {
+			offset := gpu.Offset(s.commandsAt + c.first*commandSize)
+			gl.MultiDrawElementsIndirect(gl.TRIANGLES, gl.UNSIGNED_INT, offset, int32(c.count), 0)
+			s.issued++
+		} else {
+			for _, d := range commands {
+				s.issueDirect(d)
+			}
+		}
+		if s.software {
+			s.pace(commands)
+		}
+	}
+}
+
+// issueDirect draws one command with plain OpenGL 4.1. That has no base instance, so the attribute moves instead.
+func (s *Submitter) issueDirect(d command) {
+	step := d.instances
+	if !s.instancing {
+		step = 1
+	}
+	for i := uint32(0); i < d.instances; i += step {
+		instances := uintptr(d.firstInstance+i) * uintptr(instanceSize)
+		indices := gpu.Offset(4 * int(d.firstIndex))
+		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), instances)
+		gl.DrawElementsInstanced(gl.TRIANGLES, int32(d.indices), gl.UNSIGNED_INT, indices, int32(step))
+		s.issued++
+	}
+}
+
+// flushTriangles is about a millisecond of a software driver's vertex work.
+const flushTriangles = 5000
+
+// pace sets a software driver's threads to rasterise what has been issued, now and then, while
+// this thread goes on to transform the next vertices. A GPU's driver knows best when to start.
+func (s *Submitter) pace(issued []command) {
+	for _, d := range issued {
+		s.unflushed += int(d.instances) * int(d.indices/3)
+	}
+	if s.unflushed >= flushTriangles {
+		gl.Flush()
+		s.unflushed = 0
+	}
+}
+
+// Cover draws a triangle over the whole viewport with the current program.
+func (s *Submitter) Cover() {
+	gl.BindVertexArray(s.emptyArray)
+	gl.DrawArrays(gl.TRIANGLES, 0, 3)
+	s.issued++
+}
+
+// Count adds a draw call that a pass made by itself.
+func (s *Submitter) Count() { s.issued++ }
+
+// Free deletes the programs and the streams.
+func (s *Submitter) Free() {
+	s.programs.Free()
+	s.instanceStream.Free()
+	s.commandStream.Free()
+	gpu.Free(gl.DeleteVertexArrays, &s.emptyArray)
+}
