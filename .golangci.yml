@@ -12,14 +12,15 @@ linters:
     depguard:
       rules:
         floor0:
-          files: ["**/geom/*.go", "**/internal/{files,lists,simd,spline,srgb,window,words}/*.go", "!$test"]
+          files: ["**/geom/*.go", "**/internal/{clock,files,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
-          files: ["**/{octree,anim,shaders}/*.go", "!$test"]
+          files: ["**/{octree,anim,shaders,internal/jobs}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/clock
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/simd
@@ -38,34 +39,39 @@ linters:
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/prefetch
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/shaders
         floor4:
-          files: ["**/{cull,internal/culling,internal/gpu}/*.go", "!$test"]
-          list-mode: lax
-          deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
-          allow:
-            - github.com/shadowpass/shadowpass/geom
-            - github.com/shadowpass/shadowpass/internal/culling
-            - github.com/shadowpass/shadowpass/internal/glsl
-            - github.com/shadowpass/shadowpass/internal/lists
-            - github.com/shadowpass/shadowpass/internal/window
-            - github.com/shadowpass/shadowpass/internal/world
-            - github.com/shadowpass/shadowpass/octree
-            - github.com/shadowpass/shadowpass/scene
-        floor5-render:
-          files: ["**/render/*.go", "!$test"]
+          files: ["**/{cull,internal/drawlist,internal/gpu}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
-            - github.com/shadowpass/shadowpass/internal/culling
+            - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/jobs
+            - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/prefetch
+            - github.com/shadowpass/shadowpass/internal/window
+            - github.com/shadowpass/shadowpass/internal/world
+            - github.com/shadowpass/shadowpass/octree
+            - github.com/shadowpass/shadowpass/scene
+        floor5-render:
+          files: ["**/render/**.go", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
+          allow:
+            - github.com/shadowpass/shadowpass/cull
+            - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/drawlist
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/gpu
+            - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/world
+            - github.com/shadowpass/shadowpass/render/internal
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/shaders
             - github.com/shadowpass/shadowpass/shadow

@@ -111,7 +111,7 @@ func (c *Culler) Close() {
 
 // Advance is [scene.Scene.Advance] on all the workers. It also brings the indices up to
 // date, at a cost that follows what has changed. Call it after changing the scene.
-func (c *Culler) Advance(ctx context.Context, s *scene.Scene, t float64) (err error) {
+func (c *Culler) Advance(ctx context.Context, s *scene.Scene, t float64) error {
 	switch {
 	case c.closed:
 		return errors.New("the culler is closed")
@@ -120,6 +120,10 @@ func (c *Culler) Advance(ctx context.Context, s *scene.Scene, t float64) (err er
 	case c.pipeline.running:
 		return errRunning
 	}
+	return c.advance(ctx, s, t)
+}
+
+func (c *Culler) advance(ctx context.Context, s *scene.Scene, t float64) (err error) {
 	defer func() {
 		if err = errors.Join(err, jobs.Recovered(recover())); err != nil {
 			c.scene = nil

@@ -63,9 +63,16 @@ func TestHandlesEqualALoopThroughChanges(t *testing.T) {
 	}}))
 	for mode := range cull.Serial + 1 {
 		s, things := &scene.Scene{}, map[scene.Handle]thing{}
-		c := cull.New(cull.Options{Mode: mode})
+		c := cull.New(cull.Options{Mode: mode}).ForceSharing()
 		random := rand.New(rand.NewPCG(1, uint64(mode)))
 		defer c.Close()
+		// Enough scenery and movers that advancing and scanning are several jobs each.
+		for i := range 600 {
+			at := thing{x: float32(i % 20), casts: true}
+			things[must(s.AddActor(scene.Actor{Model: pair, Motion: func(t float64) geom.Affine {
+				return geom.Translate(at.x, float32(t), 0)
+			}}))] = at
+		}
 		var handles []scene.Handle
 		for frame := range 200 {
 			added := thing{x: float32(random.IntN(20)), casts: random.IntN(4) > 0}
@@ -92,7 +99,8 @@ func compareWithLoop(t *testing.T, c *cull.Culler, s *scene.Scene, things map[sc
 	t.Helper()
 	views := []cull.View{{}, {Planes: beyond(5)}, {Planes: beyond(10), Casters: true}}
 	calls := 0
-	err := errors.Join(c.Advance(t.Context(), s, 0), c.Cull(t.Context(), views, func(view int, found []scene.Handle) {
+	must(0, c.Advance(t.Context(), s, s.Time()+1))
+	err := c.Cull(t.Context(), views, func(view int, found []scene.Handle) {
 		calls++
 		want := maps.Clone(things)
 		maps.DeleteFunc(want, func(_ scene.Handle, it thing) bool {
@@ -105,7 +113,7 @@ func compareWithLoop(t *testing.T, c *cull.Culler, s *scene.Scene, things map[sc
 		if len(found) != wanted || len(want) > 0 {
 			t.Errorf("view %d found %d of %d, and missed %d", view, len(found), wanted, len(want))
 		}
-	}))
+	})
 	if err != nil || calls != len(views) || c.Bounds() != s.Bounds() {
 		t.Fatalf("%d calls, bounds %v, and %v", calls, c.Bounds(), err)
 	}
@@ -136,5 +144,17 @@ func TestCheckedCatchesAMissedBox(t *testing.T) {
 		c.Cull(t.Context(), []cull.View{{}}, func(int, []scene.Handle) {}))
 	if !strings.Contains(fmt.Sprint(err), "missed id 0") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestCheckedShowsTheNodesOfItsIndex(t *testing.T) {
+	s, _ := row(3, 0)
+	c := cull.New(cull.Options{NewIndex: func() cull.Index { return cull.Checked(cull.NewOctree()) }})
+	defer c.Close()
+	must(0, c.Advance(t.Context(), s, 0))
+	var nodes []geom.Box
+	c.Walk(func(bounds geom.Box, _ int) { nodes = append(nodes, bounds) })
+	if len(nodes) != 2 || nodes[0] != s.Bounds() {
+		t.Errorf("got %v", nodes)
 	}
 }

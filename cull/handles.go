@@ -2,7 +2,6 @@ package cull
 
 import (
 	"context"
-	"errors"
 
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -17,22 +16,23 @@ import (
 // It fails if instances have changed since Advance.
 // A cancelled context or a panic skips the views that are left and gives an error. The next
 // Advance then starts afresh.
-func (c *Culler) Cull(ctx context.Context, views []View, use func(view int, found []scene.Handle)) (err error) {
+func (c *Culler) Cull(ctx context.Context, views []View, use func(view int, found []scene.Handle)) error {
 	h := &c.handles
 	h.jobs = h.jobs[:0]
 	for i := range views {
 		h.jobs = append(h.jobs, Job{Views: views[i : i+1]})
 	}
 	c.Start(ctx, h.jobs)
-	defer func() {
-		c.pipeline.fail(jobs.Recovered(recover()))
-		err = errors.Join(err, c.Wait())
-	}()
+	c.deliver(use)
+	return c.Wait()
+}
+
+func (c *Culler) deliver(use func(view int, found []scene.Handle)) {
+	defer func() { c.pipeline.fail(jobs.Recovered(recover())) }()
 	for c.Next() {
 		r := c.Result()
-		use(r.Job, h.owners(c.scene, c.tracker.table, r.Views[0]))
+		use(r.Job, c.handles.owners(c.scene, c.tracker.table, r.Views[0]))
 	}
-	return nil
 }
 
 // A handleFinder turns ids into handles.

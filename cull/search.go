@@ -22,15 +22,23 @@ type searcher struct {
 type collector struct {
 	worker int
 	arena  *jobs.Arena[uint32]
-	visit  func(id uint32) bool // add, bound once so that a query does not allocate
+	visit  func(id uint32) bool // adds a hit; it is made once so that a query does not allocate
 	hits   []uint32
+	count  int
 	own    [ownHits]uint32
 }
 
 func (s *searcher) init(workers int) {
 	for i := range workers {
 		c := &collector{worker: i, arena: &s.ids}
-		c.visit = c.add
+		c.visit = func(id uint32) bool {
+			if c.count == len(c.hits) {
+				c.grow()
+			}
+			c.hits[c.count] = id
+			c.count++
+			return true
+		}
 		s.collectors = append(s.collectors, c)
 	}
 }
@@ -66,16 +74,13 @@ func (s *searcher) search(worker int, views []View) []Found {
 }
 
 func (c *collector) query(index Index, planes []geom.Plane) {
-	c.hits = c.own[:0]
+	c.hits, c.count = c.own[:], 0
 	index.CullConvex(planes, c.visit)
+	c.hits = c.hits[:c.count]
 }
 
-func (c *collector) add(id uint32) bool {
-	if n := len(c.hits); n == cap(c.hits) {
-		c.hits = append(c.arena.Take(c.worker, 4*n)[:0], c.hits...)
-	}
-	c.hits = append(c.hits, id)
-	return true
+func (c *collector) grow() {
+	c.hits = append(c.arena.Take(c.worker, 4*c.count)[:0], c.hits...)[:4*c.count]
 }
 
 // dropOutside tests moving instances exactly, since their boxes in the index are padded.
@@ -101,9 +106,9 @@ func (c *collector) keep(t *world.Table, casters bool) []uint32 {
 	if !casters {
 		return kept[:copy(kept, c.hits)]
 	}
-	n := 0
+	n, keys := 0, t.Keys
 	for _, id := range c.hits {
-		if t.Keys[id]&world.NoCast == 0 {
+		if keys[id]&world.NoCast == 0 {
 			kept[n] = id
 			n++
 		}

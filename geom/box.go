@@ -76,22 +76,23 @@ func (b *Box) Contains(other *Box) bool {
 // test of every culler in the module, down to the rounding. It keeps some boxes
 // that only come near an edge of the volume.
 func (b *Box) Outside(planes []Plane) bool {
+	// The corner farthest inside a plane is picked by index, since a branch would often be mispredicted.
+	xs, ys, zs := [2]float32{b.Max[0], b.Min[0]}, [2]float32{b.Max[1], b.Min[1]}, [2]float32{b.Max[2], b.Min[2]}
 	for i := range planes {
 		p := &planes[i]
-		x, y, z := b.Max[0], b.Max[1], b.Max[2]
-		if p.Normal[0] < 0 {
-			x = b.Min[0]
-		}
-		if p.Normal[1] < 0 {
-			y = b.Min[1]
-		}
-		if p.Normal[2] < 0 {
-			z = b.Min[2]
-		}
+		x, y, z := xs[negative(p.Normal[0])], ys[negative(p.Normal[1])], zs[negative(p.Normal[2])]
 		// The conversions forbid fused multiply-adds, so that all CPUs agree.
 		if float32(p.Normal[0]*x)+float32(p.Normal[1]*y)+float32(p.Normal[2]*z) < -p.D {
 			return true
 		}
 	}
 	return false
+}
+
+// negative returns 1 or 0, with no branch once compiled.
+func negative(x float32) (bit uint8) {
+	if x < 0 {
+		bit = 1
+	}
+	return bit & 1
 }

@@ -5,6 +5,7 @@ package render_test
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -38,6 +39,20 @@ func TestTheWrongGoroutineGetsAnError(t *testing.T) {
 	}()
 	if err := <-errs; !strings.Contains(fmt.Sprint(err), "goroutine that made it") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestCloseOnTheWrongGoroutineLeavesTheRestToALaterOne(t *testing.T) {
+	r := newRig(t, render.Options{})
+	before, other := countObjects(), r.second(render.Options{})
+	other.draw(newYard(t).Scene, small())
+	var elsewhere sync.WaitGroup
+	elsewhere.Go(other.Close)
+	elsewhere.Wait()
+	held := countObjects()
+	other.Close()
+	if after := countObjects(); held <= before || after != before {
+		t.Errorf("there were %d OpenGL objects, then %d, and at the end %d", before, held, after)
 	}
 }
 

@@ -118,7 +118,11 @@ func TestFrameFields(t *testing.T) {
 func frameCases() map[string]func(*studio) {
 	return map[string]func(*studio){
 		"Frame.Time": func(s *studio) {
-			s.Put(s.AddActor(scene.Actor{Model: s.Puppet(swatch.Card(0.3, swatch.Paint(red()))), Animation: scene.Loop(0)}))
+			s.Put(
+				s.AddActor(
+					scene.Actor{Model: s.Puppet(swatch.Card(0.3, swatch.Paint(red()))), Animation: scene.Loop(0)},
+				),
+			)
 			s.frame.Time = 3
 			s.shoot()
 			s.sees(0, 3, red())
@@ -231,8 +235,6 @@ func edgeWidths(s *studio) {
 }
 
 func goroutinesOfEachMode(s *studio) {
-	s.ForceSharing(true)
-	defer s.ForceSharing(false)
 	s.shade()
 	s.Sun(30)
 	s.Sun(20)
@@ -281,8 +283,14 @@ func mipmaps(s *studio) {
 	for i, off := range []bool{false, true} {
 		m := swatch.Paint(white())
 		m.BaseColorMap = scene.Map{
-			Image:     &image.NRGBA{Pix: []uint8{255, 0, 0, 255, 0, 0, 0, 255}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)},
-			Transform: mgl32.Translate2D(0.25, 0).Mul3(mgl32.Scale2D(40, 1)), Nearest: true, NoMipmaps: off,
+			Image: &image.NRGBA{
+				Pix:    []uint8{255, 0, 0, 255, 0, 0, 0, 255},
+				Stride: 8,
+				Rect:   image.Rect(0, 0, 2, 1),
+			},
+			Transform: mgl32.Translate2D(0.25, 0).Mul3(mgl32.Scale2D(40, 1)),
+			Nearest:   true,
+			NoMipmaps: off,
 		}
 		s.Place(swatch.Card(1, m), float32(2*i), 0, 0)
 	}

@@ -66,6 +66,7 @@ func newRig(t *testing.T, o render.Options) rig {
 	r, err := render.NewHeadless(o)
 	gltest.Need(t, err)
 	t.Cleanup(r.Close)
+	r.ForceSharing(true)
 	return rig{r, t}
 }
 

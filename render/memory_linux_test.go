@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render"
 )
@@ -26,6 +27,10 @@ func limitMemory(more uint64) (lift func()) {
 }
 
 func TestAFailedAllocationLeavesTheRendererUsable(t *testing.T) {
+	if !gltest.InChild() {
+		gltest.Again(t)
+		return
+	}
 	r, y := newRig(t, render.Options{}), newYard(t)
 	if !gpu.IsSoftware(r.Driver()) {
 		t.Skip("a GPU's memory is not the process's")

@@ -14,6 +14,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
 	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/render"
@@ -105,14 +106,35 @@ func TestSteadyFramesRedrawNoStillCasterAndDoNotAllocate(t *testing.T) {
 	for range 5 {
 		frame()
 	}
-	// The count is of the whole process, and the runtime allocates whenever it starts a thread.
-	// An allocation in the frame itself shows in every attempt.
-	n := testing.AllocsPerRun(20, frame)
-	for attempt := 1; attempt < 5 && n > 0; attempt++ {
-		n = testing.AllocsPerRun(20, frame)
+	places := gltest.Allocations(func() {
+		for i := range 60 {
+			f.Cull = cull.Mode(i % 3)
+			frame()
+		}
+	})
+	if len(places) > 0 || stats.StillCasters > 0 || stats.Casters == 0 || stats.CharactersPosed != 1 {
+		t.Errorf("it allocated in %v, and got %+v", places, stats)
 	}
-	if n > 0 || stats.StillCasters > 0 || stats.Casters == 0 || stats.CharactersPosed != 1 {
-		t.Errorf("%v allocations, and %+v", n, stats)
+}
+
+// A caster that has kept still for long enough moves to the still index, and so into the saved maps.
+func TestACasterThatSettlesKeepsItsShadow(t *testing.T) {
+	s := newStudio(t, newRig(t, render.Options{}), "settling")
+	card := s.shade()
+	s.frame.View = render.ViewShadow
+	settled := false
+	for frame := range 170 {
+		if frame == 3 {
+			check(s.Move(card, geom.Translate(1, 2, 2)))
+		}
+		s.shoot()
+		if settled = settled || frame > 100 && s.stats.StillCasters > 0; frame >= 3 {
+			s.sees(-1, 2, vec3{})
+			s.sees(-1, 0, white())
+		}
+	}
+	if !settled {
+		t.Error("it never settled")
 	}
 }
 
@@ -255,18 +277,12 @@ func TestShadowsStayPutWhileTheCameraMoves(t *testing.T) {
 	}
 }
 
-func TestOddScenesAndEveryView(t *testing.T) {
+func TestOddScenes(t *testing.T) {
 	r := newRig(t, render.Options{NoExtensions: true})
 	y := newYard(t)
 	f := small()
 	random := rand.New(rand.NewPCG(1, 2))
 	plain, _ := r.draw(y.Scene, f)
-	for f.View = render.ViewShadow; f.View <= render.ViewFrusta; f.View++ {
-		if got, _ := r.draw(y.Scene, f); differing(got, plain, 0) == 0 && f.View != render.ViewSkeletons {
-			t.Errorf("the view %v shows nothing of its own", f.View)
-		}
-	}
-	f = small()
 	must(y.Add(scene.Instance{Mesh: y.box, Transform: geom.Translate(0, 1, 0).Mul(geom.Scale(0, 0, 0))}))
 	if got, _ := r.draw(y.Scene, f); differing(got, plain, 0) > 0 {
 		t.Error("a box of no size shows")

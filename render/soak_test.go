@@ -4,8 +4,6 @@ package render_test
 
 import (
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"runtime"
 	"testing"
 
@@ -13,47 +11,46 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 type footprint struct{ heap, objects, goroutines int }
 
-func measure() (f footprint) {
+func countObjects() (n int) {
 	for name := range uint32(1 << 17) {
 		for _, is := range []func(uint32) bool{
 			gl.IsTexture, gl.IsBuffer, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsVertexArray, gl.IsSampler,
 			gl.IsProgram,
 		} {
 			if is(name) {
-				f.objects++
+				n++
 			}
 		}
 	}
+	return n
+}
+
+func measure() footprint {
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
-	f.heap, f.goroutines = int(memory.HeapAlloc), runtime.NumGoroutine()
-	return f
+	return footprint{int(memory.HeapAlloc), countObjects(), runtime.NumGoroutine()}
 }
 
 // TestSoak runs itself again under Mesa's no-op driver, which must be chosen before it loads.
 func TestSoak(t *testing.T) {
-	frames, cores := 20_000, []string{"2"}
+	frames, cores := 19_200, []string{"2"}
 	if testing.Short() {
-		frames, cores = 1200, []string{"1", "2", "16"}
+		frames, cores = 2400, []string{"1", "2", "16"}
 	}
-	if os.Getenv("GALLIUM_NOOP") != "" {
+	if gltest.InChild() {
 		soak(t, frames)
 		return
 	}
 	for _, n := range cores {
-		child := exec.CommandContext(t.Context(), os.Args[0], os.Args[1:]...)
-		child.Args = append(child.Args, "-test.run=^TestSoak$", "-test.testlogfile=")
-		child.Env = append(os.Environ(), "GALLIUM_NOOP=1", "GALLIUM_THREAD=0", "GOMAXPROCS="+n)
-		if out, err := child.CombinedOutput(); err != nil {
-			t.Errorf("on %s cores: %v\n%s", n, err, out)
-		}
+		gltest.Again(t, "GALLIUM_NOOP=1", "GALLIUM_THREAD=0", "GOMAXPROCS="+n)
 	}
 }
 
@@ -67,7 +64,9 @@ func soak(t *testing.T, frames int) {
 		return geom.Translate(20*random.Float32()-10, 3*random.Float32(), 20*random.Float32()-10)
 	}
 	var things [300]scene.Handle
-	// Both measurements follow the same frames, since a switch replaces the culler and its buffers.
+	// One culler lasts through the whole soak, so that its leaks would add up and things settle in it.
+	const replacing = render.OptOctree | render.OptSIMD
+	settledCasters := 0
 	settled := func() footprint {
 		for range 3 {
 			must(r.Draw(t.Context(), y.Scene, small()))
@@ -76,7 +75,8 @@ func soak(t *testing.T, frames int) {
 	}
 	var early footprint
 	for frame := 1; frame <= frames; frame++ {
-		for range 5 {
+		resting := frame%600 >= 400
+		for edit := 0; edit < 5 && !resting; edit++ {
 			i := random.IntN(len(things))
 			if things[i] != (scene.Handle{}) && random.IntN(2) == 0 {
 				check(y.Move(things[i], somewhere()))
@@ -100,22 +100,32 @@ func soak(t *testing.T, frames int) {
 				}))
 			}
 		}
-		f.Time += 1.0 / 60
-		if frame%20 == 0 {
+		if !resting {
+			f.Time += 1.0 / 60
+		}
+		if frame%600 == 400 {
+			f = small()
+		} else if frame%20 == 0 && !resting {
 			f.Cull = cull.Mode(random.IntN(3))
-			f.Disable = render.Optimization(random.IntN(32))
+			f.Disable = render.Optimization(random.Uint32()) &^ replacing
+			r.ForceSharing(random.IntN(4) > 0)
 			f.Filter = render.Filter(frame / 20 % 3)
 			f.Width = 1 + random.IntN(400)
 			f.Height = 1 + random.IntN(300)
 			f.Quality = render.QualityLow - render.Quality(frame/100%2)
 		}
-		must(r.Draw(t.Context(), y.Scene, f))
+		if stats := must(r.Draw(t.Context(), y.Scene, f)); frame%600 >= 420 {
+			settledCasters += stats.StillCasters
+		}
 		if frame == frames/2 {
 			early = settled()
 		}
 	}
 	late := settled()
 	t.Logf("half way %+v, at the end %+v", early, late)
+	if settledCasters == 0 {
+		t.Error("nothing settled while the scene rested")
+	}
 	if late.heap > early.heap+1<<20 || late.objects > early.objects+4 || late.goroutines > early.goroutines {
 		t.Errorf("grew from %+v to %+v", early, late)
 	}

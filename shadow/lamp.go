@@ -87,6 +87,7 @@ func (p *Plan) addLampViews(r *request, l *scene.Light) {
 	position := wide(l.Transform.Position())
 	var casters hull
 	casters.wrap(&p.seen, position, 1)
+	casters.keepCutting(position, r.far)
 	// A map is wider than its cone or face by the border, so the filter never leaves it and faces have no seams.
 	border := float64(p.options.border(r.size)) / float64(r.size)
 	slope, slack := r.slope/(1-2*border), slackShare*(position.length()+r.far)

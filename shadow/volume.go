@@ -2,6 +2,7 @@ package shadow
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -222,4 +223,9 @@ func (u *hull) add(p plane) {
 		u.planes[u.count] = p
 		u.count++
 	}
+}
+
+// keepCutting drops the planes that have all of a sphere inside, since testing them would reject nothing in it.
+func (u *hull) keepCutting(center vec, radius float64) {
+	u.count = len(slices.DeleteFunc(u.planes[:u.count], func(p plane) bool { return p.distance(center) >= radius }))
 }

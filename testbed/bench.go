@@ -16,7 +16,7 @@ import (
 const maxBenchFrames = 1_000_000
 
 func (a *app) benchCommand() *cobra.Command {
-	var job bench.Job
+	job := bench.NewJob()
 	var sweep bool
 	var trace, profile string
 	c := a.sceneCommand(&cobra.Command{
@@ -38,7 +38,7 @@ func (a *app) benchCommand() *cobra.Command {
 		if !a.given("warmup") {
 			job.Warmup = bench.Automatic
 		}
-		if err := withProfile(profile, func() error { return a.bench(ctx, &job, sweep) }); err != nil || trace == "" {
+		if err := withProfile(profile, func() error { return a.bench(ctx, job, sweep) }); err != nil || trace == "" {
 			return err
 		}
 		return files.Write(trace, func(w io.Writer) error { return job.Trace(ctx, w) })
@@ -57,7 +57,7 @@ func (a *app) benchCommand() *cobra.Command {
 
 func (a *app) bench(ctx context.Context, job *bench.Job, sweep bool) error {
 	if sweep {
-		bar := a.progress("sweeping", bench.SweepRows)
+		bar := a.progress("sweeping", bench.SweepRows())
 		table, err := job.Sweep(ctx, bar.step)
 		bar.close()
 		if err != nil {

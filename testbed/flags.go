@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -39,17 +38,21 @@ func (v *value) Type() string          { return v.kind }
 func (v *value) String() string        { return v.text }
 func (v *value) Set(text string) error { return v.set(text) }
 
-func choiceFlag(c *cobra.Command, name, usage string, names []string, set func(index int)) {
+func (f *flags) choiceFlag(c *cobra.Command, choice session.Choice) {
+	listed := strings.Join(choice.Values, ", ")
 	c.Flags().Var(&value{kind: "name", set: func(text string) error {
-		i := slices.Index(names, text)
+		i := slices.Index(choice.Values, text)
 		if i < 0 {
-			return fmt.Errorf("it must be one of: %s", strings.Join(names, ", "))
+			return fmt.Errorf("it must be one of: %s", listed)
 		}
-		set(i)
+		choice.Set(&f.Settings, i)
+		if choice.Given != nil {
+			choice.Given(&f.Settings)
+		}
 		return nil
-	}}, name, usage+": "+strings.Join(names, ", "))
-	_ = c.RegisterFlagCompletionFunc(name,
-		cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	}}, choice.Name, choice.Usage+": "+listed)
+	_ = c.RegisterFlagCompletionFunc(choice.Name,
+		cobra.FixedCompletions(choice.Values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 // numberFlag leaves the default in to.
@@ -100,27 +103,15 @@ func (f *flags) lightFlag(c *cobra.Command, usage string) {
 }
 
 func (f *flags) viewFlag(c *cobra.Command) {
-	names := append(session.Names(render.ViewFrusta), "errors")
-	choiceFlag(c, "view", "what to show", names, func(i int) {
-		f.Errors = i == len(names)-1
-		if !f.Errors {
-			f.Frame.View = render.View(i)
-		}
-	})
+	f.choiceFlag(c, session.View())
 	f.lightFlag(c, "light that a debug view shows, by number (default 0)")
 }
 
 // drawFlags say how it is drawn.
 func (f *flags) drawFlags(c *cobra.Command) {
-	choiceFlag(c, "quality", "size of the shadow maps", session.Names(render.QualityLow), func(i int) {
-		f.Frame.Quality, f.QualityGiven = render.Quality(i), true
-	})
-	choiceFlag(c, "filter", "shadow filter", session.Names(render.FilterPCSS), func(i int) {
-		f.Frame.Filter, f.FilterGiven = render.Filter(i), true
-	})
-	choiceFlag(c, "cull", "how culling is threaded", session.Names(cull.Serial), func(i int) {
-		f.Frame.Cull = cull.Mode(i)
-	})
+	for _, choice := range session.Choices() {
+		f.choiceFlag(c, choice)
+	}
 	numberFlag(c, &f.LightSize, "light-size",
 		"diameter of every light: degrees for a sun, else metres (implies --filter pcss)", 0, 90)
 	numberFlag(c, &f.Frame.Samples, "msaa", "`samples` to a pixel (default by quality: 4, 2 or 1)", 0, 64)

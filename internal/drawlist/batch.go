@@ -32,9 +32,9 @@ func (b *batcher) group(ids []uint32) []Draw {
 		return nil
 	}
 	t := b.newTally(len(ids))
-	keys, flags := t.keys[:len(ids)], b.flags
+	all, keys, flags := b.table.Keys, t.keys[:len(ids)], b.flags
 	for i, id := range ids {
-		key := b.table.Keys[id]
+		key := all[id]
 		keys[i], flags = uint32(key), flags|key
 	}
 	b.flags = flags
@@ -47,9 +47,9 @@ func (b *batcher) group(ids []uint32) []Draw {
 	out, counts := b.list.Instances, t.counts
 	for i, id := range ids {
 		key := world.Key(keys[i])
-		place := &counts[key.Batch()]
-		out[*place] = instance(id, key)
-		*place++
+		place := counts[key.Batch()]
+		counts[key.Batch()] = place + 1
+		out[place] = instance(id, key)
 	}
 	return draws
 }
@@ -77,7 +77,7 @@ type tally struct {
 
 func (b *batcher) newTally(instances int) (t tally) {
 	slots, most := b.batches, min(instances, b.batches)
-	if slots > max(4*instances, 256) {
+	if slots > max(4*instances, 1024) {
 		slots = 1 << bits.Len(uint(2*instances-1)) // so that at most half of them fill
 		t.batches = b.scratch.Take(b.worker, slots)
 	}

@@ -22,7 +22,6 @@ type List struct {
 // Prefetch asks for the draws of a light's list, which another core may have made.
 func (l *List) Prefetch() {
 	prefetch.Slice(l.Views)
-	prefetch.Slice(l.Instances)
 	for i := range l.Views {
 		prefetch.Slice(l.Views[i].Still)
 		prefetch.Slice(l.Views[i].Moving)

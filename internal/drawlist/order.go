@@ -2,6 +2,7 @@ package drawlist
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/cull"
@@ -12,14 +13,11 @@ import (
 // Of two coplanar surfaces the later shows, so the order must not depend on the index's history.
 func (b *batcher) order(found cull.Found) (opaque, blended []uint32) {
 	n := len(found.Still) + len(found.Moving)
-	ids, spare := b.scratch.Take(b.worker, n), b.scratch.Take(b.worker, n)
-	copy(ids[copy(ids, found.Still):], found.Moving)
-	radixSort(ids, spare)
-
-	t := b.table
-	opaque, blended = ids[:0], spare[:0]
+	ids, t := b.sorted(found, b.scratch.Take(b.worker, n)), b.table
+	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
+	keys := t.Keys
 	for _, id := range ids {
-		if t.Keys[id]&world.Blended != 0 {
+		if keys[id]&world.Blended != 0 {
 			blended = append(blended, id)
 		} else {
 			opaque = append(opaque, id)
@@ -32,23 +30,21 @@ func (b *batcher) order(found cull.Found) (opaque, blended []uint32) {
 	return opaque, blended
 }
 
-func radixSort(ids, spare []uint32) {
-	const digit = 11
-	const _ = uint(1<<(2*digit) - world.MaxInstances) // two digits are enough
-	for shift := 0; shift < 2*digit; shift += digit {
-		var next [1 << digit]uint32
+// sorted lists the ids in rising order, by setting a bit for each and reading the bits back.
+func (b *batcher) sorted(found cull.Found, dst []uint32) []uint32 {
+	marks := b.scratch.Take(b.worker, len(b.table.Keys)/32+1)
+	clear(marks)
+	for _, ids := range [2][]uint32{found.Still, found.Moving} {
 		for _, id := range ids {
-			next[id>>shift%(1<<digit)]++
+			marks[id/32] |= 1 << (id % 32)
 		}
-		var total uint32
-		for i, count := range &next {
-			next[i], total = total, total+count
-		}
-		for _, id := range ids {
-			place := &next[id>>shift%(1<<digit)]
-			spare[*place] = id
-			*place++
-		}
-		ids, spare = spare, ids
 	}
+	n := 0
+	for i, word := range marks {
+		for ; word != 0; word &= word - 1 {
+			dst[n] = uint32(32*i + bits.TrailingZeros32(word))
+			n++
+		}
+	}
+	return dst[:n]
 }

@@ -95,23 +95,28 @@ func (w *Worker) work(most int) bool {
 	}
 	p, done := w.pool, 0
 	first := p.Now()
-	for start := first; ok; {
+	last := first
+	for ok {
 		w.do(job)
 		done++
 		if p.numbered {
-			w.Record(p.tag, job, start)
-			for w.Index > 0 && p.spare != nil && p.spare.Take(w) { //revive:disable-line:empty-block
+			last = w.Record(p.tag, job, last)
+			for w.Index > 0 && p.spare != nil && p.spare.Take(w) {
+				last = p.Now()
 			}
-			start = p.Now()
 		}
 		if ok = done < most; ok {
 			job, ok = w.next()
 		}
 	}
-	if !p.numbered && w.Index > 0 {
-		w.Record(p.tag, NoJob, first)
+	switch {
+	case p.numbered:
+	case w.Index > 0:
+		last = w.Record(p.tag, NoJob, first)
+	default:
+		last = p.Now()
 	}
-	p.took.Add(int64(p.Now() - first))
+	p.took.Add(int64(last - first))
 	if p.left.Add(int32(-done)) == 0 {
 		p.Caller().rouse()
 	}

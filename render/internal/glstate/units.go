@@ -16,9 +16,6 @@ const (
 // FrameBinding is the binding point of the Frame uniform block.
 const FrameBinding = 0
 
-// MaxSize is the longest side of a texture that OpenGL 4.1 guarantees.
-const MaxSize = 16384
-
 // SamplerNames are the shaders' names for the units.
 func SamplerNames() [Units]string {
 	return [Units]string{

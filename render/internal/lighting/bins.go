@@ -3,6 +3,8 @@ package lighting
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -13,8 +15,9 @@ import (
 func (l *Table) bin(row int, light *scene.Light, planned *shadow.Light) {
 	const slack = 0.01 // of a bin, for the GPU's rounding
 	mark := func(first, count int, lo, hi float32) {
-		for i := int(max(lo-slack, 0)); i < count && float32(i) <= max(hi+slack, 0); i++ {
-			l.Bins[(first+i)*l.Words+row/32] |= 1 << (row % 32)
+		bins, bit := l.Bins[first*l.Words+row/32:], uint32(1)<<(row%32)
+		for i, last := int(max(lo-slack, 0)), int(mgl32.Clamp(hi+slack, 0, float32(count-1))); i <= last; i++ {
+			bins[i*l.Words] |= bit
 		}
 	}
 	if light.Kind == scene.Sun {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -32,6 +33,9 @@ type Row struct {
 	size  mgl32.Vec4 // as in Incoming
 	maps  [6]mapTexels
 }
+
+// RowTexels is the width of a Row.
+const RowTexels = int(unsafe.Sizeof(Row{}) / unsafe.Sizeof(mgl32.Vec4{}))
 
 type mapTexels struct {
 	toMap         [3]mgl32.Vec4
@@ -96,6 +100,11 @@ func (l *Table) Process(int, *cull.Result) {
 		}
 	}
 	l.Block.counts[0] = int32(len(l.Rows)+31) / 32
+}
+
+// Texels returns the rows, one after another.
+func (l *Table) Texels() []mgl32.Vec4 {
+	return unsafe.Slice((*mgl32.Vec4)(unsafe.Pointer(unsafe.SliceData(l.Rows))), len(l.Rows)*RowTexels)
 }
 
 func (s *Source) aspect() float32 { return float32(s.Width) / float32(s.Height) }

@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/gpu"
@@ -18,42 +19,22 @@ import (
 
 // Color draws the picture: opaque surfaces, the sky, then blended surfaces.
 type Color struct {
-	block        uint32
-	lights, bins table
-}
-
-// A table is a texture that is written whole in every frame.
-type table struct {
-	name          uint32
-	width, height int
-}
-
-func (t *table) write(unit uint32, internal int32, format, kind uint32, width, height int, data unsafe.Pointer) {
-	if t.name == 0 || width != t.width || height > t.height {
-		gpu.Free(gl.DeleteTextures, &t.name)
-		t.name = gpu.NewTexture(unit)
-		t.width = width
-		t.height = min(height+height/2+32, glstate.MaxSize)
-		gl.TexImage2D(gl.TEXTURE_2D, 0, internal, int32(t.width), int32(t.height), 0, format, kind, nil)
-	}
-	gpu.BindTexture(unit, t.name)
-	if height > 0 {
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, int32(width), int32(height), format, kind, data)
-	}
+	block  uint32
+	lights gpu.Table[mgl32.Vec4]
+	bins   gpu.Table[uint32]
 }
 
 func (p *Color) sendLighting(l *lighting.Table) error {
-	if len(l.Rows) > glstate.MaxSize || l.Words > glstate.MaxSize {
-		return fmt.Errorf("%d lights are in view, which is more than the limit of %d", len(l.Rows), glstate.MaxSize)
+	if len(l.Rows) > gpu.MaxSize || l.Words > gpu.MaxSize {
+		return fmt.Errorf("%d lights are in view, which is more than the limit of %d", len(l.Rows), gpu.MaxSize)
 	}
 	if p.block == 0 {
 		p.block = gpu.New(gl.GenBuffers)
 	}
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, glstate.FrameBinding, p.block)
 	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
-	rows, _ := gpu.Data(l.Rows)
-	p.lights.write(glstate.LightUnit, gl.RGBA32F, gl.RGBA, gl.FLOAT, int(unsafe.Sizeof(lighting.Row{}))/16, len(l.Rows), rows)
-	p.bins.write(glstate.BinUnit, gl.R32UI, gl.RED_INTEGER, gl.UNSIGNED_INT, l.Words, lighting.BinCount, unsafe.Pointer(&l.Bins[0]))
+	p.lights.Write(glstate.LightUnit, lighting.RowTexels, l.Texels())
+	p.bins.Write(glstate.BinUnit, l.Words, l.Bins)
 	return nil
 }
 
@@ -63,8 +44,8 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 		return err
 	}
 	s.Open()
-	opaque := s.Queue(seen.Views[0].Opaque, program.Main)
-	blended := s.QueueInOrder(seen.Views[0].Blended, program.Main)
+	opaque := s.Queue(program.Main, seen.Views[0].Opaque)
+	blended := s.QueueInOrder(program.Main, seen.Views[0].Blended)
 	s.Send(seen.Instances)
 	s.Look(l.Source.Eye.Transform.Position(), &l.Clip)
 
@@ -86,6 +67,6 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 // Free deletes its tables.
 func (p *Color) Free() {
 	gpu.Free(gl.DeleteBuffers, &p.block)
-	gpu.Free(gl.DeleteTextures, &p.lights.name)
-	gpu.Free(gl.DeleteTextures, &p.bins.name)
+	p.lights.Free()
+	p.bins.Free()
 }

@@ -86,22 +86,27 @@ func (p *Shadow) Begin(needed bool) error {
 func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.List) error {
 	var work [6]struct {
 		mapcache.Steps
-		still, moving []submit.Call
+		before, after []submit.Call // the tile is saved
 	}
 	list.Prefetch()
 	s.Open()
 	for i := range views {
 		w, found := &work[i], &list.Views[i]
 		w.Steps = p.Cache.Steps(&views[i], found.Digest)
+		var still, moving []drawlist.Draw
 		if w.DrawStill {
-			w.still = s.Queue(found.Still, program.Depth)
-			p.Counts.StillCasters += drawlist.Count(found.Still)
-			p.Counts.Casters += drawlist.Count(found.Still)
+			still = found.Still
 		}
 		if w.DrawMoving {
-			w.moving = s.Queue(found.Moving, program.Depth)
-			p.Counts.Casters += drawlist.Count(found.Moving)
+			moving = found.Moving
 		}
+		if w.Save {
+			w.before, w.after = s.Queue(program.Depth, still), s.Queue(program.Depth, moving)
+		} else {
+			w.after = s.Queue(program.Depth, still, moving)
+		}
+		p.Counts.StillCasters += drawlist.Count(still)
+		p.Counts.Casters += drawlist.Count(still) + drawlist.Count(moving)
 	}
 	s.Send(list.Instances)
 
@@ -118,7 +123,7 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 		gl.Scissor(x, y, size, size)
 		if w.DrawStill {
 			gl.Clear(gl.DEPTH_BUFFER_BIT)
-			s.Issue(w.still)
+			s.Issue(w.before)
 		}
 		if w.Save && p.still.texture == 0 {
 			if err := p.still.allocate(p.size, glstate.BinUnit); err != nil {
@@ -130,7 +135,7 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 		} else if w.Restore {
 			p.copy(&p.atlas, &p.still, x, y, size)
 		}
-		s.Issue(w.moving)
+		s.Issue(w.after)
 	}
 	return s.Err()
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/world"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 )
 
 const matricesPerRow = world.ChunkSize
@@ -32,7 +31,7 @@ func (t *matrixTexture) reserve(n int) error {
 	}
 	t.free()
 	t.name = gpu.NewTexture(t.unit)
-	t.rows = min((n+n/4)/matricesPerRow+1, glstate.MaxSize)
+	t.rows = min((n+n/4)/matricesPerRow+1, gpu.MaxSize)
 	t.version = 0
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 3*matricesPerRow, int32(t.rows), 0, gl.RGBA, gl.FLOAT, nil)
 	if err := gpu.Err(); err != nil {

@@ -124,9 +124,9 @@ func (s *meshStore) upload(source *scene.Mesh, verticesToCome, indicesToCome int
 	if len(source.Influences) > 0 {
 		fill(&g.vertices, 2, m.vertices, source.Influences[0])
 	}
-	if n := len(source.Positions) * (3*len(source.Targets) + 2*m.furtherSets()); n > extrasWidth*glstate.MaxSize {
+	if n := len(source.Positions) * (3*len(source.Targets) + 2*m.furtherSets()); n > extrasWidth*gpu.MaxSize {
 		return fmt.Errorf("its morph targets take %d texels, which is more than the limit of %d",
-			n, extrasWidth*glstate.MaxSize)
+			n, extrasWidth*gpu.MaxSize)
 	} else if n > 0 {
 		m.uploadExtras(n)
 	}

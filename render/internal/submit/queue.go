@@ -28,14 +28,16 @@ type Call struct {
 // Open starts on a list.
 func (s *Submitter) Open() { s.commands, s.calls = s.commands[:0], s.calls[:0] }
 
-// Queue makes a call for each setup among the draws, in the order that they first appear.
-func (s *Submitter) Queue(draws []drawlist.Draw, p program.Files) []Call {
+// Queue makes a call for each setup among some lists of draws, in the order that they first appear.
+func (s *Submitter) Queue(p program.Files, lists ...[]drawlist.Draw) []Call {
 	firstCall, next := len(s.calls), len(s.commands)
-	for _, d := range draws {
-		b := s.batch(d.Batch).buckets[p]
-		b.next++
-		if b.next == 1 {
-			s.calls = append(s.calls, Call{bucket: b})
+	for _, draws := range lists {
+		for _, d := range draws {
+			b := s.batch(d.Batch).buckets[p]
+			b.next++
+			if b.next == 1 {
+				s.calls = append(s.calls, Call{bucket: b})
+			}
 		}
 	}
 	calls := s.calls[firstCall:]
@@ -48,12 +50,14 @@ func (s *Submitter) Queue(draws []drawlist.Draw, p program.Files) []Call {
 		s.commands = slices.Grow(s.commands, 2*next+256)
 	}
 	s.commands = s.commands[:next]
-	for _, d := range draws {
-		b := &s.batches[d.Batch]
-		c := &s.commands[b.buckets[p].next]
-		*c = b.command
-		c.instances, c.firstInstance = d.Count, d.First
-		b.buckets[p].next++
+	for _, draws := range lists {
+		for _, d := range draws {
+			b := &s.batches[d.Batch]
+			c := &s.commands[b.buckets[p].next]
+			*c = b.command
+			c.instances, c.firstInstance = d.Count, d.First
+			b.buckets[p].next++
+		}
 	}
 	for _, c := range calls {
 		c.bucket.next = 0
@@ -62,10 +66,10 @@ func (s *Submitter) Queue(draws []drawlist.Draw, p program.Files) []Call {
 }
 
 // QueueInOrder is Queue for draws whose order matters.
-func (s *Submitter) QueueInOrder(draws []drawlist.Draw, p program.Files) []Call {
+func (s *Submitter) QueueInOrder(p program.Files, draws []drawlist.Draw) []Call {
 	first := len(s.calls)
 	for i := range draws {
-		s.Queue(draws[i:i+1], p)
+		s.Queue(p, draws[i:i+1])
 		if n := len(s.calls); n-2 >= first && s.calls[n-2].bucket == s.calls[n-1].bucket {
 			s.calls[n-2].count++
 			s.calls = s.calls[:n-1]

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/shadowpass/shadowpass/internal/clock"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -27,7 +28,12 @@ type Job struct {
 	Scene          *scene.Scene
 	Frame          render.Frame
 	Frames, Warmup int
+
+	clock clock.Clock
 }
+
+// NewJob returns a job whose fields are yet to be set.
+func NewJob() *Job { return &Job{clock: clock.New()} }
 
 type sample struct {
 	render.Stats
@@ -36,12 +42,12 @@ type sample struct {
 }
 
 func (j *Job) draw(ctx context.Context, k int) (s sample, err error) {
-	f, start := j.Frame, time.Now()
+	f, start := j.Frame, j.clock.Now()
 	f.Time, f.TimeGPU = float64(k)/fps, true
 	if s.Stats, err = j.Renderer.Draw(ctx, j.Scene, f); err == nil {
 		s.gpu = j.Renderer.Finish()
 	}
-	s.total = time.Since(start)
+	s.total = j.clock.Now() - start
 	return s, err
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
-// SweepRows is the length of a sweep: three modes and five optimisations.
-const SweepRows = 8
+// SweepRows returns the length of a sweep: the modes, and then the optimisations.
+func SweepRows() int { return int(cull.Serial) + 1 + len(session.Switches()) }
 
 // A Sweep is what each mode and each optimisation is worth.
 type Sweep struct {

@@ -50,20 +50,6 @@ type Settings struct {
 	CustomFilter             string
 }
 
-// Names lists the values of a setting, up to its last.
-func Names[T interface {
-	~uint8
-	fmt.Stringer
-}](last T) (names []string) {
-	for v := range last + 1 {
-		names = append(names, v.String())
-	}
-	return names
-}
-
-// Switches names the bits of a render.Optimization, from the lowest.
-func Switches() []string { return []string{"cache", "tight", "octree", "instancing", "simd"} }
-
 // Load loads a scene, and returns the frame that the flags and the file together ask for.
 func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*assets.Stage, render.Frame, error) {
 	f := s.Frame
@@ -81,10 +67,10 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 			return nil, f, fmt.Errorf("%s: %w", cmp.Or(name, "demo"), err)
 		}
 	}
-	if i := slices.Index(Names(render.QualityLow), stage.Quality); i >= 0 && !s.QualityGiven {
+	if i := slices.Index(qualities(), stage.Quality); i >= 0 && !s.QualityGiven {
 		f.Quality = render.Quality(i)
 	}
-	if i := slices.Index(Names(render.FilterPCSS), stage.Filter); i >= 0 && !s.FilterGiven {
+	if i := slices.Index(filters(), stage.Filter); i >= 0 && !s.FilterGiven {
 		f.Filter = render.Filter(i)
 	}
 	if s.LightSize > 0 {

@@ -5,29 +5,16 @@ package viewer
 import (
 	"fmt"
 	"image/color"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/shadowpass/shadowpass/internal/words"
-	"github.com/shadowpass/shadowpass/render"
 )
 
 const (
 	panelWidth  = 31 // cells
 	graphFrames = 90
-	messageTime = 6 * time.Second
-	maxMessages = 5
 	maxRows     = 8 // of the timeline
-)
-
-// A problem is a kind of error that stays on show until it is mended.
-type problem uint8
-
-const (
-	sceneProblem problem = iota
-	shaderProblem
-	drawProblem
 )
 
 func rgba(hex uint32) color.NRGBA {
@@ -39,54 +26,41 @@ const (
 	track, alarm                 = 0xffffff18, 0x5c1216ee
 )
 
+// An overlay draws the panel, the timeline and the notices over the picture.
 type overlay struct {
 	canvas       canvas
 	hidden, help bool
 	frames       []time.Duration
-	messages     []message
-	problems     [drawProblem + 1]string
 	span         time.Duration // of the timeline
 	rows         int
-}
-
-type message struct {
-	topic, text string
-	until       time.Time
 }
 
 func (o *overlay) record(frame time.Duration) {
 	o.frames = append(o.frames[max(len(o.frames)+1-graphFrames, 0):], frame)
 }
 
-func (o *overlay) post(topic, text string) {
-	o.messages = slices.DeleteFunc(o.messages, func(m message) bool { return m.topic == topic })
-	o.messages = o.messages[max(len(o.messages)+1-maxMessages, 0):]
-	o.messages = append(o.messages, message{topic, text, time.Now().Add(messageTime)})
-}
-
 func milliseconds(d time.Duration) float32 { return float32(d.Seconds() * 1000) }
 
-func (o *overlay) draw(v *viewer, stats *render.Stats) {
+func (o *overlay) draw(s *state, p *panel, loading string) {
 	left := float32(1)
-	if !o.hidden && v.stage != nil {
+	if !o.hidden && s.stage != nil {
 		left += panelWidth + 3
-		o.drawTimeline(stats, o.drawPanel(v, stats))
+		o.drawTimeline(p.stats, o.drawPanel(p))
 	}
-	top := o.drawNotice(left, 0.5, v.loader.status(), backdrop)
-	for _, text := range o.problems {
+	top := o.drawNotice(left, 0.5, loading, backdrop)
+	for _, text := range s.notices.problems {
 		top = o.drawNotice(left, top, text, alarm)
 	}
-	o.messages = slices.DeleteFunc(o.messages, func(m message) bool { return time.Now().After(m.until) })
 	if o.help && !o.hidden {
 		var lines []string
-		for _, b := range v.bindings {
+		for _, b := range p.bindings {
 			if b.state == nil {
 				lines = append(lines, fmt.Sprintf("%-8s%s", b.label, b.name))
 			}
 		}
 		top = o.drawNotice(left, top, strings.Join(lines, "\n"), backdrop)
 	}
-	for _, m := range o.messages {
+	for _, m := range s.notices.current() {
 		top = o.drawNotice(left, top, m.text, backdrop)
 	}
 }

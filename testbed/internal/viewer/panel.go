@@ -9,18 +9,19 @@ import (
 	"github.com/shadowpass/shadowpass/render"
 )
 
+// A panel is what the box on the left shows.
+type panel struct {
+	bindings []binding
+	clock    string
+	stats    *render.Stats
+}
+
 // drawPanel returns the row below it.
-func (o *overlay) drawPanel(v *viewer, s *render.Stats) float32 {
-	c := &o.canvas
-	settings := slices.IndexFunc(v.bindings, func(b binding) bool { return b.state == nil })
-	clock := fmt.Sprintf("%.2f s", v.Frame.Time)
-	if v.Errors {
-		clock += ", held"
-	} else if v.paused {
-		clock += ", paused"
-	}
+func (o *overlay) drawPanel(p *panel) float32 {
+	c, s := &o.canvas, p.stats
+	settings := slices.IndexFunc(p.bindings, func(b binding) bool { return b.state == nil })
 	counters := [][2]string{
-		{"time", clock},
+		{"time", p.clock},
 		{"draw calls", fmt.Sprint(s.DrawCalls)},
 		{"objects", fmt.Sprintf("%d, %d posed", s.ObjectsDrawn, s.CharactersPosed)},
 		{"lights", fmt.Sprintf("%d, %d unshadowed", s.LightsVisible, s.LightsUnshadowed)},
@@ -35,7 +36,7 @@ func (o *overlay) drawPanel(v *viewer, s *render.Stats) float32 {
 		y++
 	}
 	y += 0.4
-	for _, b := range v.bindings[:settings] {
+	for _, b := range p.bindings[:settings] {
 		c.text(2, y, rgba(accent), b.label)
 		c.text(4, y, rgba(faint), b.name)
 		c.text(15, y, rgba(ink), fmt.Sprintf("%.18s", b.state()))

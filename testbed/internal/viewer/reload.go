@@ -7,106 +7,115 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/go-gl/glfw/v3.3/glfw"
+
 	"github.com/shadowpass/shadowpass/render"
-	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
+
+// A reloader loads scenes and shaders: at the start, when asked, and when their files change.
+type reloader struct {
+	*state
+	window   *glfw.Window
+	renderer *render.Renderer
+	cameras  *cameras
+	loader   loader
+	watcher  watcher
+	asked    render.Frame // by the flags
+	wanted   *string      // a scene to start loading
+}
+
+func (r *reloader) open(scene string) { r.wanted = &scene }
+
+func (r *reloader) close() {
+	r.watcher.close()
+	r.loader.close()
+}
 
 // takeChanges starts and finishes loads. Only a failure of the very first is an error:
 // after that, the last good version stays.
-func (v *viewer) takeChanges(ctx context.Context) error {
-	scene, shaders := v.watcher.changes(v.overlay.problems[sceneProblem] != "")
+func (r *reloader) takeChanges(ctx context.Context) error {
+	scene, shaders := r.watcher.changes(r.notices.problems[sceneProblem] != "")
 	if scene {
-		v.wanted = &v.Scene
+		r.open(r.Scene)
 	}
-	if v.wanted != nil {
+	if r.wanted != nil {
 		// The camera and the clip that were asked for at first may not be in this file.
-		settings := v.Settings
-		settings.Camera, settings.Clip, settings.Frame = "", "", v.asked
-		v.loader.start(ctx, settings, *v.wanted)
-		v.wanted = nil
+		settings := r.Settings
+		settings.Camera, settings.Clip, settings.Frame = "", "", r.asked
+		r.loader.start(ctx, settings, *r.wanted)
+		r.wanted = nil
 	}
 	if shaders {
-		v.reloadShaders()
+		r.reloadShaders()
 	}
-	job := v.loader.finished()
+	job := r.loader.finished()
 	switch {
 	case job == nil:
-	case job.err != nil && v.stage == nil:
+	case job.err != nil && r.stage == nil:
 		return job.err
-	case job.err != nil && job.name != v.Scene: // a dropped file; what is on show is not broken
-		v.tell("%v", job.err)
+	case job.err != nil && job.name != r.Scene: // a dropped file; what is on show is not broken
+		r.notices.tell("%v", job.err)
 	case job.err != nil:
-		v.report(sceneProblem, job.err)
-		v.watcher.await(job.err)
+		r.notices.report(sceneProblem, job.err)
+		r.watcher.await(job.err)
 	default:
-		v.adopt(job)
+		r.adopt(job)
 	}
 	return nil
 }
 
-func (v *viewer) reloadShaders() {
-	set, err := v.LoadShaders()
+func (r *reloader) reloadShaders() {
+	set, err := r.LoadShaders()
 	if err == nil {
-		err = v.renderer.SetShaders(set)
+		err = r.renderer.SetShaders(set)
 	}
-	v.report(shaderProblem, err)
+	r.notices.report(shaderProblem, err)
 	if err == nil {
-		v.errors = errorView{}
-		v.tell("reloaded the shaders")
+		r.edition++
+		r.notices.tell("reloaded the shaders")
 	}
 }
 
 // adopt shows a loaded scene. For the same file again it keeps the camera, the time and the clip.
-func (v *viewer) adopt(job *loading) {
-	before, verb := v.stage, "loaded"
-	v.stage, v.errors = job.stage, errorView{}
-	qualityChosen := v.QualityGiven || job.stage.Quality != ""
+func (r *reloader) adopt(job *loading) {
+	before, verb := r.stage, "loaded"
+	r.stage = job.stage
+	r.edition++
+	qualityChosen := r.QualityGiven || job.stage.Quality != ""
 	switch {
 	case before == nil:
-		v.Frame = job.frame
-		if note := v.governor.start(v.renderer.Driver(), &v.Frame.Quality, qualityChosen); note != "" {
-			v.update(governorTopic, note)
+		r.Frame = job.frame
+		if note := r.governor.start(r.renderer.Driver(), &r.Frame.Quality, qualityChosen); note != "" {
+			r.notices.update(governorTopic, note)
 		}
-	case job.name != v.Scene:
-		v.Frame.Time = 0
-		v.Frame.Camera = 0
-		v.Frame.CullFrom = nil
-		v.Clip = ""
-		v.pilot.active = false
+	case job.name != r.Scene:
+		r.Frame.Time, r.Clip = 0, ""
+		r.cameras.reset()
 	default:
 		verb = "reloaded"
-		if v.stage.Play(v.Clip) != nil {
-			v.Clip = ""
+		if r.stage.Play(r.Clip) != nil {
+			r.Clip = ""
 		}
 	}
 	if before != nil && before.Quality != job.stage.Quality {
-		v.Frame.Quality, v.governor.keepQuality = job.frame.Quality, qualityChosen
+		r.Frame.Quality, r.governor.keepQuality = job.frame.Quality, qualityChosen
 	}
 	if before != nil && before.Filter != job.stage.Filter {
-		v.Frame.Filter = job.frame.Filter
+		r.Frame.Filter = job.frame.Filter
 	}
-	v.Scene = job.name
-	v.softenLights()
-	v.report(sceneProblem, nil)
-	v.watcher.await(nil)
-	v.window.SetTitle(filepath.Base(cmp.Or(v.Scene, "demo")) + " - " + v.Program)
-	for _, warning := range v.stage.Warnings {
-		v.tell("warning: %s", warning)
+	r.Scene = job.name
+	r.softenLights()
+	r.notices.report(sceneProblem, nil)
+	r.watcher.await(nil)
+	r.window.SetTitle(filepath.Base(cmp.Or(r.Scene, "demo")) + " - " + r.Program)
+	for _, warning := range r.stage.Warnings {
+		r.notices.tell("warning: %s", warning)
 	}
-	for _, note := range v.stage.Notes {
-		v.tell("note: %s", note)
+	for _, note := range r.stage.Notes {
+		r.notices.tell("note: %s", note)
 	}
-	if err := v.watcher.watch(v.stage.Files, v.Shaders); err != nil {
-		v.tell("%v", err)
+	if err := r.watcher.watch(r.stage.Files, r.Shaders); err != nil {
+		r.notices.tell("%v", err)
 	}
-	v.tell("%s %s", verb, cmp.Or(v.Scene, "demo"))
-}
-
-func (v *viewer) softenLights() {
-	if v.Frame.Filter != render.FilterPCSS || v.stage.Scene.SunSize > 0 {
-		return
-	}
-	if note := session.EnsureSizes(v.stage.Scene); note != "" {
-		v.tell("%s", note)
-	}
+	r.notices.tell("%s %s", verb, cmp.Or(r.Scene, "demo"))
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/window"
 	"github.com/shadowpass/shadowpass/render"
-	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -30,27 +29,28 @@ type Config struct {
 	Say            func(string) // takes each message that the overlay shows
 }
 
+// A state is what the window shows. The other parts of the viewer each look after a side of it.
+type state struct {
+	Config                 // its Frame is the one to draw next
+	stage    *assets.Stage // nil until the first has loaded
+	edition  int           // counts the changes to the scene and the shaders
+	governor governor
+	notices  notices
+}
+
+// A viewer runs the window's loop.
 type viewer struct {
-	Config   // its Frame is the one to draw next
+	*state
 	window   *glfw.Window
 	renderer *render.Renderer
+	drawn    bool // a frame of this run has been
+
+	player   player
+	cameras  cameras
+	stills   stills
+	reloader reloader
+	input    input
 	overlay  overlay
-	governor governor
-	loader   loader
-	watcher  watcher
-
-	asked  render.Frame // by the flags
-	stage  *assets.Stage
-	wanted *string // a scene to start loading
-	pilot  pilot
-	frozen scene.Camera
-	paused bool
-	drawn  bool // a frame of this run has been
-	errors errorView
-
-	bindings   []binding
-	screenshot bool
-	lastCursor [2]float64
 }
 
 // Run opens the window and returns when it is closed or ctx is cancelled. Call it on the main thread.
@@ -59,7 +59,7 @@ func Run(ctx context.Context, c Config) error {
 	if err != nil {
 		return err
 	}
-	v := &viewer{Config: c, asked: c.Frame}
+	v := &viewer{state: &state{Config: c, notices: notices{say: c.Say}}}
 	v.window, err = window.Open(c.Program, c.Frame.Width, c.Frame.Height)
 	if errors.Is(err, window.ErrNoDisplay) {
 		return err
@@ -74,22 +74,30 @@ func Run(ctx context.Context, c Config) error {
 	if err := v.overlay.canvas.init(); err != nil {
 		return err
 	}
-	defer v.loader.close()
-	defer v.watcher.close()
+	v.connect()
+	defer v.reloader.close()
 	glfw.SwapInterval(1)
-	v.listen()
-	v.loader.start(ctx, v.Settings, c.Scene)
+	v.reloader.loader.start(ctx, v.Settings, c.Scene)
 	if err := v.loop(ctx); ctx.Err() == nil {
 		return err
 	}
 	return nil // Ctrl-C is a way to quit
 }
 
+// connect gives each part what it works on.
+func (v *viewer) connect() {
+	v.player, v.cameras = player{state: v.state}, cameras{state: v.state}
+	v.stills = stills{state: v.state, renderer: v.renderer}
+	v.reloader = reloader{state: v.state, window: v.window, renderer: v.renderer, cameras: &v.cameras, asked: v.Frame}
+	v.input = input{state: v.state, window: v.window, cameras: &v.cameras, open: v.reloader.open}
+	v.input.listen(append(settingKeys(v.state, &v.cameras, &v.player), actionKeys(v)...))
+}
+
 func (v *viewer) loop(ctx context.Context) error {
 	opened, shown := time.Now(), false
 	for last := opened; !v.window.ShouldClose() && ctx.Err() == nil; {
 		glfw.PollEvents()
-		if err := v.takeChanges(ctx); err != nil {
+		if err := v.reloader.takeChanges(ctx); err != nil {
 			return err
 		}
 		// A file that fails at once should not flash a window.
@@ -125,20 +133,20 @@ func (v *viewer) show(ctx context.Context, bounds image.Rectangle, elapsed time.
 	} else {
 		v.step(bounds.Size(), elapsed)
 		var err error
-		if stats, err = v.draw(ctx); err != nil && (!v.drawn || ctx.Err() != nil) {
+		if stats, err = v.draw(ctx, bounds.Size()); err != nil && (!v.drawn || ctx.Err() != nil) {
 			return err
 		}
 		// After a failure, the last good frame shows if there still is one.
-		v.report(drawProblem, cmp.Or(err, v.renderer.Present(0, bounds)))
+		v.notices.report(drawProblem, cmp.Or(err, v.renderer.Present(0, bounds)))
 		v.drawn = true
 		v.overlay.record(elapsed)
 	}
 	scale, _ := v.window.GetContentScale()
 	v.overlay.canvas.begin(bounds.Size(), scale)
-	if v.errors.picture != nil {
-		v.overlay.canvas.picture(v.errors.picture)
+	if v.stills.errors.picture != nil {
+		v.overlay.canvas.picture(v.stills.errors.picture)
 	}
-	v.overlay.draw(v, &stats)
+	v.overlay.draw(v.state, &panel{v.input.bindings, v.player.clock(), &stats}, v.reloader.loader.status())
 	v.overlay.canvas.flush()
 	return nil
 }
@@ -146,68 +154,25 @@ func (v *viewer) show(ctx context.Context, bounds image.Rectangle, elapsed time.
 // step brings the time, the camera and the render scale up to date.
 func (v *viewer) step(size image.Point, elapsed time.Duration) {
 	seconds := min(elapsed.Seconds(), 0.5) // a stall is not a jump
-	if !v.paused && !v.Errors && v.drawn {
-		v.Frame.Time += seconds
+	if v.drawn {
+		v.player.play(seconds)
 	}
-	v.fly(float32(seconds))
+	v.input.fly(float32(seconds))
 	if !v.Errors { // a change of scale would start the trace again
 		if note := v.governor.observe(elapsed, &v.Frame.Quality); note != "" {
-			v.update(governorTopic, note)
+			v.notices.update(governorTopic, note)
 		}
 	}
 	v.Frame.Width, v.Frame.Height = v.governor.scaled(size.X), v.governor.scaled(size.Y)
 	v.Frame.Light = min(v.Frame.Light, len(v.stage.Scene.Lights())-1)
-	v.Frame.Camera = min(v.Frame.Camera, len(v.stage.Scene.Cameras())-1)
-	v.Frame.Eye = nil
-	if v.pilot.active {
-		v.Frame.Eye = v.pilot.camera()
-	}
+	v.cameras.aim()
 }
 
-func (v *viewer) draw(ctx context.Context) (render.Stats, error) {
+func (v *viewer) draw(ctx context.Context, window image.Point) (render.Stats, error) {
+	v.stills.refresh(ctx, window, v.cameras.eye())
 	f := v.Frame
-	if v.screenshot {
-		v.screenshot = false
-		v.saveScreenshot(ctx)
-	}
 	if v.Errors {
 		f.View = render.ViewShadow
-		v.traceErrors(ctx)
-	} else {
-		v.errors = errorView{}
 	}
 	return v.renderer.Draw(ctx, v.stage.Scene, f)
-}
-
-// eye returns the camera that the picture is seen through.
-func (v *viewer) eye() scene.Camera {
-	if v.pilot.active {
-		return *v.pilot.camera()
-	}
-	cameras := v.stage.Scene.Cameras()
-	return cameras[min(v.Frame.Camera, len(cameras)-1)]
-}
-
-// tell shows a message for a while, and prints it.
-func (v *viewer) tell(format string, args ...any) {
-	text := fmt.Sprintf(format, args...)
-	v.update(text, text)
-}
-
-// update is tell for a message that takes the place of the last one on its topic.
-func (v *viewer) update(topic, text string) {
-	v.Say(text)
-	v.overlay.post(topic, text)
-}
-
-// report keeps a problem on show until it is reported as nil.
-func (v *viewer) report(kind problem, err error) {
-	text := ""
-	if err != nil {
-		text = err.Error()
-	}
-	if text != "" && (text != v.overlay.problems[kind] || kind != drawProblem) {
-		v.Say(text)
-	}
-	v.overlay.problems[kind] = text
 }

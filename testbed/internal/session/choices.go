@@ -1,0 +1,73 @@
+package session
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/render"
+)
+
+// A Choice is a setting with a few named values. Each has a flag, a key in the window and a row in its panel.
+type Choice struct {
+	Name, Usage string
+	Key         byte // a capital letter
+	Values      []string
+	Backwards   bool // the key steps through them from the last
+	Get         func(*Settings) int
+	Set         func(*Settings, int)
+	// Given, if set, is told that the flag was given, so that it wins over the scene file.
+	Given func(*Settings)
+}
+
+// Choices returns the settings that say how a picture is drawn.
+func Choices() []Choice {
+	return []Choice{{
+		Name: "cull", Usage: "how culling is threaded", Key: 'C', Values: names[cull.Mode](),
+		Get: func(s *Settings) int { return int(s.Frame.Cull) },
+		Set: func(s *Settings, i int) { s.Frame.Cull = cull.Mode(i) },
+	}, {
+		Name: "filter", Usage: "shadow filter", Key: 'G', Values: filters(),
+		Get:   func(s *Settings) int { return int(s.Frame.Filter) },
+		Set:   func(s *Settings, i int) { s.Frame.Filter = render.Filter(i) },
+		Given: func(s *Settings) { s.FilterGiven = true },
+	}, {
+		Name: "quality", Usage: "size of the shadow maps", Key: 'X', Values: qualities(), Backwards: true,
+		Get:   func(s *Settings) int { return int(s.Frame.Quality) },
+		Set:   func(s *Settings, i int) { s.Frame.Quality = render.Quality(i) },
+		Given: func(s *Settings) { s.QualityGiven = true },
+	}}
+}
+
+// View returns the setting that says what is shown. The errors view follows the renderer's own.
+func View() Choice {
+	views := names[render.View]()
+	return Choice{
+		Name: "view", Usage: "what to show", Key: 'V', Values: append(views, "errors"),
+		Get: func(s *Settings) int {
+			if s.Errors {
+				return len(views)
+			}
+			return int(s.Frame.View)
+		},
+		Set: func(s *Settings, i int) { s.Frame.View, s.Errors = render.View(i%len(views)), i == len(views) },
+	}
+}
+
+// Switches names the bits of a render.Optimization, from the lowest. Each has a name in --disable,
+// a row in a sweep and a number key in the window.
+func Switches() []string { return []string{"cache", "tight", "octree", "instancing", "simd"} }
+
+func filters() []string   { return names[render.Filter]() }
+func qualities() []string { return names[render.Quality]() }
+
+// names lists the values of a setting. Past its last value, String repeats a name.
+func names[T interface {
+	~uint8
+	fmt.Stringer
+}]() (list []string) {
+	for v := T(0); !slices.Contains(list, v.String()); v++ {
+		list = append(list, v.String())
+	}
+	return list
+}

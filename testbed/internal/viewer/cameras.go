@@ -1,0 +1,90 @@
+//go:build cgo
+
+package viewer
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// cameras says which camera the picture is seen through: one of the scene's, or the user's.
+type cameras struct {
+	*state
+	pilot  pilot
+	frozen scene.Camera
+}
+
+// aim puts the camera in the frame.
+func (c *cameras) aim() {
+	c.Frame.Camera, c.Frame.Eye = min(c.Frame.Camera, len(c.stage.Scene.Cameras())-1), nil
+	if c.pilot.active {
+		c.Frame.Eye = c.pilot.camera()
+	}
+}
+
+func (c *cameras) eye() scene.Camera {
+	if c.pilot.active {
+		return *c.pilot.camera()
+	}
+	all := c.stage.Scene.Cameras()
+	return all[min(c.Frame.Camera, len(all)-1)]
+}
+
+// reset goes back to the scene's first camera.
+func (c *cameras) reset() { c.Frame.Camera, c.Frame.CullFrom, c.pilot.active = 0, nil, false }
+
+// steer returns the user's camera, which takes over from the scene's at the first touch.
+func (c *cameras) steer() *pilot {
+	if !c.pilot.active {
+		c.pilot.takeOver(c.eye(), c.stage.Scene.Bounds())
+	}
+	return &c.pilot
+}
+
+func (c *cameras) next(step int) {
+	if !c.pilot.active {
+		cycle(&c.Frame.Camera, step, len(c.stage.Scene.Cameras()))
+	}
+	c.pilot.active = false
+}
+
+func (c *cameras) name() string {
+	if c.pilot.active {
+		return "yours"
+	}
+	return cmp.Or(c.eye().Name, strconv.Itoa(c.Frame.Camera))
+}
+
+func (c *cameras) freeze(int) {
+	if c.Frame.CullFrom != nil {
+		c.Frame.CullFrom = nil
+		if c.Frame.View == render.ViewFrusta {
+			c.Frame.View = render.ViewColor
+		}
+		return
+	}
+	c.frozen, c.Frame.CullFrom = c.eye(), &c.frozen
+	if c.Frame.View == render.ViewColor {
+		c.Frame.View = render.ViewFrusta
+	}
+	c.steer().zoom(1.5) // steps back, to show the frustum from outside
+}
+
+func (c *cameras) frameScene() {
+	camera, subject := assets.FramingCamera(c.stage.Scene)
+	c.pilot.takeOver(camera, subject)
+}
+
+func (c *cameras) print() {
+	p := c.pilot
+	if !p.active {
+		p.takeOver(c.eye(), c.stage.Scene.Bounds())
+	}
+	fmt.Fprintln(c.Stdout, p.sceneText())
+	c.notices.tell("printed the camera")
+}
