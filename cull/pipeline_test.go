@@ -144,6 +144,20 @@ func TestStillInstancesHaveAVolumeOfTheirOwn(t *testing.T) {
 	}
 }
 
+func TestALargeResultHoldsEachIDOnce(t *testing.T) {
+	s, jobs := row(40_000, 3)
+	c := cull.New(cull.Options{}).ForceSharing()
+	defer c.Close()
+	for range 2 {
+		must(0, frame(t.Context(), c, s, jobs, func(r *cull.Result) {
+			ids := slices.Compact(slices.Sorted(slices.Values(r.Views[0].Still)))
+			if len(ids) != 40_000-r.Job || int(ids[0]) != r.Job {
+				t.Errorf("job %d found %d, from %d on", r.Job, len(ids), ids[0])
+			}
+		}))
+	}
+}
+
 func TestChangedHoldsWhatLeavesOrJoinsTheStillIndex(t *testing.T) {
 	s, _ := row(3, 0)
 	c := cull.New(cull.Options{}).ForceSharing()

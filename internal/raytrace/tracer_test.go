@@ -84,7 +84,8 @@ func TestRaysEqualBruteForce(t *testing.T) {
 		r := ray{randomVec(random, 6), randomVec(random, 1), random.Float64(), 20 * random.Float64()}
 		want, got := bruteForce(s.Scene, r), tracer.trace(r, seeing)
 		blocked := tracer.trace(r, blocking).object != nil
-		if hit := !math.IsInf(want, 1); blocked != hit || (got.object != nil) != hit || hit && math.Abs(got.t-want) > 1e-9 {
+		if hit := !math.IsInf(want, 1); blocked != hit || (got.object != nil) != hit || hit &&
+			math.Abs(got.t-want) > 1e-9 {
 			t.Fatalf("%+v hits at %v, and should at %v", r, got.t, want)
 		} else if hit {
 			hits++
@@ -135,8 +136,22 @@ func TestTheTruthOfASquareShadow(t *testing.T) {
 	} {
 		i := swatch.Size*swatch.Size/2 + tenths
 		if truth[i] != want || mask.Pix[i] != want.Soft {
-			t.Errorf("at x = %d/10 the truth is %+v and the mask %d; it should be %+v", tenths, truth[i], mask.Pix[i], want)
+			t.Errorf("at x = %d/10 the truth is %+v and the mask %d; it should be %+v", tenths, truth[i], mask.Pix[i],
+				want)
 		}
+	}
+}
+
+func TestACreaseIsNotScored(t *testing.T) {
+	s := swatch.NewStudio(t)
+	s.Sun(0)
+	s.Put(s.Add(scene.Instance{
+		Mesh:      scene.Box(mgl32.Vec3{3, 3, 3}, swatch.Chalk()),
+		Transform: geom.Translate(0.05, 0, 0).Mul(geom.Rotate(math.Pi/4, mgl32.Vec3{0, 1, 0})),
+	}))
+	row := must(must(look(s).Survey(t.Context())).Truth(t.Context(), 0))[swatch.Size*swatch.Size/2-1:]
+	if got := [4]bool{row[0].Scored, row[1].Scored, row[2].Scored, row[3].Scored}; got != [4]bool{0: true, 3: true} {
+		t.Errorf("across the crease, scored is %v", got)
 	}
 }
 

@@ -2,6 +2,9 @@ package swatch
 
 import (
 	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/scene"
@@ -67,6 +70,38 @@ func lights() []Swatch {
 			s.expect(1.6, 0.4, black())
 			s.expect(2.4, -0.4, black())
 			s.expect(2.6, 0, underLamp(2.6, math.Inf(1)))
+		}},
+		{"Light.Kind", func(s *Studio) {
+			// What is beyond a lamp casts nothing on this side. What all but touches it casts all the same.
+			s.lamp(scene.Light{Kind: scene.Point, Range: 50})
+			s.Put(s.Add(scene.Instance{Mesh: Card(9, Chalk()), Transform: geom.Translate(0, 0, 3).Mul(turned(180))}))
+			s.Place(Card(0.0001, Chalk()), 0.0001, 0, 2-0.0002)
+			s.expect(-1, 0, underLamp(1, 50))
+			s.expect(1, 0, black())
+		}},
+		{"Light.Intensity", func(s *Studio) {
+			// There are more lights than fit in one word of bits.
+			s.chalk()
+			for i := range 40 {
+				color := []vec3{red(), green()}[i/32]
+				s.Put(s.AddLight(scene.Light{Color: color, Intensity: math.Pi / 32, NoShadow: true}))
+			}
+			s.expect(0, 0, vec3{1, 0.25, 0}.Mul(chalky(1)[0]))
+		}},
+		{"Light.Transform", func(s *Studio) {
+			// A smooth bowl that faces the sun does not shade itself.
+			s.Sun(20)
+			profile := make([]mgl32.Vec2, 25)
+			for i := range profile {
+				radius := 4 - float32(i)/6
+				profile[i] = mgl32.Vec2{radius, radius * radius / 12}
+			}
+			bowl := scene.Lathe(profile, 48, Chalk())
+			bowl.Normals = slices.Repeat([]vec3{{0, 1, 0}}, len(bowl.Positions))
+			s.Put(s.Add(scene.Instance{Mesh: bowl, Transform: geom.Rotate(math.Pi/2, red())}))
+			for i := range 400 {
+				s.expect(float32(i%20-10)/5, float32(i/20-10)/5, chalky(math.Cos(20*math.Pi/180)))
+			}
 		}},
 		{"Light.Motion", func(s *Studio) {
 			s.chalk()

@@ -90,6 +90,14 @@ func shadingModel() []Swatch {
 			m.OcclusionMap, m.OcclusionStrength = texels(1, 51, 255, 255, 255), 0.75
 			s.expect(0, 0, chalky(0.5).Add(grey(0.4*(0.96*0.5+0.04)*(1-0.75*0.8))))
 		}},
+		{"Material.Metallic", func(s *Studio) {
+			// With the eye and the sun each 75° from the normal, Fresnel's term lifts 4% to a quarter.
+			s.Put(s.AddLight(scene.Light{Intensity: math.Pi, Transform: turned(150)}))
+			m := Chalk()
+			m.BaseColor = mgl32.Vec4{0, 0, 0, 1}
+			s.Put(s.Add(scene.Instance{Mesh: Card(4, m), Transform: turned(75)}))
+			s.expect(0, 0, grey(float32(0.04+0.96*math.Pow(1-math.Cos(75*math.Pi/180), 5))/4))
+		}},
 		{"Material.DoubleSided", func(s *Studio) {
 			s.Sun(0)
 			both := Chalk()
@@ -147,6 +155,24 @@ func normals() []Swatch {
 				s.expect(float32(i), 0, leaning(lean))
 			}
 		}},
+		{"Mesh.Tangents", func(s *Studio) {
+			// A mirror image leans the other way along its bitangent too.
+			s.Sun(60)
+			card := bumpy(0.3)
+			card.Material.NormalMap = texels(1, 128, 204, 230, 255)
+			card.Tangents = slices.Repeat([]mgl32.Vec4{{0, -1, 0, 1}}, 4)
+			s.Put(s.Add(scene.Instance{Mesh: card, Transform: geom.Scale(-1, 1, 1)}))
+			s.expect(0, 0, leaning(-math.Atan2(0.6*0.3, 0.8)))
+		}},
+		{"Mesh.Targets", func(s *Studio) {
+			s.Sun(60)
+			s.time = 2
+			card := Card(8, Chalk())
+			card.Normals = slices.Repeat([]vec3{{0, 0, 1}}, 4)
+			card.Targets = []scene.MorphTarget{{Normals: slices.Repeat([]vec3{{1, 0, 0}}, 4)}}
+			s.Put(s.AddActor(scene.Actor{Model: s.Puppet(card), Animation: scene.Loop(0)}))
+			s.expect(0, 0, leaning(math.Atan(0.5)))
+		}},
 		{"Mesh.Normals", func(s *Studio) {
 			s.Sun(60)
 			card := Card(1, Chalk())
@@ -181,6 +207,14 @@ func transparency() []Swatch {
 			s.Place(Card(1, seeThrough(red(), scene.Blend, 0.95)), 1, 2, 2)
 			s.expect(-1, 0, slanted())
 			s.expect(-1, 2, black())
+		}},
+		{"Material.Alpha", func(s *Studio) {
+			// The slanted pane is drawn first, since its middle is farther, and must not hide the other.
+			// Their one colour makes the order immaterial.
+			pane := seeThrough(red(), scene.Blend, 0.5)
+			s.Put(s.Add(scene.Instance{Mesh: Card(8, pane), Transform: turned(45)}))
+			s.Place(Card(6, pane), 0, 0, 1)
+			s.spots = append(s.spots, spot{-2, 0, red().Mul(0.75), 2})
 		}},
 		{"Material.AlphaCutoff", func(s *Studio) {
 			// The top half has alpha 0.4, and the bottom half 0.2.

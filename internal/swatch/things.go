@@ -122,6 +122,28 @@ func instances() []Swatch {
 			s.square(-2, 1, 2, red())
 			s.square(2, 0, 1, red()) // a mirror image still faces the camera
 		}},
+		{"Instance.Mesh", func(s *Studio) {
+			// Of two surfaces in one place, the later shows, however many lie between them in the scene.
+			for i := range 16 {
+				s.Place(Card(0.5, Paint(red())), float32(i%4), float32(i/4), 0)
+			}
+			for i := range 16 {
+				s.Place(Card(0.5, Paint(green())), float32(i%4), float32(i/4), 0)
+				s.expect(float32(i%4), float32(i/4), green())
+			}
+		}},
+		{"Instance.Mesh", func(s *Studio) {
+			// A few of very many meshes are in view.
+			for i := range 900 {
+				color, x, y := vec3{float32(i%7) / 7, float32(i%11) / 11, 0}, float32(i%8-4), float32(i/8%8-4)
+				if i >= 64 {
+					x += 100
+				} else {
+					s.expect(x, y, color)
+				}
+				s.Place(Card(0.5, Paint(color)), x, y, 0)
+			}
+		}},
 		{"Instance.NoCast Instance.NoReceive", func(s *Studio) {
 			s.flags(func(mesh *scene.Mesh, at geom.Affine, noCast, noReceive bool) {
 				s.Put(s.Add(scene.Instance{Mesh: mesh, Transform: at, NoCast: noCast, NoReceive: noReceive}))
