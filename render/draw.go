@@ -15,9 +15,9 @@ import (
 
 // draw is one frame.
 //
-//	GL thread   advance ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ picture
-//	workers     (share it)     └ the camera and lights 1…n: cull, batch, pose
-//	                               each result ──── channel ────▶ GL thread
+//	GL thread   advance ─ see ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ picture
+//	workers     (share both)         └ the camera and lights 1…n: cull, batch, pose
+//	                                     each result ──── channel ────▶ GL thread
 func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *Stats) error {
 	r.watch.start(Advancing)
 	if err := r.culler.Advance(ctx, s, f.Time); err != nil {
@@ -25,11 +25,16 @@ func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *St
 	}
 	stats.Advance = r.watch.record(Advancing)
 
-	if err := r.planner.plan(s, r.culler.Bounds(), f); err != nil {
+	if err := r.see(ctx, s, f); err != nil {
+		return err
+	}
+	stats.See = r.watch.lap()
+
+	if err := r.planner.plan(s, r.culler.Bounds(), &r.sight, f); err != nil {
 		return err
 	}
 	r.listWork(s, f)
-	stats.Plan = r.watch.record(Planning)
+	stats.Plan = stats.See + r.watch.record(Planning)
 
 	r.watch.start(Culling)
 	r.culler.Start(ctx, r.work.jobs)
@@ -52,6 +57,23 @@ func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *St
 	return err
 }
 
+// see finds what the camera sees, on all the workers.
+func (r *Renderer) see(ctx context.Context, s *scene.Scene, f *Frame) error {
+	if err := r.planner.chooseCameras(s, f); err != nil {
+		return err
+	}
+	aspect := float64(f.Width) / float64(f.Height)
+	r.watch.start(Seeing)
+	r.culler.Start(ctx, r.sight.Begin(s, &r.planner.culled, aspect, r.culler.Bounds(), r.pool.Size()))
+	for r.culler.Next() { //revive:disable-line:empty-block
+	}
+	if err := r.culler.Wait(); err != nil {
+		return err
+	}
+	r.sight.End()
+	return nil
+}
+
 // listWork turns the plan into jobs.
 func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 	plan, cache, view := &r.planner.maps, &r.shadows.Cache, f.View.spec()
@@ -66,7 +88,7 @@ func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 			r.work.addLight(maps, cache, r.culler.Changed(), r.lists.ForLight())
 		}
 	}
-	r.work.addPicture(plan.Frustum[:], r.lists.ForCamera(), &r.lighting)
+	r.work.addPicture(r.lists.ForCamera(r.sight.Instances[:]), &r.lighting)
 	r.lighting.Source = r.planner.lighting(s, f)
 	r.lists.Begin(s, &r.planner.culled, len(r.work.jobs))
 }
@@ -77,7 +99,7 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 	if err := r.store.Follow(s); err != nil {
 		return err
 	}
-	style := program.Style{Filter: f.Filter.String()}
+	style := program.Style{Filter: f.Filter.String(), Multisampled: f.Samples > 1, LogDepth: r.planner.logDepth}
 	if view := f.View.spec(); view.oneLight {
 		style.View = view.name
 	}

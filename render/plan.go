@@ -4,8 +4,10 @@ package render
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/see"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -17,6 +19,9 @@ type planner struct {
 	culled  scene.Camera // culling and shadows are done for it; it is the eye, but for Frame.CullFrom
 	maps    shadow.Plan
 	outside shadow.Plan // for the eye, when culling is for another camera
+
+	near, far float32 // of the picture's projection
+	logDepth  bool
 }
 
 func (p *planner) chooseCameras(s *scene.Scene, f *Frame) (err error) {
@@ -35,10 +40,7 @@ func (p *planner) chooseCameras(s *scene.Scene, f *Frame) (err error) {
 	return err
 }
 
-func (p *planner) plan(s *scene.Scene, bounds geom.Box, f *Frame) error {
-	if err := p.chooseCameras(s, f); err != nil {
-		return err
-	}
+func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Frame) error {
 	if lights := len(s.Lights()); f.View.spec().oneLight && (f.Light < 0 || f.Light >= lights) {
 		return fmt.Errorf("the scene has %d lights, and none is number %d", lights, f.Light)
 	}
@@ -48,21 +50,46 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, f *Frame) error {
 		AtlasSize: f.Quality.atlasSize(),
 		Soft:      f.Filter == FilterPCSS,
 		Loose:     f.Disable&OptTight != 0,
+		Seen:      &sight.Seen,
 	}
-	if err := p.maps.Update(s, p.culled, bounds, o); err != nil || f.CullFrom == nil {
+	if err := p.maps.Update(s, p.culled, bounds, o); err != nil {
 		return err
 	}
-	return p.outside.Update(s, p.eye, bounds, o)
+	if f.CullFrom == nil {
+		p.chooseDepths(p.maps.Near, p.maps.Far, sight.Nearest, sight.Deepest)
+		return nil
+	}
+	o.Seen = nil
+	err := p.outside.Update(s, p.eye, bounds, o)
+	p.chooseDepths(p.outside.Near, p.outside.Far, 0, p.outside.Far)
+	return err
+}
+
+// deepRatio is how many times the near depth a surface may lie at, under the usual depth test.
+//
+// That compares near / depth in steps of 2⁻²⁴, so two surfaces fight if they are closer than depth / near
+// such steps of their distance. OpenGL 4.1 has no way to make better use of a float. At this ratio that is
+// 3 cm in a kilometre.
+const deepRatio = 512
+
+// chooseDepths moves the near plane out to just short of the nearest thing in view, which changes nothing
+// but the precision. If the view is still too deep, the pixels write their own depths, which is slower.
+func (p *planner) chooseDepths(near, far, nearest, deepest float32) {
+	p.near, p.far, p.logDepth = near, far, false
+	if p.eye.Height > 0 {
+		return // depth is linear
+	}
+	if limit := min(0.9*nearest, far/2); limit > near {
+		_, exponent := math.Frexp(float64(limit))
+		p.near = max(near, float32(math.Ldexp(0.5, exponent)))
+	}
+	p.logDepth = deepest > deepRatio*p.near
 }
 
 // lighting returns what the lighting table is made from.
 func (p *planner) lighting(s *scene.Scene, f *Frame) lighting.Source {
-	seen := &p.maps
-	if f.CullFrom != nil {
-		seen = &p.outside
-	}
 	return lighting.Source{
-		Scene: s, Plan: &p.maps, Eye: &p.eye, Near: seen.Near, Far: seen.Far, Culled: &p.culled,
+		Scene: s, Plan: &p.maps, Eye: &p.eye, Near: p.near, Far: p.far, Culled: &p.culled,
 		Width: f.Width, Height: f.Height, Light: f.Light,
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/see"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
@@ -40,6 +41,7 @@ type Renderer struct {
 	watch    stopwatch
 	culler   *cull.Culler
 	cullerOf Optimization // the switches that it was made for
+	sight    see.Stage
 	planner  planner
 	work     work
 	lists    *drawlist.Builder

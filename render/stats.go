@@ -20,6 +20,8 @@ type Stats struct {
 	// The time that the calling goroutine spent in each stage. Shadows runs from the
 	// start of culling until the last map has been drawn.
 	Advance, Plan, Shadows, Main time.Duration
+	// See is the part of Plan that went to finding what the camera sees.
+	See time.Duration
 	// Timeline is what each goroutine did. It is valid until the next frame.
 	Timeline []Span
 }
@@ -43,11 +45,12 @@ const (
 	Culling
 	Posing
 	Drawing
+	Seeing
 )
 
-// String returns "advance", "plan", "cull", "pose" or "draw".
+// String returns "advance", "plan", "cull", "pose", "draw" or "see".
 func (a Activity) String() string {
-	return [...]string{"advance", "plan", "cull", "pose", "draw"}[min(a, Drawing)]
+	return [...]string{"advance", "plan", "cull", "pose", "draw", "see"}[min(a, Seeing)]
 }
 
 // GPUTime is how long the GPU worked on the passes of a frame. It is zero unless the

@@ -41,7 +41,9 @@ func (w *stopwatch) timeline(lights []int) []Span {
 	w.spans = w.spans[:0]
 	for e := range w.pool.Timeline {
 		span := Span{Goroutine: e.Worker, Activity: Activity(e.Tag), Light: -1, Start: e.Start, End: e.End}
-		if e.Job != jobs.NoJob {
+		if span.Activity == Seeing {
+			span.Camera = true
+		} else if e.Job != jobs.NoJob {
 			span.Light, span.Camera = max(lights[e.Job], -1), lights[e.Job] < 0
 		}
 		w.spans = append(w.spans, span)

@@ -26,7 +26,7 @@ type work struct {
 func (w *work) reset(plan *shadow.Plan) {
 	w.jobs = slices.Grow(w.jobs[:0], len(plan.Lights)+2)
 	w.lights = slices.Grow(w.lights[:0], len(plan.Lights)+2)
-	w.views, w.maps = slices.Grow(w.views[:0], cap(plan.Views)+1), 0
+	w.views, w.maps = slices.Grow(w.views[:0], cap(plan.Views)), 0
 }
 
 // addLight adds the job of a light, which looks only for the casters that the cache lacks.
@@ -41,10 +41,9 @@ func (w *work) addLight(maps []shadow.View, cache *mapcache.Cache, changed []geo
 
 // addPicture adds the other two jobs. They are long ones, so they go first among those that the
 // workers take. The GL thread keeps the first light.
-func (w *work) addPicture(frustum []geom.Plane, camera, table cull.Stage) {
-	w.views = append(w.views, cull.View{Planes: frustum})
+func (w *work) addPicture(camera, table cull.Stage) {
 	place := min(1, len(w.jobs))
-	w.jobs = slices.Insert(w.jobs, place, cull.Job{Views: w.views[w.maps:], Then: camera}, cull.Job{Then: table})
+	w.jobs = slices.Insert(w.jobs, place, cull.Job{Then: camera}, cull.Job{Then: table})
 	w.lights = slices.Insert(w.lights, place, cameraJob, tableJob)
 }
 

@@ -1,21 +1,21 @@
 package shadow
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // minTile is the smallest map. Lights lose their shadows only when all are this small.
 const minTile = 32
 
-// A request is one light's claim on its half of the atlas.
+// A request is a claim on a half of the atlas, for maps of one light that are all one size.
 type request struct {
 	light int
 	slots uint8   // a bit for each map
 	want  float64 // the side of each, in texels
 	most  int
-
-	slope, far float64 // of a lamp's pyramids
 
 	size  int // as granted, or 0
 	first int // the Morton index of its first tile, in tiles of its own size
@@ -29,8 +29,8 @@ func (r *request) sizeAt(scale float64) int {
 }
 
 // fit sizes the tiles to share a square. It shrinks them all in proportion, then gives
-// what room is left to the earliest lights. It returns how many got nothing.
-func fit(requests []request, side int) (dropped int) {
+// what room is left to the earliest lights. If even the smallest do not fit, some lights get none.
+func fit(requests []request, side int) {
 	room := side * side
 	for scale := 1.0; ; scale /= math.Sqrt2 {
 		total, smallest := 0, true
@@ -42,9 +42,9 @@ func fit(requests []request, side int) (dropped int) {
 		if total > room && !smallest {
 			continue
 		}
-		for ; total > room; dropped++ {
-			r := leastWanted(requests)
-			total, r.size = total-r.area(r.size), 0
+		if total > room {
+			drop(requests, total-room)
+			return
 		}
 		for i := range requests {
 			r := &requests[i]
@@ -52,20 +52,40 @@ func fit(requests []request, side int) (dropped int) {
 				total, r.size = total+extra, 2*r.size
 			}
 		}
-		return dropped
+		return
 	}
 }
 
-func leastWanted(requests []request) (least *request) {
-	for i := range requests {
-		if r := &requests[i]; r.size > 0 && (least == nil || r.want <= least.want) {
-			least = r
+// drop frees an area by taking every map from the lights that want least, and of equals the latest.
+func drop(requests []request, area int) {
+	for first := 0; first < len(requests); {
+		own, most := ofLight(requests[first:], requests[first].light), 0.0
+		for i := range own {
+			most = max(most, own[i].want)
 		}
+		for i := range own {
+			own[i].want = most
+		}
+		first += len(own)
 	}
-	return least
+	slices.SortFunc(requests, func(a, b request) int { return cmp.Or(cmp.Compare(a.want, b.want), b.light-a.light) })
+	for i := 0; i < len(requests) && (area > 0 || requests[i].light == requests[i-1].light); i++ {
+		area, requests[i].size = area-requests[i].area(requests[i].size), 0
+	}
+	slices.SortFunc(requests, func(a, b request) int { return cmp.Or(a.light-b.light, cmp.Compare(a.slots, b.slots)) })
 }
 
-// pack lays the tiles along a Morton curve, largest first, which leaves no gaps.
+// ofLight returns the first requests of a list, as far as they are for a light.
+func ofLight(requests []request, light int) []request {
+	n := 0
+	for n < len(requests) && requests[n].light == light {
+		n++
+	}
+	return requests[:n]
+}
+
+// pack lays the tiles along a Morton curve, largest first. Every side is a power of two, so the area used
+// so far is always a whole number of the next tile, and there are no gaps.
 func pack(requests []request, left int) {
 	largest, used := 0, 0
 	for i := range requests {

@@ -25,32 +25,50 @@ func (p *Plan) requestSun(index int, l *scene.Light) {
 		p.requests[0] = append(p.requests[0], request{
 			light: index, slots: 1<<Cascades - 1, want: float64(size), most: size,
 		})
-	}
-}
-
-func (p *Plan) addCascades(r *request, l *scene.Light) {
-	if r.size == 0 {
-		return
-	}
-	sun := along(vec{}, wide(l.Direction()).unit()).rolled()
-	world := p.bounds.extent(&sun)
-	from := float64(p.Near)
-	for slot, split := range p.Splits {
-		var slice hexahedron
-		p.eye.slice(&slice, from*0.999, float64(split)*1.001)
-		from = max(blend*float64(split), float64(p.Near))
-		if extent, ok := overlap(&slice, &p.bounds, &sun); ok {
-			v := View{Light: r.light, Slot: slot, Projection: Projection{Tile: r.tile(slot)}}
-			p.addCascade(v, sun, &slice, extent, world)
+		if p.Splits[Cascades-1] < p.Far {
+			// The four cascades fill the suns' half, so this one goes with the lamps.
+			want := max(p.outer.want(p.options.AtlasSize), float64(size/4))
+			p.requests[1] = append(p.requests[1], request{light: index, slots: 1 << OuterSlot, want: want, most: size})
 		}
 	}
 }
 
-// addCascade fits a view round the receivers, whose extent is in the sun's frame.
-// world is the extent of the scene.
+// addCascades adds the maps of a sun's request: its cascades, or its outer map.
+func (p *Plan) addCascades(r *request, l *scene.Light) {
+	sun := along(vec{}, wide(l.Direction()).unit()).rolled()
+	world := p.bounds.extent(&sun)
+	from := float64(p.Near)
+	for slot := range OuterSlot + 1 {
+		to := float64(p.Far)
+		if slot < Cascades {
+			to = float64(p.Splits[slot])
+		}
+		if r.slots>>slot&1 != 0 {
+			var slice hexahedron
+			p.eye.slice(&slice, from*(1-overshoot), to*(1+overshoot))
+			if extent, ok := overlap(&slice, &p.bounds, &sun); ok {
+				v := View{Light: r.light, Slot: slot, Projection: Projection{Tile: r.tile(slot)}}
+				p.addCascade(v, sun, &slice, extent, world)
+			}
+		}
+		from = max(blend*to, float64(p.Near))
+	}
+}
+
+// addCascade fits a view round the receivers, whose extent is in the sun's frame. world is the extent of the scene.
+//
+// A map that hugged its slice would change size in every frame, and its edges would crawl. One as wide as
+// the slice's diameter would never change, since no turn of the camera needs more, but it wastes most of its
+// texels. So the width is the diameter, divided by sizeStep as often as the receivers still fit:
+//
+//	├──────────────── diameter ────────────────┤
+//	├─────── ÷ 1.8 ────────┤                        chosen
+//	   ▒▒▒▒ receivers ▒▒▒
+//	├── ÷ 1.8² ──┤                                  too small
 func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world [3]span) {
 	texels := float64(v.Tile.Size)
 	border, steps := float64(p.options.border(v.Tile.Size)), min(snapSteps, texels)
+	// The receivers must clear the border on each side, wherever snapping puts the centre.
 	usable := 1 - 2*border/texels - 1/steps
 	longest := max(receivers[0].size(), receivers[1].size(), p.eye.slack)
 	// Rounding makes the slice's diameter the same wherever the camera is.
@@ -58,7 +76,7 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 		slice.corners[0].sub(slice.corners[7]).length()))
 	var center [2]float64
 	for k := range center {
-		// Sizes step down from the most that any turn of the camera could need, so a turn seldom changes a texel.
+		// No side is under a sixteenth of the other, which keeps the bias of a thin map small.
 		most := min(world[k].size(), diameter)
 		spare := max(most/max(receivers[k].size(), longest/16), 1)
 		size := most * math.Pow(sizeStep, -math.Floor(math.Log(spare)/math.Log(sizeStep))) / usable
@@ -67,6 +85,7 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 		v.HalfSize[k] = size / 2
 	}
 	size := 2 * max(v.HalfSize[0], v.HalfSize[1])
+	// The ends move in steps of the size too, and the far one clears the last receiver by a hundredth.
 	far := math.Ceil(receivers[2].hi/size+0.01) * size
 	near := max(math.Floor(world[2].lo/size), math.Floor(receivers[2].lo/size)-casterDepths) * size
 	sun.origin = sun.point(center[0], center[1], near)

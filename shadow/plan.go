@@ -2,8 +2,13 @@
 // cone or cube faces of each lamp, their tiles in the atlas, and the volumes that hold their
 // casters. It is geometry only, and needs neither cgo nor a GPU.
 //
-// A [Plan] depends on the camera, the lights and the scene's bounds, and on nothing that
-// was culled or drawn, so the same frame always gets the same maps.
+// A [Plan] depends on the camera, the lights, the scene's bounds and, if it is told, on what the
+// camera sees. It remembers nothing, so the same frame always gets the same maps. So that maps can
+// still be kept, and their edges do not crawl, everything that shapes one is first rounded to coarse steps.
+//
+// Told what is [Seen], a plan spends its texels there. The cascades end where the picture's depths call
+// for, and an outer map takes what is left of the view. Each map of a lamp is sized for the pixels that
+// it serves, and an inset may take the part that is near the camera.
 package shadow
 
 import (
@@ -24,14 +29,21 @@ import (
 // Cascades is the number of maps that a sun has.
 const Cascades = 4
 
+// The slots of the further maps that a plan may have if it is told what is seen.
+const (
+	OuterSlot = Cascades // a sun's, for the view from the last split to the end
+	InsetSlot = 6        // a lamp's, for the view up to its InsetDepth
+)
+
 // Options say what a plan is for. The zero value is a 1280x720 picture at high quality.
 type Options struct {
 	Width, Height int // of the picture; they default to 1280 and 720
 	// AtlasSize is the side of the suns' half of the atlas and of the lamps' half, which
 	// lies to its right. It is a power of two from 128 to 16384, and defaults to 4096.
 	AtlasSize int
-	Soft      bool // leaves a wide border round each map, for a filter that follows the light's size
-	Loose     bool // keeps every caster in a map, even one whose shadow the camera cannot see
+	Soft      bool  // leaves a wide border round each map, for a filter that follows the light's size
+	Loose     bool  // keeps every caster in a map, even one whose shadow the camera cannot see
+	Seen      *Seen // if set, is what the camera sees
 }
 
 // A Plan is the shadow maps of one frame. Its slices are valid until the next [Plan.Update],
@@ -52,7 +64,9 @@ type Plan struct {
 	options  Options
 	eye      eye
 	bounds   hexahedron
-	seen     hexahedron
+	view     hexahedron   // the camera's volume
+	outer    demand       // on a sun's outer map
+	lamps    []lamp       // by light
 	requests [2][]request // of the suns and of the lamps
 	planes   []geom.Plane
 }
@@ -68,12 +82,14 @@ type Light struct {
 	// A lamp lights nothing outside this sphere.
 	Center mgl32.Vec3
 	Radius float32
+	// InsetDepth is the camera's depth up to which a lamp's inset serves, or 0. It fades over its last tenth.
+	InsetDepth float32
 }
 
 // A View is one shadow map.
 type View struct {
 	Light int
-	Slot  int // the cascade, or the cube face in the order +X, -X, +Y, -Y, +Z, -Z
+	Slot  int // the cascade, or the cube face in the order +X, -X, +Y, -Y, +Z, -Z; or OuterSlot or InsetSlot
 	Projection
 	Border int // the texels round the edge of the tile that serve only the filter
 
@@ -99,14 +115,18 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	case o.AtlasSize < 4*minTile || o.AtlasSize > 16384 || bits.OnesCount(uint(o.AtlasSize)) != 1:
 		return fmt.Errorf("an atlas cannot be %d texels: it must be a power of two from 128 to 16384", o.AtlasSize)
 	}
+	if err := o.Seen.check(); err != nil {
+		return err
+	}
 	lights := s.Lights()
+	p.reserve(len(lights))
 	p.options, p.Unshadowed = o, 0
 	p.Lights = slices.Grow(p.Lights[:0], len(lights))[:len(lights)]
 	clear(p.Lights)
 	prefetch.Own(p.planes) // other cores have been reading them
 	p.Views, p.planes = p.Views[:0], p.planes[:0]
 	p.requests = [2][]request{p.requests[0][:0], p.requests[1][:0]}
-	if !p.look(&camera, bounds) {
+	if !p.fitFrustum(&camera, bounds) {
 		return nil
 	}
 	for i := range lights {
@@ -119,7 +139,7 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 		}
 	}
 	for half, requests := range p.requests {
-		p.Unshadowed += fit(requests, o.AtlasSize)
+		fit(requests, o.AtlasSize)
 		pack(requests, half*o.AtlasSize)
 	}
 	p.addViews(lights)
@@ -128,16 +148,21 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 
 // addViews merges the requests of the suns and the lamps back into order of light.
 func (p *Plan) addViews(lights []scene.Light) {
-	p.reserve(len(lights))
-	suns, lamps := p.requests[0], p.requests[1]
+	left := p.requests
 	for i := range lights {
+		sun, lamp := ofLight(left[0], i), ofLight(left[1], i)
+		left = [2][]request{left[0][len(sun):], left[1][len(lamp):]}
 		first := len(p.Views)
-		if len(suns) > 0 && suns[0].light == i {
-			p.addCascades(&suns[0], &lights[i])
-			suns = suns[1:]
-		} else if len(lamps) > 0 && lamps[0].light == i {
-			p.addLampViews(&lamps[0], &lights[i])
-			lamps = lamps[1:]
+		switch {
+		case len(sun) > 0 && sun[0].size > 0:
+			p.addCascades(&sun[0], &lights[i])
+			if len(lamp) > 0 && lamp[0].size > 0 {
+				p.addCascades(&lamp[0], &lights[i])
+			}
+		case len(sun) == 0 && len(lamp) > 0 && lamp[0].size > 0:
+			p.addLampViews(lamp, &p.lamps[i])
+		case len(sun)+len(lamp) > 0:
+			p.Unshadowed++
 		}
 		p.Lights[i].Views = p.Views[first:]
 	}
@@ -147,9 +172,10 @@ func (p *Plan) addViews(lights []scene.Light) {
 // slices of them stay valid and later frames do not allocate.
 func (p *Plan) reserve(lights int) {
 	const planesPerView = 9 + 12
-	if views := 6 * lights; cap(p.Views) < views {
+	if views := (InsetSlot + 1) * lights; cap(p.Views) < views {
 		p.Views = make([]View, 0, views)
 		p.planes = make([]geom.Plane, 0, views*planesPerView)
+		p.requests[1], p.lamps = make([]request, 0, views), make([]lamp, lights)
 	}
 }
 

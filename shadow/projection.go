@@ -17,6 +17,8 @@ type Projection struct {
 	HalfSize    [2]float64
 	Near, Far   float64
 	Perspective bool
+	// Center is the middle of the map, measured like HalfSize. It is zero except for an inset.
+	Center [2]float64
 }
 
 // Depth returns a and b such that the map holds a + b × z for a sun, and a + b / z for a
@@ -61,8 +63,8 @@ func (p *Projection) Clip() (origin mgl32.Vec3, clip mgl32.Mat4) {
 			depth, w = a*z+b*one, z
 		}
 		c := clip[4*column:][:4]
-		c[0] = float32(rows[0][column] * scaleX)
-		c[1] = float32(rows[1][column] * scaleY)
+		c[0] = float32((rows[0][column] - p.Center[0]*w) * scaleX)
+		c[1] = float32((rows[1][column] - p.Center[1]*w) * scaleY)
 		c[2] = float32(2*depth - w)
 		c[3] = float32(w)
 	}

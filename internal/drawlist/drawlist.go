@@ -70,6 +70,7 @@ type Builder struct {
 	table   *world.Table
 	batches int // more than any batch number
 	camera  *scene.Camera
+	seen    [][]uint32
 	poser   *Poser
 	workers int
 	lists   []List // by job
@@ -106,13 +107,21 @@ func (b *Builder) List(job int) *List { return &b.lists[job] }
 // ForLight returns the stage for a job of shadow views.
 func (b *Builder) ForLight() cull.Stage { return lightStage{b} }
 
-// ForCamera returns the stage for the job whose one view is the camera's.
-func (b *Builder) ForCamera() cull.Stage { return cameraStage{b} }
+// ForCamera returns the stage for the camera's job. That has no views, since what the camera sees
+// is known by then. An instance may be in several of the lists.
+func (b *Builder) ForCamera(seen [][]uint32) cull.Stage {
+	b.seen = seen
+	return cameraStage{b}
+}
 
 type lightStage struct{ *Builder }
 
 func (s lightStage) Process(worker int, r *cull.Result) {
-	b := s.newBatcher(worker, r)
+	total := 0
+	for _, found := range r.Views {
+		total += len(found.Still) + len(found.Moving)
+	}
+	b := s.newBatcher(worker, len(r.Views), total)
 	for i, found := range r.Views {
 		b.list.Views[i] = Draws{
 			Still: b.group(found.Still), Moving: b.group(found.Moving), Digest: digest(s.table, found.Moving),
@@ -124,20 +133,20 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 type cameraStage struct{ *Builder }
 
 func (s cameraStage) Process(worker int, r *cull.Result) {
-	b := s.newBatcher(worker, r)
-	opaque, blended := b.order(r.Views[0])
+	total := 0
+	for _, ids := range s.seen {
+		total += len(ids)
+	}
+	b := s.newBatcher(worker, 1, total)
+	opaque, blended := b.order(total)
 	b.list.Views[0] = Draws{Opaque: b.group(opaque), Blended: b.keepOrder(blended)}
 	s.finish(&b, r.Job)
 }
 
-func (b *Builder) newBatcher(worker int, r *cull.Result) batcher {
-	total := 0
-	for _, found := range r.Views {
-		total += len(found.Still) + len(found.Moving)
-	}
+func (b *Builder) newBatcher(worker, views, instances int) batcher {
 	b.scratch.Rewind(worker)
 	return batcher{Builder: b, worker: worker, list: List{
-		Views: b.views.Take(worker, len(r.Views)), Instances: b.instances.Take(worker, total)[:0],
+		Views: b.views.Take(worker, views), Instances: b.instances.Take(worker, instances)[:0],
 	}}
 }
 

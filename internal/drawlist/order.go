@@ -5,15 +5,13 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 // order parts what the camera sees into opaque instances, by id, and blended ones, from back to front.
 // Of two coplanar surfaces the later shows, so the order must not depend on the index's history.
-func (b *batcher) order(found cull.Found) (opaque, blended []uint32) {
-	n := len(found.Still) + len(found.Moving)
-	ids, t := b.sorted(found, b.scratch.Take(b.worker, n)), b.table
+func (b *batcher) order(n int) (opaque, blended []uint32) {
+	ids, t := b.sorted(b.scratch.Take(b.worker, n)), b.table
 	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
 	keys := t.Keys
 	for _, id := range ids {
@@ -30,11 +28,11 @@ func (b *batcher) order(found cull.Found) (opaque, blended []uint32) {
 	return opaque, blended
 }
 
-// sorted lists the ids in rising order, by setting a bit for each and reading the bits back.
-func (b *batcher) sorted(found cull.Found, dst []uint32) []uint32 {
+// sorted lists the ids once each and in rising order, by setting a bit for each and reading the bits back.
+func (b *batcher) sorted(dst []uint32) []uint32 {
 	marks := b.scratch.Take(b.worker, len(b.table.Keys)/32+1)
 	clear(marks)
-	for _, ids := range [2][]uint32{found.Still, found.Moving} {
+	for _, ids := range b.seen {
 		for _, id := range ids {
 			marks[id/32] |= 1 << (id % 32)
 		}

@@ -44,19 +44,27 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 	return toLight, distance, share
 }
 
+// A facet that faces the light by less than this cosine is not trusted to shade itself. The ray then starts
+// from the curved surface that it stands for, as in shadow.glsl. It is below minCosine, so the truth is geometric.
+const grazing = 0.04
+
 // visibility returns the share of a light that nothing blocks. With more than one ray, a
 // light that has a size is a disc that faces the point, sampled on a spiral turned by spin.
 func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float64) float64 {
 	toLight, distance, _ := l.from(p.position)
-	switch {
-	case l.NoShadow || o.NoReceive:
+	if l.NoShadow || o.NoReceive {
 		return 1
-	case p.plane.dot(toLight) <= 0:
+	}
+	flat, smooth := p.plane.dot(toLight), p.smoothed.dot(toLight)
+	if max(flat, smooth) <= 0 {
 		return 0
 	}
 	// The lift is far above float64's rounding, and far below float32's.
-	lift := 1e-10 * (p.position.length() + p.position.sub(o.toWorld.offset).length() + 1e-3)
-	origin := p.position.add(p.plane.scale(lift))
+	lift, up := 1e-10*(p.position.length()+p.position.sub(o.toWorld.offset).length()+1e-3), p.plane
+	if flat < grazing && smooth > flat+1e-3 {
+		lift, up = lift+p.bulge, p.smoothed
+	}
+	origin := p.position.add(up.scale(lift))
 	if l.Size == 0 || rays == 1 {
 		return t.clear(ray{origin, toLight, 0, distance})
 	}
@@ -73,7 +81,7 @@ func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float6
 		sin, cos := math.Sincos(2 * math.Pi * (float64(i)*math.Phi + spin))
 		// The part of the disc below the surface is left to the cosine of incidence.
 		radius := spread * math.Sqrt((float64(i)+0.5)/float64(rays))
-		if d := toLight.add(u.scale(cos).add(v.scale(sin)).scale(radius)); p.plane.dot(d) > 0 {
+		if d := toLight.add(u.scale(cos).add(v.scale(sin)).scale(radius)); up.dot(d) > 0 {
 			lit, above = lit+t.clear(ray{origin, d, 0, distance}), above+1
 		}
 	}

@@ -9,11 +9,12 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// A point is the geometry at a hit. Both normals are on the side that the ray came from.
+// A point is the geometry at a hit. The normals are on the side that the ray came from.
 type point struct {
 	position vec
-	plane    vec // the triangle's own normal
-	normal   vec // the interpolated one
+	plane    vec     // the triangle's own normal
+	smoothed vec     // the interpolated one
+	bulge    float64 // how far the curved surface that the triangle stands for lies above it
 }
 
 func (h *hit) blend(at func(vertex uint32) vec) vec {
@@ -43,14 +44,14 @@ func (h *hit) point() point {
 		position: o.toWorld.point(h.blend(h.position)),
 		plane:    o.toLocal.transposed(ab.cross(ac)).unit().scale(h.side()),
 	}
-	p.normal = p.plane
-	if len(o.Mesh.Normals) > 0 {
-		n := h.blend(func(v uint32) vec {
-			return o.toLocal.transposed(wide(o.Mesh.Normals[v])).unit()
-		})
-		if n.length() > 1e-3 {
-			p.normal = n.unit().scale(h.side())
-		}
+	p.smoothed = p.plane
+	if len(o.Mesh.Normals) == 0 {
+		return p
+	}
+	normal := func(v uint32) vec { return o.toLocal.transposed(wide(o.Mesh.Normals[v])).unit().scale(h.side()) }
+	if n := h.blend(normal); n.length() > 1e-3 {
+		height := func(v uint32) vec { return grey(normal(v).dot(o.toWorld.point(h.position(v)).sub(p.position))) }
+		p.smoothed, p.bulge = n.unit(), max(h.blend(height).x, 0)
 	}
 	return p
 }
@@ -116,12 +117,14 @@ func (t *Tracer) baseColor(h *hit) (color vec, alpha float64) {
 // A surface is what is at a hit, before any light falls on it.
 type surface struct {
 	point
+	normal                                vec // with the normal map
 	toEye, color, emissive                vec
 	alpha, metallic, roughness, occlusion float64
 }
 
 func (t *Tracer) surface(h *hit, toEye vec) surface {
 	m, s := h.object.Mesh.Material, surface{point: h.point(), toEye: toEye}
+	s.normal = s.smoothed
 	s.color, s.alpha = t.baseColor(h)
 	packed, _ := t.texel(h, &m.MetallicRoughnessMap, false)
 	occlusion, _ := t.texel(h, &m.OcclusionMap, false)

@@ -99,7 +99,7 @@ func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 }
 
 func (l *light) scores(p *sample, toLight vec, distance float64) bool {
-	if l.NoShadow || p.object.NoReceive || min(p.plane.dot(toLight), p.normal.dot(toLight)) < minCosine {
+	if l.NoShadow || p.object.NoReceive || min(p.plane.dot(toLight), p.smoothed.dot(toLight)) < minCosine {
 		return false
 	}
 	if l.Kind == scene.Spot && -l.axis.dot(toLight) < math.Cos(float64(cmp.Or(l.InnerCone, rangeShare*l.OuterCone))) {
@@ -119,7 +119,7 @@ func (s *Survey) neighbours(i int) (list [9]int) {
 
 // joins reports whether a neighbour lies on the same smooth surface.
 func (p *sample) joins(q *sample) bool {
-	if q.object != p.object || p.normal.dot(q.normal) < creaseCosine {
+	if q.object != p.object || p.smoothed.dot(q.smoothed) < creaseCosine {
 		return false
 	}
 	step := q.position.sub(p.position)

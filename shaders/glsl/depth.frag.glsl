@@ -5,6 +5,6 @@
 
 void main() {
 #ifdef CUTOUT
-    if (baseColor().a < uCutoff) discard;
+    if (!solid(vec2(0.0))) discard;
 #endif
 }

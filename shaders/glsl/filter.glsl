@@ -10,13 +10,13 @@ float smoothTaps(ShadowLookup s) {
     vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
     vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
     vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
-    float lit = 0.0;
+    vec2 votes = vec2(1e-4); // with none, the point is lit
     for (int y = 0; y < 3; y++) {
         vec2 at = floor(s.texel) + vec2(0.5, float(y) - 0.5);
-        vec3 row = vec3(shadowTap(s, at - vec2(1.0, 0.0)), shadowTap(s, at), shadowTap(s, at + vec2(1.0, 0.0)));
-        lit += up[y] * dot(across, row);
+        mat3x2 row = mat3x2(shadowVote(s, at - vec2(1.0, 0.0)), shadowVote(s, at), shadowVote(s, at + vec2(1.0, 0.0)));
+        votes += up[y] * (row * across);
     }
-    return lit;
+    return votes.x / votes.y;
 }
 
 #if defined(FILTER_HARD)

@@ -4,11 +4,12 @@ layout(std140) uniform Frame {
     vec4 uForward;      // the camera's direction; w is 1 for perspective and 0 for orthographic
     vec4 uRight, uUp;   // from the middle of the picture to its edges, at depth 1
     vec4 uCascadeDepth; // the plane from which cascades are measured
-    vec4 uSplits;       // the depths at which they end
+    vec4 uSplits;       // the depths at which they end; the outer map starts at the last
     vec4 uZenith;       // w is the ambient share
     vec4 uHorizon;      // w is the haze per metre
     vec4 uGround;
     vec4 uToSun, uGlow;
     vec4 uBinScale;     // from pixels to columns and rows, and from log2(depth) to slices
+    vec4 uLogDepth;     // 1 / near, and 1 / log2(far / near)
     ivec4 uCounts;      // words in a bin, and the row of the light that a debug view shows
 };

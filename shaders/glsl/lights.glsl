@@ -15,6 +15,7 @@ struct Incoming {
     vec3 toLight;
     vec3 color;    // as it arrives, before shadow
     float size;    // the radius of a lamp, or the tangent of a sun's angular radius
+    float inset;   // the camera's depth up to which a lamp's inset serves
     bool inRange;  // and in the cone
 };
 
@@ -27,9 +28,11 @@ Incoming incoming(int row, vec3 position) {
     vec3 offset = sun ? place.xyz : place.xyz - position;
     float square = max(dot(offset, offset), 1e-12), share = square * max(place.w, 0.0);
     vec3 toLight = offset * inversesqrt(square);
+    // Both falloffs are those of KHR_lights_punctual: 1 - (distance / range)^4, and a cone's squared ramp.
     float window = max(1.0 - share * share, 0.0), spot = clamp(cone.w - dot(cone.xyz, toLight), 0.0, 1.0);
     vec3 arriving = color.rgb * (window * spot * spot / square);
-    return Incoming(row, int(color.w), toLight, arriving, lightTexel(row, 3).x, window * spot > 0.0);
+    vec4 sizes = lightTexel(row, 3);
+    return Incoming(row, int(color.w), toLight, arriving, sizes.x, sizes.y, window * spot > 0.0);
 }
 
 ivec3 findBins(vec3 position) {

@@ -1,4 +1,9 @@
+#include "logdepth.glsl"
+
 in vec4 vColor;
 out vec4 fragment;
 
-void main() { fragment = vColor; }
+void main() {
+    fragment = vColor;
+    writeDepth();
+}

@@ -1,8 +1,17 @@
 // Where a point lies in a shadow map, and the tests that a filter builds on.
 //
-// There is no bias to tune. Each texel is compared with the receiver's own plane at that
-// texel, lifted half a texel along its normal. The lookup itself is never moved, so
-// shadows stay where they belong.
+// There is no bias to tune. A texel holds the depth at its own centre, which is not where the point is. So
+// it is compared with the depth that the receiver's own plane has at that centre. A texel shades the point
+// only if what it holds is in both of these regions:
+//
+//       light |        . lifted plane          above the plane, lifted half a texel, so that neither
+//             v      .  /                      the receiver nor a facet beside it counts as a caster
+//       # # # # #  .  /  receiver
+//       # # # #  .  /
+//       - - - -.- /- - - one texel nearer      nearer the light than the point is, since a surface
+//            .  o  the point                   beyond it may bend up towards the light
+//
+// The lookup itself is never moved, so shadows stay attached to their casters.
 #include "lights.glsl"
 
 uniform sampler2D uAtlas;
@@ -12,6 +21,8 @@ struct ShadowLookup {
     float border;    // how many texels from it a filter may look
     float depth;     // of the lifted plane there, as the map stores depth
     vec2 slope;      // its change per texel
+    float lift;      // by how much that is less than the point's own depth
+    float nearer;    // the depth below which something is clearly nearer the light than the point
     vec2 density;    // texels per metre at the point
     float lightSize; // as in Incoming
     float distance;  // of the point along the map's axis, in metres
@@ -19,10 +30,11 @@ struct ShadowLookup {
     vec4 tile;       // its first and last texels
 };
 
-// The rounding of float32 positions, as a share of their distance, and of stored depths.
-const float positionNoise = 2e-6, depthNoise = 2e-7;
+// The rounding of stored depths.
+const float depthNoise = 2e-7;
 
-ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal) {
+// lookUp finds a point, whose position may be out by so many metres, in one of a light's maps.
+ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float rounding) {
     int first = 4 + 5 * slot;
     mat3x4 toMap = mat3x4(lightTexel(light.row, first), lightTexel(light.row, first + 1),
                           lightTexel(light.row, first + 2));
@@ -36,30 +48,59 @@ ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal) {
     s.border = coding.w - 1.0;
     s.lightSize = light.size;
     s.distance = p.z;
-    s.coding = coding.xy;
-    s.tile = vec4(place.zw - coding.z, place.zw + coding.z - 1.0);
+    s.coding = vec2(perspective ? 0.5 : 0.0, coding.y);
+    s.tile.xy = 32.0 * vec2(int(coding.x) & 1023, int(coding.x) >> 10);
+    s.tile.zw = s.tile.xy + coding.z - 1.0;
 
-    // Stored depth is linear across a plane, under both kinds of projection.
-    float lift = 0.5 / min(s.density.x, s.density.y) + positionNoise * length(position);
+    // In the map's space the receiver's plane is n.q = n.p, and lifting it adds to the right-hand side.
+    //
+    // For a sun, q = (x, y, z) gives z = (n.p + lift - n.x x - n.y y) / n.z. So at the point the lifted plane
+    // is lift / n.z away, and its slope is -n.xy / n.z. Here "facing" is n.z.
+    //
+    // For a lamp, q = z (u, v, 1) gives 1 / z = (n.x u + n.y v + n.z) / (n.p + lift). The map stores
+    // 1 / z, so that is linear too. Here "facing" is n.p: minus the lamp's height over the plane. A lamp
+    // that all but touches a wall could end up behind the lifted plane, which would flip the test. So
+    // "lifted" keeps at least a quarter of that height.
+    float texel = 1.0 / min(s.density.x, s.density.y), lift = 0.5 * texel + rounding;
     float facing = min(perspective ? dot(n, p) : n.z, -1e-20);
     float lifted = min(facing + lift, 0.25 * facing);
-    s.depth = perspective ? coding.x * (1.0 - depthNoise) + coding.y * facing / (lifted * p.z)
+    s.depth = perspective ? 0.5 * (1.0 - depthNoise) + coding.y * facing / (lifted * p.z)
                           : coding.y * (p.z + lift / facing) - depthNoise;
     s.slope = coding.y * n.xy / (place.xy * (perspective ? lifted : -facing));
+
+    // Where the light grazes, the lifted plane is many texels nearer the light. A wall that close would
+    // leak if the plane alone decided.
+    float own = perspective ? 0.5 + coding.y / p.z : coding.y * p.z;
+    float perMetre = perspective ? -coding.y / (p.z * p.z) : coding.y;
+    s.lift = own - s.depth;
+    s.nearer = max(own - (texel + rounding) * perMetre - depthNoise, s.depth);
     return s;
 }
 
 // shadowTexel returns the depth stored in the texel that holds a position.
 float shadowTexel(ShadowLookup s, vec2 at) { return texelFetch(uAtlas, ivec2(clamp(at, s.tile.xy, s.tile.zw)), 0).r; }
 
-// shadowLimit returns the depth below which that texel shades the point. It follows the
-// plane towards the light but not away from it, where the surface may bend up.
-float shadowLimit(ShadowLookup s, vec2 at) { return s.depth + min(dot(floor(at) + 0.5 - s.texel, s.slope), 0.0); }
+// shadowPlane returns the depth of the lifted plane in that texel.
+float shadowPlane(ShadowLookup s, vec2 at) { return s.depth + dot(floor(at) + 0.5 - s.texel, s.slope); }
+
+// shadowLimit returns the depth below which that texel shades the point.
+float shadowLimit(ShadowLookup s, vec2 at) { return min(shadowPlane(s, at), s.nearer); }
 
 // shadowTap returns 1 if the texel that holds a position lets light through to the point, else 0.
 float shadowTap(ShadowLookup s, vec2 at) { return step(shadowLimit(s, at), shadowTexel(s, at)); }
 
+// shadowVote returns that and 1, or two zeros if the texel cannot tell. That is when it holds something
+// that is nearer the light, and yet neither above the receiver's plane nor in it. In the corner of a room
+// such a texel lies outside the wall, and holds the very roof that shades the point.
+vec2 shadowVote(ShadowLookup s, vec2 at) {
+    float stored = shadowTexel(s, at), plane = shadowPlane(s, at);
+    bool lit = stored >= s.nearer || abs(stored - plane - s.lift) < 0.25 * s.lift;
+    return vec2(lit, lit || stored < plane);
+}
+
 // shadowPenumbra returns the radius, in metres at the point, of the penumbra of a caster with a stored depth.
+// By similar triangles, that is the light's radius times the caster's distance from the point over its
+// distance from the light. For a sun, lightSize is already such a ratio.
 float shadowPenumbra(ShadowLookup s, float stored) {
     float share = (stored - s.coding.x) / s.coding.y;
     return s.lightSize * (s.coding.y < 0.0 ? s.distance * share - 1.0 : s.distance - share);

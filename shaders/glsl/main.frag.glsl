@@ -1,4 +1,5 @@
 // Lights the picture, or shows how one light's shadow comes about.
+#include "logdepth.glsl"
 #include "shadow.glsl"
 
 out vec4 fragment;
@@ -28,16 +29,15 @@ vec3 explain(Surface s) {
 #ifdef VIEW_SHADOW
     return vec3(lit);
 #else
-    const vec3 slotColors[6] = vec3[](vec3(0.95, 0.4, 0.35), vec3(0.45, 0.85, 0.4), vec3(0.4, 0.55, 1.0),
-                                      vec3(0.95, 0.85, 0.35), vec3(0.8, 0.45, 0.95), vec3(0.35, 0.85, 0.9));
-    float fade;
-    int slot = chooseMap(light, s.position, fade);
-    vec3 tint = mix(slotColors[slot], slotColors[min(slot + 1, 5)], fade);
+    const vec3 slotColors[7] = vec3[](vec3(0.95, 0.4, 0.35), vec3(0.45, 0.85, 0.4), vec3(0.4, 0.55, 1.0),
+                                      vec3(0.95, 0.85, 0.35), vec3(0.8, 0.45, 0.95), vec3(0.35, 0.85, 0.9), vec3(1.0));
+    Choice choice = chooseMap(light, s.position);
+    vec3 tint = mix(slotColors[choice.slot], slotColors[choice.next], choice.fade);
 #ifdef VIEW_DENSITY
     // Green is a texel to a pixel; red is four pixels to a texel, and blue the reverse.
-    vec2 texel = lookUp(light, slot, s.position, s.plane).texel;
+    ShadowLookup lookup = lookUp(light, choice.slot, s.position, s.plane, 0.0);
     float pixel = min(length(dFdx(vPosition)), length(dFdy(vPosition)));
-    vec2 density = lookUp(light, slot, s.position, s.plane).density;
+    vec2 texel = lookup.texel, density = lookup.density;
     float ratio = clamp(0.5 * log2(pixel * min(density.x, density.y)), -1.0, 1.0);
     tint = mix(slotColors[1], ratio < 0.0 ? slotColors[0] : slotColors[2], abs(ratio));
     tint *= 1.0 - 0.15 * mod(floor(texel.x / 16.0) + floor(texel.y / 16.0), 2.0);
@@ -54,7 +54,13 @@ void main() {
 #else
     fragment = vec4(shade(s), uBlended > 0.0 ? s.color.a : 1.0);
 #endif
-#ifdef CUTOUT
-    if (s.color.a < uCutoff) discard;
+    writeDepth();
+#if defined(CUTOUT) && defined(MULTISAMPLED)
+    // The usual four sample positions, in an order whose first two lie across from each other.
+    ivec4 bits = ivec4(solid(vec2(-0.125, -0.375)), solid(vec2(0.125, 0.375)),
+                       solid(vec2(0.375, -0.125)), solid(vec2(-0.375, 0.125))) * ivec4(1, 2, 4, 8);
+    gl_SampleMask[0] = (bits.x | bits.y | bits.z | bits.w) * 0x11111111;
+#elif defined(CUTOUT)
+    if (!solid(vec2(0.0))) discard;
 #endif
 }

@@ -3,7 +3,8 @@
 
 out vec3 vPosition;
 centroid out vec3 vInside;
-out vec3 vNormal;
+out vec4 vNormal;  // w is its dot product with the position
+out float vRemote; // the distance of the vertex
 out vec4 vUV;
 out vec4 vColor;
 flat out float vReceives;
@@ -19,7 +20,9 @@ vec3 unitOrZero(vec3 v) {
 void main() {
     Vertex v = placeVertex();
     vPosition = vInside = v.position;
-    vNormal = unitOrZero(v.normal);
+    vNormal.xyz = unitOrZero(v.normal);
+    vNormal.w = dot(vNormal.xyz, v.position);
+    vRemote = length(v.position);
     vUV = aUV;
     vColor = aColor;
     vReceives = float(~aInstance.y & 1u);

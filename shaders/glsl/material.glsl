@@ -23,3 +23,14 @@ vec4 baseColor() {
     return uBaseColor * vColor;
 #endif
 }
+
+// solid reports whether the material is there, at an offset in pixels from this one's centre. It reads the
+// full-size image, as a ray would. A mipmap would average thin wires to below the cutoff, and lose them.
+bool solid(vec2 offset) {
+    float alpha = uBaseColor.a * (vColor.a + dot(offset, vec2(dFdx(vColor.a), dFdy(vColor.a))));
+#ifdef TEXTURED
+    vec2 uv = mapUV(0);
+    alpha *= textureLod(uBaseColorMap, uv + dFdx(uv) * offset.x + dFdy(uv) * offset.y, 0.0).a;
+#endif
+    return alpha >= uCutoff;
+}

@@ -4,7 +4,8 @@
 
 in vec3 vPosition;
 centroid in vec3 vInside; // the same, but never beyond the triangle's edge under MSAA
-in vec3 vNormal;
+in vec4 vNormal;
+in float vRemote;
 flat in float vReceives;
 #ifdef MAPPED
 in vec4 vTangent;
@@ -13,7 +14,10 @@ in vec4 vTangent;
 struct Surface {
     vec3 position;
     vec3 plane;  // the triangle's own normal, on the camera's side
-    vec3 normal; // for shading
+    vec3 smoothed; // the normal that the vertices give
+    vec3 normal; // and with the normal map
+    float bulge;    // how far the curved surface that the triangle stands for lies above it
+    float rounding; // how far from the triangle float32 may have put the position
     vec3 toEye;
     vec4 color;
     vec3 emissive;
@@ -47,8 +51,12 @@ Surface findSurface() {
     // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
     s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;
-    vec3 front = dot(vNormal, vNormal) > 1e-6 ? normalize(vNormal) : s.plane * side;
-    s.normal = front * side;
+    vec3 front = dot(vNormal.xyz, vNormal.xyz) > 1e-6 ? normalize(vNormal.xyz) : s.plane * side;
+    s.normal = s.smoothed = front * side;
+    // This is the mean height of the corners' tangent planes over the point, by the corners' weights.
+    s.bulge = max((vNormal.w - dot(vNormal.xyz, vPosition)) * side, 0.0);
+    // A position is only as precise as the corners that it is mixed from, which on a vast ground are far off.
+    s.rounding = 2e-6 * length(s.position) + 1.5e-7 * vRemote;
     s.color = baseColor();
     s.emissive = uEmissive;
     s.metallic = uMetallic;

@@ -31,7 +31,7 @@ type Row struct {
 	cone  mgl32.Vec4 // the axis times the falloff's scale, and its offset
 	color mgl32.Vec4 // and the kind of maps
 	size  mgl32.Vec4 // as in Incoming
-	maps  [6]mapTexels
+	maps  [shadow.InsetSlot + 1]mapTexels
 }
 
 // RowTexels is the width of a Row.
@@ -47,6 +47,7 @@ type Block struct {
 	forward, right, up, cascadeDepth, splits mgl32.Vec4
 	zenith, horizon, ground, toSun, glow     mgl32.Vec4
 	binScale                                 mgl32.Vec4
+	logDepth                                 mgl32.Vec4
 	counts                                   [4]int32
 }
 
@@ -82,6 +83,9 @@ func (l *Table) Process(int, *cull.Result) {
 	origin, back := from.Eye.Transform.Position(), from.Culled.Transform.Axis(2)
 	l.Block.cascadeDepth = back.Mul(-1).Vec4(back.Dot(from.Culled.Transform.Position().Sub(origin)))
 	l.Block.splits = from.Plan.Splits
+	if last := &l.Block.splits[shadow.Cascades-1]; *last >= from.Plan.Far {
+		*last = math.MaxFloat32 // there is no outer map to fade into
+	}
 
 	lights := from.Scene.Lights()
 	l.Words = len(lights)/32 + 1
@@ -126,6 +130,7 @@ func (l *Table) aim() {
 	l.Block.forward = t.Axis(2).Mul(-1).Vec4(shading.Flag(camera.Height == 0))
 	l.Block.right = t.Axis(0).Mul(half * from.aspect()).Vec4(0)
 	l.Block.up = t.Axis(1).Mul(half).Vec4(0)
+	l.Block.logDepth = mgl32.Vec4{1 / from.Near, 1 / log2(from.Far/from.Near)}
 	nearest := max(from.Near, from.Far/sliceRatio)
 	l.Block.binScale = mgl32.Vec4{
 		binColumns / float32(from.Width), binRows / float32(from.Height), binSlices / max(log2(from.Far/nearest), 1e-3),
@@ -153,7 +158,7 @@ func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, orig
 	} else {
 		reach := s.Reach(l)
 		row.place = l.Transform.Position().Sub(origin).Vec4(1 / (reach * reach))
-		row.size[0] = l.Size / 2
+		row.size[0], row.size[1] = l.Size/2, planned.InsetDepth
 	}
 	if planned.Cube {
 		maps = cubeMaps
@@ -167,9 +172,11 @@ func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, orig
 		for k, r := range v.Rows(origin) {
 			m.toMap[k] = narrow(r[0], r[1], r[2], r[3])
 		}
-		a, b := v.Depth()
-		m.place = narrow(half/v.HalfSize[0], half/v.HalfSize[1], float64(v.Tile.X)+half, float64(v.Tile.Y)+half)
-		m.coding = narrow(a, b, half, float64(v.Border))
+		_, b := v.Depth()
+		x, y := half/v.HalfSize[0], half/v.HalfSize[1]
+		m.place = narrow(x, y, float64(v.Tile.X)+half-x*v.Center[0], float64(v.Tile.Y)+half-y*v.Center[1])
+		// A tile's corner is a multiple of 32 texels, so both of its coordinates fit one float.
+		m.coding = narrow(float64(v.Tile.X/32+v.Tile.Y/32*1024), b, float64(v.Tile.Size), float64(v.Border))
 	}
 }
 

@@ -51,8 +51,9 @@ func (c *Cache) Begin() { c.frame++ }
 func (c *Cache) Forget() { clear(c.entries) }
 
 func (c *Cache) entryOf(v *shadow.View) *entry {
-	c.entries = lists.Extend(c.entries, 6*(v.Light+1))
-	return &c.entries[6*v.Light+v.Slot]
+	const slots = shadow.InsetSlot + 1
+	c.entries = lists.Extend(c.entries, slots*(v.Light+1))
+	return &c.entries[slots*v.Light+v.Slot]
 }
 
 // Search returns where to look for a view's casters, which is nowhere for the still ones if

@@ -40,7 +40,8 @@ type rgba [4]uint8
 func slotColor(slot int, alpha uint8) rgba {
 	c := [...]rgba{
 		{242, 102, 89}, {115, 217, 102}, {102, 140, 255}, {242, 217, 89}, {204, 115, 242}, {89, 217, 230},
-	}[slot%6]
+		{255, 255, 255},
+	}[slot%7]
 	c[3] = alpha
 	return c
 }
@@ -121,7 +122,8 @@ func mapCorner(v *shadow.Projection, i int) (p mgl32.Vec3) {
 	if v.Perspective {
 		spread = z
 	}
-	x, y := float64(i&1*2-1)*v.HalfSize[0]*spread, float64(i&2-1)*v.HalfSize[1]*spread
+	x := (v.Center[0] + float64(i&1*2-1)*v.HalfSize[0]) * spread
+	y := (v.Center[1] + float64(i&2-1)*v.HalfSize[1]) * spread
 	for k := range p {
 		p[k] = float32(v.Origin[k] + x*v.Axes[0][k] + y*v.Axes[1][k] + z*v.Axes[2][k])
 	}

@@ -84,7 +84,7 @@ func (p *Shadow) Begin(needed bool) error {
 
 // Draw brings the maps of one light up to date.
 func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.List) error {
-	var work [6]struct {
+	var work [shadow.InsetSlot + 1]struct {
 		mapcache.Steps
 		before, after []submit.Call // the tile is saved
 	}

@@ -48,6 +48,10 @@ const (
 type Style struct {
 	Filter string // as the flag spells it
 	View   string // likewise, for a view of one light; else empty
+	// Multisampled has cut-outs tested at each sample.
+	Multisampled bool
+	// LogDepth has each pixel write the logarithm of its depth, for a view too deep for the usual 1 / depth.
+	LogDepth bool
 }
 
 // A Variant names one program.
@@ -64,6 +68,12 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 			defines = append(defines, name)
 		}
 	}
+	if v.Multisampled {
+		defines = append(defines, "MULTISAMPLED")
+	}
+	if v.LogDepth {
+		defines = append(defines, "LOG_DEPTH")
+	}
 	vertexFile, fragmentFile := v.Files.names()
 	if vertex, err = glsl.Expand(set, vertexFile, defines...); err == nil {
 		fragment, err = glsl.Expand(set, fragmentFile, defines...)
@@ -74,8 +84,10 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 // probes are a few variants that between them reach every line of the shaders.
 func probes() []Variant {
 	return []Variant{
-		{Main, allFeatures, Style{Filter: "pcss"}}, {Main, Posed, Style{"hard", "shadow"}},
-		{Main, 0, Style{"pcf", "density"}},
-		{Files: Depth, Features: allFeatures}, {Files: Sky}, {Files: Atlas}, {Files: Line},
+		{Main, allFeatures, Style{Filter: "pcss", Multisampled: true, LogDepth: true}}, {Main, Posed,
+			Style{Filter: "hard", View: "shadow"}},
+		{Main, 0, Style{Filter: "pcf", View: "density"}},
+		{Files: Depth, Features: allFeatures}, {Files: Sky}, {Files: Atlas}, {Files: Line,
+			Style: Style{LogDepth: true}},
 	}
 }

@@ -23,7 +23,7 @@ func TestEveryShaderVariantIsGLSL410(t *testing.T) {
 		}
 		for _, filter := range []string{"hard", "pcf", "pcss"} {
 			for _, view := range []string{"", "shadow", "cascades", "density"} {
-				variants = append(variants, Variant{Main, bits, Style{filter, view}})
+				variants = append(variants, Variant{Main, bits, Style{Filter: filter, View: view}})
 			}
 		}
 	}

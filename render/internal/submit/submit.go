@@ -83,6 +83,9 @@ func (s *Submitter) Begin(style program.Style, instancing bool) {
 	s.instanceStream.Reset()
 }
 
+// Style returns what the frame asks of the shaders.
+func (s *Submitter) Style() program.Style { return s.style }
+
 // Err returns the frame's first error.
 func (s *Submitter) Err() error { return s.err }
 
@@ -134,6 +137,7 @@ func (s *Submitter) bind(b *bucket) {
 		v := program.Variant{Files: b.files, Features: b.features}
 		if b.files == program.Main {
 			v.Style = s.style
+			v.Multisampled = v.Multisampled && b.features&program.Cutout != 0 // no other shader looks at it
 		}
 		if b.program = s.compile(v); b.program == nil {
 			return

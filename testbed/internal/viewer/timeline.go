@@ -17,6 +17,7 @@ func activityColor(a render.Activity) color.NRGBA {
 		render.Culling:   0x4ccf68ff,
 		render.Posing:    0xb98af2ff,
 		render.Drawing:   0xf0524aff,
+		render.Seeing:    0x4fd6d0ff,
 	}[a])
 }
 
@@ -45,7 +46,9 @@ func (o *overlay) drawTimeline(s *render.Stats, highest float32) {
 	}
 	c.rect(1, top, columns-2, float32(o.rows)+1.7, rgba(backdrop))
 	x := float32(labels + 1)
-	for a := range render.Drawing + 1 {
+	for _, a := range []render.Activity{
+		render.Advancing, render.Seeing, render.Planning, render.Culling, render.Posing, render.Drawing,
+	} {
 		c.rect(x, top+0.5, 1, 0.5, activityColor(a))
 		x = c.text(x+1.5, top+0.2, rgba(faint), a.String()) + 2
 	}

@@ -1,0 +1,214 @@
+package see
+
+import (
+	"math"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/prefetch"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+const (
+	// smallCells is the half width, in cells, under which a box stands in for what it holds.
+	smallCells = 2
+	// How much of its box's width a thing is taken to fill. A character's box has room for its whole clip.
+	thingFill, characterFill = 0.7, 0.4
+	// sheetRatio is how many times wider than thick a box must be to count as flat.
+	sheetRatio = 32
+)
+
+// A kind says what shadows mean to a surface.
+type kind uint32
+
+const (
+	unshaded kind = iota // none falls on it
+	sheet                // it is flat and large on the screen, like a ground
+	solid
+)
+
+// A key is a positive float32 that grows towards the camera and is linear across a plane, with a kind in its
+// last bits. Keeping the greater key is a depth test whose result does not depend on the order of drawing.
+type key uint32
+
+func newKey(nearness float32, k kind) key { return key(math.Float32bits(nearness)&^3 | uint32(k)) }
+func (k key) kind() kind                  { return kind(k & 3) }
+
+// A strip is one job's part of the buffer.
+type strip struct {
+	lens
+	ids   []uint32
+	left  int // its first column
+	cells [rows][stripWidth]key
+
+	nearest, deepest float32
+	sheets           [2]float32 // how deep the two deepest reach
+	standing         octaves    // the depths of all else
+
+	// What is being drawn.
+	kind   kind
+	sparse bool    // it can be seen through, so it gets every other cell
+	facing float64 // the sign of a triangle's determinant that shows its front; 0 if both sides show
+
+	_ [128]byte // keeps the next strip off its cache lines
+}
+
+func (s *strip) begin(l *lens, left int, ids []uint32) {
+	*s = strip{lens: *l, left: left, ids: ids, nearest: float32(math.Inf(1))}
+}
+
+// An extent is a box in the lens's view.
+type extent struct{ x, y, z, halfX, halfY, halfZ float32 }
+
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+// measure takes a box, less an origin, into the view.
+func measure(m *geom.Affine, b *geom.Box, ox, oy, oz float32) extent {
+	hx, hy, hz := (b.Max[0]-b.Min[0])/2, (b.Max[1]-b.Min[1])/2, (b.Max[2]-b.Min[2])/2
+	cx, cy, cz := b.Min[0]-ox+hx, b.Min[1]-oy+hy, b.Min[2]-oz+hz
+	return extent{
+		m[0]*cx + m[1]*cy + m[2]*cz + m[3], m[4]*cx + m[5]*cy + m[6]*cz + m[7], m[8]*cx + m[9]*cy + m[10]*cz + m[11],
+		abs(m[0])*hx + abs(m[1])*hy + abs(m[2])*hz,
+		abs(m[4])*hx + abs(m[5])*hy + abs(m[6])*hz,
+		abs(m[8])*hx + abs(m[9])*hy + abs(m[10])*hz,
+	}
+}
+
+func (s *strip) small(e *extent) bool {
+	limit := smallCells * s.w(e.z-e.halfZ)
+	return e.halfX < limit && e.halfY < limit
+}
+
+// outside reports whether an extent is wholly beyond a side of the strip.
+func (s *strip) outside(e *extent) bool {
+	w, halfW := float32(1), float32(0)
+	if s.perspective {
+		w, halfW = e.z, e.halfZ
+	}
+	x0 := float32(s.left - columns/2)
+	x1 := x0 + stripWidth
+	return e.z+e.halfZ < s.near || e.z-e.halfZ > s.far || abs(e.y)-e.halfY > rows/2*(w+halfW) ||
+		e.x+e.halfX < x0*w-abs(x0)*halfW || e.x-e.halfX > x1*w+abs(x1)*halfW
+}
+
+func (s *strip) draw(t *world.Table, meshes []*scene.Mesh, clustered []clusters) {
+	const ahead = 64 // instances whose boxes are fetched at once
+	for i, id := range s.ids {
+		if i%ahead == 0 {
+			prefetch.Each(t.Bounds, s.ids[i:min(i+ahead, len(s.ids))])
+		}
+		flags, box := t.Keys[id], &t.Bounds[id]
+		e := measure(&s.view, box, s.eye[3], s.eye[7], s.eye[11])
+		s.kind, s.sparse = solid, flags&world.Blended != 0
+		if flags&world.NoReceive != 0 {
+			s.kind = unshaded
+		}
+		switch {
+		case flags&world.Posed != 0:
+			s.stand(&e)
+			s.splat(&e, characterFill)
+		case s.small(&e):
+			s.stand(&e)
+			s.splat(&e, thingFill)
+		default:
+			s.classify(box, &e, meshes[flags.Mesh()].Material)
+			s.drawMesh(&clustered[flags.Mesh()], &t.Transforms[id])
+		}
+	}
+	s.deepest = max(s.deepest, s.sheets[1]) // one sheet alone has nothing to fight with
+}
+
+// classify says what kind of surface a large instance has.
+func (s *strip) classify(box *geom.Box, e *extent, m *scene.Material) {
+	size := box.Size()
+	widest := max(size[0], size[1], size[2])
+	s.sparse = m.Alpha != scene.Opaque
+	switch {
+	case m.Unlit:
+		s.kind = unshaded
+	case s.kind == solid && sheetRatio*min(size[0], size[1], size[2]) < widest && widest > 2*(e.z-e.halfZ):
+		s.kind = sheet
+	}
+	if reach := e.z + e.halfZ; s.kind == solid {
+		s.stand(e)
+	} else {
+		s.sheets = [2]float32{max(s.sheets[0], reach), max(s.sheets[1], min(s.sheets[0], reach))}
+		if s.kind == unshaded && widest < e.z-e.halfZ { // a sign, and not a sky
+			s.stand(e)
+		}
+	}
+}
+
+func (s *strip) stand(e *extent) {
+	s.standing |= between(e.z-e.halfZ, e.z+e.halfZ)
+	if far := e.z + e.halfZ; far > s.deepest {
+		s.deepest = far
+	}
+}
+
+// nearness is the float of a key. Under perspective it is 1 / depth that is linear across the screen.
+func (s *strip) nearness(depth float32) float32 {
+	if s.perspective {
+		return 1 / depth
+	}
+	return s.far - depth
+}
+
+// centres returns the cells, from the middle of a buffer so many wide, whose centres lie from lo to hi.
+func centres(lo, hi float32, size, first, end int) (from, to int) {
+	shift := float32(size+1) / 2
+	if !(lo+shift < float32(end+1) && hi+shift > float32(first)) {
+		return 0, 0
+	}
+	from, to = first, end
+	if lo+shift > float32(first) {
+		from = int(lo + shift)
+	}
+	if hi+shift < float32(end) {
+		to = int(hi + shift)
+	}
+	return from, to
+}
+
+// splat draws a flat rectangle in the place of what a box holds.
+func (s *strip) splat(e *extent, fill float32) {
+	if near := e.z - e.halfZ; near < s.nearest {
+		s.nearest = near
+	}
+	depth := e.z - e.halfZ*fill/2
+	if !(depth > s.near && depth < s.far) {
+		return
+	}
+	scale := 1 / s.w(depth)
+	x, y, halfX, halfY := e.x*scale, e.y*scale, e.halfX*fill*scale, e.halfY*fill*scale
+	left, right := centres(x-halfX, x+halfX, columns, s.left, s.left+stripWidth)
+	if left >= right {
+		return
+	}
+	bottom, top := centres(y-halfY, y+halfY, rows, 0, rows)
+	k := newKey(s.nearness(depth), s.kind)
+	for row := bottom; row < top; row++ {
+		for column := left; column < right; column++ {
+			s.put(column, row, k)
+		}
+	}
+}
+
+func (s *strip) put(column, row int, k key) {
+	if cell := &s.cells[row][column%stripWidth]; !s.sparse || (column+row)&1 == 0 {
+		*cell = max(*cell, k)
+	}
+}
+
+// resolve writes the strip's part of the depths.
+func (s *strip) resolve(depths *[rows * columns]float32) {
+	for row := range s.cells {
+		out := depths[row*columns+s.left:][:stripWidth]
+		for i, k := range &s.cells[row] {
+			out[i] = 0
+			if k.kind() != unshaded {
+				out[i] = s.nearness(math.Float32frombits(uint32(k))) // it is its own inverse
+			}
+		}
+	}
+}

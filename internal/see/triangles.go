@@ -1,0 +1,159 @@
+package see
+
+import (
+	"math"
+
+	"github.com/shadowpass/shadowpass/geom"
+)
+
+func (s *strip) drawMesh(c *clusters, toWorld *geom.Affine) {
+	relative := *toWorld
+	for row := range 3 {
+		relative[4*row+3] -= s.eye[4*row+3]
+	}
+	toView := s.view.Mul(relative)
+	switch {
+	case c.mesh.Material.DoubleSided:
+		s.facing = 0
+	case toWorld.Mirrors():
+		s.facing = -1
+	default:
+		s.facing = 1
+	}
+	s.drawRun(c, &toView, len(c.levels)-1, 0)
+}
+
+// drawRun draws up to fanOut clusters of a level, from the first on. Level -1 is the triangles.
+func (s *strip) drawRun(c *clusters, toView *geom.Affine, level, first int) {
+	if level < 0 {
+		indices, positions := c.mesh.Indices, c.mesh.Positions
+		for i := 3 * first; i < 3*min(first+fanOut, c.triangles); i += 3 {
+			var corners [3]corner
+			for k := range corners {
+				m, p := toView, &positions[indices[i+k]]
+				z := m[8]*p[0] + m[9]*p[1] + m[10]*p[2] + m[11]
+				corners[k] = corner{
+					m[0]*p[0] + m[1]*p[1] + m[2]*p[2] + m[3], m[4]*p[0] + m[5]*p[1] + m[6]*p[2] + m[7], s.w(z), z,
+				}
+			}
+			s.drawTriangle(&corners)
+		}
+		return
+	}
+	boxes := c.levels[level]
+	for i := first; i < min(first+fanOut, len(boxes)); i++ {
+		switch e := measure(toView, &boxes[i], 0, 0, 0); {
+		case s.outside(&e):
+		case s.small(&e):
+			s.splat(&e, thingFill)
+		default:
+			s.drawRun(c, toView, level-1, i*fanOut)
+		}
+	}
+}
+
+type corner struct{ x, y, w, z float32 }
+
+// A linear is the function a x + b y + c of a place in the buffer.
+type linear struct{ a, b, c float64 }
+
+func (f linear) at(x, y float64) float64 { return f.a*x + f.b*y + f.c }
+func (f linear) scale(k float64) linear  { return linear{f.a * k, f.b * k, f.c * k} }
+func (f linear) add(g linear) linear     { return linear{f.a + g.a, f.b + g.b, f.c + g.c} }
+
+// edge is the cross product of two corners, which is 0 along the line through them.
+func edge(p, q *corner) linear {
+	px, py, pw, qx, qy, qw := float64(p.x), float64(p.y), float64(p.w), float64(q.x), float64(q.y), float64(q.w)
+	return linear{py*qw - pw*qy, pw*qx - px*qw, px*qy - py*qx}
+}
+
+// drawTriangle works in homogeneous coordinates, so a triangle that reaches behind the camera needs no
+// clipping. Divided by their determinant, the three edge functions are the corners' weights over depth.
+func (s *strip) drawTriangle(v *[3]corner) {
+	if s.rejects(v) {
+		return
+	}
+	edges := [3]linear{edge(&v[1], &v[2]), edge(&v[2], &v[0]), edge(&v[0], &v[1])}
+	determinant := edges[0].a*float64(v[0].x) + edges[0].b*float64(v[0].y) + edges[0].c*float64(v[0].w)
+	if determinant == 0 || determinant*s.facing < 0 {
+		return
+	}
+	var nearness linear
+	for k := range edges {
+		edges[k] = edges[k].scale(1 / determinant)
+		if s.perspective {
+			nearness = nearness.add(edges[k])
+		} else {
+			nearness = nearness.add(edges[k].scale(float64(s.far - v[k].z)))
+		}
+	}
+	r := s.rectangle(v)
+	if closest := lesser(lesser(v[0].z, v[1].z), v[2].z); closest < s.nearest {
+		s.approach(closest, nearness, r)
+	}
+	left, right := centres(r.x0, r.x1, columns, s.left, s.left+stripWidth)
+	bottom, top := centres(r.y0, r.y1, rows, 0, rows)
+	if left >= right {
+		return
+	}
+	least, most := float64(s.nearness(s.far)), float64(s.nearness(s.near))
+	for row := bottom; row < top; row++ {
+		x, y := float64(left)-(columns-1)/2.0, float64(row)-(rows-1)/2.0
+		e0, e1, e2, n := edges[0].at(x, y), edges[1].at(x, y), edges[2].at(x, y), nearness.at(x, y)
+		for column := left; column < right; column++ {
+			if e0 >= 0 && e1 >= 0 && e2 >= 0 && n > least && n < most {
+				s.put(column, row, newKey(float32(n), s.kind))
+			}
+			e0, e1, e2, n = e0+edges[0].a, e1+edges[1].a, e2+edges[2].a, n+nearness.a
+		}
+	}
+}
+
+// rejects reports whether all three corners are beyond one side of the strip.
+func (s *strip) rejects(v *[3]corner) bool {
+	x0 := float32(s.left - columns/2)
+	x1 := x0 + stripWidth
+	a, b, c := &v[0], &v[1], &v[2]
+	const y = rows / 2
+	return a.x < x0*a.w && b.x < x0*b.w && c.x < x0*c.w || a.x > x1*a.w && b.x > x1*b.w && c.x > x1*c.w ||
+		a.y < -y*a.w && b.y < -y*b.w && c.y < -y*c.w || a.y > y*a.w && b.y > y*b.w && c.y > y*c.w ||
+		a.z < s.near && b.z < s.near && c.z < s.near
+}
+
+// A rectangle is part of the buffer, measured from its middle.
+type rectangle struct{ x0, x1, y0, y1 float32 }
+
+// lesser and greater are faster than min and max, which must look for NaNs.
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b float32) float32 { return -lesser(-a, -b) }
+
+// rectangle returns the part of the strip that a triangle may cover.
+func (s *strip) rectangle(v *[3]corner) rectangle {
+	x0 := float32(s.left - columns/2)
+	whole := rectangle{x0, x0 + stripWidth, -rows / 2, rows / 2}
+	r := rectangle{whole.x1, whole.x0, whole.y1, whole.y0}
+	for k := range v {
+		if !(v[k].w > 0) {
+			return whole
+		}
+		x, y := v[k].x/v[k].w, v[k].y/v[k].w
+		r = rectangle{lesser(r.x0, x), greater(r.x1, x), lesser(r.y0, y), greater(r.y1, y)}
+	}
+	return rectangle{greater(r.x0, whole.x0), lesser(r.x1, whole.x1), greater(r.y0, whole.y0), lesser(r.y1, whole.y1)}
+}
+
+// approach lowers the nearest depth for a triangle. No point of it is nearer than its closest corner, nor
+// than its plane comes at a corner of its rectangle. The second is what counts for a floor under the camera.
+func (s *strip) approach(closest float32, nearness linear, r rectangle) {
+	most := nearness.c + math.Max(nearness.a*float64(r.x0), nearness.a*float64(r.x1)) +
+		math.Max(nearness.b*float64(r.y0), nearness.b*float64(r.y1))
+	if most > 0 {
+		s.nearest = lesser(s.nearest, greater(closest, s.nearness(float32(most))))
+	}
+}

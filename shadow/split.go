@@ -1,0 +1,153 @@
+package shadow
+
+import "math"
+
+// splitRatio is the most that the far depth exceeds the depth from which a blind split
+// starts. The first cascade still reaches the camera.
+const splitRatio = 512
+
+// splitBlindly spreads the cascades over all the depths that the bounds allow. Under perspective a pixel
+// grows in step with depth, so equal ratios of depth give every cascade the same texels to a pixel.
+func (p *Plan) splitBlindly(near, far float64) {
+	start := max(near, far/splitRatio)
+	for i := range p.Splits {
+		share := float64(i+1) / Cascades
+		if p.eye.slope[1] == 0 { // every depth is seen at the same scale
+			p.Splits[i] = float32(near + (far-near)*share)
+		} else {
+			p.Splits[i] = float32(start * math.Pow(far/start, share))
+		}
+	}
+}
+
+const (
+	maxRungs = 48
+	// leastRungs is how many steps the ladder should have between the nearest and the farthest thing seen.
+	leastRungs = 6
+	// outerCost is how much worse the picture may be, as a factor, to save drawing an outer map.
+	outerCost = 1.1
+)
+
+// A ladder is the depths at which a cascade may end, and how much of the picture lies between each two.
+//
+// Its rungs are the float32s whose last bits are zero: 1, 1.5, 2, 3, 4, 6 and so on, or finer steps for a
+// shallow view. They do not move with the camera, so a split stays put until another rung is clearly better.
+type ladder struct {
+	count  int
+	depths [maxRungs + 1]float64 // where each step ends; the last is the plan's Far
+	middle [maxRungs + 1]float64 // the mean depth of the cells on each step
+	weight [maxRungs + 1]float64
+}
+
+// climb fills the ladder, and reports whether anything is seen.
+func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
+	lo, hi := seen.span(near, far)
+	if lo > hi {
+		return false
+	}
+	var offset float32 // a large one makes the rungs evenly spaced
+	if !perspective {
+		offset = float32(ceilPow2(float64(far)))
+	}
+	rung := func(depth float32, shift int) int { return int(math.Float32bits(depth+offset) >> shift) }
+	shift := 22                                                                 // two rungs to a doubling
+	for ; shift > 19 && rung(hi, shift)-rung(lo, shift) < leastRungs; shift-- { //revive:disable-line:empty-block
+	}
+	first := max(rung(lo, shift), rung(hi, shift)+Cascades-maxRungs)
+	for l.count = 0; l.count < rung(hi, shift)-first+Cascades; l.count++ {
+		depth := math.Float32frombits(uint32(first+l.count+1)<<shift) - offset
+		if depth >= far {
+			break
+		}
+		l.depths[l.count] = float64(depth)
+	}
+	l.depths[l.count] = float64(far)
+	l.count++
+	for cell, depth := range seen.Depths {
+		if depth > near && depth < far {
+			step, weight := min(max(rung(depth, shift)-first, 0), l.count-1), seen.weight(cell)
+			l.weight[step] += float64(weight)
+			l.middle[step] += float64(weight * depth)
+		}
+	}
+	for step, weight := range l.weight[:l.count] {
+		if weight > 0 {
+			l.middle[step] /= weight
+		}
+	}
+	return true
+}
+
+// harm is how wrong a pixel's shadow is likely to be, when a texel is so many pixels wide. An edge is out
+// of place in proportion to that. Past a few pixels it is plain to see, and past a few dozen the
+// shadow is as good as lost, so that a sliver of far ground cannot take the foreground's texels.
+func harm(pixels float64) float64 {
+	const plain, lost = 3, 24
+	if pixels > lost {
+		pixels = lost
+	}
+	if pixels > plain {
+		return pixels + 2*(pixels-plain)
+	}
+	return pixels
+}
+
+// cost is the harm done by one map of so many texels, over the steps of the ladder from first to last.
+func (p *Plan) cost(l *ladder, first, last int, texels float64) (sum float64) {
+	from := float64(p.Near)
+	if first > 0 {
+		from = blend * l.depths[first-1]
+	}
+	texel := min(p.eye.diameter(from, l.depths[last]), p.bounds.corners[7].sub(p.bounds.corners[0]).length()) / texels
+	for step := first; step <= last; step++ {
+		if l.weight[step] > 0 {
+			sum += l.weight[step] * harm(texel/p.pixel(l.middle[step]))
+		}
+	}
+	return sum
+}
+
+// splitBySight ends the cascades where they do the least harm to what is seen, by dynamic programming
+// over the ladder. What lies past the last is left to an outer map. It returns the weight of that.
+func (p *Plan) splitBySight(seen *Seen) (outer demand) {
+	var l ladder
+	if !l.climb(seen, p.Near, p.Far, p.eye.slope[1] > 0) || l.count < Cascades {
+		return demand{}
+	}
+	// least[k][j] is the least cost of covering steps 0 to j with cascades 0 to k, and before[k][j] is
+	// the step on which cascade k-1 then ends.
+	var least [Cascades][maxRungs + 1]float64
+	var before [Cascades][maxRungs + 1]uint8
+	texels := float64(p.options.AtlasSize / 2)
+	for j := range l.count {
+		least[0][j] = p.cost(&l, 0, j, texels)
+		for k := 1; k < Cascades; k++ {
+			least[k][j] = math.Inf(1)
+		}
+		for i := range j {
+			cost := p.cost(&l, i+1, j, texels)
+			for k := 1; k < Cascades; k++ {
+				if total := least[k-1][i] + cost; total < least[k][j] {
+					least[k][j], before[k][j] = total, uint8(i)
+				}
+			}
+		}
+	}
+	top := l.count - 1
+	last, best := top, least[Cascades-1][top]/outerCost
+	for j := Cascades - 1; j < top; j++ {
+		if total := least[Cascades-1][j] + p.cost(&l, j+1, top, texels/2); total < best {
+			last, best = j, total
+		}
+	}
+	for step := last + 1; step <= top; step++ {
+		if l.weight[step] > 0 {
+			width := p.eye.diameter(l.depths[last], l.depths[top])
+			outer.add(l.weight[step]/float64(len(seen.Depths)), width/p.pixel(l.middle[step]))
+		}
+	}
+	for k := Cascades - 1; k >= 0; k-- {
+		p.Splits[k], last = float32(l.depths[last]), int(before[k][last])
+	}
+	return outer
+}
