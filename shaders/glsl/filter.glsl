@@ -10,13 +10,16 @@ float smoothTaps(ShadowLookup s) {
     vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
     vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
     vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
-    vec2 votes = vec2(1e-4); // with none, the point is lit
+    vec4 votes = vec4(1e-4, 0.0, 0.0, 0.0); // with none, the point is lit
     for (int y = 0; y < 3; y++) {
         vec2 at = floor(s.texel) + vec2(0.5, float(y) - 0.5);
-        mat3x2 row = mat3x2(shadowVote(s, at - vec2(1.0, 0.0)), shadowVote(s, at), shadowVote(s, at + vec2(1.0, 0.0)));
+        mat3x4 row = mat3x4(shadowVote(s, at - vec2(1.0, 0.0)), shadowVote(s, at), shadowVote(s, at + vec2(1.0, 0.0)));
         votes += up[y] * (row * across);
     }
-    return votes.x / votes.y;
+    // Past the end of a wall, its plane runs through the roof that shades it and out into the light.
+    // So where the receiver ends, neither of those says anything about the point.
+    float lit = votes.x + votes.z * (votes.w > 0.0 ? 0.02 : 1.0);
+    return lit / (lit + votes.y);
 }
 
 #if defined(FILTER_HARD)

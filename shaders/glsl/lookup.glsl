@@ -8,8 +8,8 @@
 //             v      .  /                      the receiver nor a facet beside it counts as a caster
 //       # # # # #  .  /  receiver
 //       # # # #  .  /
-//       - - - -.- /- - - one texel nearer      nearer the light than the point is, since a surface
-//            .  o  the point                   beyond it may bend up towards the light
+//       # # #  .  /                            nearer the light than the point is, since a surface
+//       - - -.- -o  the point                  beyond it may bend up towards the light
 //
 // The lookup itself is never moved, so shadows stay attached to their casters.
 #include "lights.glsl"
@@ -22,7 +22,7 @@ struct ShadowLookup {
     float depth;     // of the lifted plane there, as the map stores depth
     vec2 slope;      // its change per texel
     float lift;      // by how much that is less than the point's own depth
-    float nearer;    // the depth below which something is clearly nearer the light than the point
+    float stride;    // the change of depth over a texel's width, along the light
     vec2 density;    // texels per metre at the point
     float lightSize; // as in Incoming
     float distance;  // of the point along the map's axis, in metres
@@ -68,12 +68,8 @@ ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float 
                           : coding.y * (p.z + lift / facing) - depthNoise;
     s.slope = coding.y * n.xy / (place.xy * (perspective ? lifted : -facing));
 
-    // Where the light grazes, the lifted plane is many texels nearer the light. A wall that close would
-    // leak if the plane alone decided.
-    float own = perspective ? 0.5 + coding.y / p.z : coding.y * p.z;
-    float perMetre = perspective ? -coding.y / (p.z * p.z) : coding.y;
-    s.lift = own - s.depth;
-    s.nearer = max(own - (texel + rounding) * perMetre - depthNoise, s.depth);
+    s.lift = (perspective ? 0.5 + coding.y / p.z : coding.y * p.z) - s.depth;
+    s.stride = (texel + rounding) * (perspective ? -coding.y / (p.z * p.z) : coding.y) + depthNoise;
     return s;
 }
 
@@ -84,18 +80,28 @@ float shadowTexel(ShadowLookup s, vec2 at) { return texelFetch(uAtlas, ivec2(cla
 float shadowPlane(ShadowLookup s, vec2 at) { return s.depth + dot(floor(at) + 0.5 - s.texel, s.slope); }
 
 // shadowLimit returns the depth below which that texel shades the point.
-float shadowLimit(ShadowLookup s, vec2 at) { return min(shadowPlane(s, at), s.nearer); }
+float shadowLimit(ShadowLookup s, vec2 at) { return min(shadowPlane(s, at), s.depth + s.lift); }
 
 // shadowTap returns 1 if the texel that holds a position lets light through to the point, else 0.
 float shadowTap(ShadowLookup s, vec2 at) { return step(shadowLimit(s, at), shadowTexel(s, at)); }
 
-// shadowVote returns that and 1, or two zeros if the texel cannot tell. That is when it holds something
-// that is nearer the light, and yet neither above the receiver's plane nor in it. In the corner of a room
-// such a texel lies outside the wall, and holds the very roof that shades the point.
-vec2 shadowVote(ShadowLookup s, vec2 at) {
-    float stored = shadowTexel(s, at), plane = shadowPlane(s, at);
-    bool lit = stored >= s.nearer || abs(stored - plane - s.lift) < 0.25 * s.lift;
-    return vec2(lit, lit || stored < plane);
+// shadowVote sorts a texel into one of four kinds, for a filter that must not leak at corners:
+//
+//   x  it lets light through
+//   y  it shades the point
+//   z  the receiver's plane is well towards the light there, and the texel holds that plane
+//   w  likewise, but it holds something else; or what it holds is well towards the light, and not above the plane
+//
+// A caster that all but touches the point counts several times over. At the foot of a thin wall it is
+// otherwise outvoted by the lit floor on the other side.
+vec4 shadowVote(ShadowLookup s, vec2 at) {
+    const float inPlane = 0.06, contactTexels = 3.0, contactVotes = 8.0;
+    float stored = shadowTexel(s, at), plane = shadowPlane(s, at) + s.lift, own = s.depth + s.lift;
+    if (stored < min(plane - s.lift, own)) {
+        return vec4(0.0, own - stored < contactTexels * s.stride ? contactVotes : 1.0, 0.0, 0.0);
+    }
+    if (min(stored, plane) > own - s.stride) return vec4(1.0, 0.0, 0.0, 0.0);
+    return abs(stored - plane) < inPlane * s.lift ? vec4(0.0, 0.0, 1.0, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
 }
 
 // shadowPenumbra returns the radius, in metres at the point, of the penumbra of a caster with a stored depth.

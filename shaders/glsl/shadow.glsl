@@ -33,6 +33,25 @@ bool covers(ShadowLookup s) { return s.border > 0.0 && s.depth < 1.0 && s.texel 
 // A facet that faces the light by less than this cosine is not trusted to shade itself.
 const float grazing = 0.04;
 
+// behindWall reports whether a point may be just behind a wall that shades the rest of its pixel.
+//
+// A multisampled pixel is shaded once, at its centre. Where a floor runs on under a thin wall, that centre can
+// be out in the sun while the samples that show are in the room. The room is on the camera's side, so this
+// looks a little that way along the surface, for a caster so close that it can only be such a wall.
+bool behindWall(Incoming light, int slot, Surface s) {
+    const float stepPixels = 1.5, longestPixels = 4.0, rise = 0.4, reach = 2.5;
+    vec3 way = s.toEye - s.plane * dot(s.toEye, s.plane);
+    vec2 onScreen = vec2(dot(cross(way, s.up), s.plane), dot(cross(s.across, way), s.plane));
+    float scale = min(stepPixels * length(cross(s.across, s.up)) / max(length(onScreen), 1e-30),
+                      longestPixels * min(length(s.across), length(s.up)) / max(length(way), 1e-6));
+    // The step rises a little, so as not to go under a surface that bends up.
+    float stepped = scale * length(way);
+    ShadowLookup probe = lookUp(light, slot, s.position + way * scale + s.plane * (rise * stepped), s.plane, s.rounding);
+    float texels = 1.0 + reach * stepped * min(probe.density.x, probe.density.y);
+    float stored = shadowTexel(probe, probe.texel);
+    return stored < shadowLimit(probe, probe.texel) && stored > probe.depth + probe.lift - texels * probe.stride;
+}
+
 // visibility returns the share of a light that nothing blocks.
 //
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
@@ -46,6 +65,9 @@ float visibility(Incoming light, Surface s) {
     vec3 normal = curved ? s.smoothed : s.plane, position = curved ? s.position + s.smoothed * s.bulge : s.position;
 
     Choice choice = chooseMap(light, s.position);
+#ifdef MULTISAMPLED
+    if (!curved && behindWall(light, choice.slot, s)) return 0.0;
+#endif
     float lit = 0.0, weight = 1.0 - choice.fade;
     do {
         ShadowLookup lookup = lookUp(light, choice.slot, position, normal, s.rounding);

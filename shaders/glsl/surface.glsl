@@ -19,6 +19,7 @@ struct Surface {
     float bulge;    // how far the curved surface that the triangle stands for lies above it
     float rounding; // how far from the triangle float32 may have put the position
     vec3 toEye;
+    vec3 across, up; // the steps along the triangle to the next pixels
     vec4 color;
     vec3 emissive;
     float metallic, roughness, occlusion;
@@ -47,7 +48,9 @@ vec3 bump(vec3 normal, float side) {
 Surface findSurface() {
     Surface s;
     float side = gl_FrontFacing ? 1.0 : -1.0;
-    s.plane = normalize(cross(normalize(dFdx(vPosition)), normalize(dFdy(vPosition))));
+    s.across = dFdx(vPosition);
+    s.up = dFdy(vPosition);
+    s.plane = normalize(cross(normalize(s.across), normalize(s.up)));
     // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
     s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;

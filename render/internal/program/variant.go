@@ -48,7 +48,7 @@ const (
 type Style struct {
 	Filter string // as the flag spells it
 	View   string // likewise, for a view of one light; else empty
-	// Multisampled has cut-outs tested at each sample.
+	// Multisampled says that a pixel has several samples.
 	Multisampled bool
 	// LogDepth has each pixel write the logarithm of its depth, for a view too deep for the usual 1 / depth.
 	LogDepth bool

@@ -137,7 +137,6 @@ func (s *Submitter) bind(b *bucket) {
 		v := program.Variant{Files: b.files, Features: b.features}
 		if b.files == program.Main {
 			v.Style = s.style
-			v.Multisampled = v.Multisampled && b.features&program.Cutout != 0 // no other shader looks at it
 		}
 		if b.program = s.compile(v); b.program == nil {
 			return
