@@ -5,6 +5,7 @@ package render
 import (
 	"context"
 
+	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
@@ -42,7 +43,7 @@ func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *St
 		return err
 	}
 	for r.culler.Next() {
-		if err := r.drawResult(r.culler.Result().Job); err != nil {
+		if err := r.drawResult(r.culler.Result()); err != nil {
 			return err
 		}
 	}
@@ -50,6 +51,9 @@ func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *St
 		return err
 	}
 	r.shadows.End()
+	if err := r.sendTrees(ctx, s); err != nil {
+		return err
+	}
 	stats.Shadows, stats.ShadowDrawCalls = r.watch.lap(), r.submitter.Issued()
 
 	err := r.drawPicture(s, f)
@@ -85,7 +89,10 @@ func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 	r.work.reset(plan)
 	for light := range plan.Lights {
 		if maps := plan.Lights[light].Views; len(maps) > 0 && (!view.oneLight || light == f.Light) {
-			r.work.addLight(maps, cache, r.culler.Changed(), r.lists.ForLight())
+			r.work.addMaps(maps, cache, r.culler.Changed(), r.lists.ForLight())
+			if r.trees != nil {
+				r.work.addRays(maps)
+			}
 		}
 	}
 	r.work.addPicture(r.lists.ForCamera(r.sight.Instances[:]), &r.lighting)
@@ -103,32 +110,55 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 	if view := f.View.spec(); view.oneLight {
 		style.View = view.name
 	}
+	if r.trees != nil {
+		r.trees.Begin(s, r.planner.eye.Transform.Position())
+		style.RayCutouts = r.trees.CutOuts()
+	}
 	r.submitter.Begin(style, f.Disable&OptInstancing == 0)
 	return r.shadows.Begin(r.work.maps > 0)
 }
 
-// drawResult sends the poses that a job's list needs, and draws its maps if it is a light's.
-func (r *Renderer) drawResult(job int) error {
-	light := r.work.lights[job]
-	if light == tableJob {
-		return nil
+// drawResult does the GL thread's part of a job.
+func (r *Renderer) drawResult(result *cull.Result) error {
+	switch p, list := r.work.purposes[result.Job], r.lists.List(result.Job); p.kind {
+	case mapsJob:
+		r.sendPoses(list)
+		defer r.watch.drew(result.Job, r.pool.Now())
+		return r.shadows.Draw(r.submitter, r.planner.maps.Lights[p.light].Views, list)
+	case raysJob:
+		r.trees.Add(p.light, result.Views)
+	case cameraJob:
+		r.sendPoses(list)
+	case tableJob:
 	}
-	list := r.lists.List(job)
+	return nil
+}
+
+// sendPoses sends the poses that a list needs, each run while the workers are posing the next.
+func (r *Renderer) sendPoses(list *drawlist.List) {
 	for first, poses := r.poser.Next(list); poses != nil; first, poses = r.poser.Next(list) {
 		start := r.pool.Now()
 		r.store.SendPoses(first, poses)
 		r.watch.drew(jobs.NoJob, start)
 	}
-	if light == cameraJob {
+}
+
+// sendTrees builds and sends what the exact filter traces, if that is the filter.
+func (r *Renderer) sendTrees(ctx context.Context, s *scene.Scene) error {
+	if r.trees == nil {
 		return nil
 	}
-	defer r.watch.drew(job, r.pool.Now())
-	return r.shadows.Draw(r.submitter, r.planner.maps.Lights[light].Views, list)
+	defer r.pool.Caller().Record(jobs.Tag(Culling), jobs.NoJob, r.pool.Now())
+	if err := r.trees.Build(ctx, r.loan(), len(s.Lights())); err != nil {
+		return err
+	}
+	r.lighting.SetDirectory(r.trees.Directory)
+	return r.rays.Send(r.trees)
 }
 
 // drawPicture runs the passes that follow the shadow maps, in order.
 func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
-	view, seen := f.View.spec(), r.lists.List(r.work.job(cameraJob))
+	view, seen := f.View.spec(), r.lists.List(r.work.job(cameraJob, -1))
 	r.timer.Next()
 	if err := r.target.Begin(f.Width, f.Height, f.Samples); err != nil {
 		return err
@@ -152,7 +182,7 @@ func (r *Renderer) outlineSource(s *scene.Scene, f *Frame, seen *drawlist.List) 
 		Scene: s, Culler: r.culler, Plan: &r.planner.maps, Culled: &r.planner.culled,
 		Aspect: float32(f.Width) / float32(f.Height), Seen: seen,
 	}
-	if job := r.work.job(f.Light); f.Light >= 0 && job >= 0 {
+	if job := r.work.job(mapsJob, f.Light); job >= 0 {
 		from.Maps, from.Casters = from.Plan.Lights[f.Light].Views, r.lists.List(job)
 	}
 	return from
@@ -164,7 +194,10 @@ func (r *Renderer) count(stats *Stats) {
 	stats.ShadowViewsDrawn, stats.Casters, stats.StillCasters = drawn.Maps, drawn.Casters, drawn.StillCasters
 	stats.ShadowViews, stats.LightsUnshadowed = r.work.maps, r.planner.maps.Unshadowed
 	stats.DrawCalls, stats.CharactersPosed = r.submitter.Issued(), r.poser.Posed()
-	stats.ObjectsDrawn = len(r.lists.List(r.work.job(cameraJob)).Instances)
+	stats.ObjectsDrawn = len(r.lists.List(r.work.job(cameraJob, -1)).Instances)
 	stats.LightsVisible = len(r.lighting.Rows)
-	stats.Timeline = r.watch.timeline(r.work.lights)
+	if r.trees != nil {
+		stats.CharactersUntraced = r.trees.Untraced()
+	}
+	stats.Timeline = r.watch.timeline(r.work.purposes)
 }

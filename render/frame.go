@@ -56,7 +56,7 @@ func (f Frame) resolved() (Frame, error) {
 	switch {
 	case min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > MaxSize:
 		return f, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", f.Width, f.Height, MaxSize)
-	case f.Quality > QualityLow || f.Filter > FilterPCSS || f.View.spec().name == "" || f.Cull > cull.Serial ||
+	case f.Quality > QualityLow || f.Filter > FilterExact || f.View.spec().name == "" || f.Cull > cull.Serial ||
 		f.Samples < 0:
 		return f, errors.New("a frame has an unknown quality, filter, view or cull mode, or negative samples")
 	}
@@ -91,10 +91,15 @@ const (
 	FilterPCF  Filter = iota // 3x3 texels
 	FilterHard               // one texel
 	FilterPCSS               // as soft as the light's size makes it, and sharp at contact
+	// FilterExact traces rays at the edges of shadows, which are then where a ray tracer puts them, and
+	// smooth. Like the other sharp filters, it ignores a light's size.
+	FilterExact
 )
 
 // String returns the name in lower case.
-func (f Filter) String() string { return [...]string{"pcf", "hard", "pcss"}[min(f, FilterPCSS)] }
+func (f Filter) String() string {
+	return [...]string{"pcf", "hard", "pcss", "exact"}[min(f, FilterExact)]
+}
 
 // An Optimization is a set of things to turn off, to see what they are worth. None changes
 // the picture beyond rounding.

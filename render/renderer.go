@@ -12,6 +12,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/drawlist"
+	"github.com/shadowpass/shadowpass/internal/exact"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/see"
@@ -47,6 +48,7 @@ type Renderer struct {
 	lists    *drawlist.Builder
 	poser    drawlist.Poser
 	lighting lighting.Table
+	trees    *exact.Trees // nil unless the filter is exact
 	outlines outline.Lines
 
 	// The GPU's side, with the passes in order.
@@ -55,6 +57,7 @@ type Renderer struct {
 	submitter *submit.Submitter
 	timer     pass.Timer
 	shadows   pass.Shadow
+	rays      pass.Rays
 	target    pass.Target
 	color     pass.Color
 	lines     pass.Lines
@@ -160,6 +163,12 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 		r.scene = s
 		r.shadows.Cache.Forget()
 	}
+	if f.Filter != FilterExact {
+		r.trees = nil
+		r.rays.Free()
+	} else if r.trees == nil {
+		r.trees = &exact.Trees{}
+	}
 	r.culler.SetMode(f.Cull)
 	r.watch.last = 0
 	glstate.Enter(r.clipControl)
@@ -172,9 +181,11 @@ func (r *Renderer) replaceCuller(switches Optimization) {
 		o.NewIndex = cull.NewBruteForce
 	}
 	r.poser.Portable = switches&OptSIMD != 0
-	r.culler, r.cullerOf = cull.NewOn(jobs.Loan{Pool: r.pool, Portable: r.poser.Portable}, o), switches
+	r.culler, r.cullerOf = cull.NewOn(r.loan(), o), switches
 	r.shadows.Cache.Forget()
 }
+
+func (r *Renderer) loan() jobs.Loan { return jobs.Loan{Pool: r.pool, Portable: r.poser.Portable} }
 
 // end waits for the workers, however far the frame got, and returns all that went wrong.
 func (r *Renderer) end(drawing error) error {
@@ -183,7 +194,7 @@ func (r *Renderer) end(drawing error) error {
 	err := errors.Join(drawing, r.culler.Wait(), r.poser.End(), gpu.Err())
 	r.pool.End()
 	if err != nil { // what the GPU holds cannot be trusted
-		r.scene = nil
+		r.scene, r.trees = nil, nil
 		r.store.Forget()
 	}
 	return err
@@ -243,6 +254,7 @@ func (r *Renderer) Close() {
 	r.submitter.Free()
 	r.timer.Free()
 	r.shadows.Free()
+	r.rays.Free()
 	r.target.Free()
 	r.color.Free()
 	r.lines.Free()

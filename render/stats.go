@@ -16,6 +16,9 @@ type Stats struct {
 	LightsVisible    int
 	LightsUnshadowed int // visible lights that found no room in the atlas
 	CharactersPosed  int
+	// CharactersUntraced counts those past [FilterExact]'s budget of 262,144 triangles a frame. The
+	// nearest come first. The edges of the others' shadows are as with [FilterPCF].
+	CharactersUntraced int
 
 	// The time that the calling goroutine spent in each stage. Shadows runs from the
 	// start of culling until the last map has been drawn.

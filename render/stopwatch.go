@@ -36,15 +36,15 @@ func (w *stopwatch) drew(job int, since time.Duration) {
 	w.pool.Caller().Record(jobs.Tag(Drawing), job, since)
 }
 
-// timeline returns what each goroutine did. lights says what each job was for.
-func (w *stopwatch) timeline(lights []int) []Span {
+// timeline returns what each goroutine did.
+func (w *stopwatch) timeline(purposes []purpose) []Span {
 	w.spans = w.spans[:0]
 	for e := range w.pool.Timeline {
 		span := Span{Goroutine: e.Worker, Activity: Activity(e.Tag), Light: -1, Start: e.Start, End: e.End}
 		if span.Activity == Seeing {
 			span.Camera = true
 		} else if e.Job != jobs.NoJob {
-			span.Light, span.Camera = max(lights[e.Job], -1), lights[e.Job] < 0
+			span.Light, span.Camera = purposes[e.Job].light, purposes[e.Job].light < 0
 		}
 		w.spans = append(w.spans, span)
 	}

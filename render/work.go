@@ -11,32 +11,55 @@ import (
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
-// What a job is for, if not a light.
-const cameraJob, tableJob = -1, -2
+// A purpose is what a job is for.
+type purpose struct {
+	kind  jobKind
+	light int // or -1
+}
 
-// work is a frame's jobs for the culler: one for each light that has maps, one for the camera,
-// and one that fills the lighting table.
+type jobKind uint8
+
+const (
+	mapsJob   jobKind = iota // the casters that a light's maps lack
+	raysJob                  // all of a light's casters, for the exact filter
+	cameraJob                // the draws of what the camera sees
+	tableJob                 // the lighting table
+)
+
+// work is a frame's jobs for the culler.
 type work struct {
-	jobs   []cull.Job
-	lights []int // by job: the number of its light, cameraJob or tableJob
-	views  []cull.View
-	maps   int
+	jobs     []cull.Job
+	purposes []purpose // by job
+	views    []cull.View
+	maps     int
 }
 
 func (w *work) reset(plan *shadow.Plan) {
-	w.jobs = slices.Grow(w.jobs[:0], len(plan.Lights)+2)
-	w.lights = slices.Grow(w.lights[:0], len(plan.Lights)+2)
-	w.views, w.maps = slices.Grow(w.views[:0], cap(plan.Views)), 0
+	w.jobs = slices.Grow(w.jobs[:0], 2*len(plan.Lights)+2)
+	w.purposes = slices.Grow(w.purposes[:0], cap(w.jobs))
+	w.views, w.maps = slices.Grow(w.views[:0], 2*cap(plan.Views)), 0
 }
 
-// addLight adds the job of a light, which looks only for the casters that the cache lacks.
-func (w *work) addLight(maps []shadow.View, cache *mapcache.Cache, changed []geom.Box, then cull.Stage) {
+// add adds a job for the views from first on.
+func (w *work) add(p purpose, first int, then cull.Stage) {
+	w.jobs, w.purposes = append(w.jobs, cull.Job{Views: w.views[first:], Then: then}), append(w.purposes, p)
+}
+
+func (w *work) addMaps(maps []shadow.View, cache *mapcache.Cache, changed []geom.Box, then cull.Stage) {
 	first := len(w.views)
 	for i := range maps {
 		w.views = append(w.views, cache.Search(&maps[i], changed))
 	}
 	w.maps += len(maps)
-	w.jobs, w.lights = append(w.jobs, cull.Job{Views: w.views[first:], Then: then}), append(w.lights, maps[0].Light)
+	w.add(purpose{mapsJob, maps[0].Light}, first, then)
+}
+
+func (w *work) addRays(maps []shadow.View) {
+	first := len(w.views)
+	for i := range maps {
+		w.views = append(w.views, cull.View{Planes: maps[i].Casters, Casters: true})
+	}
+	w.add(purpose{raysJob, maps[0].Light}, first, nil)
 }
 
 // addPicture adds the other two jobs. They are long ones, so they go first among those that the
@@ -44,8 +67,10 @@ func (w *work) addLight(maps []shadow.View, cache *mapcache.Cache, changed []geo
 func (w *work) addPicture(camera, table cull.Stage) {
 	place := min(1, len(w.jobs))
 	w.jobs = slices.Insert(w.jobs, place, cull.Job{Then: camera}, cull.Job{Then: table})
-	w.lights = slices.Insert(w.lights, place, cameraJob, tableJob)
+	w.purposes = slices.Insert(w.purposes, place, purpose{cameraJob, -1}, purpose{tableJob, -1})
 }
 
-// job returns the number of the job for a light or the camera, or -1.
-func (w *work) job(light int) int { return slices.Index(w.lights, light) }
+// job returns the number of the job that has a purpose, or -1.
+func (w *work) job(kind jobKind, light int) int {
+	return slices.Index(w.purposes, purpose{kind, light})
+}

@@ -84,27 +84,58 @@ func deform(in *Instance, key world.Key, palette []geom.Affine, entry int) {
 	m.Normals = slices.Clone(m.Normals)
 	m.Tangents = slices.Clone(m.Tangents)
 	m.Influences, m.Targets, in.Mesh = nil, nil, &m
-	weights := palette[entry-weightEntries(from):]
 	for i := range from.Targets {
-		m.morph(&from.Targets[i], weights[i/world.WeightsPerMatrix][i%world.WeightsPerMatrix])
+		m.morph(&from.Targets[i], morphWeight(from, palette, entry, i))
 	}
 	if key&world.Skinned == 0 {
 		return
 	}
 	for v := range m.Positions {
-		var sum geom.Affine
-		for _, set := range from.Influences {
-			for i, weight := range set[v].Weights {
-				for k, element := range &palette[entry+int(set[v].Joints[i])] {
-					sum[k] += weight * element
-				}
-			}
-		}
-		m.transformVertex(v, &sum)
+		m.transformVertex(v, new(skinMatrix(from, v, palette[entry:])))
 	}
 	if in.Transform.Mirrors() != (key&world.Mirrored != 0) {
 		m.Indices = slices.Clone(m.Indices)
 		slices.Reverse(m.Indices)
+	}
+}
+
+func morphWeight(m *Mesh, palette []geom.Affine, entry, target int) float32 {
+	return palette[entry-weightEntries(m)+target/world.WeightsPerMatrix][target%world.WeightsPerMatrix]
+}
+
+// skinMatrix mixes the joints of a vertex.
+func skinMatrix(m *Mesh, v int, joints []geom.Affine) (sum geom.Affine) {
+	for _, set := range m.Influences {
+		for i, weight := range &set[v].Weights {
+			if weight == 0 {
+				continue
+			}
+			for k, element := range &joints[set[v].Joints[i]] {
+				sum[k] += weight * element
+			}
+		}
+	}
+	return sum
+}
+
+// Deform is deform for positions alone, without allocating.
+func (s stepper) Deform(id uint32, palette []geom.Affine, dst []mgl32.Vec3) {
+	key, entry := s.world.Keys[id], int(s.world.Posings[id].Offset)
+	m := s.meshes[key.Mesh()]
+	if copy(dst, m.Positions); key&world.Posed == 0 {
+		return
+	}
+	for i := range m.Targets {
+		if weight := morphWeight(m, palette, entry, i); weight != 0 {
+			(&Mesh{Positions: dst}).morph(&m.Targets[i], weight)
+		}
+	}
+	for v := range dst {
+		if key&world.Skinned != 0 {
+			dst[v] = skinMatrix(m, v, palette[entry:]).Point(dst[v])
+		} else {
+			dst[v] = palette[entry].Point(dst[v])
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ func (a *app) render(ctx context.Context, name string, q sequence, reference boo
 }
 
 func (a *app) rasterize(r session.Renderer) painter {
-	warned := false
+	warned, noted := false, false
 	return func(ctx context.Context, s *scene.Scene, f render.Frame) (image.Image, error) {
 		if a.Errors {
 			picture, _, err := session.Errors(ctx, r, s, f)
@@ -119,6 +119,11 @@ func (a *app) rasterize(r session.Renderer) painter {
 		if stats.LightsUnshadowed > 0 && !warned {
 			a.say("warning: the shadow atlas is full, so %d lights cast no shadow", stats.LightsUnshadowed)
 			warned = true
+		}
+		if stats.CharactersUntraced > 0 && !noted {
+			a.say("note: %d far characters are past the exact filter's budget, so their shadows have pcf edges",
+				stats.CharactersUntraced)
+			noted = true
 		}
 		if err == nil && f.View == render.ViewShadow {
 			return score.Gray(picture), nil

@@ -1,5 +1,6 @@
-// Package raytrace draws the reference picture, on the CPU and in float64. It shares no
-// culling or shadow code with the rasteriser, and its result is the same on every run.
+// Package raytrace draws the reference picture, on the CPU and in float64. Of the rasteriser's
+// culling and shadow code it shares only the builder of trees, and a test holds its rays equal to brute
+// force. Its result is the same on every run.
 package raytrace
 
 import (
@@ -14,6 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/bvh"
 	"github.com/shadowpass/shadowpass/internal/srgb"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -24,7 +26,7 @@ type Tracer struct {
 	Progress func()
 
 	objects []object
-	top     bvh
+	top     *tree
 	lights  []light
 	sky     sky
 	decode  [256]float64 // sRGB
@@ -36,7 +38,7 @@ type Tracer struct {
 
 type object struct {
 	scene.Instance
-	triangles        *bvh
+	triangles        *tree
 	toWorld, toLocal transform
 }
 
@@ -49,23 +51,24 @@ func New(s *scene.Scene, camera scene.Camera, width, height int) *Tracer {
 	for i := range s.Lights() {
 		t.lights = append(t.lights, newLight(s, &s.Lights()[i]))
 	}
-	trees := map[*scene.Mesh]*bvh{}
-	var boxes []geom.Box
+	trees := map[*scene.Mesh]*tree{}
+	var boxes []bvh.Item
 	for in := range s.Surfaces() {
 		o := object{Instance: in, toWorld: widen(in.Transform)}
 		if o.toWorld.determinant() == 0 {
 			o.flatten()
 		}
 		if trees[o.Mesh] == nil {
-			trees[o.Mesh] = meshBVH(o.Mesh)
+			trees[o.Mesh] = newTree(bvh.Triangles(o.Mesh.Positions, o.Mesh.Indices))
 		}
 		o.triangles, o.toLocal = trees[o.Mesh], o.toWorld.inverse()
 		var box geom.Box
-		o.Transform.Box(&box, &o.triangles.nodes[0].bounds)
+		o.Transform.Box(&box, &o.triangles.nodes[0].Bounds)
 		t.objects = append(t.objects, o)
-		boxes = append(boxes, box.Padded(1e-6*(box.Min.Len()+box.Max.Len())))
+		boxes = append(boxes, bvh.Item{Bounds: box.Padded(1e-6 * (box.Min.Len() + box.Max.Len())),
+			ID: uint32(len(boxes))})
 	}
-	t.top = newBVH(boxes)
+	t.top = newTree(boxes)
 	return t
 }
 
@@ -77,15 +80,6 @@ func (o *object) flatten() {
 		m.Positions[i] = o.Transform.Point(p)
 	}
 	o.Mesh, o.Transform, o.toWorld = &m, geom.Identity(), widen(geom.Identity())
-}
-
-func meshBVH(m *scene.Mesh) *bvh {
-	boxes := slices.Repeat([]geom.Box{geom.EmptyBox()}, len(m.Indices)/3)
-	for i, index := range m.Indices {
-		boxes[i/3].AddPoint(m.Positions[index])
-	}
-	tree := newBVH(boxes)
-	return &tree
 }
 
 // A hit is a point on a triangle.

@@ -5,6 +5,8 @@ package world
 import (
 	"sync/atomic"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
 )
@@ -34,6 +36,8 @@ type Stepper interface {
 	PaletteSize(character uint32) int
 	// Pose writes a character's palette for the current time. Calls may run at once.
 	Pose(character uint32, dst []geom.Affine, scratch *Scratch)
+	// Deform writes where an instance's vertices are before its transform, given its character's palette.
+	Deform(id uint32, palette []geom.Affine, dst []mgl32.Vec3)
 }
 
 // Scratch is one goroutine's working memory, reused so that it stays in cache.

@@ -5,22 +5,7 @@
 // to return the share of the light that arrives, from 0 to 1. It may use s.texel, s.border,
 // s.density, shadowTap, shadowTexel, shadowLimit and shadowPenumbra from lookup.glsl.
 
-// smoothTaps weighs 3 x 3 texels with a quadratic B-spline, which hides the texel grid.
-float smoothTaps(ShadowLookup s) {
-    vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
-    vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
-    vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
-    vec4 votes = vec4(1e-4, 0.0, 0.0, 0.0); // with none, the point is lit
-    for (int y = 0; y < 3; y++) {
-        vec2 at = floor(s.texel) + vec2(0.5, float(y) - 0.5);
-        mat3x4 row = mat3x4(shadowVote(s, at - vec2(1.0, 0.0)), shadowVote(s, at), shadowVote(s, at + vec2(1.0, 0.0)));
-        votes += up[y] * (row * across);
-    }
-    // Past the end of a wall, its plane runs through the roof that shades it and out into the light.
-    // So where the receiver ends, neither of those says anything about the point.
-    float lit = votes.x + votes.z * (votes.w > 0.0 ? 0.02 : 1.0);
-    return lit / (lit + votes.y);
-}
+float smoothTaps(ShadowLookup s) { return shareLit(countVotes(s)); }
 
 #if defined(FILTER_HARD)
 

@@ -11,5 +11,5 @@ layout(std140) uniform Frame {
     vec4 uToSun, uGlow;
     vec4 uBinScale;     // from pixels to columns and rows, and from log2(depth) to slices
     vec4 uLogDepth;     // 1 / near, and 1 / log2(far / near)
-    ivec4 uCounts;      // words in a bin, and the row of the light that a debug view shows
+    ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the exact filter's directory
 };

@@ -104,6 +104,27 @@ vec4 shadowVote(ShadowLookup s, vec2 at) {
     return abs(stored - plane) < inPlane * s.lift ? vec4(0.0, 0.0, 1.0, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
 }
 
+// countVotes weighs 3 x 3 texels with a quadratic B-spline, which hides the texel grid.
+vec4 countVotes(ShadowLookup s) {
+    vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
+    vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
+    vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
+    vec4 votes = vec4(0.0);
+    for (int y = 0; y < 3; y++) {
+        vec2 at = floor(s.texel) + vec2(0.5, float(y) - 0.5);
+        mat3x4 row = mat3x4(shadowVote(s, at - vec2(1.0, 0.0)), shadowVote(s, at), shadowVote(s, at + vec2(1.0, 0.0)));
+        votes += up[y] * (row * across);
+    }
+    return votes;
+}
+
+// shareLit turns votes into light. Past the end of a wall, its plane runs through the roof that shades it and
+// out into the sun. So where the receiver ends, neither of those says much. With no vote at all, it is lit.
+float shareLit(vec4 votes) {
+    float lit = 1e-4 + votes.x + votes.z * (votes.w > 0.0 ? 0.02 : 1.0);
+    return lit / (lit + votes.y);
+}
+
 // shadowPenumbra returns the radius, in metres at the point, of the penumbra of a caster with a stored depth.
 // By similar triangles, that is the light's radius times the caster's distance from the point over its
 // distance from the light. For a sun, lightSize is already such a ratio.

@@ -52,6 +52,33 @@ bool behindWall(Incoming light, int slot, Surface s) {
     return stored < shadowLimit(probe, probe.texel) && stored > probe.depth + probe.lift - texels * probe.stride;
 }
 
+#ifdef FILTER_EXACT
+#include "exact.glsl"
+
+// exactly lets the map decide where all its texels agree, and traces rays where they do not. It also
+// traces where a texel is so many pixels wide that a whole caster could hide between two.
+float exactly(Incoming light, int slot, vec3 position, vec3 normal, Surface s) {
+    const float coarsePixels = 3.0;
+    ShadowLookup lookup = lookUp(light, slot, position, normal, s.rounding);
+    if (!covers(lookup)) return 1.0;
+    vec4 votes = countVotes(lookup);
+    float pixel = min(length(s.across), length(s.up)), lit = shareLit(votes);
+    bool coarse = coarsePixels * pixel * min(lookup.density.x, lookup.density.y) < 1.0;
+    if (!coarse && votes.w == 0.0 && (votes.y == 0.0 || votes.x + votes.z == 0.0)) return lit;
+
+    // The rays start in the surface itself, which keeps edges in place, and ignore what they hit within
+    // its rounding. A mask has one sample to a pixel, so there all four are the same.
+    float near = (1e-5 * length(position) + 2.0 * s.rounding) / max(dot(normal, light.toLight), 0.02);
+    vec4 place = lightTexel(light.row, 0);
+    float far = place.w < 0.0 ? 1e30 : distance(place.xyz, position);
+#ifdef VIEW_SHADOW
+    return traceBeam(light, Beam(position, light.toLight, vec3(0.0), vec3(0.0), near, far), lit);
+#else
+    return traceBeam(light, Beam(position, light.toLight, s.across, s.up, near, far), lit);
+#endif
+}
+#endif
+
 // visibility returns the share of a light that nothing blocks.
 //
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
@@ -65,9 +92,12 @@ float visibility(Incoming light, Surface s) {
     vec3 normal = curved ? s.smoothed : s.plane, position = curved ? s.position + s.smoothed * s.bulge : s.position;
 
     Choice choice = chooseMap(light, s.position);
-#ifdef MULTISAMPLED
+#if defined(MULTISAMPLED) || defined(FILTER_EXACT) && !defined(VIEW_SHADOW)
     if (!curved && behindWall(light, choice.slot, s)) return 0.0;
 #endif
+#ifdef FILTER_EXACT
+    return exactly(light, choice.slot, position, normal, s);
+#else
     float lit = 0.0, weight = 1.0 - choice.fade;
     do {
         ShadowLookup lookup = lookUp(light, choice.slot, position, normal, s.rounding);
@@ -76,4 +106,5 @@ float visibility(Incoming light, Surface s) {
         choice = Choice(choice.next, 0, 0.0);
     } while (weight > 0.0);
     return lit;
+#endif
 }

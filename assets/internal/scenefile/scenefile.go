@@ -104,7 +104,7 @@ func (r *reader) file(t table) *File {
 		Exposure:    t.float("exposure", 0, positive()),
 		Environment: sky(t.table("sky")),
 		Quality:     shadows.choice("quality", "low", "medium", "high"),
-		Filter:      shadows.choice("filter", "hard", "pcf", "pcss"),
+		Filter:      shadows.choice("filter", "hard", "pcf", "pcss", "exact"),
 	}
 	if g := t.table("ground").allow("size height " + materialKeys); t.has("ground") {
 		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), material(g, 0.45)}

@@ -8,6 +8,7 @@ const (
 	AtlasUnit
 	LightUnit
 	BinUnit
+	TreeUnit
 	MapUnit // and the four after it, in the order of shading.Maps
 
 	Units = MapUnit + 5
@@ -19,7 +20,7 @@ const FrameBinding = 0
 // SamplerNames are the shaders' names for the units.
 func SamplerNames() [Units]string {
 	return [Units]string{
-		"uTransforms", "uPalette", "uExtras", "uAtlas", "uLights", "uBins",
+		"uTransforms", "uPalette", "uExtras", "uAtlas", "uLights", "uBins", "uTrees",
 		"uBaseColorMap", "uMetallicRoughnessMap", "uNormalMap", "uOcclusionMap", "uEmissiveMap",
 	}
 }

@@ -30,7 +30,7 @@ type Row struct {
 	place mgl32.Vec4 // a lamp's position and 1 / reach², or the way to a sun and -1
 	cone  mgl32.Vec4 // the axis times the falloff's scale, and its offset
 	color mgl32.Vec4 // and the kind of maps
-	size  mgl32.Vec4 // as in Incoming
+	size  mgl32.Vec4 // size and inset as in Incoming, and the number of the light
 	maps  [shadow.InsetSlot + 1]mapTexels
 }
 
@@ -101,10 +101,14 @@ func (l *Table) Process(int, *cull.Result) {
 			l.bin(len(l.Rows), &lights[i], planned)
 			l.Rows = append(l.Rows, Row{})
 			l.Rows[len(l.Rows)-1].fill(from.Scene, &lights[i], planned, origin)
+			l.Rows[len(l.Rows)-1].size[2] = float32(i)
 		}
 	}
 	l.Block.counts[0] = int32(len(l.Rows)+31) / 32
 }
+
+// SetDirectory says where the exact filter finds the tree of each light. Call it once the table is filled.
+func (l *Table) SetDirectory(texel int) { l.Block.counts[2] = int32(texel) }
 
 // Texels returns the rows, one after another.
 func (l *Table) Texels() []mgl32.Vec4 {

@@ -2,6 +2,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/shadowpass/shadowpass/internal/glsl"
@@ -52,6 +53,8 @@ type Style struct {
 	Multisampled bool
 	// LogDepth has each pixel write the logarithm of its depth, for a view too deep for the usual 1 / depth.
 	LogDepth bool
+	// RayCutouts has the exact filter's rays look at alpha.
+	RayCutouts bool
 }
 
 // A Variant names one program.
@@ -68,12 +71,13 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 			defines = append(defines, name)
 		}
 	}
-	if v.Multisampled {
-		defines = append(defines, "MULTISAMPLED")
+	for name, on := range map[string]bool{"MULTISAMPLED": v.Multisampled, "LOG_DEPTH": v.LogDepth,
+		"RAY_CUTOUTS": v.RayCutouts} {
+		if on {
+			defines = append(defines, name)
+		}
 	}
-	if v.LogDepth {
-		defines = append(defines, "LOG_DEPTH")
-	}
+	slices.Sort(defines) // so that a driver's cache knows the text again
 	vertexFile, fragmentFile := v.Files.names()
 	if vertex, err = glsl.Expand(set, vertexFile, defines...); err == nil {
 		fragment, err = glsl.Expand(set, fragmentFile, defines...)
@@ -86,7 +90,7 @@ func probes() []Variant {
 	return []Variant{
 		{Main, allFeatures, Style{Filter: "pcss", Multisampled: true, LogDepth: true}}, {Main, Posed,
 			Style{Filter: "hard", View: "shadow"}},
-		{Main, 0, Style{Filter: "pcf", View: "density"}},
+		{Main, 0, Style{Filter: "pcf", View: "density"}}, {Main, 0, Style{Filter: "exact", RayCutouts: true}},
 		{Files: Depth, Features: allFeatures}, {Files: Sky}, {Files: Atlas}, {Files: Line,
 			Style: Style{LogDepth: true}},
 	}

@@ -21,7 +21,7 @@ func TestEveryShaderVariantIsGLSL410(t *testing.T) {
 		if bits&(Posed|Skinned|Extras) != 0 {
 			continue
 		}
-		for _, filter := range []string{"hard", "pcf", "pcss"} {
+		for _, filter := range []string{"hard", "pcf", "pcss", "exact"} {
 			for _, view := range []string{"", "shadow", "cascades", "density"} {
 				variants = append(variants, Variant{Main, bits, Style{Filter: filter, View: view}})
 			}

@@ -22,23 +22,25 @@ type Report struct {
 	Stages struct {
 		Advance Timing `json:"advance"`
 		Plan    Timing `json:"plan"`
+		See     Timing `json:"see"` // part of Plan
 		Shadows Timing `json:"shadows"`
 		Main    Timing `json:"main"`
 		Finish  Timing `json:"finish"`
 	} `json:"stages"`
 	GPU *GPU `json:"gpu"` // null if the driver has no timers
 
-	DrawCalls        int     `json:"draw_calls"`
-	ShadowDrawCalls  int     `json:"shadow_draw_calls"`
-	ObjectsDrawn     int     `json:"objects_drawn"`
-	ShadowViews      int     `json:"shadow_views"`
-	ShadowViewsDrawn int     `json:"shadow_views_drawn"`
-	Casters          int     `json:"casters"`
-	StillCasters     int     `json:"still_casters"`
-	LightsVisible    int     `json:"lights_visible"`
-	LightsUnshadowed int     `json:"lights_unshadowed"`
-	CharactersPosed  int     `json:"characters_posed"`
-	AllocsPerFrame   float64 `json:"allocs_per_frame"`
+	DrawCalls          int     `json:"draw_calls"`
+	ShadowDrawCalls    int     `json:"shadow_draw_calls"`
+	ObjectsDrawn       int     `json:"objects_drawn"`
+	ShadowViews        int     `json:"shadow_views"`
+	ShadowViewsDrawn   int     `json:"shadow_views_drawn"`
+	Casters            int     `json:"casters"`
+	StillCasters       int     `json:"still_casters"`
+	LightsVisible      int     `json:"lights_visible"`
+	LightsUnshadowed   int     `json:"lights_unshadowed"`
+	CharactersPosed    int     `json:"characters_posed"`
+	CharactersUntraced int     `json:"characters_untraced"`
+	AllocsPerFrame     float64 `json:"allocs_per_frame"`
 
 	Frames   int    `json:"frames"`
 	Size     string `json:"size"`
@@ -76,6 +78,7 @@ func summarize(samples []sample) (r Report) {
 	r.Timing = timing(func(s *sample) time.Duration { return s.total })
 	r.Stages.Advance = timing(func(s *sample) time.Duration { return s.Advance })
 	r.Stages.Plan = timing(func(s *sample) time.Duration { return s.Plan })
+	r.Stages.See = timing(func(s *sample) time.Duration { return s.See })
 	r.Stages.Shadows = timing(func(s *sample) time.Duration { return s.Shadows })
 	r.Stages.Main = timing(func(s *sample) time.Duration { return s.Main })
 	r.Stages.Finish = timing(func(s *sample) time.Duration { return s.total - s.Advance - s.Plan - s.Shadows - s.Main })
@@ -96,6 +99,7 @@ func summarize(samples []sample) (r Report) {
 	r.LightsUnshadowed = count(func(s *sample) int { return s.LightsUnshadowed })
 	r.ObjectsDrawn = count(func(s *sample) int { return s.ObjectsDrawn })
 	r.CharactersPosed = count(func(s *sample) int { return s.CharactersPosed })
+	r.CharactersUntraced = count(func(s *sample) int { return s.CharactersUntraced })
 	return r
 }
 
@@ -108,7 +112,8 @@ func (r Report) Print(out io.Writer) error {
 	fmt.Fprint(w, "\tmedian ms\t   p99 ms\n")
 	row("frame", r.Timing)
 	row("  advance", r.Stages.Advance)
-	row("  plan", r.Stages.Plan)
+	row("  see and plan", r.Stages.Plan)
+	row("    see", r.Stages.See)
 	row("  cull and shadows", r.Stages.Shadows)
 	row("  main pass", r.Stages.Main)
 	row("  wait for the GPU", r.Stages.Finish)
@@ -122,6 +127,9 @@ func (r Report) Print(out io.Writer) error {
 		r.ShadowViews, r.ShadowViewsDrawn, r.Casters, r.StillCasters)
 	fmt.Fprintf(w, "lights\t%d visible, %d unshadowed\ncharacters posed\t%d\n",
 		r.LightsVisible, r.LightsUnshadowed, r.CharactersPosed)
+	if r.CharactersUntraced > 0 {
+		fmt.Fprintf(w, "characters untraced\t%d\n", r.CharactersUntraced)
+	}
 	fmt.Fprintf(w, "allocations\t%.3g a frame\n", r.AllocsPerFrame)
 	return w.Flush()
 }

@@ -28,6 +28,9 @@ func (o *overlay) drawPanel(p *panel) float32 {
 		{"shadow maps", fmt.Sprintf("%d, %d redrawn", s.ShadowViews, s.ShadowViewsDrawn)},
 		{"casters", fmt.Sprint(s.Casters)},
 	}
+	if s.CharactersUntraced > 0 {
+		counters = append(counters, [2]string{"untraced", fmt.Sprint(s.CharactersUntraced, " characters")})
+	}
 	c.rect(1, 0.5, panelWidth+2, float32(len(counters)+settings)+6, rgba(backdrop))
 	y := o.drawGraph(2, 0.9)
 	for _, counter := range counters {
