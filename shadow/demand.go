@@ -34,18 +34,15 @@ func (s *survey) beyond(face, slice int) (sum demand) {
 	return sum
 }
 
-// maxSurveyed is about the most cells that are looked at for one lamp.
-const maxSurveyed = 600
-
-// survey adds up the cells that a lamp reaches. A spot's one map counts as face 0.
-func (p *Plan) survey(s *survey, l *lamp) {
+// survey adds up the cells that a lamp reaches, looking at no more than about so many. A spot's one map is face 0.
+func (p *Plan) survey(s *survey, l *lamp, most int) {
 	seen, e := p.options.Seen, &p.eye
 	center := l.center.sub(e.origin)
 	depth := e.z.dot(center)
 	x0, x1 := e.cells(0, e.x.dot(center), depth, l.radius, seen.Width)
 	y0, y1 := e.cells(1, e.y.dot(center), depth, l.radius, seen.Height)
 	stride := 1
-	for (x1-x0)*(y1-y0) > maxSurveyed*stride*stride {
+	for (x1-x0)*(y1-y0) > most*stride*stride {
 		stride++
 	}
 	share := float64(stride*stride) / float64(len(seen.Depths))

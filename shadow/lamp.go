@@ -136,7 +136,12 @@ const smallLamp = 16
 // requestBySight gives each map of a lamp a request of its own, for the pixels that it serves.
 func (p *Plan) requestBySight(blind request, l *lamp) {
 	var s survey
-	p.survey(&s, l)
+	near := blind.want > float64(blind.most) // so that it may need an inset, and its maps are worth a closer look
+	if near {
+		p.survey(&s, l, 600)
+	} else {
+		p.survey(&s, l, 64)
+	}
 	atlas, cell := p.options.AtlasSize, 1/float64(len(p.options.Seen.Depths))
 	ask := func(slot int, d demand) {
 		// A map that no cell falls on may still serve half of one.
@@ -147,7 +152,7 @@ func (p *Plan) requestBySight(blind request, l *lamp) {
 			request{light: blind.light, slots: 1 << slot, want: d.want(atlas), most: int(most)})
 	}
 	first, inset := 0, demand{} // the first slice that the faces serve
-	if blind.want > float64(blind.most) {
+	if near {
 		var ok bool
 		if l.inset, inset, ok = p.chooseInset(l, &s); ok {
 			first = l.inset.slice + 1

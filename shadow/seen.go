@@ -1,6 +1,9 @@
 package shadow
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // Seen is a small depth buffer of the picture, from which a plan learns where texels are needed. It is only
 // advice: a surface that it misses still gets its shadows, from a coarser map.
@@ -34,16 +37,16 @@ func (s *Seen) weight(cell int) float32 {
 
 // span returns the least and greatest depth between near and far, which are the wrong way round if there is none.
 func (s *Seen) span(near, far float32) (lo, hi float32) {
-	lo, hi = far, near
+	// Positive floats are in the same order as their bits, which can be compared with no branch.
+	first, last := math.Float32bits(near)+1, math.Float32bits(far)
+	least, most := last-first, int32(-1)
 	for _, depth := range s.Depths {
-		if depth > near && depth < far {
-			if depth < lo {
-				lo = depth
-			}
-			if depth > hi {
-				hi = depth
-			}
+		above := math.Float32bits(depth) - first // it wraps round for a depth before near
+		least = min(least, above)
+		if above >= last-first {
+			above = math.MaxUint32
 		}
+		most = max(most, int32(above))
 	}
-	return lo, hi
+	return math.Float32frombits(first + least), math.Float32frombits(first + uint32(most))
 }

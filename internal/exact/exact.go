@@ -49,7 +49,7 @@ type Trees struct {
 	serial  uint64 // counts the calls of Add
 	begun   uint64 // its value at Begin
 
-	shaping, writing jobs.Task
+	shaping, writing, gathering jobs.Task
 }
 
 // A mark is what is known of an instance since it was last added.
@@ -135,7 +135,7 @@ func (t *Trees) add(id uint32) {
 // Build writes the texels, on all the workers, for a scene of so many lights.
 func (t *Trees) Build(ctx context.Context, loan jobs.Loan, lights int) error {
 	if t.shaping.Run == nil {
-		t.shaping.Run, t.writing.Run = t.shape, t.write
+		t.shaping.Run, t.writing.Run, t.gathering.Run = t.shape, t.write, t.gather
 	}
 	t.figures.choose(&t.from)
 	t.figures.reset(loan.Pool.Size(), loan.Portable)
@@ -145,8 +145,11 @@ func (t *Trees) Build(ctx context.Context, loan jobs.Loan, lights int) error {
 	if err := t.place(lights); err != nil {
 		return err
 	}
-	return loan.Pool.Run(ctx, &t.writing,
-		len(t.lights)+len(t.figures.traced)+len(t.meshes.unbuilt)+len(t.meshes.newImages))
+	count := len(t.figures.traced) + len(t.meshes.unbuilt) + len(t.meshes.newImages)
+	if err := loan.Pool.Run(ctx, &t.writing, count); err != nil {
+		return err
+	}
+	return loan.Pool.Run(ctx, &t.gathering, len(t.lights))
 }
 
 func (t *Trees) shape(job int, _ *jobs.Worker) {
@@ -184,23 +187,31 @@ func (t *Trees) place(lights int) error {
 func (l *lightTree) size() int { return nodeTexels*max(2*l.count-1, 0) + instanceTexels*l.count }
 
 func (t *Trees) write(job int, w *jobs.Worker) {
-	switch figure := job - len(t.lights); {
-	case figure < 0:
-		t.writeLight(&t.lights[job])
-	case figure < len(t.figures.traced):
-		t.figures.write(figure, w.Index, &t.from, &t.meshes, t.Texels)
-	default:
-		t.meshes.write(figure-len(t.figures.traced), t.Texels)
+	if job < len(t.figures.traced) {
+		t.figures.write(job, w.Index, &t.from, &t.meshes, t.Texels)
+	} else {
+		t.meshes.write(job-len(t.figures.traced), t.Texels)
 	}
 }
 
-func (t *Trees) writeLight(l *lightTree) {
-	w, tree := t.from.world, shape{items: t.items[l.first:][:l.count], each: instanceTexels}
+// bounds returns an instance's box, relative to the eye.
+func (t *Trees) bounds(id uint32) geom.Box {
+	if root := t.figures.roots[id]; t.marks[id].figure && root >= 0 {
+		// The scene's box has room for a whole clip, and the posed one is far smaller.
+		return geom.Box{Min: vector(&t.Texels[root]), Max: vector(&t.Texels[root+1])}
+	}
+	// World bounds are rounded by the size of their coordinates, which may be far larger than the box.
+	box := t.from.world.Bounds[id]
+	rounding := 4e-7 * (box.Min.Len() + box.Max.Len())
+	return geom.Box{Min: box.Min.Sub(t.from.eye), Max: box.Max.Sub(t.from.eye)}.Padded(rounding)
+}
+
+// gather builds the tree of a light.
+func (t *Trees) gather(job int, _ *jobs.Worker) {
+	w, l := t.from.world, &t.lights[job]
+	tree := shape{items: t.items[l.first:][:l.count], each: instanceTexels}
 	for i := range tree.items {
-		// World bounds are rounded by the size of their coordinates, which may be far larger than the box.
-		box := w.Bounds[tree.items[i].ID]
-		rounding := 4e-7 * (box.Min.Len() + box.Max.Len())
-		tree.items[i].Bounds = geom.Box{Min: box.Min.Sub(t.from.eye), Max: box.Max.Sub(t.from.eye)}.Padded(rounding)
+		tree.items[i].Bounds = t.bounds(tree.items[i].ID)
 	}
 	tree.nodes = bvh.Build(t.nodes[2*l.first:][:0:2*l.count], tree.items, 1)
 	tree.write(t.Texels[l.root:][:l.size()], func(item *bvh.Item, dst []Texel) (geom.Box, uint32) {

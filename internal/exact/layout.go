@@ -13,7 +13,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// What exact.glsl reads. A tree lies in depth-first order with each leaf's contents straight after it, so
+// What trace.glsl reads. A tree lies in depth-first order with each leaf's contents straight after it, so
 // a ray that hits a node goes on to the next texel, one that misses skips ahead, and neither needs a stack.
 //
 //	node        min, texels to skip          max, 0 or how many things it holds

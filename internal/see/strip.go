@@ -3,6 +3,8 @@ package see
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -11,7 +13,9 @@ import (
 
 const (
 	// smallCells is the half width, in cells, under which a box stands in for what it holds.
-	smallCells = 2
+	smallCells = 2.5
+	// tinyCells is the half width under which a thing is not drawn at all. Only its depth is noted.
+	tinyCells = 0.35
 	// How much of its box's width a thing is taken to fill. A character's box has room for its whole clip.
 	thingFill, characterFill = 0.7, 0.4
 	// sheetRatio is how many times wider than thick a box must be to count as flat.
@@ -92,13 +96,25 @@ func (s *strip) outside(e *extent) bool {
 }
 
 func (s *strip) draw(t *world.Table, meshes []*scene.Mesh, clustered []clusters) {
-	const ahead = 64 // instances whose boxes are fetched at once
+	// Most of a large scene is far off, so this loop does as little as it can for what is tiny.
+	const ahead = 16 // instances whose boxes are on their way
+	m, bounds, eye := &s.view, t.Bounds, s.eye.Position()
+	spanX, spanY, spanZ := abs(m[8]), abs(m[9]), abs(m[10])
+	tiny := tinyCells / max(mgl32.Vec3(m[0:3]).Len(), mgl32.Vec3(m[4:7]).Len())
 	for i, id := range s.ids {
-		if i%ahead == 0 {
-			prefetch.Each(t.Bounds, s.ids[i:min(i+ahead, len(s.ids))])
+		if i%ahead == 0 && i+ahead < len(s.ids) {
+			prefetch.Each(bounds, s.ids[i+ahead:min(i+2*ahead, len(s.ids))])
 		}
-		flags, box := t.Keys[id], &t.Bounds[id]
-		e := measure(&s.view, box, s.eye[3], s.eye[7], s.eye[11])
+		box := &bounds[id]
+		x, y, z := (box.Max[0]-box.Min[0])/2, (box.Max[1]-box.Min[1])/2, (box.Max[2]-box.Min[2])/2
+		depth := m[8]*(box.Min[0]-eye[0]+x) + m[9]*(box.Min[1]-eye[1]+y) + m[10]*(box.Min[2]-eye[2]+z)
+		half := spanX*x + spanY*y + spanZ*z
+		if (x+y+z)/3 < tiny*s.w(depth-half) {
+			s.standing |= 1 << octave(depth)
+			s.nearest, s.deepest = lesser(s.nearest, depth-half), greater(s.deepest, depth+half)
+			continue
+		}
+		flags, e := t.Keys[id], measure(m, box, eye[0], eye[1], eye[2])
 		s.kind, s.sparse = solid, flags&world.Blended != 0
 		if flags&world.NoReceive != 0 {
 			s.kind = unshaded

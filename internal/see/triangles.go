@@ -73,11 +73,18 @@ func (s *strip) drawTriangle(v *[3]corner) {
 	if s.rejects(v) {
 		return
 	}
-	edges := [3]linear{edge(&v[1], &v[2]), edge(&v[2], &v[0]), edge(&v[0], &v[1])}
+	edges := [3]linear{edge(&v[1], &v[2])}
 	determinant := edges[0].a*float64(v[0].x) + edges[0].b*float64(v[0].y) + edges[0].c*float64(v[0].w)
 	if determinant == 0 || determinant*s.facing < 0 {
 		return
 	}
+	r, closest := s.rectangle(v), lesser(lesser(v[0].z, v[1].z), v[2].z)
+	left, right := centres(r.x0, r.x1, columns, s.left, s.left+stripWidth)
+	bottom, top := centres(r.y0, r.y1, rows, 0, rows)
+	if (left >= right || bottom >= top) && closest >= s.nearest {
+		return
+	}
+	edges[1], edges[2] = edge(&v[2], &v[0]), edge(&v[0], &v[1])
 	var nearness linear
 	for k := range edges {
 		edges[k] = edges[k].scale(1 / determinant)
@@ -87,14 +94,8 @@ func (s *strip) drawTriangle(v *[3]corner) {
 			nearness = nearness.add(edges[k].scale(float64(s.far - v[k].z)))
 		}
 	}
-	r := s.rectangle(v)
-	if closest := lesser(lesser(v[0].z, v[1].z), v[2].z); closest < s.nearest {
+	if closest < s.nearest {
 		s.approach(closest, nearness, r)
-	}
-	left, right := centres(r.x0, r.x1, columns, s.left, s.left+stripWidth)
-	bottom, top := centres(r.y0, r.y1, rows, 0, rows)
-	if left >= right {
-		return
 	}
 	least, most := float64(s.nearness(s.far)), float64(s.nearness(s.near))
 	for row := bottom; row < top; row++ {
@@ -103,6 +104,8 @@ func (s *strip) drawTriangle(v *[3]corner) {
 		for column := left; column < right; column++ {
 			if e0 >= 0 && e1 >= 0 && e2 >= 0 && n > least && n < most {
 				s.put(column, row, newKey(float32(n), s.kind))
+			} else if e0 < 0 && edges[0].a <= 0 || e1 < 0 && edges[1].a <= 0 || e2 < 0 && edges[2].a <= 0 {
+				break // the rest of the row is farther outside that edge
 			}
 			e0, e1, e2, n = e0+edges[0].a, e1+edges[1].a, e2+edges[2].a, n+nearness.a
 		}
@@ -131,7 +134,12 @@ func lesser(a, b float32) float32 {
 	return a
 }
 
-func greater(a, b float32) float32 { return -lesser(-a, -b) }
+func greater(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
 
 // rectangle returns the part of the strip that a triangle may cover.
 func (s *strip) rectangle(v *[3]corner) rectangle {

@@ -1,158 +1,69 @@
-// Traces rays to a light through the trees that internal/exact lays out. Its layout.go describes the texels.
-//
-// Four rays, from four places in the pixel, go through the trees together. They cost little more than one,
-// since they share every fetch, and they give an edge five shades in place of a hard step.
-#include "lights.glsl"
+// The exact filter. The map decides where all its texels agree, and rays decide the rest.
+#include "shadow.glsl"
+#include "trace.glsl"
 
-uniform usampler2D uTrees;
-
-const uint instanceTexels = 5u, untraced = 2u;
-
-uvec4 treeTexel(uint index) { return texelFetch(uTrees, ivec2(index & 4095u, index >> 12), 0); }
-vec4 treeFloats(uint index) { return uintBitsToFloat(treeTexel(index)); }
-
-// A Beam is the rays. They start round origin, at up to 3/8 of across and of up from it, and meet at the light.
-struct Beam {
-    vec3 origin, direction, across, up;
-    float near, far;
-};
-
-const vec4 beamAcross = vec4(-0.125, 0.375, 0.125, -0.375), beamUp = vec4(-0.375, -0.125, 0.375, 0.125);
-
-// nextLeaf moves on to the contents of the next leaf that the beam may hit, and returns its count, or 0 at the end.
-//
-// Mesa 22's llvmpipe goes on computing a pixel that has left a loop, while its neighbours are still in
-// it, and uses those values afterwards. So this stays on a leaf until the loop is over.
-uint nextLeaf(inout uint at, uint end, Beam b) {
-    vec3 inverse = 1.0 / mix(b.direction, vec3(1e-25), equal(b.direction, vec3(0.0)));
-    vec3 girth = 0.375 * (abs(b.across) + abs(b.up)) + 2e-7 * abs(b.origin);
-    uint count;
-    do {
-        uvec4 low = treeTexel(at), high = treeTexel(at + 1u);
-        vec3 toLow = (uintBitsToFloat(low.xyz) - b.origin - girth) * inverse;
-        vec3 toHigh = (uintBitsToFloat(high.xyz) - b.origin + girth) * inverse;
-        vec3 enter = min(toLow, toHigh), leave = max(toLow, toHigh);
-        bool hit = at < end && max(max(enter.x, enter.y), max(enter.z, b.near)) <=
-                               min(min(leave.x, leave.y), min(leave.z, b.far)) * (1.0 + 1e-6);
-        count = hit ? high.w : 0u;
-        at += count != 0u || at >= end ? 0u : hit ? 2u : low.w;
-    } while (count == 0u && at < end);
-    at += count != 0u ? 2u : 0u;
-    return count;
-}
-
-#ifdef RAY_CUTOUTS
-// wrapped follows scene.Wrap: 0 repeats, 1 clamps and 2 mirrors.
-float wrapped(float texel, float size, uint mode) {
-    float twice = texel - 2.0 * size * floor((texel + 0.5) / (2.0 * size));
-    float repeated = twice < size ? twice : mode == 2u ? 2.0 * size - 1.0 - twice : twice - size;
-    return clamp(mode == 1u ? texel : repeated, 0.0, size - 1.0);
-}
-
-// solidAt is solid in material.glsl, for the U, V and vertex alpha that a ray has hit.
-bool solidAt(vec3 hit, uvec4 mesh, uvec4 material) {
-    vec2 size = vec2(mesh.w & 0xffffu, mesh.w >> 16), at = hit.xy * size - 0.5;
-    at = (material.z & 16u) != 0u ? floor(at + 0.5) : at;
-    float alpha = 0.0;
-    for (int i = 0; i < 4; i++) {
-        vec2 corner = floor(at) + vec2(i & 1, i >> 1), weight = 1.0 - abs(at - corner);
-        uint index = uint(wrapped(corner.y, size.y, material.z >> 2 & 3u)) * uint(size.x) +
-                     uint(wrapped(corner.x, size.x, material.z & 3u));
-        alpha += weight.x * weight.y * float(treeTexel(mesh.z + (index >> 4))[index >> 2 & 3u] >> (index & 3u) * 8u & 255u);
-    }
-    return (mesh.w == 0u ? 1.0 : alpha / 255.0) * hit.z * uintBitsToFloat(material.x) >= uintBitsToFloat(material.y);
-}
-#endif
-
-// A Sight is the space in which a beam runs along Z, where Z is the distance along it.
-struct Sight {
-    mat3 axes;
-    vec4 x, y, z; // of the start of each ray
-};
-
-Sight sightAlong(Beam b) {
-    vec3 d = b.direction, side = normalize(abs(d.x) > abs(d.z) ? vec3(-d.y, d.x, 0.0) : vec3(0.0, -d.z, d.y));
-    mat3 axes = mat3(side, normalize(cross(d, side)), d / dot(d, d));
-    vec3 across = b.across * axes, up = b.up * axes;
-    return Sight(axes, across.x * beamAcross + up.x * beamUp, across.y * beamAcross + up.y * beamUp,
-                 across.z * beamAcross + up.z * beamUp);
-}
-
-// hitTriangle returns 1 for each ray that hits a triangle, and the weights of its corners there.
-//
-// Seen along a ray, the weight of a corner is the area that the opposite edge makes with the ray. Two triangles
-// work their shared edge out from the same numbers, so no ray slips between them (Woop, Benthin and Wald, 2013).
-// That holds only if the compiler leaves the arithmetic as it is written.
-vec4 hitTriangle(uint at, Beam b, Sight s, out mat3x4 weights) {
-    precise mat3x4 x, y;
-    precise vec3 z;
-    for (int k = 0; k < 3; k++) {
-        precise vec3 corner = (treeFloats(at + uint(k)).xyz - b.origin) * s.axes;
-        precise float apart = 1.0 - corner.z / b.far; // the rays close in on the light
-        x[k] = corner.x - s.x * apart;
-        y[k] = corner.y - s.y * apart;
-        z[k] = corner.z;
-    }
-    precise vec4 u = x[2] * y[1] - y[2] * x[1], v = x[0] * y[2] - y[0] * x[2], w = x[1] * y[0] - y[1] * x[0];
-    vec4 area = u + v + w;
-    vec4 inside = max(step(0.0, min(min(u, v), w)), step(max(max(u, v), w), vec4(0.0)));
-    weights = mat3x4(u / area, v / area, w / area);
-    vec4 along = weights * z;
-    return inside * vec4(notEqual(area, vec4(0.0))) * vec4(greaterThan(along, s.z + b.near)) *
-           vec4(lessThan(along, vec4(b.far)));
-}
-
-// traceMesh clears the rays that the instance at a texel blocks.
-void traceMesh(uint instance, Beam b, inout vec4 open) {
-    mat3x4 rows = mat3x4(treeFloats(instance), treeFloats(instance + 1u), treeFloats(instance + 2u));
-    mat3 inverse = mat3(rows);
-    // Taking the position off before multiplying keeps a small instance exact.
-    b = Beam((b.origin - vec3(rows[0].w, rows[1].w, rows[2].w)) * inverse, b.direction * inverse,
-             b.across * inverse, b.up * inverse, b.near, b.far);
-    Sight sight = sightAlong(b);
-    uvec4 mesh = treeTexel(instance + 3u);
-#ifdef RAY_CUTOUTS
-    uvec4 material = treeTexel(instance + 4u);
+#ifdef VIEW_SHADOW
+const float beamWidth = 0.0; // a mask has one sample to a pixel, so its four rays are the same
 #else
-    const uvec4 material = uvec4(3u);
+const float beamWidth = 1.0;
 #endif
-    uint at = mesh.x, left = 0u;
-    do {
-        if (left == 0u) left = nextLeaf(at, mesh.y, b);
-        if (left == 0u) break;
-        mat3x4 weights;
-        vec4 hits = hitTriangle(at, b, sight, weights) * open;
-#ifdef RAY_CUTOUTS
-        while (material.w > 3u && hits != vec4(0.0)) {
-            vec4 ray = hits.x > 0.0 ? vec4(1, 0, 0, 0) : hits.y > 0.0 ? vec4(0, 1, 0, 0) :
-                       hits.z > 0.0 ? vec4(0, 0, 1, 0) : vec4(0, 0, 0, 1);
-            mat3 corners = mat3(treeFloats(at + 3u).xyz, treeFloats(at + 4u).xyz, treeFloats(at + 5u).xyz);
-            vec3 own = hits.x > 0.0 ? transpose(weights)[0] : hits.y > 0.0 ? transpose(weights)[1] :
-                       hits.z > 0.0 ? transpose(weights)[2] : transpose(weights)[3];
-            open -= solidAt(corners * own, mesh, material) ? ray : vec4(0.0);
-            hits -= ray;
-        }
-#endif
-        open -= hits;
-        at += material.w;
-        left--;
-    } while (open != vec4(0.0));
+
+// A Verdict is what the map says of a light, and the rays to trace if that is in doubt.
+struct Verdict {
+    float lit;
+    bool doubtful;
+    int row;
+    vec3 origin, toLight;
+    float cosine;
+};
+
+Verdict askMap(Incoming light, Surface s) {
+    // Where a texel is this many pixels wide, a whole caster could hide between two.
+    const float coarsePixels = 3.0;
+    Receiver r = receiver(light, s);
+    Verdict v = Verdict(1.0, false, light.row, r.position, light.toLight, dot(r.normal, light.toLight));
+    ShadowLookup lookup = lookUp(light, chooseMap(light, s.position).slot, r.position, r.normal, s.rounding);
+
+    // The votes must span the rays, in a pixel that is wider than a texel.
+    vec2 pixel = max(abs(lookup.shift * s.across), abs(lookup.shift * s.up));
+    vec4 votes = countVotes(lookup, max(ceil(0.35 * beamWidth * pixel), 1.0));
+    bool coarse = coarsePixels * min(length(s.across), length(s.up)) * min(lookup.density.x, lookup.density.y) < 1.0;
+    bool dark = !(v.cosine > 0.0) || beamWidth > 0.0 && !r.curved && covers(lookup) && behindWall(lookup, s);
+    v.lit = shadowless(light) ? 1.0 : dark ? 0.0 : covers(lookup) ? shareLit(votes) : 1.0;
+    // A pixel that has no sample is run only for its neighbours' derivatives.
+    v.doubtful = !shadowless(light) && !dark && covers(lookup) && gl_SampleMaskIn[0] != 0 &&
+                 (coarse || votes.w > 0.0 || votes.y > 0.0 && votes.x + votes.z > 0.0);
+    return v;
 }
 
-// traceBeam returns the share of the rays that reach a light. It stops at the first hits, and never
-// gives up early, so the answer does not depend on the shape of the trees. If a character
-// that was past the budget may be in the way, the map's answer stands for the rays that are left.
-float traceBeam(Incoming light, Beam b, float mapped) {
-    uvec2 tree = treeTexel(uint(uCounts.z) + uint(lightTexel(light.row, 3).z)).xy;
-    vec4 open = vec4(1.0);
-    float most = 1.0;
-    uint at = tree.x;
+// settle returns the share of the light that nothing blocks.
+float settle(Verdict v, Surface s) {
+    if (!v.doubtful) return v.lit;
+    // The rays start in the surface itself, which keeps edges in place, and ignore what they hit within its rounding.
+    float near = (1e-5 * length(v.origin) + 2.0 * s.rounding) / max(v.cosine, 0.02);
+    vec4 place = lightTexel(v.row, 0);
+    float far = place.w < 0.0 ? 1e15 : distance(place.xyz, v.origin);
+    return traceBeam(v.row, Beam(v.origin, v.toLight, s.across * beamWidth, s.up * beamWidth, near, far), v.lit);
+}
+
+// A light that adds less than this share to a pixel changes it by a few levels at most, so the map will do.
+const float faintShare = 0.04;
+
+// addLightsExactly is addLights, but it runs through the lights until one is in doubt, and only then traces.
+// A software driver pays for that code each time that it passes it, even with nothing to trace.
+void addLightsExactly(inout vec3 color, int word, uint lights, Surface s) {
     do {
-        uint count = nextLeaf(at, tree.y, b);
-        if (count == 0u) break;
-        if (count == untraced) most = mapped;
-        else traceMesh(at, b, open);
-        at += instanceTexels;
-    } while (open != vec4(0.0));
-    return min(dot(open, vec4(0.25)), most);
+        Verdict v;
+        vec3 added;
+        do {
+            Incoming light = incoming(32 * word + max(findLSB(lights), 0), s.position);
+            added = lights != 0u ? light.color * reflected(s, light.toLight) : vec3(0.0);
+            v = askMap(light, s);
+            v.doubtful = v.doubtful && any(greaterThan(added, faintShare * color));
+            color += v.doubtful ? vec3(0.0) : added * v.lit;
+            lights &= v.doubtful ? lights : lights - 1u;
+        } while (!v.doubtful && lights != 0u);
+        color += v.doubtful ? added * settle(v, s) : vec3(0.0);
+        lights &= lights - 1u;
+    } while (lights != 0u);
 }

@@ -5,7 +5,7 @@
 // to return the share of the light that arrives, from 0 to 1. It may use s.texel, s.border,
 // s.density, shadowTap, shadowTexel, shadowLimit and shadowPenumbra from lookup.glsl.
 
-float smoothTaps(ShadowLookup s) { return shareLit(countVotes(s)); }
+float smoothTaps(ShadowLookup s) { return shareLit(countVotes(s, vec2(1.0))); }
 
 #if defined(FILTER_HARD)
 

@@ -23,6 +23,7 @@ struct ShadowLookup {
     vec2 slope;      // its change per texel
     float lift;      // by how much that is less than the point's own depth
     float stride;    // the change of depth over a texel's width, along the light
+    mat3x2 shift;    // takes a short step in metres to one in texels
     vec2 density;    // texels per metre at the point
     float lightSize; // as in Incoming
     float distance;  // of the point along the map's axis, in metres
@@ -45,6 +46,10 @@ ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float 
     ShadowLookup s;
     s.density = place.xy / (perspective ? p.z : 1.0);
     s.texel = p.xy * s.density + place.zw;
+    mat3 axes = mat3(toMap);
+    vec2 recession = perspective ? p.xy / p.z : vec2(0.0);
+    s.shift = transpose(mat2x3((axes[0] - axes[2] * recession.x) * s.density.x,
+                               (axes[1] - axes[2] * recession.y) * s.density.y));
     s.border = coding.w - 1.0;
     s.lightSize = light.size;
     s.distance = p.z;
@@ -104,15 +109,15 @@ vec4 shadowVote(ShadowLookup s, vec2 at) {
     return abs(stored - plane) < inPlane * s.lift ? vec4(0.0, 0.0, 1.0, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
 }
 
-// countVotes weighs 3 x 3 texels with a quadratic B-spline, which hides the texel grid.
-vec4 countVotes(ShadowLookup s) {
+// countVotes weighs 3 x 3 texels, so many apart, with a quadratic B-spline. That hides the texel grid.
+vec4 countVotes(ShadowLookup s, vec2 apart) {
     vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
     vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
     vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
     vec4 votes = vec4(0.0);
     for (int y = 0; y < 3; y++) {
-        vec2 at = floor(s.texel) + vec2(0.5, float(y) - 0.5);
-        mat3x4 row = mat3x4(shadowVote(s, at - vec2(1.0, 0.0)), shadowVote(s, at), shadowVote(s, at + vec2(1.0, 0.0)));
+        vec2 at = floor(s.texel) + vec2(0.5, 0.5 + float(y - 1) * apart.y), aside = vec2(apart.x, 0.0);
+        mat3x4 row = mat3x4(shadowVote(s, at - aside), shadowVote(s, at), shadowVote(s, at + aside));
         votes += up[y] * (row * across);
     }
     return votes;

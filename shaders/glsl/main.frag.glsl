@@ -1,6 +1,21 @@
 // Lights the picture, or shows how one light's shadow comes about.
 #include "logdepth.glsl"
 #include "shadow.glsl"
+#ifdef FILTER_EXACT
+#include "exact.glsl"
+#define addLights addLightsExactly
+#define visibility(light, s) settle(askMap(light, s), s)
+#else
+
+// addLights adds those of 32 lights whose bits are set.
+void addLights(inout vec3 color, int word, uint lights, Surface s) {
+    do {
+        Incoming light = incoming(32 * word + findLSB(lights), s.position);
+        color += light.color * reflected(s, light.toLight) * visibility(light, s);
+        lights &= lights - 1u;
+    } while (lights != 0u);
+}
+#endif
 
 out vec4 fragment;
 
@@ -10,13 +25,7 @@ vec3 shade(Surface s) {
     int word = 0;
     do {
         uint lights = reaching(bins, word, s.position, s.normal);
-        if (lights != 0u) {
-            do {
-                Incoming light = incoming(32 * word + findLSB(lights), s.position);
-                color += light.color * reflected(s, light.toLight) * visibility(light, s);
-                lights &= lights - 1u;
-            } while (lights != 0u);
-        }
+        if (lights != 0u) addLights(color, word, lights, s);
     } while (++word < uCounts.x);
     color = mix(skyColor(-s.toEye), color, exp(-uHorizon.w * length(s.position)));
     return encodeSRGB(uUnlit > 0.0 ? min(s.color.rgb, 1.0) : toneMap(color));

@@ -36,75 +36,56 @@ const float grazing = 0.04;
 // behindWall reports whether a point may be just behind a wall that shades the rest of its pixel.
 //
 // A multisampled pixel is shaded once, at its centre. Where a floor runs on under a thin wall, that centre can
-// be out in the sun while the samples that show are in the room. The room is on the camera's side, so this
-// looks a little that way along the surface, for a caster so close that it can only be such a wall.
-bool behindWall(Incoming light, int slot, Surface s) {
-    const float stepPixels = 1.5, longestPixels = 4.0, rise = 0.4, reach = 2.5;
-    vec3 way = s.toEye - s.plane * dot(s.toEye, s.plane);
-    vec2 onScreen = vec2(dot(cross(way, s.up), s.plane), dot(cross(s.across, way), s.plane));
-    float scale = min(stepPixels * length(cross(s.across, s.up)) / max(length(onScreen), 1e-30),
-                      longestPixels * min(length(s.across), length(s.up)) / max(length(way), 1e-6));
-    // The step rises a little, so as not to go under a surface that bends up.
-    float stepped = scale * length(way);
-    ShadowLookup probe = lookUp(light, slot, s.position + way * scale + s.plane * (rise * stepped), s.plane, s.rounding);
-    float texels = 1.0 + reach * stepped * min(probe.density.x, probe.density.y);
-    float stored = shadowTexel(probe, probe.texel);
-    return stored < shadowLimit(probe, probe.texel) && stored > probe.depth + probe.lift - texels * probe.stride;
+// be out in the sun while the samples that show are in the room. The room is on the camera's side, so this looks
+// that way along the surface, at how high the caster is over three points. A wall rises through them in a straight
+// line, from a foot within the first step. The centre is then hidden by it.
+bool behindWall(ShadowLookup lookup, Surface s) {
+    const float leastTexels = 1.5, leastRise = 0.4, tolerance = 0.25, steepest = 0.7;
+    float texels = length(s.inwards) * min(lookup.density.x, lookup.density.y);
+    vec2 step = lookup.shift * s.inwards * max(leastTexels / max(texels, 1e-6), 1.0);
+    vec3 heights;
+    for (int i = 0; i < 3; i++) {
+        vec2 at = lookup.texel + step * float(1 + 2 * i);
+        heights[i] = shadowPlane(lookup, at) + lookup.lift - shadowTexel(lookup, at);
+    }
+    float rise = 0.25 * (heights.z - heights.x); // in a step
+    // Seen from nearly straight on, a low ledge would pass for a wall, though the eye looks over it.
+    return dot(s.toEye, s.plane) < steepest && rise > leastRise * max(texels, leastTexels) * lookup.stride && heights.x > 0.0 &&
+           heights.x < (1.0 + tolerance) * rise && abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise;
 }
 
-#ifdef FILTER_EXACT
-#include "exact.glsl"
+// A Receiver is the point that a light is looked up for.
+struct Receiver {
+    vec3 position, normal;
+    bool curved;
+};
 
-// exactly lets the map decide where all its texels agree, and traces rays where they do not. It also
-// traces where a texel is so many pixels wide that a whole caster could hide between two.
-float exactly(Incoming light, int slot, vec3 position, vec3 normal, Surface s) {
-    const float coarsePixels = 3.0;
-    ShadowLookup lookup = lookUp(light, slot, position, normal, s.rounding);
-    if (!covers(lookup)) return 1.0;
-    vec4 votes = countVotes(lookup);
-    float pixel = min(length(s.across), length(s.up)), lit = shareLit(votes);
-    bool coarse = coarsePixels * pixel * min(lookup.density.x, lookup.density.y) < 1.0;
-    if (!coarse && votes.w == 0.0 && (votes.y == 0.0 || votes.x + votes.z == 0.0)) return lit;
-
-    // The rays start in the surface itself, which keeps edges in place, and ignore what they hit within
-    // its rounding. A mask has one sample to a pixel, so there all four are the same.
-    float near = (1e-5 * length(position) + 2.0 * s.rounding) / max(dot(normal, light.toLight), 0.02);
-    vec4 place = lightTexel(light.row, 0);
-    float far = place.w < 0.0 ? 1e30 : distance(place.xyz, position);
-#ifdef VIEW_SHADOW
-    return traceBeam(light, Beam(position, light.toLight, vec3(0.0), vec3(0.0), near, far), lit);
-#else
-    return traceBeam(light, Beam(position, light.toLight, s.across, s.up, near, far), lit);
-#endif
-}
-#endif
-
-// visibility returns the share of a light that nothing blocks.
-//
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
 // lit. Their own shadow would cut a stair-stepped edge across the shading. So a point on one is looked up
 // from the curved surface that the facet stands for, which is clear of the ball.
-float visibility(Incoming light, Surface s) {
-    if (light.maps == noMaps || vReceives == 0.0) return 1.0;
-    float flatCosine = dot(s.plane, light.toLight), smoothCosine = dot(s.smoothed, light.toLight);
-    if (!(max(flatCosine, smoothCosine) > 0.0)) return 0.0;
-    bool curved = flatCosine < grazing && smoothCosine > flatCosine + 1e-3;
-    vec3 normal = curved ? s.smoothed : s.plane, position = curved ? s.position + s.smoothed * s.bulge : s.position;
+Receiver receiver(Incoming light, Surface s) {
+    float flatCosine = dot(s.plane, light.toLight);
+    bool curved = flatCosine < grazing && dot(s.smoothed, light.toLight) > flatCosine + 1e-3;
+    return curved ? Receiver(s.position + s.smoothed * s.bulge, s.smoothed, true) : Receiver(s.position, s.plane, false);
+}
 
+bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }
+
+// visibility returns the share of a light that nothing blocks.
+float visibility(Incoming light, Surface s) {
+    Receiver r = receiver(light, s);
+    if (shadowless(light)) return 1.0;
+    if (!(dot(r.normal, light.toLight) > 0.0)) return 0.0;
     Choice choice = chooseMap(light, s.position);
-#if defined(MULTISAMPLED) || defined(FILTER_EXACT) && !defined(VIEW_SHADOW)
-    if (!curved && behindWall(light, choice.slot, s)) return 0.0;
-#endif
-#ifdef FILTER_EXACT
-    return exactly(light, choice.slot, position, normal, s);
-#else
     float lit = 0.0, weight = 1.0 - choice.fade;
     do {
-        ShadowLookup lookup = lookUp(light, choice.slot, position, normal, s.rounding);
+        ShadowLookup lookup = lookUp(light, choice.slot, r.position, r.normal, s.rounding);
+#ifdef MULTISAMPLED
+        weight = !r.curved && covers(lookup) && behindWall(lookup, s) ? 0.0 : weight;
+#endif
         lit += weight * (covers(lookup) ? shadowFilter(lookup) : 1.0);
         weight = choice.fade;
         choice = Choice(choice.next, 0, 0.0);
     } while (weight > 0.0);
     return lit;
-#endif
 }

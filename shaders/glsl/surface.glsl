@@ -20,6 +20,7 @@ struct Surface {
     float rounding; // how far from the triangle float32 may have put the position
     vec3 toEye;
     vec3 across, up; // the steps along the triangle to the next pixels
+    vec3 inwards;    // a step of a pixel or so along it, towards the camera
     vec4 color;
     vec3 emissive;
     float metallic, roughness, occlusion;
@@ -45,6 +46,15 @@ vec3 bump(vec3 normal, float side) {
 }
 #endif
 
+// inwards goes a pixel and a half on the screen, but not far along a surface that is seen edge on.
+vec3 inwards(Surface s) {
+    const float pixels = 1.5, longest = 4.0;
+    vec3 way = s.toEye - s.plane * dot(s.toEye, s.plane);
+    vec2 onScreen = vec2(dot(cross(way, s.up), s.plane), dot(cross(s.across, way), s.plane));
+    return way * min(pixels * length(cross(s.across, s.up)) / max(length(onScreen), 1e-30),
+                     longest * min(length(s.across), length(s.up)) / max(length(way), 1e-6));
+}
+
 Surface findSurface() {
     Surface s;
     float side = gl_FrontFacing ? 1.0 : -1.0;
@@ -54,6 +64,7 @@ Surface findSurface() {
     // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
     s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;
+    s.inwards = inwards(s);
     vec3 front = dot(vNormal.xyz, vNormal.xyz) > 1e-6 ? normalize(vNormal.xyz) : s.plane * side;
     s.normal = s.smoothed = front * side;
     // This is the mean height of the corners' tangent planes over the point, by the corners' weights.

@@ -1,0 +1,168 @@
+// Traces rays to a light through the trees that internal/exact lays out. Its layout.go describes the texels.
+//
+// Four rays, from four places in the pixel, go through the trees together. They cost little more than one,
+// since they share every fetch, and they give an edge five shades in place of a hard step.
+#include "lights.glsl"
+
+uniform usampler2D uTrees;
+
+const uint instanceTexels = 5u, untraced = 2u;
+
+uvec4 treeTexel(uint index) { return texelFetch(uTrees, ivec2(index & 4095u, index >> 12), 0); }
+vec4 treeFloats(uint index) { return uintBitsToFloat(treeTexel(index)); }
+
+// A Beam is the rays. They start round origin, at up to 3/8 of across and of up from it, and meet at the light.
+struct Beam {
+    vec3 origin, direction, across, up;
+    float near, far;
+};
+
+const vec4 beamAcross = vec4(-0.125, 0.375, 0.125, -0.375), beamUp = vec4(-0.375, -0.125, 0.375, 0.125);
+
+// Slabs is a beam made ready to test boxes, which it takes to be wider by its own girth.
+struct Slabs {
+    vec3 low, high, inverse;
+};
+
+Slabs slabsOf(Beam b) {
+    vec3 girth = 0.375 * (abs(b.across) + abs(b.up)) + 3e-7 * abs(b.origin);
+    return Slabs(b.origin + girth, b.origin - girth, 1.0 / mix(b.direction, vec3(1e-25), equal(b.direction, vec3(0.0))));
+}
+
+// nextLeaf moves on to the contents of the next leaf that the beam may hit, and returns its count, or 0 at the end.
+//
+// Mesa 22's llvmpipe goes on computing a pixel that has left a loop, while its neighbours are still in
+// it, and uses those values afterwards. So this stays on a leaf until the loop is over.
+uint nextLeaf(inout uint at, uint end, Beam b, Slabs s) {
+    uint count;
+    do {
+        uvec4 low = treeTexel(at), high = treeTexel(at + 1u);
+        vec3 toLow = (uintBitsToFloat(low.xyz) - s.low) * s.inverse;
+        vec3 toHigh = (uintBitsToFloat(high.xyz) - s.high) * s.inverse;
+        vec3 enter = min(toLow, toHigh), leave = max(toLow, toHigh);
+        bool hit = at < end && max(max(enter.x, enter.y), max(enter.z, b.near)) <=
+                               min(min(leave.x, leave.y), min(leave.z, b.far)) * (1.0 + 1e-6);
+        count = hit ? high.w : 0u;
+        at += count != 0u || at >= end ? 0u : hit ? 2u : low.w;
+    } while (count == 0u && at < end);
+    at += count != 0u ? 2u : 0u;
+    return count;
+}
+
+#ifdef RAY_CUTOUTS
+// wrapped follows scene.Wrap: 0 repeats, 1 clamps and 2 mirrors.
+float wrapped(float texel, float size, uint mode) {
+    float twice = texel - 2.0 * size * floor((texel + 0.5) / (2.0 * size));
+    float repeated = twice < size ? twice : mode == 2u ? 2.0 * size - 1.0 - twice : twice - size;
+    return clamp(mode == 1u ? texel : repeated, 0.0, size - 1.0);
+}
+
+// solidAt is solid in material.glsl, for the U, V and vertex alpha that a ray has hit.
+bool solidAt(vec3 hit, uvec4 mesh, uvec4 material) {
+    vec2 size = vec2(mesh.w & 0xffffu, mesh.w >> 16), at = hit.xy * size - 0.5;
+    at = (material.z & 16u) != 0u ? floor(at + 0.5) : at;
+    float alpha = 0.0;
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = floor(at) + vec2(i & 1, i >> 1), weight = 1.0 - abs(at - corner);
+        uint index = uint(wrapped(corner.y, size.y, material.z >> 2 & 3u)) * uint(size.x) +
+                     uint(wrapped(corner.x, size.x, material.z & 3u));
+        alpha += weight.x * weight.y * float(treeTexel(mesh.z + (index >> 4))[index >> 2 & 3u] >> (index & 3u) * 8u & 255u);
+    }
+    return (mesh.w == 0u ? 1.0 : alpha / 255.0) * hit.z * uintBitsToFloat(material.x) >= uintBitsToFloat(material.y);
+}
+#endif
+
+// A Sight is the space in which a beam runs along Z, where Z is the distance along it.
+struct Sight {
+    mat3 axes;
+    vec4 x, y, z; // of the start of each ray
+};
+
+Sight sightAlong(Beam b) {
+    vec3 d = b.direction, side = normalize(abs(d.x) > abs(d.z) ? vec3(-d.y, d.x, 0.0) : vec3(0.0, -d.z, d.y));
+    mat3 axes = mat3(side, normalize(cross(d, side)), d / dot(d, d));
+    vec3 across = b.across * axes, up = b.up * axes;
+    return Sight(axes, across.x * beamAcross + up.x * beamUp, across.y * beamAcross + up.y * beamUp,
+                 across.z * beamAcross + up.z * beamUp);
+}
+
+// hitTriangle returns 1 for each ray that hits a triangle, and weights for its corners there, whose sum is not 1.
+//
+// Seen along a ray, the weight of a corner is the area that the opposite edge makes with the ray. Two triangles
+// work their shared edge out from the same numbers, so no ray slips between them (Woop, Benthin and Wald, 2013).
+// That holds only if the compiler leaves the arithmetic as it is written.
+vec4 hitTriangle(uint at, Beam b, Sight s, out mat3x4 weights) {
+    precise mat3x4 x, y;
+    precise vec3 z;
+    for (int k = 0; k < 3; k++) {
+        precise vec3 corner = (treeFloats(at + uint(k)).xyz - b.origin) * s.axes;
+        precise float apart = 1.0 - corner.z * (1.0 / b.far); // the rays close in on the light
+        x[k] = corner.x - s.x * apart;
+        y[k] = corner.y - s.y * apart;
+        z[k] = corner.z;
+    }
+    precise vec4 u = x[2] * y[1] - y[2] * x[1], v = x[0] * y[2] - y[0] * x[2], w = x[1] * y[0] - y[1] * x[0];
+    // Times this sign, the weights of a hit are all positive.
+    vec4 side = sign(u + v + w);
+    weights = mat3x4(u * side, v * side, w * side);
+    vec4 area = weights * vec3(1.0), along = weights * z;
+    return step(0.0, min(min(weights[0], weights[1]), weights[2])) * vec4(greaterThan(along, (s.z + b.near) * area)) *
+           vec4(lessThan(along, b.far * area));
+}
+
+// traceMesh clears the rays that the instance at a texel blocks.
+void traceMesh(uint instance, Beam b, inout vec4 open) {
+    mat3x4 rows = mat3x4(treeFloats(instance), treeFloats(instance + 1u), treeFloats(instance + 2u));
+    mat3 inverse = mat3(rows);
+    // Taking the position off before multiplying keeps a small instance exact.
+    b = Beam((b.origin - vec3(rows[0].w, rows[1].w, rows[2].w)) * inverse, b.direction * inverse,
+             b.across * inverse, b.up * inverse, b.near, b.far);
+    Sight sight = sightAlong(b);
+    uvec4 mesh = treeTexel(instance + 3u);
+#ifdef RAY_CUTOUTS
+    uvec4 material = treeTexel(instance + 4u);
+#else
+    const uvec4 material = uvec4(3u);
+#endif
+    Slabs slabs = slabsOf(b);
+    uint at = mesh.x;
+    do {
+        uint left = nextLeaf(at, mesh.y, b, slabs);
+        do {
+            mat3x4 weights;
+            vec4 hits = hitTriangle(at, b, sight, weights) * (left > 0u ? open : vec4(0.0));
+#ifdef RAY_CUTOUTS
+            while (material.w > 3u && hits != vec4(0.0)) {
+                vec4 ray = hits.x > 0.0 ? vec4(1, 0, 0, 0) : hits.y > 0.0 ? vec4(0, 1, 0, 0) :
+                           hits.z > 0.0 ? vec4(0, 0, 1, 0) : vec4(0, 0, 0, 1);
+                mat3 corners = mat3(treeFloats(at + 3u).xyz, treeFloats(at + 4u).xyz, treeFloats(at + 5u).xyz);
+                vec3 own = hits.x > 0.0 ? transpose(weights)[0] : hits.y > 0.0 ? transpose(weights)[1] :
+                           hits.z > 0.0 ? transpose(weights)[2] : transpose(weights)[3];
+                open -= solidAt(corners * own / (own.x + own.y + own.z), mesh, material) ? ray : vec4(0.0);
+                hits -= ray;
+            }
+#endif
+            open -= hits;
+            at += left > 0u ? material.w : 0u;
+            left -= min(left, 1u);
+        } while (left > 0u);
+    } while (at < mesh.y && open != vec4(0.0));
+}
+
+// traceBeam returns the share of the rays that reach a light. It stops at the first hits, and never
+// gives up early, so the answer does not depend on the shape of the trees. If a character
+// that was past the budget may be in the way, the map's answer stands for the rays that are left.
+float traceBeam(int row, Beam b, float mapped) {
+    uvec2 tree = treeTexel(uint(uCounts.z) + uint(lightTexel(row, 3).z)).xy;
+    vec4 open = vec4(1.0);
+    float most = 1.0;
+    Slabs slabs = slabsOf(b);
+    uint at = tree.x;
+    do {
+        uint count = nextLeaf(at, tree.y, b, slabs);
+        most = count == untraced ? mapped : most;
+        if (count == 1u) traceMesh(at, b, open);
+        at += count > 0u ? instanceTexels : 0u;
+    } while (at < tree.y && open != vec4(0.0));
+    return min(dot(open, vec4(0.25)), most);
+}
