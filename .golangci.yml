@@ -15,7 +15,7 @@ linters:
           files: ["**/geom/*.go", "**/internal/{clock,files,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
-          files: ["**/{octree,anim,shaders,internal/jobs}/*.go", "!$test"]
+          files: ["**/{octree,anim,shaders,internal/bvh,internal/jobs}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -43,20 +43,23 @@ linters:
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/shaders
         floor4:
-          files: ["**/{cull,internal/drawlist,internal/gpu}/*.go", "!$test"]
+          files: ["**/{cull,internal/drawlist,internal/exact,internal/gpu,internal/see}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/bvh
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/prefetch
+            - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/window
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/octree
             - github.com/shadowpass/shadowpass/scene
+            - github.com/shadowpass/shadowpass/shadow
         floor5-render:
           files: ["**/render/**.go", "!$test"]
           list-mode: lax
@@ -65,10 +68,12 @@ linters:
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/drawlist
+            - github.com/shadowpass/shadowpass/internal/exact
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/gpu
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/see
             - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/render/internal
@@ -88,6 +93,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/spline
             - github.com/shadowpass/shadowpass/internal/srgb
             - github.com/shadowpass/shadowpass/internal/words
+            - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/scene
         floor5-raytrace:
           files: ["**/internal/raytrace/*.go", "!$test"]
@@ -95,6 +101,7 @@ linters:
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/bvh
             - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/srgb
             - github.com/shadowpass/shadowpass/scene

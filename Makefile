@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 XVFB = $(if $(filter Linux,$(shell uname -s)),xvfb-run -a -s "-screen 0 1280x800x24")
-PURE = ./geom ./octree ./anim ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs ./internal/glsl ./internal/raytrace
+PURE = ./geom ./octree ./anim ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs ./internal/see ./internal/glsl ./internal/raytrace
 # What macOS lacks, and GPU timers.
 OPTIONAL = -GL_ARB_multi_draw_indirect -GL_ARB_base_instance -GL_ARB_clip_control -GL_EXT_texture_filter_anisotropic \
 	-GL_ARB_timer_query -GL_EXT_timer_query

@@ -53,6 +53,7 @@ type Stage struct {
 	name   string
 	actors []builtin.Actor
 	images []images.Request
+	groups map[scene.Handle]*scenefile.Group // those that say what casts, while loading
 }
 
 // A NamedModel is a model and the file that it came from.
@@ -67,7 +68,8 @@ func Builtins() []string { return builtin.Names() }
 // Load loads a .glb, .gltf or .toml file, or a built-in scene; "" is the demo. A glTF file
 // plays its [scene.Model.DefaultClip] in a loop. A scene with no camera is framed, and one
 // with no light gets a sun and a ground. Unless the file gives an exposure, it gets one
-// that suits its lights. The scene comes back advanced to time 0.
+// that suits its lights. A sky dome does not block the sun, nor a bulb its lamp. The scene comes
+// back advanced to time 0.
 func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	s := &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: cmp.Or(name, Builtins()[0])}
 	var ground *scenefile.Ground
@@ -93,6 +95,9 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	if err == nil {
 		err = s.furnish(ground, o.Bare)
 	}
+	if err == nil {
+		err = s.settleCasting()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -116,18 +121,18 @@ func (s *Stage) loadGLTF(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}, 0); err != nil {
+	if _, err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}, 0); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	return nil
 }
 
-func (s *Stage) addActor(a scene.Actor, phase float64) error {
+func (s *Stage) addActor(a scene.Actor, phase float64) (scene.Handle, error) {
 	h, err := s.Scene.AddActor(a)
 	if err == nil && len(a.Animation.Cues) > 0 {
 		s.actors = append(s.actors, builtin.Actor{Actor: a, Handle: h, Phase: phase})
 	}
-	return err
+	return h, err
 }
 
 func (s *Stage) readModel(ctx context.Context, path string) (*scene.Model, error) {

@@ -27,6 +27,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 			return nil, fmt.Errorf("%s: %w", s.name, err)
 		}
 	}
+	s.groups = map[scene.Handle]*scenefile.Group{}
 	models := map[string]*scene.Model{}
 	for i := range f.Groups {
 		g := &f.Groups[i]
@@ -61,15 +62,19 @@ func (s *Stage) addGroup(ctx context.Context, g *scenefile.Group, m *scene.Model
 			root := scene.Node{Joint: anim.Joint{Parent: anim.NoParent}, Meshes: []*scene.Mesh{g.Mesh}}
 			a.Model, err = scene.NewModel(scene.ModelSpec{Nodes: []scene.Node{root}})
 		}
+		var h scene.Handle
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case a.Model != nil:
-			err = s.addActor(a, phase)
+			h, err = s.addActor(a, phase)
 		case err == nil:
-			_, err = s.Scene.Add(scene.Instance{
+			h, err = s.Scene.Add(scene.Instance{
 				Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive,
 			})
+		}
+		if g.CastGiven || len(g.NodeCasts) > 0 {
+			s.groups[h] = g
 		}
 	}
 	if err != nil {

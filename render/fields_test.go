@@ -22,14 +22,19 @@ import (
 
 func TestSwatches(t *testing.T) {
 	r := newRig(t, render.Options{})
-	swatch.Run(t, func(_ *testing.T, s *scene.Scene, _ scene.Camera, time float64) *image.RGBA {
-		f := render.Frame{Time: time, Width: swatch.Size, Height: swatch.Size, Samples: 1, Quality: render.QualityLow}
-		if slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 }) {
-			f.Filter, f.Quality = render.FilterPCSS, render.QualityMedium
-		}
-		picture, _ := r.draw(s, f)
-		return picture
-	})
+	for _, filter := range []render.Filter{render.FilterPCF, render.FilterExact} {
+		swatch.Run(t, func(_ *testing.T, s *scene.Scene, _ scene.Camera, time float64) *image.RGBA {
+			f := render.Frame{
+				Time: time, Width: swatch.Size, Height: swatch.Size,
+				Samples: 1, Quality: render.QualityLow, Filter: filter,
+			}
+			if slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 }) {
+				f.Filter, f.Quality = render.FilterPCSS, render.QualityMedium
+			}
+			picture, _ := r.draw(s, f)
+			return picture
+		})
+	}
 }
 
 // TestEveryFieldHasAKnownAnswer fails when a field is added without a test of what it does to the picture.

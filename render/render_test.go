@@ -96,14 +96,24 @@ func TestCachedFramesEqualFreshOnes(t *testing.T) {
 }
 
 func TestSteadyFramesRedrawNoStillCasterAndDoNotAllocate(t *testing.T) {
+	for _, filter := range []render.Filter{render.FilterPCF, render.FilterExact} {
+		t.Run(filter.String(), func(t *testing.T) { steadyFrames(t, filter) })
+	}
+}
+
+func steadyFrames(t *testing.T, filter render.Filter) {
+	t.Helper()
 	r, y, f := newRig(t, render.Options{}), newYard(t), small()
+	f.Filter = filter
 	must(y.AddActor(scene.Actor{Model: y.model, Animation: scene.Loop(0), Transform: geom.Translate(900, 0, 0)}))
 	var stats render.Stats
 	frame := func() {
 		f.Time += 0.01
 		stats = must(r.Draw(context.Background(), y.Scene, f))
 	}
-	for range 5 {
+	must(y.AddActor(scene.Actor{Model: y.model, Animation: scene.Loop(0), Transform: geom.Translate(1, 0.2, 1)}))
+	for i := range 30 { // every worker gets its first turn at every kind of job
+		f.Cull = cull.Mode(i % 3)
 		frame()
 	}
 	places := gltest.Allocations(func() {
@@ -112,7 +122,8 @@ func TestSteadyFramesRedrawNoStillCasterAndDoNotAllocate(t *testing.T) {
 			frame()
 		}
 	})
-	if len(places) > 0 || stats.StillCasters > 0 || stats.Casters == 0 || stats.CharactersPosed != 1 {
+	if len(places) > 0 || stats.StillCasters > 0 || stats.Casters == 0 || stats.CharactersPosed != 2 {
+		stats.Timeline = nil
 		t.Errorf("it allocated in %v, and got %+v", places, stats)
 	}
 }

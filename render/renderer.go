@@ -163,11 +163,13 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 		r.scene = s
 		r.shadows.Cache.Forget()
 	}
-	if f.Filter != FilterExact {
+	if wanted := f.Filter == FilterExact; wanted != (r.trees != nil) {
 		r.trees = nil
 		r.rays.Free()
-	} else if r.trees == nil {
-		r.trees = &exact.Trees{}
+		r.shadows.Cache.Forget() // cut-outs are drawn otherwise
+		if wanted {
+			r.trees = &exact.Trees{}
+		}
 	}
 	r.culler.SetMode(f.Cull)
 	r.watch.last = 0

@@ -109,7 +109,7 @@ func soak(t *testing.T, frames int) {
 			f.Cull = cull.Mode(random.IntN(3))
 			f.Disable = render.Optimization(random.Uint32()) &^ replacing
 			r.ForceSharing(random.IntN(4) > 0)
-			f.Filter = render.Filter(frame / 20 % 3)
+			f.Filter = render.Filter(frame / 20 % 4)
 			f.Width = 1 + random.IntN(400)
 			f.Height = 1 + random.IntN(300)
 			f.Quality = render.QualityLow - render.Quality(frame/100%2)

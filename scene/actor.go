@@ -133,7 +133,7 @@ func (s *Scene) enlist(p *performer, meshNumbers []uint32) {
 	for _, part := range r.parts {
 		id := s.claim(meshNumbers[part.mesh], flags|part.flags)
 		s.world.Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place)}
-		s.rows[id].actor = a.serial
+		s.rows[id].actor, s.rows[id].node = a.serial, part.node
 		a.ids = append(a.ids, id)
 	}
 }

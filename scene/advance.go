@@ -104,3 +104,16 @@ func (s stepper) Pose(character uint32, dst []geom.Affine, scratch *world.Scratc
 	p := s.characters[character]
 	p.rig.palette(dst, &p.playback, scratch)
 }
+
+func (s stepper) Node(id uint32) (node int, nodes []world.Node) {
+	if a := s.actors[s.rows[id].actor]; a != nil {
+		return int(s.rows[id].node), a.Model.nodes
+	}
+	return -1, nil
+}
+
+func (s stepper) SetCasts(id uint32, casts bool) {
+	key := &s.world.Keys[id]
+	*key = *key&^world.NoCast | shadowFlags(!casts || s.meshes[key.Mesh()].neverCasts(), false)
+	s.world.Touch(id)
+}

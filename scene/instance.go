@@ -33,6 +33,7 @@ type instances struct {
 
 type row struct {
 	actor        uint64 // the serial number of the one that it is a part of, or 0
+	node         int32  // of that actor's model
 	generation   uint32 // counts releases
 	used, hidden bool
 }

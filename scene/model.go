@@ -49,6 +49,7 @@ type ClipInfo struct {
 // a character, a swinging lamp or a whole level. It never changes, and any number of
 // scenes and goroutines may share it.
 type Model struct {
+	nodes      []world.Node
 	meshes     []*Mesh
 	meshBounds []geom.Box
 	// rigs[0] holds what no clip moves, and has no skeleton.
@@ -122,8 +123,10 @@ type modelBuilder struct {
 
 func (b *modelBuilder) checkNodes() error {
 	parts := 0
+	b.model.nodes = make([]world.Node, len(b.Nodes))
 	for i := range b.Nodes {
 		n := &b.Nodes[i]
+		b.model.nodes[i] = world.Node{Name: n.Name, Parent: n.Parent}
 		if err := b.checkNode(n); err != nil {
 			return fmt.Errorf("node %d %q: %w", i, n.Name, err)
 		}

@@ -53,7 +53,7 @@ func (p *paletteBuilder) addProp(b *modelBuilder, node int, mesh *Mesh, place ge
 			p.boxes[entry].Add(&box)
 		}
 	}
-	r.addPosed(b.meshIndex[mesh], entry, world.Posed, rest[node].Mul(place))
+	r.addPosed(node, b.meshIndex[mesh], entry, world.Posed, rest[node].Mul(place))
 }
 
 func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest []geom.Affine) error {
@@ -88,16 +88,17 @@ func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest 
 	if some < 0 {
 		return fmt.Errorf("mesh %q: all its joint weights are zero", mesh.Name)
 	}
-	r.addPosed(b.meshIndex[mesh], entry, world.Posed|world.Skinned, rest[skin.Joints[some]].Mul(skin.InverseBind[some]))
+	r.addPosed(node, b.meshIndex[mesh], entry, world.Posed|world.Skinned,
+		rest[skin.Joints[some]].Mul(skin.InverseBind[some]))
 	return nil
 }
 
 // addPosed adds a part to a character. Whether it is mirrored is judged at rest.
-func (r *rig) addPosed(mesh int32, entry int, flags world.Key, atRest geom.Affine) {
+func (r *rig) addPosed(node int, mesh int32, entry int, flags world.Key, atRest geom.Affine) {
 	if atRest.Mirrors() {
 		flags |= world.Mirrored
 	}
-	r.parts = append(r.parts, part{mesh: mesh, place: int32(entry), flags: flags})
+	r.parts = append(r.parts, part{mesh: mesh, node: int32(node), place: int32(entry), flags: flags})
 }
 
 // weightRanges returns the least and greatest of each morph weight, over every clip.

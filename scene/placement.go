@@ -73,7 +73,7 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 			continue
 		}
 		for k := range max(len(n.Copies), 1) {
-			p, place := part{mesh: b.meshIndex[mesh], joint: joint, place: -1}, onRig
+			p, place := part{mesh: b.meshIndex[mesh], node: int32(node), joint: joint, place: -1}, onRig
 			if len(n.Copies) > 0 {
 				place = onRig.Mul(n.Copies[k])
 			}

@@ -31,6 +31,7 @@ type rig struct {
 // A part is one mesh on a rig.
 type part struct {
 	mesh  int32
+	node  int32
 	joint int32
 	place int32 // in a character, its first palette entry; otherwise an index into places, or -1
 	flags world.Key

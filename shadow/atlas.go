@@ -17,9 +17,9 @@ type request struct {
 	want  float64 // the side of each, in texels
 	most  int
 
-	size  int // as granted, or 0
-	first int // the Morton index of its first tile, in tiles of its own size
-	left  int // of its half
+	size   int                  // as granted, or 0
+	places [InsetSlot + 1]int32 // by slot: the Morton index of its tile, in tiles of its own size
+	left   int                  // of its half
 }
 
 func (r *request) area(size int) int { return bits.OnesCount8(r.slots) * size * size }
@@ -94,7 +94,37 @@ func pack(requests []request, left int) {
 	for size := largest; size >= minTile; size /= 2 {
 		for i := range requests {
 			if r := &requests[i]; r.size == size {
-				r.first, r.left, used = used/(size*size), left, used+r.area(size)
+				r.left = left
+				for slots := r.slots; slots != 0; slots &= slots - 1 {
+					r.places[bits.TrailingZeros8(slots)], used = int32(used/(size*size)), used+size*size
+				}
+			}
+		}
+	}
+}
+
+// scatter is pack for tiles whose sizes follow the picture, and so change often. Packed in a row, one change
+// would move all the tiles after it, and they would be drawn again. So each tile has a place of its own, by a hash
+// of its light and slot, and takes the first free one from there on. Largest first, they still all fit.
+// taken has a bit for each of the smallest tiles in a square of some side, along the Morton curve.
+func scatter(requests []request, left, side int, taken []uint64) {
+	clear(taken)
+	for size := side / 2; size >= minTile; size /= 2 {
+		count, cells := (side/size)*(side/size), (size/minTile)*(size/minTile)
+		for i := range requests {
+			r := &requests[i]
+			for slots := r.slots; slots != 0 && r.size == size; slots &= slots - 1 {
+				const golden = 0x9e3779b9 // 2³² over the golden ratio spreads a row of numbers evenly
+				slot := bits.TrailingZeros8(slots)
+				home, _ := bits.Mul32(uint32(len(r.places)*r.light+slot)*golden, uint32(count))
+				place := int(home)
+				for taken[place*cells/64]>>(place*cells%64)&1 != 0 {
+					place = (place + 1) & (count - 1)
+				}
+				for cell := place * cells; cell < (place+1)*cells; cell += 64 {
+					taken[cell/64] |= (1<<min(cells, 64) - 1) << (cell % 64)
+				}
+				r.left, r.places[slot] = left, int32(place)
 			}
 		}
 	}
@@ -102,7 +132,7 @@ func pack(requests []request, left int) {
 
 func (r *request) tile(slot int) Tile {
 	t := Tile{X: r.left, Size: r.size}
-	index := r.first + bits.OnesCount8(r.slots&(1<<slot-1))
+	index := int(r.places[slot])
 	for step := r.size; index != 0; step, index = 2*step, index>>2 {
 		t.X, t.Y = t.X+index&1*step, t.Y+index>>1&1*step
 	}

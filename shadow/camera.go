@@ -65,8 +65,8 @@ func (p *Plan) fitFrustum(c *scene.Camera, bounds geom.Box) bool {
 		p.Frustum[i] = side.rounded(p.eye.slack)
 	}
 	p.splitBlindly(near, far)
-	if p.outer = (demand{}); visible && p.options.Seen != nil {
-		p.outer = p.splitBySight(p.options.Seen)
+	if visible && p.options.Seen != nil {
+		p.splitBySight(p.options.Seen)
 	}
 	return visible
 }

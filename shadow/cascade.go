@@ -27,35 +27,79 @@ func (p *Plan) requestSun(index int, l *scene.Light) {
 		})
 		if p.Splits[Cascades-1] < p.Far {
 			// The four cascades fill the suns' half, so this one goes with the lamps.
-			want := max(p.outer.want(p.options.AtlasSize), float64(size/4))
-			p.requests[1] = append(p.requests[1], request{light: index, slots: 1 << OuterSlot, want: want, most: size})
+			p.requests[1] = append(p.requests[1], request{
+				light: index, slots: 1 << OuterSlot, want: float64(size), most: size / 2,
+			})
 		}
 	}
+}
+
+func sunFrame(l *scene.Light) frame { return along(vec{}, wide(l.Direction()).unit()).rolled() }
+
+// cascadeSlice sets h to the part of the view that a sun's slot serves, if the slots end at some depths.
+func (p *Plan) cascadeSlice(h *hexahedron, slot int, splits *[Cascades]float32) {
+	from, to := float64(p.Near), float64(p.Far)
+	if slot > 0 {
+		from = max(blend*float64(splits[slot-1]), from)
+	}
+	if slot < Cascades {
+		to = float64(splits[slot])
+	}
+	p.eye.slice(h, from*(1-overshoot), to*(1+overshoot))
 }
 
 // addCascades adds the maps of a sun's request: its cascades, or its outer map.
 func (p *Plan) addCascades(r *request, l *scene.Light) {
-	sun := along(vec{}, wide(l.Direction()).unit()).rolled()
+	sun := sunFrame(l)
 	world := p.bounds.extent(&sun)
-	from := float64(p.Near)
 	for slot := range OuterSlot + 1 {
-		to := float64(p.Far)
-		if slot < Cascades {
-			to = float64(p.Splits[slot])
+		if r.slots>>slot&1 == 0 {
+			continue
 		}
-		if r.slots>>slot&1 != 0 {
-			var slice hexahedron
-			p.eye.slice(&slice, from*(1-overshoot), to*(1+overshoot))
-			if extent, ok := overlap(&slice, &p.bounds, &sun); ok {
-				v := View{Light: r.light, Slot: slot, Projection: Projection{Tile: r.tile(slot)}}
-				p.addCascade(v, sun, &slice, extent, world)
-			}
+		var slice hexahedron
+		p.cascadeSlice(&slice, slot, &p.Splits)
+		if extent, ok := overlap(&slice, &p.bounds, &sun); ok {
+			v := View{Light: r.light, Slot: slot, Projection: Projection{Tile: r.tile(slot)}}
+			p.addCascade(v, sun, &slice, extent, world)
 		}
-		from = max(blend*to, float64(p.Near))
 	}
 }
 
-// addCascade fits a view round the receivers, whose extent is in the sun's frame. world is the extent of the scene.
+// stretchSplits moves each split outwards for as long as a sun's cascade keeps its size. A cascade is
+// usually wider than its slice, and this puts the spare texels to use. As the camera turns, the splits then
+// slide, but no texel changes.
+func (p *Plan) stretchSplits(l *scene.Light) {
+	const most, safety = 1.7, 0.98 // times a split's depth, and times the room that there is
+	sun := sunFrame(l)
+	world := p.bounds.extent(&sun)
+	measure := func(slot int, splits *[Cascades]float32) (extent [3]span) {
+		var slice hexahedron
+		p.cascadeSlice(&slice, slot, splits)
+		extent, _ = overlap(&slice, &p.bounds, &sun)
+		return extent
+	}
+	for slot, rung := range p.rungs {
+		next, longer := p.Far, p.rungs
+		if slot+1 < Cascades {
+			next = p.rungs[slot+1]
+		}
+		longer[slot] = min(most*rung, blend*next)
+		now := measure(slot, &p.rungs)
+		if longer[slot] <= rung || !(now[0].size() > 0) {
+			continue
+		}
+		// The receivers grow about in step with depth. If they grow faster the size steps up, which is safe.
+		widths, then, share := p.widths(slot, now, world), measure(slot, &longer), 1.0
+		for k, width := range widths {
+			if growth := then[k].size() - now[k].size(); growth > 0 {
+				share = min(share, max(safety*width-now[k].size(), 0)/growth)
+			}
+		}
+		p.Splits[slot] = rung + float32(share)*(longer[slot]-rung)
+	}
+}
+
+// widths returns the room that a slot's map has for receivers of some extent.
 //
 // A map that hugged its slice would change size in every frame, and its edges would crawl. One as wide as
 // the slice's diameter would never change, since no turn of the camera needs more, but it wastes most of its
@@ -65,21 +109,34 @@ func (p *Plan) addCascades(r *request, l *scene.Light) {
 //	├─────── ÷ 1.8 ────────┤                        chosen
 //	   ▒▒▒▒ receivers ▒▒▒
 //	├── ÷ 1.8² ──┤                                  too small
+func (p *Plan) widths(slot int, receivers, world [3]span) (widths [2]float64) {
+	var slice hexahedron
+	p.cascadeSlice(&slice, slot, &p.rungs)
+	// Rounding makes the slice's diameter the same wherever the camera is.
+	diameter := roundUp(max(slice.corners[4].sub(slice.corners[7]).length(),
+		slice.corners[0].sub(slice.corners[7]).length()))
+	longest := max(receivers[0].size(), receivers[1].size(), p.eye.slack)
+	for k := range widths {
+		// No side is under a sixteenth of the other, which keeps the bias of a thin map small.
+		most := min(world[k].size(), diameter)
+		spare := most / max(receivers[k].size(), longest/16)
+		if receivers[k].size() < most*(1+1e-9) { // as it is but for a stretched slice
+			spare = max(spare, 1)
+		}
+		widths[k] = most * math.Pow(sizeStep, -math.Floor(math.Log(spare)/math.Log(sizeStep)))
+	}
+	return widths
+}
+
+// addCascade fits a view round the receivers, whose extent is in the sun's frame. world is the extent of the scene.
 func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world [3]span) {
 	texels := float64(v.Tile.Size)
 	border, steps := float64(p.options.border(v.Tile.Size)), min(snapSteps, texels)
 	// The receivers must clear the border on each side, wherever snapping puts the centre.
 	usable := 1 - 2*border/texels - 1/steps
-	longest := max(receivers[0].size(), receivers[1].size(), p.eye.slack)
-	// Rounding makes the slice's diameter the same wherever the camera is.
-	diameter := roundUp(max(slice.corners[4].sub(slice.corners[7]).length(),
-		slice.corners[0].sub(slice.corners[7]).length()))
 	var center [2]float64
-	for k := range center {
-		// No side is under a sixteenth of the other, which keeps the bias of a thin map small.
-		most := min(world[k].size(), diameter)
-		spare := max(most/max(receivers[k].size(), longest/16), 1)
-		size := most * math.Pow(sizeStep, -math.Floor(math.Log(spare)/math.Log(sizeStep))) / usable
+	for k, width := range p.widths(v.Slot, receivers, world) {
+		size := width / usable
 		step := size / steps
 		center[k] = math.Round((receivers[k].lo+receivers[k].hi)/2/step) * step
 		v.HalfSize[k] = size / 2

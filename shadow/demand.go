@@ -12,6 +12,8 @@ type demand struct {
 
 func (d *demand) add(share, side float64) { d.share, d.texels = d.share+share, d.texels+share*side }
 
+func (d demand) plus(e demand) demand { return demand{d.share + e.share, d.texels + e.texels} }
+
 // want returns the side to ask for. The sum of texels / side over all maps is least, for a
 // given sum of side², when each side follows the cube root of its texels. The scale is such
 // that a map which serves the whole picture, and needs 1024 texels for that, asks for the whole atlas.
@@ -29,28 +31,24 @@ type survey [6][Cascades + 1]demand
 // beyond returns the demand on a face from a slice on.
 func (s *survey) beyond(face, slice int) (sum demand) {
 	for _, d := range s[face][slice:] {
-		sum = demand{sum.share + d.share, sum.texels + d.texels}
+		sum = sum.plus(d)
 	}
 	return sum
 }
 
-// survey adds up the cells that a lamp reaches, looking at no more than about so many. A spot's one map is face 0.
-func (p *Plan) survey(s *survey, l *lamp, most int) {
+// survey adds up the cells that a lamp reaches, from every other one like a chessboard's. A spot's one map is face 0.
+func (p *Plan) survey(s *survey, l *lamp) {
 	seen, e := p.options.Seen, &p.eye
 	center := l.center.sub(e.origin)
 	depth := e.z.dot(center)
 	x0, x1 := e.cells(0, e.x.dot(center), depth, l.radius, seen.Width)
 	y0, y1 := e.cells(1, e.y.dot(center), depth, l.radius, seen.Height)
-	stride := 1
-	for (x1-x0)*(y1-y0) > most*stride*stride {
-		stride++
-	}
-	share := float64(stride*stride) / float64(len(seen.Depths))
+	share := 2 / float64(len(seen.Depths))
 	nearest, farthest := float32(max(depth-l.radius, 0)), float32(depth+l.radius)
 	toEye, perPixel := e.origin.sub(l.position), 1/p.pixel(1)
-	for y := (y0 + stride - 1) / stride * stride; y < y1; y += stride {
+	for y := y0; y < y1; y++ {
 		up := e.y.scale(e.half(1, 1) * (float64(2*y+1)/float64(seen.Height) - 1))
-		for x := (x0 + stride - 1) / stride * stride; x < x1; x += stride {
+		for x := x0 + (x0+y)&1; x < x1; x += 2 {
 			z := seen.Depths[y*seen.Width+x]
 			if !(z > nearest && z < farthest) {
 				continue
@@ -70,7 +68,7 @@ func (p *Plan) survey(s *survey, l *lamp, most int) {
 
 // slice returns the number of splits before a depth.
 func (p *Plan) slice(depth float32) (n int) {
-	for n < Cascades && depth >= p.Splits[n] {
+	for n < Cascades && depth >= p.rungs[n] {
 		n++
 	}
 	return n

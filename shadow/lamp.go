@@ -122,41 +122,43 @@ func (p *Plan) requestLamp(index int, source *scene.Light, reach float64) {
 	}
 	switch {
 	case r.slots == 0 || source.NoShadow:
-	case p.options.Seen != nil && r.want > float64(p.options.AtlasSize/smallLamp):
+	case p.options.Seen != nil && r.want > float64(r.most):
 		p.requestBySight(r, l)
 	default:
 		r.want = min(r.want, float64(r.most))
+		if p.options.Seen != nil {
+			r.most, r.want = r.sizeAt(1), p.guess(&r).want(p.options.AtlasSize)
+		}
 		p.requests[1] = append(p.requests[1], r)
 	}
 }
 
-// A lamp that blindly wants less than 1 / smallLamp of the atlas's side is too small on the screen to survey.
-const smallLamp = 16
+// guess returns the demand on each map of a lamp, from its size on the screen alone. A far lamp covers too few
+// cells to count them: its maps would flicker between sizes as the camera moved.
+func (p *Plan) guess(blind *request) (d demand) {
+	// The share of the picture that a map serves, when the lamp is just near enough to want its largest.
+	const share = 1.0 / 128
+	size := min(blind.want/float64(blind.most), 1)
+	d.add(share*size*size, size*float64(blind.most)/2)
+	return d
+}
 
-// requestBySight gives each map of a lamp a request of its own, for the pixels that it serves.
+// requestBySight gives each map of a near lamp a request of its own, for the pixels that it serves.
 func (p *Plan) requestBySight(blind request, l *lamp) {
 	var s survey
-	near := blind.want > float64(blind.most) // so that it may need an inset, and its maps are worth a closer look
-	if near {
-		p.survey(&s, l, 600)
-	} else {
-		p.survey(&s, l, 64)
-	}
-	atlas, cell := p.options.AtlasSize, 1/float64(len(p.options.Seen.Depths))
+	p.survey(&s, l)
+	atlas, guess := p.options.AtlasSize, p.guess(&blind)
 	ask := func(slot int, d demand) {
-		// A map that no cell falls on may still serve half of one.
-		d.add(cell/2, min(blind.want, float64(blind.most)))
+		d = d.plus(guess) // which drowns the noise of a few cells
 		// More than two texels to a pixel gain little, and are slow to fill.
-		most := min(ceilPow2(max(min(blind.want, 2*d.texels/d.share), minTile)), float64(atlas/2))
+		most := min(ceilPow2(max(2*d.texels/d.share, minTile)), float64(atlas/2))
 		p.requests[1] = append(p.requests[1],
 			request{light: blind.light, slots: 1 << slot, want: d.want(atlas), most: int(most)})
 	}
-	first, inset := 0, demand{} // the first slice that the faces serve
-	if near {
-		var ok bool
-		if l.inset, inset, ok = p.chooseInset(l, &s); ok {
-			first = l.inset.slice + 1
-		}
+	first := 0 // slice that the faces serve
+	in, inset, ok := p.chooseInset(l, &s, guess)
+	if ok {
+		l.inset, first = in, in.slice+1
 	}
 	for slot := range 6 {
 		if blind.slots>>slot&1 != 0 {

@@ -64,11 +64,12 @@ type Plan struct {
 	options  Options
 	eye      eye
 	bounds   hexahedron
-	view     hexahedron   // the camera's volume
-	outer    demand       // on a sun's outer map
-	lamps    []lamp       // by light
-	requests [2][]request // of the suns and of the lamps
+	view     hexahedron        // the camera's volume
+	rungs    [Cascades]float32 // the splits before they were stretched
+	lamps    []lamp            // by light
+	requests [2][]request      // of the suns and of the lamps
 	planes   []geom.Plane
+	taken    []uint64 // for scatter
 }
 
 // blend is the share of a cascade's end depth at which the next starts. shadow.glsl has it too.
@@ -129,6 +130,11 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	if !p.fitFrustum(&camera, bounds) {
 		return nil
 	}
+	p.rungs = p.Splits
+	shading := func(l scene.Light) bool { return l.Kind == scene.Sun && l.Intensity > 0 && !l.NoShadow }
+	if first := slices.IndexFunc(lights, shading); first >= 0 && o.Seen != nil {
+		p.stretchSplits(&lights[first])
+	}
 	for i := range lights {
 		switch l := &lights[i]; {
 		case l.Intensity == 0:
@@ -138,9 +144,16 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 			p.requestLamp(i, l, float64(s.Reach(l)))
 		}
 	}
-	for half, requests := range p.requests {
+	for _, requests := range p.requests {
 		fit(requests, o.AtlasSize)
-		pack(requests, half*o.AtlasSize)
+	}
+	pack(p.requests[0], 0)
+	if o.Seen == nil {
+		pack(p.requests[1], o.AtlasSize)
+	} else {
+		words := (o.AtlasSize/minTile)*(o.AtlasSize/minTile)/64 + 1
+		p.taken = slices.Grow(p.taken[:0], words)[:words]
+		scatter(p.requests[1], o.AtlasSize, o.AtlasSize, p.taken)
 	}
 	p.addViews(lights)
 	return nil

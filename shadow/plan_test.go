@@ -6,6 +6,7 @@ import (
 	"log"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -74,6 +75,7 @@ func field(half, height float32) geom.Box {
 // texel returns where a point lands in a view's tile.
 func texel(v *shadow.View, p vec3) (x, y float64) {
 	rows, half := v.Rows(p), float64(v.Tile.Size)/2
+	rows[0][3], rows[1][3] = rows[0][3]-v.Center[0]*rows[2][3], rows[1][3]-v.Center[1]*rows[2][3]
 	if v.Perspective {
 		half /= rows[2][3]
 	}
@@ -145,7 +147,7 @@ func randomPoint(r *rand.Rand, b geom.Box) (p vec3) {
 // chosen mirrors chooseMap in shadow.glsl.
 func chosen(plan *shadow.Plan, light int, l *scene.Light, p vec3, depth float32) *shadow.View {
 	slot, d := 0, p.Sub(l.Transform.Position())
-	for l.Kind == scene.Sun && slot < shadow.Cascades-1 && depth >= plan.Splits[slot] {
+	for l.Kind == scene.Sun && slot < shadow.Cascades && depth >= plan.Splits[slot] {
 		slot++
 	}
 	for axis := 0; plan.Lights[light].Cube && axis < 3; axis++ {
@@ -155,6 +157,9 @@ func chosen(plan *shadow.Plan, light int, l *scene.Light, p vec3, depth float32)
 				slot++
 			}
 		}
+	}
+	if depth < plan.Lights[light].InsetDepth {
+		slot = shadow.InsetSlot
 	}
 	for i := range plan.Lights[light].Views {
 		if v := &plan.Lights[light].Views[i]; v.Slot == slot {
@@ -177,6 +182,12 @@ func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
 			})
 		}
 		s, o := lit(t, lights...), shadow.Options{Soft: r.IntN(2) == 0, AtlasSize: 512 << r.IntN(4)}
+		if r.IntN(4) > 0 { // whatever it is told, nothing may go without a map
+			o.Seen = &shadow.Seen{Width: 8, Height: 4}
+			for near, spread := 0.3+9*r.Float32(), 30*r.Float32()*r.Float32(); len(o.Seen.Depths) < 32; {
+				o.Seen.Depths = append(o.Seen.Depths, near+spread*r.Float32()*r.Float32())
+			}
+		}
 		camera := resolved(t, scene.Camera{
 			Transform: geom.LookAt(randomPoint(r, around), randomPoint(r, bounds)),
 			FOV:       0.2 + 2.5*r.Float32(), Height: float32(r.IntN(3)/2) * 20, Far: float32(r.IntN(2)) * 30,
@@ -186,6 +197,9 @@ func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
 		frustum := geom.Frustum(camera.Projection(16.0 / 9).Mul4(camera.Transform.Mat4().Inv()))
 		for range 200 {
 			p := randomPoint(r, bounds)
+			if near := camera.Transform.Position(); r.IntN(2) == 0 && bounds.Contains(&geom.Box{Min: near, Max: near}) {
+				p = near.Add(p.Sub(near).Mul(r.Float32() * r.Float32()))
+			}
 			if at := (geom.Box{Min: p, Max: p}); at.Outside(frustum[:]) {
 				continue
 			} else if at.Outside(plan.Frustum[:]) {
@@ -222,6 +236,12 @@ func checkReceiver(t *rapid.T, plan *shadow.Plan, i int, l *scene.Light, p vec3,
 }
 
 func TestTilesShrinkBeforeALightLosesItsShadow(t *testing.T) {
+	tilesShrink(t, nil)
+	tilesShrink(t, &shadow.Seen{Width: 4, Height: 2, Depths: []float32{35, 38, 41, 44, 47, 50, 53, 56}})
+}
+
+func tilesShrink(t *testing.T, seen *shadow.Seen) {
+	t.Helper()
 	r := rand.New(rand.NewPCG(1, 1))
 	for count, fits := range map[int]bool{1: true, 7: true, 60: true, 160: true, 400: false} {
 		lights := []scene.Light{sun(vec3{1, 1, 1}), sun(vec3{-1, 1, 1})}
@@ -233,7 +253,7 @@ func TestTilesShrinkBeforeALightLosesItsShadow(t *testing.T) {
 		}
 		var plan shadow.Plan
 		update(t, &plan, lit(t, lights...), scene.Camera{Transform: geom.LookAt(vec3{0, 20, 40}, vec3{})},
-			field(30, 10), shadow.Options{AtlasSize: 1024})
+			field(30, 10), shadow.Options{AtlasSize: 1024, Seen: seen})
 		var tiles []image.Rectangle
 		for _, v := range plan.Views {
 			tile := image.Rect(v.Tile.X, v.Tile.Y, v.Tile.X+v.Tile.Size, v.Tile.Y+v.Tile.Size)
@@ -267,5 +287,48 @@ func TestLightsOutOfViewCostNothing(t *testing.T) {
 	if l[0].Visible || len(l[1].Views) != 1 || len(l[2].Views) != 6 ||
 		l[3].Views[0].Tile.Size >= l[2].Views[0].Tile.Size {
 		t.Errorf("got %d, %d, %d and %d maps", len(l[0].Views), len(l[1].Views), len(l[2].Views), len(l[3].Views))
+	}
+}
+
+func ExampleSeen() {
+	var s scene.Scene
+	if _, err := s.AddLight(sun(vec3{1, 1, 1})); err != nil {
+		log.Fatal(err)
+	}
+	s.Advance(0)
+	// The camera is in a room, somewhere in a world 20 km wide.
+	seen := &shadow.Seen{Width: 4, Height: 2, Depths: []float32{1.2, 1.7, 1.7, 1.2, 2.5, 5, 5, 2.5}}
+	var plan shadow.Plan
+	for _, o := range []shadow.Options{{}, {Seen: seen}} {
+		if err := plan.Update(&s, scene.Camera{Transform: geom.Translate(0, 2, 0)}, field(10_000, 9), o); err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%d maps; the first ends at %.0f m\n", len(plan.Views), plan.Splits[0])
+	}
+	// Output:
+	// 4 maps; the first ends at 152 m
+	// 5 maps; the first ends at 2 m
+}
+
+func TestEveryCascadeServesSomethingSeen(t *testing.T) {
+	for _, depths := range [][]float32{
+		{2, 3, 5, 9, 14, 20, 40, 90}, {300, 330, 360, 400, 450, 500, 560, 600}, {0.2, 0.3, 0.5, 0.8, 1, 2, 900, 1000},
+	} {
+		var plan shadow.Plan
+		update(t, &plan, lit(t, sun(vec3{1, 1, 1})), scene.Camera{Transform: geom.Translate(0, 2, 0)},
+			field(10_000, 900),
+			shadow.Options{Seen: &shadow.Seen{Width: 4, Height: 2, Depths: depths}})
+		from := float32(0)
+		for _, to := range plan.Splits {
+			if !slices.ContainsFunc(depths, func(depth float32) bool { return depth >= from && depth < to }) {
+				t.Errorf("of the splits %v, nothing in %v lies before %v", plan.Splits, depths, to)
+			}
+			from = to
+		}
+	}
+	var plan shadow.Plan
+	if plan.Update(lit(t), scene.Camera{}, field(1, 1),
+		shadow.Options{Seen: &shadow.Seen{Width: 2, Height: 2}}) == nil {
+		t.Error("it took a buffer with no depths")
 	}
 }

@@ -9,7 +9,7 @@ import (
 // advice: a surface that it misses still gets its shadows, from a coarser map.
 type Seen struct {
 	Width, Height int // in cells, which together cover the picture
-	// Depths holds the depth in metres at the centre of each cell, row by row from the bottom
+	// Depths holds the depth in metres at one point of each cell, row by row from the bottom
 	// left. It is 0 where there is nothing that a shadow could fall on.
 	Depths []float32
 	// Weights says how much each cell counts for, from 0 to 1. If it is nil, all count in full.

@@ -21,16 +21,16 @@ func (p *Plan) splitBlindly(near, far float64) {
 }
 
 const (
-	maxRungs = 48
+	maxRungs = 32
 	// leastRungs is how many steps the ladder should have between the nearest and the farthest thing seen.
-	leastRungs = 6
+	leastRungs = 3
 	// outerCost is how much worse the picture may be, as a factor, to save drawing an outer map.
 	outerCost = 1.1
 )
 
 // A ladder is the depths at which a cascade may end, and how much of the picture lies between each two.
 //
-// Its rungs are the float32s whose last bits are zero: 1, 1.5, 2, 3, 4, 6 and so on, or finer steps for a
+// Its rungs are the float32s whose last bits are zero: 1, 2, 4, 8 and so on, or finer steps for a
 // shallow view. They do not move with the camera, so a split stays put until another rung is clearly better.
 type ladder struct {
 	count  int
@@ -50,7 +50,7 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 		offset = float32(ceilPow2(float64(far)))
 	}
 	rung := func(depth float32, shift int) int { return int(math.Float32bits(depth+offset) >> shift) }
-	shift := 22                                                                 // two rungs to a doubling
+	shift := 23                                                                 // a rung to a doubling
 	for ; shift > 19 && rung(hi, shift)-rung(lo, shift) < leastRungs; shift-- { //revive:disable-line:empty-block
 	}
 	first := max(rung(lo, shift), rung(hi, shift)+Cascades-maxRungs)
@@ -82,7 +82,7 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 // of place in proportion to that. Past a few pixels it is plain to see, and past a few dozen the
 // shadow is as good as lost, so that a sliver of far ground cannot take the foreground's texels.
 func harm(pixels float64) float64 {
-	const plain, lost = 3, 24
+	const plain, lost = 3, 10
 	if pixels > lost {
 		pixels = lost
 	}
@@ -108,11 +108,11 @@ func (p *Plan) cost(l *ladder, first, last int, texels float64) (sum float64) {
 }
 
 // splitBySight ends the cascades where they do the least harm to what is seen, by dynamic programming
-// over the ladder. What lies past the last is left to an outer map. It returns the weight of that.
-func (p *Plan) splitBySight(seen *Seen) (outer demand) {
+// over the ladder. What lies past the last is left to an outer map.
+func (p *Plan) splitBySight(seen *Seen) {
 	var l ladder
 	if !l.climb(seen, p.Near, p.Far, p.eye.slope[1] > 0) || l.count < Cascades {
-		return demand{}
+		return
 	}
 	// least[k][j] is the least cost of covering steps 0 to j with cascades 0 to k, and before[k][j] is
 	// the step on which cascade k-1 then ends.
@@ -134,20 +134,16 @@ func (p *Plan) splitBySight(seen *Seen) (outer demand) {
 		}
 	}
 	top := l.count - 1
-	last, best := top, least[Cascades-1][top]/outerCost
+	last, best := top, least[Cascades-1][top]
+	if best > least[Cascades-2][before[Cascades-1][top]] { // the last cascade serves something
+		best /= outerCost
+	}
 	for j := Cascades - 1; j < top; j++ {
 		if total := least[Cascades-1][j] + p.cost(&l, j+1, top, texels/2); total < best {
 			last, best = j, total
 		}
 	}
-	for step := last + 1; step <= top; step++ {
-		if l.weight[step] > 0 {
-			width := p.eye.diameter(l.depths[last], l.depths[top])
-			outer.add(l.weight[step]/float64(len(seen.Depths)), width/p.pixel(l.middle[step]))
-		}
-	}
 	for k := Cascades - 1; k >= 0; k-- {
 		p.Splits[k], last = float32(l.depths[last]), int(before[k][last])
 	}
-	return outer
 }

@@ -115,6 +115,33 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestCompareNoticesWhatIsMissingAltogether(t *testing.T) {
+	// Every pixel of the shadows of these thin posts is near an edge, so without them nothing is gross.
+	const yard = "version = 1\n[ground]\n[[camera]]\nposition = [0, 9, 0]\ndirection = [0, -1, 0]\n" +
+		"[[light]]\ntype = 'sun'\ndirection = [1, -1, 0.3]\n"
+	const posts = "[[shape]]\ntype = 'box'\nsize = [0.04, 2, 0.04]\ncount = 25\nspacing = 1\n"
+	dir := t.TempDir()
+	mask := filepath.Join(dir, "mask.png")
+	bare, full := gltftest.Write(t, dir, "bare.toml", yard+posts+"cast = false"), gltftest.Write(t, dir, "full.toml",
+		yard+posts)
+	type figures struct{ Gross, Missing, Coverage, Lit float64 }
+	run(t, 0, "render", bare, "--view=shadow", "--size=240x240", "-o", mask)
+	out, said := run(t, 0, "compare", full, "--mask", mask, "--json")
+	if f := decode[figures](t, out); f.Gross > 0.01 || f.Missing < 0.7*(100-f.Lit)/2 ||
+		!strings.Contains(said, "missing") {
+		t.Errorf("got %s and %q", out, said)
+	}
+	run(t, 1, "compare", full, "--mask", mask, "--max-missing=0.1")
+	out, said = run(t, 0, "compare", full, "--size=240x240", "--json", "--max-missing=0")
+	if f := decode[figures](t, out); f.Coverage < 80 || f.Coverage > 99 || strings.Contains(said, "warning") {
+		t.Errorf("got %s and %q", out, said)
+	}
+	roofed := gltftest.Write(t, dir, "roofed.toml", yard+"[[shape]]\ntype = 'plane'\nsize = 900\nposition = [0, 10, 0]")
+	if _, said = run(t, 0, "compare", roofed, "--size=64x36"); !strings.Contains(said, "almost nothing is lit") {
+		t.Errorf("got %q", said)
+	}
+}
+
 // The ground there is a hundred times as wide as the lamp's range, so its triangles are clipped hard.
 func TestAHugeGroundDoesNotShadeItself(t *testing.T) {
 	for _, time := range []string{"0", "0.5", "3"} {

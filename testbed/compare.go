@@ -23,12 +23,15 @@ const maxComparePixels = 1 << 25
 
 func (a *app) compareCommand() *cobra.Command {
 	var mask string
-	var maxWrong, maxGross float64
+	var maxWrong, maxGross, maxMissing float64
 	c := a.sceneCommand(&cobra.Command{
 		Use:   "compare [SCENE]",
 		Short: "Score shadows against the ray-traced truth",
 		Long: `Score shadows against the ray-traced truth. Of the scored pixels, "wrong" is the percentage that
-disagree with it, and "gross" those that do so more than 2 pixels from a true shadow edge.`,
+disagree with it, and "gross" those that do so more than 2 pixels from a true shadow edge.
+
+Of all the pixels that a light could reach, "coverage" is the percentage scored, "lit" that which nothing
+shades, and "missing" that in a shadow or on a surface of which the mask has no trace.`,
 		Example: `  %[1]s compare town.glb -o errors.png
   %[1]s compare town.glb --max-gross 0.1 --json
   %[1]s compare town.glb --light 2 --mask theirs.png`,
@@ -52,19 +55,35 @@ disagree with it, and "gross" those that do so more than 2 pixels from a true sh
 			return fmt.Errorf("%.4f%% is wrong, which is above --max-wrong %v", result.Wrong, maxWrong)
 		case a.given("max-gross") && result.Gross > maxGross:
 			return fmt.Errorf("%.4f%% is grossly wrong, which is above --max-gross %v", result.Gross, maxGross)
+		case a.given("max-missing") && result.Missing > maxMissing:
+			return fmt.Errorf("%.4f%% is missing, which is above --max-missing %v", result.Missing, maxMissing)
 		}
+		a.doubt(result.figures)
 		return nil
 	})
 	a.outputFlag(c, "`file` for a picture of the mask, the truth and the errors")
 	c.Flags().StringVar(&mask, "mask", "", "score this `PNG` from another renderer, in place of ours")
 	numberFlag(c, &maxWrong, "max-wrong", "fail above this `percentage` wrong", 0, 100)
 	numberFlag(c, &maxGross, "max-gross", "fail above this `percentage` grossly wrong", 0, 100)
+	numberFlag(c, &maxMissing, "max-missing", "fail above this `percentage` missing", 0, 100)
 	a.lightFlag(c, "light to score (default all, or 0 with --mask)")
 	a.jsonFlag(c)
 	a.sceneFlags(c)
 	a.timeFlag(c)
 	a.drawFlags(c)
 	return c
+}
+
+// doubt says when good figures for wrong and gross would mislead.
+func (a *app) doubt(f figures) {
+	const littleLit, muchMissing = 0.1, 0.1 // percent
+	if f.Lit < littleLit {
+		a.say("warning: in truth almost nothing is lit, so the score says little; does something enclose the light?")
+	}
+	if f.Missing > muchMissing {
+		a.say("warning: a caster or a surface seems to be missing from %.2f%% of the mask; -o shows it in yellow",
+			f.Missing)
+	}
 }
 
 // A maskSource gives the mask of a frame's light.

@@ -18,6 +18,11 @@ type figures struct {
 	Wrong  float64  `json:"wrong"`
 	Gross  float64  `json:"gross"`
 	Soft   *float64 `json:"soft_error,omitempty"` // for lights that have a size
+
+	// These are percentages of the pixels that the light could reach.
+	Coverage float64 `json:"coverage"`
+	Lit      float64 `json:"lit"`
+	Missing  float64 `json:"missing"`
 }
 
 type lightFigures struct {
@@ -28,6 +33,7 @@ type lightFigures struct {
 
 func newFigures(all, sized score.Tally) figures {
 	f := figures{Scored: all.Scored, Wrong: all.Percent(all.Wrong), Gross: all.Percent(all.Gross)}
+	f.Coverage, f.Lit, f.Missing = all.OfReached(all.Scored), all.OfReached(all.Lit), all.OfReached(all.Missing)
 	if sized.Scored > 0 {
 		f.Soft = new(sized.MeanError())
 	}
@@ -40,7 +46,8 @@ func (a *app) printComparison(c comparison) error {
 	}
 	w := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	row := func(name string, f figures) {
-		fmt.Fprintf(w, "%s\t%d\t%.3f%%\t%.3f%%\t", name, f.Scored, f.Wrong, f.Gross)
+		fmt.Fprintf(w, "%s\t%d\t%.3f%%\t%.3f%%\t%.3f%%\t%.0f%%\t%.0f%%\t",
+			name, f.Scored, f.Wrong, f.Gross, f.Missing, f.Coverage, f.Lit)
 		if f.Soft != nil {
 			fmt.Fprintf(w, "%.4f\t", *f.Soft)
 		} else if c.Soft != nil {
@@ -48,7 +55,7 @@ func (a *app) printComparison(c comparison) error {
 		}
 		fmt.Fprintln(w)
 	}
-	fmt.Fprint(w, "light\tscored\twrong\tgross\t")
+	fmt.Fprint(w, "light\tscored\twrong\tgross\tmissing\tcoverage\tlit\t")
 	if c.Soft != nil {
 		fmt.Fprint(w, "soft error\t")
 	}

@@ -17,7 +17,7 @@ func TestPromisedFlags(t *testing.T) {
 	for command, flags := range map[string]string{
 		"":        draw + "time view light version",
 		"render":  draw + "time view light output reference frames first fps",
-		"compare": draw + "time light output mask max-wrong max-gross json",
+		"compare": draw + "time light output mask max-wrong max-gross max-missing json",
 		"bench":   draw + "frames warmup sweep trace cpuprofile json",
 		"inspect": scene + "time json",
 	} {
@@ -56,7 +56,7 @@ func under(parent, names string) (paths string) {
 // TestPromisedJSONKeys does the same for the keys of --json.
 func TestPromisedJSONKeys(t *testing.T) {
 	const small = " --size=64x36 --quality=low --filter=hard"
-	const camera, score = "index name world view projection", "scored wrong gross soft_error"
+	const camera, score = "index name world view projection", "scored wrong gross soft_error coverage lit missing"
 	character := gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character())
 	for line, promised := range map[string]string{
 		"inspect " + character: "triangles instances materials bounds.min bounds.max nodes.0 warnings" +
@@ -66,8 +66,8 @@ func TestPromisedJSONKeys(t *testing.T) {
 		"compare " + stillLife + small: score + under("lights", score+" light type"),
 		"bench --frames=1 --warmup=1 " + stillLife + small: "median_ms p99_ms gpu draw_calls shadow_draw_calls " +
 			"objects_drawn shadow_views shadow_views_drawn casters still_casters lights_visible lights_unshadowed " +
-			"characters_posed allocs_per_frame frames size quality filter cull cores renderer" +
-			under("stages", "advance.median_ms advance.p99_ms plan shadows main finish"),
+			"characters_posed characters_untraced allocs_per_frame frames size quality filter cull cores renderer" +
+			under("stages", "advance.median_ms advance.p99_ms plan see shadows main finish"),
 		"bench --sweep --frames=1 --warmup=1 " + stillLife + small: under("sweep", "flags ratio median_ms"),
 	} {
 		out, _ := run(t, 0, append(strings.Fields(line), "--json")...)

@@ -184,7 +184,7 @@ func (t *Trees) place(lights int) error {
 }
 
 // size counts on a leaf for each instance.
-func (l *lightTree) size() int { return nodeTexels*max(2*l.count-1, 0) + instanceTexels*l.count }
+func (l *lightTree) size() int { return max(2*l.count, 1) + instanceTexels*l.count }
 
 func (t *Trees) write(job int, w *jobs.Worker) {
 	if job < len(t.figures.traced) {
@@ -198,7 +198,7 @@ func (t *Trees) write(job int, w *jobs.Worker) {
 func (t *Trees) bounds(id uint32) geom.Box {
 	if root := t.figures.roots[id]; t.marks[id].figure && root >= 0 {
 		// The scene's box has room for a whole clip, and the posed one is far smaller.
-		return geom.Box{Min: vector(&t.Texels[root]), Max: vector(&t.Texels[root+1])}
+		return treeBounds(t.Texels[root:])
 	}
 	// World bounds are rounded by the size of their coordinates, which may be far larger than the box.
 	box := t.from.world.Bounds[id]
@@ -210,11 +210,13 @@ func (t *Trees) bounds(id uint32) geom.Box {
 func (t *Trees) gather(job int, _ *jobs.Worker) {
 	w, l := t.from.world, &t.lights[job]
 	tree := shape{items: t.items[l.first:][:l.count], each: instanceTexels}
+	all := geom.EmptyBox()
 	for i := range tree.items {
 		tree.items[i].Bounds = t.bounds(tree.items[i].ID)
+		all.Add(&tree.items[i].Bounds)
 	}
 	tree.nodes = bvh.Build(t.nodes[2*l.first:][:0:2*l.count], tree.items, 1)
-	tree.write(t.Texels[l.root:][:l.size()], func(item *bvh.Item, dst []Texel) (geom.Box, uint32) {
+	tree.write(t.Texels[l.root:][:l.size()], all, func(item *bvh.Item, dst []Texel) (geom.Box, uint32) {
 		mesh := t.meshes.byNumber[w.Keys[item.ID].Mesh()]
 		toWorld, root := t.from.relative(item.ID), mesh.root
 		if t.marks[item.ID].figure {

@@ -15,15 +15,17 @@ import (
 
 // What trace.glsl reads. A tree lies in depth-first order with each leaf's contents straight after it, so
 // a ray that hits a node goes on to the next texel, one that misses skips ahead, and neither needs a stack.
+// Boxes are rounded outwards to a grid so that a node takes one fetch, which is most of a ray's cost.
 //
-//	node        min, texels to skip          max, 0 or how many things it holds
+//	tree        the corner of its grid and the width of a cell; then its nodes
+//	node        its box in cells, as min | max << 16 for each axis; texels to skip << 2 | how many things it holds
 //	triangle    a corner in each of 3        for a cut-out, then the U, V and alpha of each
 //	instance    3 rows of the inverse, each with a coordinate of the position
 //	            the first and the end of its mesh's tree, where its alphas are, their width and height
 //	            the material's alpha, its cutoff, how its map is sampled, the texels to a triangle
 const (
-	nodeTexels, instanceTexels = 2, 5
-	leafTriangles              = 4
+	instanceTexels = 5
+	leafTriangles  = 2
 	// untraced stands in a leaf for a thing that has no triangles here. A ray that hits it must trust the map.
 	untraced = 2
 )
@@ -46,26 +48,67 @@ type shape struct {
 	each  int // texels to an item
 }
 
-func (s *shape) size() int { return nodeTexels*len(s.nodes) + s.each*len(s.items) }
+func (s *shape) size() int { return 1 + len(s.nodes) + s.each*len(s.items) }
 
-// write lays the tree out in all of dst. put writes the texels of an item, and returns its bounds and
-// what it adds to its leaf's count. Going backwards, each node finds its children already written.
-func (s *shape) write(dst []Texel, put func(item *bvh.Item, dst []Texel) (geom.Box, uint32)) {
-	at := len(dst)
+// A grid is the cells that a tree's boxes are rounded to.
+type grid struct {
+	corner mgl32.Vec3
+	cell   float32
+}
+
+func newGrid(bounds geom.Box) grid {
+	// A few cells are spare at each end, and none is finer than float32 can tell apart.
+	size := bounds.Size()
+	cell := max(max(size[0], size[1], size[2])/(math.MaxUint16-8), 1e-6*(bounds.Min.Len()+bounds.Max.Len()), 1e-30)
+	return grid{bounds.Padded(4 * cell).Min, cell}
+}
+
+// cells returns a box with one to spare on each side, which covers the shader's rounding.
+func (g *grid) cells(b *geom.Box) (t Texel) {
+	for axis, corner := range g.corner {
+		lo, hi := (b.Min[axis]-corner)/g.cell-1, (b.Max[axis]-corner)/g.cell+2
+		t[axis] = uint32(mgl32.Clamp(lo, 0, math.MaxUint16)) | uint32(mgl32.Clamp(hi, 0, math.MaxUint16))<<16
+	}
+	return t
+}
+
+// treeBounds returns the box of a tree that has been written.
+func treeBounds(tree []Texel) (b geom.Box) {
+	corner, cell := vector(&tree[0]), math.Float32frombits(tree[0][3])
+	for axis, packed := range tree[1][:3] {
+		b.Min[axis], b.Max[axis] = corner[axis]+cell*float32(packed&0xffff), corner[axis]+cell*float32(packed>>16)
+	}
+	return b
+}
+
+// write lays the tree out in all of dst, given the bounds of everything. put writes the texels of an item, and
+// returns its bounds and what it adds to its leaf's count. Going backwards, a node finds its children written.
+func (s *shape) write(dst []Texel, all geom.Box, put func(item *bvh.Item, dst []Texel) (geom.Box, uint32)) {
+	g, at := newGrid(all), len(dst)
+	dst[0] = texel(g.corner, bits(g.cell))
 	for i := len(s.nodes) - 1; i >= 0; i-- {
-		n, end, bounds, count := &s.nodes[i], at, geom.EmptyBox(), uint32(0)
-		for k := range uint32(n.Count) {
-			at -= s.each
-			box, adds := put(&s.items[n.First+k], dst[at:][:s.each])
-			bounds.Add(&box)
-			count += adds
+		n, end, count := &s.nodes[i], at, uint32(0)
+		var node Texel
+		if n.Count == 0 {
+			first := &dst[at]
+			second := &dst[at+int(first[3]>>2)]
+			for axis := range 3 {
+				node[axis] = min(first[axis]&0xffff, second[axis]&0xffff) | max(first[axis], second[axis])&^0xffff
+			}
+			end += int(first[3]>>2 + second[3]>>2)
+		} else {
+			bounds := geom.EmptyBox()
+			for k := range uint32(n.Count) {
+				at -= s.each
+				box, adds := put(&s.items[n.First+k], dst[at:][:s.each])
+				bounds.Add(&box)
+				count += adds
+			}
+			node = g.cells(&bounds)
 		}
-		for child := 0; child < 2 && n.Count == 0; child++ {
-			bounds.Add(&geom.Box{Min: vector(&dst[end]), Max: vector(&dst[end+1])})
-			end += int(dst[end][3])
-		}
-		at -= nodeTexels
-		dst[at], dst[at+1] = texel(bounds.Min, uint32(end-at)), texel(bounds.Max, count)
+		at--
+		node[3] = uint32(end-at)<<2 | count
+		dst[at] = node
 	}
 }
 
@@ -87,7 +130,11 @@ func newShape(m *scene.Mesh) shape {
 func (s *shape) writeMesh(dst []Texel, m *scene.Mesh, positions []mgl32.Vec3) {
 	colors := &m.Material.BaseColorMap
 	uvs, toMap := m.UV[colors.UVSet], shading.UVTransform(colors)
-	s.write(dst, func(item *bvh.Item, dst []Texel) (geom.Box, uint32) {
+	all := geom.EmptyBox()
+	for _, v := range m.Indices {
+		all.AddPoint(positions[v])
+	}
+	s.write(dst, all, func(item *bvh.Item, dst []Texel) (geom.Box, uint32) {
 		bounds := geom.EmptyBox()
 		for k, v := range m.Indices[3*item.ID:][:3] {
 			dst[k] = texel(positions[v], 0)

@@ -135,7 +135,7 @@ func TestTheTruthOfASquareShadow(t *testing.T) {
 		10:  {Lit: true, Scored: true, Soft: 255},
 	} {
 		i := swatch.Size*swatch.Size/2 + tenths
-		if truth[i] != want || mask.Pix[i] != want.Soft {
+		if want.Reached = tenths > -38; truth[i] != want || mask.Pix[i] != want.Soft {
 			t.Errorf("at x = %d/10 the truth is %+v and the mask %d; it should be %+v", tenths, truth[i], mask.Pix[i],
 				want)
 		}

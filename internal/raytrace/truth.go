@@ -57,6 +57,7 @@ func (t *Tracer) Survey(ctx context.Context) (*Survey, error) {
 
 // A Verdict is what is true of one pixel.
 type Verdict struct {
+	Reached  bool // it faces the light, within its cone and range
 	Lit      bool // a line from it reaches the middle of the light
 	Scored   bool
 	NearEdge bool  // a shadow's edge is within two pixels
@@ -72,7 +73,7 @@ func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 			return
 		}
 		if toLight, distance, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
-			v.Scored = l.scores(p, toLight, distance)
+			v.Reached, v.Scored = true, l.scores(p, toLight, distance)
 			hard := s.visibility(l, p.object, &p.point, 1, 0)
 			v.Lit, v.Soft = hard > 0, level(hard)
 			if l.Size > 0 && v.Scored {

@@ -8,7 +8,7 @@
 //	└────┴────┴────┴────┘                                judged in the same way
 //
 // So the cost follows what is large on the screen, not the triangles in the scene. Each cell holds the
-// depth at its centre. That misses thin things, so it may guide a choice but must never clip or cull.
+// depth at one point. That misses thin things, so it may guide a choice but must never clip or cull.
 // The lists of instances, and the range of depths, are safe: they leave out nothing that is visible.
 package see
 

@@ -170,6 +170,13 @@ func (s *strip) nearness(depth float32) float32 {
 	return s.far - depth
 }
 
+// Stagger returns how far a row's points lie to the right of its cells' centres, from -0.5 to 0.5. In line,
+// a whole column would cross an upright edge at once, and the fit would jump to and fro as the camera turns.
+func Stagger(row int) float32 {
+	const golden = 0x9e3779b9 // 2³² over the golden ratio
+	return float32(int32(uint32(row)*golden)) / (1 << 32)
+}
+
 // centres returns the cells, from the middle of a buffer so many wide, whose centres lie from lo to hi.
 func centres(lo, hi float32, size, first, end int) (from, to int) {
 	shift := float32(size+1) / 2
@@ -197,13 +204,10 @@ func (s *strip) splat(e *extent, fill float32) {
 	}
 	scale := 1 / s.w(depth)
 	x, y, halfX, halfY := e.x*scale, e.y*scale, e.halfX*fill*scale, e.halfY*fill*scale
-	left, right := centres(x-halfX, x+halfX, columns, s.left, s.left+stripWidth)
-	if left >= right {
-		return
-	}
 	bottom, top := centres(y-halfY, y+halfY, rows, 0, rows)
 	k := newKey(s.nearness(depth), s.kind)
 	for row := bottom; row < top; row++ {
+		left, right := centres(x-halfX-Stagger(row), x+halfX-Stagger(row), columns, s.left, s.left+stripWidth)
 		for column := left; column < right; column++ {
 			s.put(column, row, k)
 		}

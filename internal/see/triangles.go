@@ -79,9 +79,9 @@ func (s *strip) drawTriangle(v *[3]corner) {
 		return
 	}
 	r, closest := s.rectangle(v), lesser(lesser(v[0].z, v[1].z), v[2].z)
-	left, right := centres(r.x0, r.x1, columns, s.left, s.left+stripWidth)
+	left, right := centres(r.x0-0.5, r.x1+0.5, columns, s.left, s.left+stripWidth)
 	bottom, top := centres(r.y0, r.y1, rows, 0, rows)
-	if (left >= right || bottom >= top) && closest >= s.nearest {
+	if bottom >= top && closest >= s.nearest {
 		return
 	}
 	edges[1], edges[2] = edge(&v[2], &v[0]), edge(&v[0], &v[1])
@@ -99,7 +99,7 @@ func (s *strip) drawTriangle(v *[3]corner) {
 	}
 	least, most := float64(s.nearness(s.far)), float64(s.nearness(s.near))
 	for row := bottom; row < top; row++ {
-		x, y := float64(left)-(columns-1)/2.0, float64(row)-(rows-1)/2.0
+		x, y := float64(left)-(columns-1)/2.0+float64(Stagger(row)), float64(row)-(rows-1)/2.0
 		e0, e1, e2, n := edges[0].at(x, y), edges[1].at(x, y), edges[2].at(x, y), nearness.at(x, y)
 		for column := left; column < right; column++ {
 			if e0 >= 0 && e1 >= 0 && e2 >= 0 && n > least && n < most {

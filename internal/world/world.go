@@ -24,7 +24,7 @@ type World struct {
 	Stepper     Stepper
 }
 
-// A Stepper advances a scene in jobs, and poses its characters.
+// A Stepper is what only a scene can do with its table: advance it in jobs, pose its characters, and name its parts.
 type Stepper interface {
 	// Begin starts the move to a time and returns the number of jobs.
 	Begin(t float64) (jobs int)
@@ -38,6 +38,17 @@ type Stepper interface {
 	Pose(character uint32, dst []geom.Affine, scratch *Scratch)
 	// Deform writes where an instance's vertices are before its transform, given its character's palette.
 	Deform(id uint32, palette []geom.Affine, dst []mgl32.Vec3)
+
+	// Node returns the node that an instance lies on, among those of its model, or -1 if it has no model.
+	Node(id uint32) (node int, nodes []Node)
+	// SetCasts says whether an instance casts a shadow, from the next advance on.
+	SetCasts(id uint32, casts bool)
+}
+
+// A Node is the name and the parent of a node in a model. The parent of a root is -1.
+type Node struct {
+	Name   string
+	Parent int
 }
 
 // Scratch is one goroutine's working memory, reused so that it stays in cache.

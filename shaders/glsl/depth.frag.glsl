@@ -4,7 +4,11 @@
 #endif
 
 void main() {
-#ifdef CUTOUT
+#if defined(CUTOUT) && defined(FILTER_EXACT)
+    // Wires can be finer than texels. One texel in each 3 x 3 is always kept, so that the map is in
+    // doubt all over the holes, and rays decide there.
+    if (!solid(vec2(0.0)) && ivec2(gl_FragCoord.xy) % 3 != ivec2(0)) discard;
+#elif defined(CUTOUT)
     if (!solid(vec2(0.0))) discard;
 #endif
 }

@@ -12,21 +12,23 @@ const float beamWidth = 1.0;
 struct Verdict {
     float lit;
     bool doubtful;
-    int row;
+    uint light;
     vec3 origin, toLight;
-    float cosine;
+    float cosine, distance;
 };
 
 Verdict askMap(Incoming light, Surface s) {
     // Where a texel is this many pixels wide, a whole caster could hide between two.
     const float coarsePixels = 3.0;
     Receiver r = receiver(light, s);
-    Verdict v = Verdict(1.0, false, light.row, r.position, light.toLight, dot(r.normal, light.toLight));
+    Verdict v = Verdict(1.0, false, light.number, r.position, light.toLight, dot(r.normal, light.toLight),
+                        light.distance);
     ShadowLookup lookup = lookUp(light, chooseMap(light, s.position).slot, r.position, r.normal, s.rounding);
 
     // The votes must span the rays, in a pixel that is wider than a texel.
     vec2 pixel = max(abs(lookup.shift * s.across), abs(lookup.shift * s.up));
-    vec4 votes = countVotes(lookup, max(ceil(0.35 * beamWidth * pixel), 1.0));
+    ivec2 apart = ivec2(clamp(ceil(0.35 * beamWidth * pixel), 1.0, 64.0));
+    vec4 votes = countVotes(lookup, vec2(apart + ivec2(equal(apart % 3, ivec2(0))))); // out of step with cut-outs' marks
     bool coarse = coarsePixels * min(length(s.across), length(s.up)) * min(lookup.density.x, lookup.density.y) < 1.0;
     bool dark = !(v.cosine > 0.0) || beamWidth > 0.0 && !r.curved && covers(lookup) && behindWall(lookup, s);
     v.lit = shadowless(light) ? 1.0 : dark ? 0.0 : covers(lookup) ? shareLit(votes) : 1.0;
@@ -39,11 +41,12 @@ Verdict askMap(Incoming light, Surface s) {
 // settle returns the share of the light that nothing blocks.
 float settle(Verdict v, Surface s) {
     if (!v.doubtful) return v.lit;
-    // The rays start in the surface itself, which keeps edges in place, and ignore what they hit within its rounding.
-    float near = (1e-5 * length(v.origin) + 2.0 * s.rounding) / max(v.cosine, 0.02);
-    vec4 place = lightTexel(v.row, 0);
-    float far = place.w < 0.0 ? 1e15 : distance(place.xyz, v.origin);
-    return traceBeam(v.row, Beam(v.origin, v.toLight, s.across * beamWidth, s.up * beamWidth, near, far), v.lit);
+    // The rays start in the surface itself, which keeps edges in place, and ignore what they hit within its
+    // rounding. Off the pixel's centre they may start just under a facet that bends up, so they ignore that too.
+    float across = length(s.across), up = length(s.up), bend = 0.12 * beamWidth * min(max(across, up), 4.0 * min(across, up));
+    float near = (1e-5 * length(v.origin) + 2.0 * s.rounding + bend) / max(v.cosine, 0.02);
+    return traceBeam(v.light, Beam(v.origin, v.toLight, s.across * beamWidth, s.up * beamWidth, near, v.distance),
+                     v.lit);
 }
 
 // A light that adds less than this share to a pixel changes it by a few levels at most, so the map will do.

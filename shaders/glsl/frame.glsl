@@ -13,3 +13,6 @@ layout(std140) uniform Frame {
     vec4 uLogDepth;     // 1 / near, and 1 / log2(far / near)
     ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the exact filter's directory
 };
+
+// The columns, rows and depth slices that lights are sorted into.
+const ivec3 binCounts = ivec3(64, 36, 32);

@@ -6,16 +6,17 @@ uniform sampler2D uLights;
 // A row of bits, one for each light, for every column, row and depth slice of the view.
 // A light may reach a pixel only if all three have it.
 uniform usampler2D uBins;
-const ivec3 binCounts = ivec3(64, 36, 32);
 
 const int noMaps = 0, coneMap = 1, cubeMaps = 2, cascadeMaps = 3;
 
 struct Incoming {
     int row, maps;
     vec3 toLight;
+    float distance; // for a sun, farther than anything
     vec3 color;    // as it arrives, before shadow
     float size;    // the radius of a lamp, or the tangent of a sun's angular radius
     float inset;   // the camera's depth up to which a lamp's inset serves
+    uint number;   // among the scene's lights
     bool inRange;  // and in the cone
 };
 
@@ -32,7 +33,8 @@ Incoming incoming(int row, vec3 position) {
     float window = max(1.0 - share * share, 0.0), spot = clamp(cone.w - dot(cone.xyz, toLight), 0.0, 1.0);
     vec3 arriving = color.rgb * (window * spot * spot / square);
     vec4 sizes = lightTexel(row, 3);
-    return Incoming(row, int(color.w), toLight, arriving, sizes.x, sizes.y, window * spot > 0.0);
+    return Incoming(row, int(color.w), toLight, sun ? 1e15 : sqrt(square), arriving, sizes.x, sizes.y, uint(sizes.z),
+                    window * spot > 0.0);
 }
 
 ivec3 findBins(vec3 position) {

@@ -55,6 +55,15 @@ vec3 inwards(Surface s) {
                      longest * min(length(s.across), length(s.up)) / max(length(way), 1e-6));
 }
 
+// slide returns the step along the triangle from vPosition to where the pixel's own ray meets it. Clipping a vast
+// triangle leaves its plane right, but slides its points within that by enough to move an edge.
+vec3 slide(Surface s) {
+    vec2 screen = 2.0 * gl_FragCoord.xy * uBinScale.xy / vec2(binCounts.xy) - 1.0;
+    vec3 ray = uForward.xyz + uRight.xyz * screen.x + uUp.xyz * screen.y;
+    vec3 step = ray * (dot(s.plane, vPosition) / dot(s.plane, ray)) - vPosition;
+    return uForward.w > 0.0 && length(step) < 16.0 * s.rounding ? step : vec3(0.0);
+}
+
 Surface findSurface() {
     Surface s;
     float side = gl_FrontFacing ? 1.0 : -1.0;
@@ -65,12 +74,13 @@ Surface findSurface() {
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
     s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;
     s.inwards = inwards(s);
+    // A position is only as precise as the corners that it is mixed from, which on a vast ground are far off.
+    s.rounding = 2e-6 * length(s.position) + 1.5e-7 * vRemote;
+    s.position += slide(s);
     vec3 front = dot(vNormal.xyz, vNormal.xyz) > 1e-6 ? normalize(vNormal.xyz) : s.plane * side;
     s.normal = s.smoothed = front * side;
     // This is the mean height of the corners' tangent planes over the point, by the corners' weights.
     s.bulge = max((vNormal.w - dot(vNormal.xyz, vPosition)) * side, 0.0);
-    // A position is only as precise as the corners that it is mixed from, which on a vast ground are far off.
-    s.rounding = 2e-6 * length(s.position) + 1.5e-7 * vRemote;
     s.color = baseColor();
     s.emissive = uEmissive;
     s.metallic = uMetallic;

@@ -19,14 +19,18 @@ struct Beam {
 
 const vec4 beamAcross = vec4(-0.125, 0.375, 0.125, -0.375), beamUp = vec4(-0.375, -0.125, 0.375, 0.125);
 
-// Slabs is a beam made ready to test boxes, which it takes to be wider by its own girth.
+// Slabs say how far along a beam the planes of a tree's grid lie. A box is taken to be wider by the beam's girth.
 struct Slabs {
-    vec3 low, high, inverse;
+    vec3 low, high; // for the planes through the grid's corner
+    vec3 perCell;
 };
 
-Slabs slabsOf(Beam b) {
-    vec3 girth = 0.375 * (abs(b.across) + abs(b.up)) + 3e-7 * abs(b.origin);
-    return Slabs(b.origin + girth, b.origin - girth, 1.0 / mix(b.direction, vec3(1e-25), equal(b.direction, vec3(0.0))));
+Slabs slabsOf(uint tree, Beam b) {
+    vec4 grid = treeFloats(tree);
+    vec3 girth = 0.375 * (abs(b.across) + abs(b.up)) + 4e-7 * abs(b.origin), toCorner = grid.xyz - b.origin;
+    float least = 1e-9 * length(b.direction);
+    vec3 inverse = 1.0 / mix(b.direction, vec3(least), lessThan(abs(b.direction), vec3(least)));
+    return Slabs((toCorner - girth) * inverse, (toCorner + girth) * inverse, grid.w * inverse);
 }
 
 // nextLeaf moves on to the contents of the next leaf that the beam may hit, and returns its count, or 0 at the end.
@@ -36,16 +40,16 @@ Slabs slabsOf(Beam b) {
 uint nextLeaf(inout uint at, uint end, Beam b, Slabs s) {
     uint count;
     do {
-        uvec4 low = treeTexel(at), high = treeTexel(at + 1u);
-        vec3 toLow = (uintBitsToFloat(low.xyz) - s.low) * s.inverse;
-        vec3 toHigh = (uintBitsToFloat(high.xyz) - s.high) * s.inverse;
+        uvec4 node = treeTexel(at);
+        vec3 toLow = vec3(ivec3(node.xyz & 0xffffu)) * s.perCell + s.low;
+        vec3 toHigh = vec3(ivec3(node.xyz >> 16)) * s.perCell + s.high;
         vec3 enter = min(toLow, toHigh), leave = max(toLow, toHigh);
         bool hit = at < end && max(max(enter.x, enter.y), max(enter.z, b.near)) <=
                                min(min(leave.x, leave.y), min(leave.z, b.far)) * (1.0 + 1e-6);
-        count = hit ? high.w : 0u;
-        at += count != 0u || at >= end ? 0u : hit ? 2u : low.w;
+        count = hit ? node.w & 3u : 0u;
+        at += count != 0u || at >= end ? 0u : hit ? 1u : node.w >> 2;
     } while (count == 0u && at < end);
-    at += count != 0u ? 2u : 0u;
+    at += count != 0u ? 1u : 0u;
     return count;
 }
 
@@ -124,8 +128,8 @@ void traceMesh(uint instance, Beam b, inout vec4 open) {
 #else
     const uvec4 material = uvec4(3u);
 #endif
-    Slabs slabs = slabsOf(b);
-    uint at = mesh.x;
+    Slabs slabs = slabsOf(mesh.x, b);
+    uint at = mesh.x + 1u;
     do {
         uint left = nextLeaf(at, mesh.y, b, slabs);
         do {
@@ -152,12 +156,12 @@ void traceMesh(uint instance, Beam b, inout vec4 open) {
 // traceBeam returns the share of the rays that reach a light. It stops at the first hits, and never
 // gives up early, so the answer does not depend on the shape of the trees. If a character
 // that was past the budget may be in the way, the map's answer stands for the rays that are left.
-float traceBeam(int row, Beam b, float mapped) {
-    uvec2 tree = treeTexel(uint(uCounts.z) + uint(lightTexel(row, 3).z)).xy;
+float traceBeam(uint light, Beam b, float mapped) {
+    uvec2 tree = treeTexel(uint(uCounts.z) + light).xy;
     vec4 open = vec4(1.0);
     float most = 1.0;
-    Slabs slabs = slabsOf(b);
-    uint at = tree.x;
+    Slabs slabs = slabsOf(tree.x, b);
+    uint at = tree.x + 1u;
     do {
         uint count = nextLeaf(at, tree.y, b, slabs);
         most = count == untraced ? mapped : most;

@@ -28,6 +28,8 @@ type Group struct {
 	Count int
 
 	NoCast, NoReceive, NoLights, NoCameras bool
+	CastGiven                              bool // the file says that it casts, even if it looks like a sky or a bulb
+	NodeCasts                              []NodeCast
 
 	Cues   []Cue // none for the model's default clip
 	Period float64
@@ -38,6 +40,12 @@ type Group struct {
 	pose     geom.Affine // rotation and scale
 	spacing  float32
 	move     mover
+}
+
+// A NodeCast says whether a node of a model casts, with all that it carries.
+type NodeCast struct {
+	Name, Where string
+	Casts       bool
 }
 
 // A Cue is a scene.Cue whose clip is still a name or a number.
@@ -67,6 +75,7 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 		Where:     r.where(t.offset),
 		Count:     t.whole("count", 1, between(0, maxCopies)),
 		NoCast:    !t.flag("cast", true),
+		CastGiven: t.flag("cast", false),
 		NoReceive: !t.flag("receive", true),
 		position:  t.vector("position", mgl32.Vec3{}),
 		spacing:   t.float("spacing", 2, notNegative()),
@@ -76,7 +85,7 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 }
 
 func (r *reader) model(t table) Group {
-	t.allow("file scale clip cue period speed phase lights cameras " + groupKeys).require("file")
+	t.allow("file scale clip cue period speed phase lights cameras cast_nodes " + groupKeys).require("file")
 	scale := t.extent("scale", mgl32.Vec3{1, 1, 1}, anything())
 	if scale == (mgl32.Vec3{}) {
 		t.fail("scale", "must not be 0; to leave a model out, set count = 0")
@@ -87,6 +96,10 @@ func (r *reader) model(t table) Group {
 		g.Where = r.where(file.offset)
 	}
 	g.NoLights, g.NoCameras = !t.flag("lights", false), !t.flag("cameras", false)
+	nodes := t.table("cast_nodes")
+	for _, name := range nodes.keys {
+		g.NodeCasts = append(g.NodeCasts, NodeCast{name, r.where(nodes.fields[name].offset), nodes.flag(name, true)})
+	}
 	g.Speed = t.number("speed", 1, anything())
 	g.Start = t.number("phase", 0, anything())
 	g.Period = t.number("period", 0, positive())

@@ -91,7 +91,8 @@ func probes() []Variant {
 		{Main, allFeatures, Style{Filter: "pcss", Multisampled: true, LogDepth: true}}, {Main, Posed,
 			Style{Filter: "hard", View: "shadow"}},
 		{Main, 0, Style{Filter: "pcf", View: "density"}}, {Main, 0, Style{Filter: "exact", RayCutouts: true}},
-		{Files: Depth, Features: allFeatures}, {Files: Sky}, {Files: Atlas}, {Files: Line,
+		{Files: Depth, Features: allFeatures}, {Depth, Cutout,
+			Style{Filter: "exact"}}, {Files: Sky}, {Files: Atlas}, {Files: Line,
 			Style: Style{LogDepth: true}},
 	}
 }

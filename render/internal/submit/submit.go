@@ -137,6 +137,8 @@ func (s *Submitter) bind(b *bucket) {
 		v := program.Variant{Files: b.files, Features: b.features}
 		if b.files == program.Main {
 			v.Style = s.style
+		} else if s.style.Filter == "exact" && b.features&program.Cutout != 0 {
+			v.Filter = s.style.Filter
 		}
 		if b.program = s.compile(v); b.program == nil {
 			return

@@ -16,15 +16,25 @@ type Tally struct {
 	Wrong     int // the mask disagrees with the truth
 	Gross     int // and is more than two pixels from a true edge
 	SoftError int // the sum of the differences from the soft truth, each of 255
+
+	Reached int // pixels that face the light, within its cone and range, whether scored or not
+	Lit     int // those of them that nothing shades
+	Missing int // those of them in a shadow or on a surface of which the mask has no trace
 }
 
 // Add sums two tallies.
 func (t *Tally) Add(other Tally) {
-	*t = Tally{t.Scored + other.Scored, t.Wrong + other.Wrong, t.Gross + other.Gross, t.SoftError + other.SoftError}
+	*t = Tally{
+		t.Scored + other.Scored, t.Wrong + other.Wrong, t.Gross + other.Gross, t.SoftError + other.SoftError,
+		t.Reached + other.Reached, t.Lit + other.Lit, t.Missing + other.Missing,
+	}
 }
 
 // Percent returns a count as a percentage of the scored pixels.
 func (t Tally) Percent(count int) float64 { return 100 * float64(count) / float64(max(t.Scored, 1)) }
+
+// OfReached returns a count as a percentage of the pixels that the light could reach.
+func (t Tally) OfReached(count int) float64 { return 100 * float64(count) / float64(max(t.Reached, 1)) }
 
 // MeanError returns the mean absolute difference from the soft truth, from 0 to 1.
 func (t Tally) MeanError() float64 { return t.Percent(t.SoftError) / 100 / 255 }
@@ -49,6 +59,7 @@ const (
 	slightShadow
 	grossLight
 	grossShadow
+	missing
 )
 
 // NewSheet surveys what a tracer sees in a picture of the given bounds.
@@ -67,7 +78,20 @@ func Gray(picture image.Image) *image.Gray {
 // Compare scores the mask of a light, in which 128 or more is lit.
 func (s *Sheet) Compare(ctx context.Context, light int, mask *image.Gray) (t Tally, err error) {
 	truth, err := s.survey.Truth(ctx, light)
+	if err != nil {
+		return t, err
+	}
+	findMissing(truth, mask, func(pixel int) {
+		t.Missing++
+		s.pixels[pixel].worst = missing
+	})
 	for i, v := range truth {
+		if v.Reached {
+			t.Reached++
+		}
+		if v.Lit {
+			t.Lit++
+		}
 		if !v.Scored {
 			continue
 		}
@@ -90,10 +114,11 @@ func (s *Sheet) Compare(ctx context.Context, light int, mask *image.Gray) (t Tal
 		}
 		p.worst = max(p.worst, kind)
 	}
-	return t, err
+	return t, nil
 }
 
 // Errors shows false shadow in red and false light in blue, strong where gross and pale where not.
+// What is missing altogether is yellow.
 func (s *Sheet) Errors() *image.RGBA { return s.panels(2) }
 
 // Picture shows the mask, the truth and the errors, side by side. Green is not scored.
@@ -105,6 +130,7 @@ func (s *Sheet) panels(which ...int) *image.RGBA {
 		slightShadow: {255, 150, 130, 255},
 		grossLight:   {0, 60, 255, 255},
 		grossShadow:  {255, 0, 0, 255},
+		missing:      {255, 210, 0, 255},
 	}
 	width := s.bounds.Dx()
 	picture := image.NewRGBA(image.Rect(0, 0, width*len(which), s.bounds.Dy()))

@@ -1,0 +1,134 @@
+package assets
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
+	"github.com/shadowpass/shadowpass/assets/internal/shell"
+	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A casting settles which meshes of a loaded scene cast: first as the scene file says, and then so
+// that no sky blocks the sun and no bulb its lamp.
+type casting struct {
+	*Stage
+	world  *world.World
+	meshes []*scene.Mesh
+
+	finder shell.Finder
+	ids    []uint32 // of the finder's parts
+	pinned map[uint32]bool
+}
+
+func (s *Stage) settleCasting() error {
+	c := casting{Stage: s, pinned: map[uint32]bool{}}
+	c.world, c.meshes = s.Scene.World(world.Only{})
+	if err := c.followFile(); err != nil {
+		return err
+	}
+	c.listParts()
+	lights := s.Scene.Lights()
+	if slices.ContainsFunc(lights, func(l scene.Light) bool { return l.Kind == scene.Sun && !l.NoShadow }) {
+		c.release(c.finder.Sky(), "shuts the sun out, so it is taken for a sky")
+	}
+	c.release(c.finder.Bulbs(lights), "shuts a lamp in, so it is taken for a bulb")
+	s.groups = nil
+	s.Scene.Advance(0)
+	return nil
+}
+
+// names returns what a part may be called, from its own names to those of its farthest ancestor.
+func (c *casting) names(id uint32) (names []string) {
+	node, nodes := c.world.Stepper.Node(id)
+	if node >= 0 {
+		names = append(names, nodes[node].Name, c.meshes[c.world.Keys[id].Mesh()].Name)
+	}
+	for ; node >= 0; node = nodes[node].Parent {
+		names = append(names, nodes[node].Name, strconv.Itoa(node))
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// followFile applies the keys cast and cast_nodes.
+func (c *casting) followFile() error {
+	used := map[*scenefile.NodeCast]bool{}
+	known := map[*scenefile.Group][]string{}
+	var groups []*scenefile.Group
+	for id := uint32(0); int(id) < len(c.world.Keys) && len(c.groups) > 0; id++ {
+		g := c.groups[c.Scene.Owner(id)]
+		if g == nil {
+			continue
+		}
+		if _, ok := known[g]; !ok {
+			known[g], groups = nil, append(groups, g)
+		}
+		c.pinned[id] = g.CastGiven
+		for _, name := range slices.Backward(c.names(id)) { // so that the nearest has the last word
+			if len(known[g]) < 1000 && !slices.Contains(known[g], name) {
+				known[g] = append(known[g], name)
+			}
+			if i := slices.IndexFunc(g.NodeCasts, func(n scenefile.NodeCast) bool { return n.Name == name }); i >= 0 {
+				used[&g.NodeCasts[i]], c.pinned[id] = true, true
+				c.world.Stepper.SetCasts(id, g.NodeCasts[i].Casts)
+			}
+		}
+	}
+	for _, g := range groups {
+		for i := range g.NodeCasts {
+			if n := &g.NodeCasts[i]; !used[n] {
+				return fmt.Errorf("%s: %s has no node %q with a mesh; %s", n.Where, g.Path, n.Name,
+					words.Suggest(n.Name, known[g]))
+			}
+		}
+	}
+	return nil
+}
+
+func (c *casting) listParts() {
+	w := c.world
+	c.finder = shell.Finder{Cameras: c.Scene.Cameras(), Bounds: c.Scene.Bounds()}
+	c.finder.Parts, c.ids = make([]shell.Part, 0, len(w.Keys)), make([]uint32, 0, len(w.Keys))
+	var lastOwner scene.Handle
+	lastNode, count := 0, 0
+	for id := range uint32(len(w.Keys)) {
+		if w.Keys[id]&(world.NoCast|world.Posed) != 0 || w.Bounds[id].Empty() {
+			continue
+		}
+		// The copies of one mesh on a node are things of their own.
+		owner, mesh := c.Scene.Owner(id), c.meshes[w.Keys[id].Mesh()]
+		node, _ := w.Stepper.Node(id)
+		if owner != lastOwner || node != lastNode || mesh == c.finder.Parts[len(c.ids)-1].Mesh {
+			lastOwner, lastNode, count = owner, node, count+1
+		}
+		c.finder.Parts = append(c.finder.Parts,
+			shell.Part{Mesh: mesh, Transform: &w.Transforms[id], Bounds: &w.Bounds[id], Node: count})
+		c.ids = append(c.ids, id)
+	}
+}
+
+// release stops some of the finder's parts from casting, unless the scene file says that they do.
+func (c *casting) release(parts []int, why string) {
+	parts = slices.DeleteFunc(parts, func(part int) bool { return c.pinned[c.ids[part]] })
+	if len(parts) == 0 {
+		return
+	}
+	nodes := map[int]bool{}
+	for _, part := range parts {
+		c.world.Stepper.SetCasts(c.ids[part], false)
+		nodes[c.finder.Parts[part].Node] = true
+	}
+	what, remedy := "a shape", "cast = true"
+	if names := c.names(c.ids[parts[0]]); len(names) > 0 {
+		name := names[0]
+		what, remedy = fmt.Sprintf("node %q", name), fmt.Sprintf("cast_nodes = { %q = true }", name)
+	}
+	if len(nodes) > 1 {
+		what += fmt.Sprintf(", like %d more,", len(nodes)-1)
+	}
+	c.Notes = append(c.Notes, fmt.Sprintf("%s: %s %s and casts no shadow; in a scene file, %s keeps its shadow",
+		c.name, what, why, remedy))
+}

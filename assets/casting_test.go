@@ -1,0 +1,98 @@
+package assets_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// shellFile returns a glTF file in which node "Shell", under "Rig", has a mesh. Node "Prop" has a triangle.
+func shellFile(m *scene.Mesh, inwards bool, material string) string {
+	b := gltftest.Triangle()
+	var corners []float32
+	for i := range m.Indices {
+		if inwards {
+			i = len(m.Indices) - 1 - i
+		}
+		corners = append(corners, m.Positions[m.Indices[i]][:]...)
+	}
+	b.Floats(3, corners...)
+	return b.GLB(`"materials":[{` + material + `}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]},
+	{"primitives":[{"material":0,"attributes":{"POSITION":1}}]}],
+	"nodes":[{"name":"Rig","children":[1]},{"name":"Shell","mesh":1},
+	{"name":"Prop","mesh":0,"translation":[0.6,-1,0]}]`)
+}
+
+func TestSkiesAndBulbsDoNotCast(t *testing.T) {
+	const (
+		plain, glowing, unlit = "", `"emissiveFactor":[1,1,1]`, `"extensions":{"KHR_materials_unlit":{}}`
+		sun                   = "[[light]]\ntype = 'sun'\n"
+		lamp                  = "[[light]]\ntype = 'point'\nposition = [0, 0, 0]\n"
+		inside, outside       = "[[camera]]\nposition = [0, 0, 1]\n", "[[camera]]\nposition = [0, 0, 400]\n"
+		tower                 = "[[shape]]\ntype = 'box'\nposition = [300, 0, 0]\n"
+		ground                = "[ground]\nheight = -1.5\nsize = 900\n"
+	)
+	ball := func(radius float32) *scene.Mesh { return scene.Sphere(radius, 16, nil) }
+	cube := func(side float32) *scene.Mesh { return scene.Box(vec3{side, side, side}, nil) }
+	open := ball(0.2)
+	open.Indices = open.Indices[len(open.Indices)/6/3*3:]
+	walls := ball(50)
+	for _, p := range walls.Positions {
+		walls.Positions = append(walls.Positions, p.Mul(0.5))
+	}
+	for _, i := range walls.Indices {
+		walls.Indices = append(walls.Indices, i+uint32(len(walls.Positions)/2))
+	}
+	for name, c := range map[string]struct {
+		file, keys, rest string
+		takenFor         string
+	}{
+		"an unlit dome":            {shellFile(ball(9), false, unlit), "", sun + inside + ground, "sky"},
+		"a large plain sky box":    {shellFile(cube(100), true, plain), "", sun + inside, "sky"},
+		"a dome seen from without": {shellFile(ball(50), true, plain), "", sun + outside, "sky"},
+		"a glowing bulb":           {shellFile(ball(0.5), false, glowing), "", lamp + inside + ground, "bulb"},
+		"a small plain bulb":       {shellFile(ball(0.05), false, plain), "", lamp + inside, "bulb"},
+
+		"a sealed room in the sun":  {shellFile(cube(6), true, plain), "", sun + inside, ""},
+		"a sealed room with a lamp": {shellFile(cube(6), false, plain), "", lamp + outside + ground, ""},
+		"an unlit room with a lamp": {shellFile(cube(6), true, unlit), "", lamp + outside + ground, ""},
+		"a glowing lampshade":       {shellFile(open, false, glowing), "", lamp + inside, ""},
+		"a large building":          {shellFile(cube(100), false, plain), "", sun + outside + ground, ""},
+		"a hall among others":       {shellFile(cube(100), true, plain), "", sun + inside + tower, ""},
+		"a closed level":            {shellFile(walls, true, plain), "", sun + inside, ""},
+
+		"a dome that is named":   {shellFile(ball(9), true, unlit), "cast_nodes = { Shell = true }", sun + inside, ""},
+		"a bulb's named parent":  {shellFile(ball(0.1), false, glowing), "cast_nodes.Rig = true", lamp + inside, ""},
+		"a model that must cast": {shellFile(ball(9), true, unlit), "cast = true", sun + inside, ""},
+		"a room that must not":   {shellFile(cube(6), true, plain), "cast_nodes = { 1 = false }", sun + inside, "-"},
+	} {
+		dir := t.TempDir()
+		gltftest.Write(t, dir, "m.glb", c.file)
+		text := "version = 1\n" + c.rest + "[[model]]\nfile = 'm.glb'\n" + c.keys
+		stage, excused := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{}), 0
+		for in := range stage.Scene.Surfaces() {
+			if in.NoCast {
+				excused++
+			}
+		}
+		notes := strings.Join(stage.Notes, "\n")
+		said := strings.Contains(notes, `node "Shell"`) && strings.Contains(notes, "taken for a "+c.takenFor)
+		if excused != min(len(c.takenFor), 1) || said != (len(c.takenFor) > 1) {
+			t.Errorf("%s: %d meshes cast nothing, and the notes are %q", name, excused, notes)
+		}
+	}
+}
+
+func TestAMisspeltNodeIsAnError(t *testing.T) {
+	dir := t.TempDir()
+	gltftest.Write(t, dir, "m.glb", shellFile(scene.Sphere(1, 8, nil), false, ""))
+	path := gltftest.Write(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'm.glb'\ncast_nodes = { Shel = false }")
+	_, err := assets.Load(t.Context(), path, assets.Options{})
+	if text := fmt.Sprint(err); !strings.HasPrefix(text, path+":4") || !strings.Contains(text, `did you mean "Shell"`) {
+		t.Errorf("got %v", err)
+	}
+}
