@@ -96,15 +96,10 @@ float shadowTap(ShadowLookup s, vec2 at) { return step(shadowLimit(s, at), shado
 //   y  it shades the point
 //   z  the receiver's plane is well towards the light there, and the texel holds that plane
 //   w  likewise, but it holds something else; or what it holds is well towards the light, and not above the plane
-//
-// A caster that all but touches the point counts several times over. At the foot of a thin wall it is
-// otherwise outvoted by the lit floor on the other side.
 vec4 shadowVote(ShadowLookup s, vec2 at) {
-    const float inPlane = 0.06, contactTexels = 3.0, contactVotes = 8.0;
+    const float inPlane = 0.06; // of the lift
     float stored = shadowTexel(s, at), plane = shadowPlane(s, at) + s.lift, own = s.depth + s.lift;
-    if (stored < min(plane - s.lift, own)) {
-        return vec4(0.0, own - stored < contactTexels * s.stride ? contactVotes : 1.0, 0.0, 0.0);
-    }
+    if (stored < min(plane - s.lift, own)) return vec4(0.0, 1.0, 0.0, 0.0);
     if (min(stored, plane) > own - s.stride) return vec4(1.0, 0.0, 0.0, 0.0);
     return abs(stored - plane) < inPlane * s.lift ? vec4(0.0, 0.0, 1.0, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
 }
