@@ -5,7 +5,7 @@ import math
 import sys
 from pathlib import Path
 
-COLOURS = {"advance": "#5b9cf5", "plan": "#e0b030", "cull": "#3cb858", "pose": "#b98af2", "draw": "#f0524a"}
+COLOURS = {"advance": "#5b9cf5", "see": "#4fd6d0", "plan": "#e0b030", "cull": "#3cb858", "pose": "#b98af2", "draw": "#f0524a"}
 
 
 def text(x, y, words, anchor="start", colour="#222"):

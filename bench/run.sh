@@ -1,6 +1,6 @@
 #!/bin/sh
 # Times shadowpass beside its peers, back to back, for the figures in docs/performance.md.
-# Each part may be named alone: frames, cull, pose. Workloads and results go to out/bench.
+# Each part may be named alone: frames, threads, cull, pose. Workloads and results go to out/bench.
 set -eu
 cd "$(dirname "$0")/.."
 out=$PWD/out/bench peers=bench/peers
@@ -37,6 +37,15 @@ frames() {
 	GALLIUM_NOOP=1 GALLIUM_THREAD=0 bin/shadowdemo bench "$out/large.glb" --sweep --frames 100 --trace "$out/trace.json"
 }
 
+threads() {
+	city small 2000 8 && city deep 200000 32 --far 400
+	gcc -O2 -pthread $peers/cores.c -o bin/cores
+	for name in deep small; do
+		printf '%s\t' $name
+		bench/threads.py bin/shadowdemo bin/cores "$out/$name.glb"
+	done
+}
+
 cull() {
 	go build -o bin/ ./bench/cullbench
 	for boxes in 10000 100000 1000000; do
@@ -48,7 +57,7 @@ cull() {
 
 pose() { go test ./anim -run '^$' -bench . -benchtime 0.3s; }
 
-[ $# -gt 0 ] || set -- frames cull pose
+[ $# -gt 0 ] || set -- frames threads cull pose
 for part; do
 	$part >"$out/$part.txt"
 	cat "$out/$part.txt"

@@ -70,8 +70,8 @@ func (f Frame) resolved() (Frame, error) {
 // A Quality sets the size of the shadow atlas and the default multisampling.
 type Quality uint8
 
-// The qualities. The suns share one square of the atlas, and the lamps another. A spot
-// light gets at most half its side, and a cube face a quarter.
+// The qualities. The suns' cascades share one square of the atlas, and the lamps and the suns'
+// outer maps another. No map gets more than half its side.
 const (
 	QualityHigh   Quality = iota // squares of 4096 texels, and 4 samples
 	QualityMedium                // 2048, and 2 samples

@@ -23,27 +23,27 @@ type Actor struct {
 
 type actor struct {
 	Actor
-	serial     uint64
-	hidden     bool
-	ids        []uint32 // of the model's parts
-	performers []performer
+	serial       uint64
+	hidden       bool
+	ids          []uint32 // of the model's parts
+	rigInstances []rigInstance
 }
 
-// A performer is one rig of one actor, and the state that it was last put in.
-type performer struct {
+// A rigInstance is one rig of one actor, and the state that it was last put in.
+type rigInstance struct {
 	actor   *actor
 	rig     *rig
 	number  uint32 // if it is a character
-	lights  []mount[Light]
-	cameras []mount[Camera]
+	lights  []attached[Light]
+	cameras []attached[Camera]
 
 	current  bool
 	root     geom.Affine
 	playback playback
 }
 
-// A mount is a source with its place on a joint.
-type mount[T Light | Camera] struct {
+// An attached is a source with its place on a joint.
+type attached[T Light | Camera] struct {
 	*source[T]
 	joint int32
 }
@@ -64,23 +64,23 @@ func (s *Scene) AddActor(spec Actor) (Handle, error) {
 	s.reserve(m.parts)
 	h := s.newHandle(actorKind)
 	a.serial, a.Transform = h.serial, orIdentity(spec.Transform)
-	a.ids, a.performers = make([]uint32, 0, m.parts), make([]performer, len(m.rigs))
+	a.ids, a.rigInstances = make([]uint32, 0, m.parts), make([]rigInstance, len(m.rigs))
 	numbers := make([]uint32, len(m.meshes))
 	for i, mesh := range m.meshes {
 		numbers[i] = s.numberMesh(mesh, m.meshBounds[i])
 	}
 	for i, r := range m.rigs {
-		a.performers[i] = performer{actor: a, rig: r}
-		s.enlist(&a.performers[i], numbers)
+		a.rigInstances[i] = rigInstance{actor: a, rig: r}
+		s.enlist(&a.rigInstances[i], numbers)
 	}
 	for _, f := range m.lights {
-		if p := &a.performers[f.rig]; !spec.NoLights {
-			p.lights = fit(p.lights, &s.lightSources, f, a)
+		if p := &a.rigInstances[f.rig]; !spec.NoLights {
+			p.lights = attach(p.lights, &s.lightSources, f, a)
 		}
 	}
 	for _, f := range m.cameras {
-		if p := &a.performers[f.rig]; !spec.NoCameras {
-			p.cameras = fit(p.cameras, &s.cameraSources, f, a)
+		if p := &a.rigInstances[f.rig]; !spec.NoCameras {
+			p.cameras = attach(p.cameras, &s.cameraSources, f, a)
 		}
 	}
 	if s.actors == nil {
@@ -104,16 +104,16 @@ func (s *Scene) Fits(m *Model, count int) error {
 	return nil
 }
 
-func fit[T Light | Camera](mounts []mount[T], sources *[]*source[T], f fitting[T], a *actor) []mount[T] {
-	m := mount[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint}
+func attach[T Light | Camera](list []attached[T], sources *[]*source[T], f attachment[T], a *actor) []attached[T] {
+	m := attached[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint}
 	*sources = append(*sources, m.source)
-	return append(mounts, m)
+	return append(list, m)
 }
 
-// enlist gives a performer its rows, its character number and its turn in each advance.
-func (s *Scene) enlist(p *performer, meshNumbers []uint32) {
+// enlist gives a rigInstance its rows, its character number and its turn in each advance.
+func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 	a, r := p.actor, p.rig
-	if len(r.parts) == 0 && !r.fitted {
+	if len(r.parts) == 0 && !r.hasAttachments {
 		return
 	}
 	s.roster.add(p)
@@ -174,9 +174,9 @@ func (a *actor) setHidden(hidden bool) {
 		return
 	}
 	a.hidden = hidden
-	for i := range a.performers {
-		a.performers[i].current = false
-		for _, light := range a.performers[i].lights {
+	for i := range a.rigInstances {
+		a.rigInstances[i].current = false
+		for _, light := range a.rigInstances[i].lights {
 			light.hidden = hidden
 		}
 	}
@@ -187,20 +187,20 @@ func (s *Scene) removeActor(a *actor) {
 	for i := len(a.ids) - 1; i >= 0; i-- {
 		s.release(a.ids[i])
 	}
-	for i := range a.performers {
-		if p := &a.performers[i]; p.rig.character {
+	for i := range a.rigInstances {
+		if p := &a.rigInstances[i]; p.rig.character {
 			s.characters[p.number] = nil
 			s.freeNumbers = append(s.freeNumbers, p.number)
 			s.world.PaletteSize -= p.rig.skin.Len()
 		}
-		a.performers[i].actor = nil
+		a.rigInstances[i].actor = nil
 	}
 	delete(s.actors, a.serial)
 	s.roster.stale = true
 }
 
-// perform brings a performer's rows, lights and cameras to the scene's time.
-func (s *Scene) perform(p *performer, scratch *world.Scratch) {
+// advanceRig brings a rigInstance's rows, lights and cameras to the scene's time.
+func (s *Scene) advanceRig(p *rigInstance, scratch *world.Scratch) {
 	a, r := p.actor, p.rig
 	root := a.Motion.at(s.time, &a.Transform)
 	now := r.narrow(a.Animation.at(s.time, a.Model))
@@ -214,7 +214,7 @@ func (s *Scene) perform(p *performer, scratch *world.Scratch) {
 	if r.skeleton == nil {
 		scratch.Matrices = append(scratch.Matrices[:0], root)
 		joints = scratch.Matrices
-	} else if !r.character || r.fitted {
+	} else if !r.character || r.hasAttachments {
 		joints = r.matrices(&p.playback, &p.root, scratch)
 	}
 	carry(p.lights, joints)
@@ -248,8 +248,8 @@ func (s *Scene) perform(p *performer, scratch *world.Scratch) {
 	}
 }
 
-func carry[T Light | Camera](mounts []mount[T], joints []geom.Affine) {
-	for _, m := range mounts {
+func carry[T Light | Camera](list []attached[T], joints []geom.Affine) {
+	for _, m := range list {
 		*m.carrier = joints[m.joint]
 	}
 }

@@ -11,26 +11,26 @@ import (
 // jobSize is about how many parts one job of an advance places.
 const jobSize = 256
 
-// A roster lists the performers, and divides them into jobs.
+// A roster lists the rigInstances, and divides them into jobs.
 type roster struct {
-	performers []*performer
-	jobs       [][]*performer
-	stale      bool
+	rigInstances []*rigInstance
+	jobs         [][]*rigInstance
+	stale        bool
 }
 
-func (r *roster) add(p *performer) { r.performers, r.stale = append(r.performers, p), true }
+func (r *roster) add(p *rigInstance) { r.rigInstances, r.stale = append(r.rigInstances, p), true }
 
 func (r *roster) refresh() {
 	if !r.stale {
 		return
 	}
-	r.performers = slices.DeleteFunc(r.performers, func(p *performer) bool { return p.actor == nil })
+	r.rigInstances = slices.DeleteFunc(r.rigInstances, func(p *rigInstance) bool { return p.actor == nil })
 	r.jobs, r.stale = r.jobs[:0], false
 	first, size := 0, 0
-	for i, p := range r.performers {
+	for i, p := range r.rigInstances {
 		size += 1 + len(p.rig.parts)
-		if size >= jobSize || i == len(r.performers)-1 {
-			r.jobs = append(r.jobs, r.performers[first:i+1])
+		if size >= jobSize || i == len(r.rigInstances)-1 {
+			r.jobs = append(r.jobs, r.rigInstances[first:i+1])
 			first = i + 1
 			size = 0
 		}
@@ -62,7 +62,7 @@ func (s stepper) Begin(t float64) int {
 
 func (s stepper) Step(job int, scratch *world.Scratch) {
 	for _, p := range s.roster.jobs[job] {
-		s.perform(p, scratch)
+		s.advanceRig(p, scratch)
 	}
 }
 

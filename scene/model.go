@@ -56,15 +56,15 @@ type Model struct {
 	rigs    []*rig
 	parts   int
 	palette int // the matrices of all its characters
-	lights  []fitting[Light]
-	cameras []fitting[Camera]
+	lights  []attachment[Light]
+	cameras []attachment[Camera]
 	clips   []ClipInfo
 	longest float32 // of the clips
 	overlap bool
 }
 
-// A fitting is a light or camera on a joint of a rig.
-type fitting[T Light | Camera] struct {
+// An attachment is a light or camera on a joint of a rig.
+type attachment[T Light | Camera] struct {
 	value      T
 	rig, joint int32
 }

@@ -53,8 +53,8 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 			return err
 		}
 		light.Transform, light.Motion = onRig.Mul(light.Transform), nil
-		m.lights = append(m.lights, fitting[Light]{light, index, joint})
-		r.fitted = true
+		m.lights = append(m.lights, attachment[Light]{light, index, joint})
+		r.hasAttachments = true
 	}
 	if n.Camera != nil {
 		camera, err := n.Camera.Resolved()
@@ -62,8 +62,8 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 			return err
 		}
 		camera.Transform, camera.Motion = onRig.Mul(camera.Transform), nil
-		m.cameras = append(m.cameras, fitting[Camera]{camera, index, joint})
-		r.fitted = true
+		m.cameras = append(m.cameras, attachment[Camera]{camera, index, joint})
+		r.hasAttachments = true
 	}
 	for _, mesh := range n.Meshes {
 		if skinned(n, mesh) {

@@ -13,12 +13,12 @@ import (
 // scene advances, and each of its parts gets its own transform and bounds. A character
 // is posed only when it is seen; until then its parts share bounds that hold for a whole clip.
 type rig struct {
-	skeleton  *anim.Skeleton
-	clips     map[int32]*rigClip // those that move it
-	parts     []part
-	places    []geom.Affine
-	firstPart int  // among the model's
-	fitted    bool // it carries a light or a camera
+	skeleton       *anim.Skeleton
+	clips          map[int32]*rigClip // those that move it
+	parts          []part
+	places         []geom.Affine
+	firstPart      int  // among the model's
+	hasAttachments bool // it carries a light or a camera
 
 	character   bool
 	skin        *anim.Skin

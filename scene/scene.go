@@ -36,7 +36,7 @@ type Scene struct {
 
 	actors      map[uint64]*actor // by serial number
 	roster      roster
-	characters  []*performer // nil where a number is free
+	characters  []*rigInstance // nil where a number is free
 	freeNumbers []uint32
 
 	serial        uint64

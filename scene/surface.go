@@ -39,7 +39,7 @@ func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq[Instance] {
 	return func(yield func(Instance) bool) {
 		var scratch world.Scratch
 		var palette []geom.Affine
-		var posed *performer
+		var posed *rigInstance
 		w := &s.world
 		for id := range ids {
 			if w.Bounds[id].Empty() {

@@ -1,7 +1,7 @@
 // Package bvh builds bounding volume hierarchies over boxes, for the ray tracer and for exact shadow edges.
 //
 // Each node is split where the surface area heuristic is least, among the borders of a few bins along
-// its longest side. Building allocates nothing, so a tree can be made afresh in every frame.
+// its longest side (Wald, 2007). Building allocates nothing, so a tree can be made afresh in every frame.
 package bvh
 
 import (

@@ -123,7 +123,8 @@ func (t *Trees) add(id uint32) {
 	if m.serial <= t.begun { // no other light has it
 		_, invertible := invert(&w.Transforms[id])
 		if m.figure = w.Keys[id]&world.Posed != 0 || !invertible; m.figure {
-			t.figures.ids = append(room(t.figures.ids, len(t.figures.ids)+1)[:len(t.figures.ids)], id)
+			t.figures.ids = room(t.figures.ids, len(t.figures.ids)+1)
+			t.figures.ids[len(t.figures.ids)-1] = id
 		}
 		t.meshes.need(w.Keys[id].Mesh(), t.from.meshes[w.Keys[id].Mesh()])
 	}

@@ -10,6 +10,8 @@ vec3 reflected(Surface s, vec3 toLight) {
     float nl = max(dot(s.normal, toLight), 0.0), nv = abs(dot(s.normal, s.toEye)) + 1e-4;
     float nh = dot(s.normal, halfway), edge = 1.0 - clamp(dot(s.toEye, halfway), 0.0, 1.0);
     float alpha = s.roughness * s.roughness, a2 = alpha * alpha;
+    // GGX gives the share of microfacets that face halfway, and Smith's height-correlated term those of
+    // them that are neither shaded nor hidden. A dielectric mirrors 4% head on, and all at a graze.
     float lobe = max(nh * nh * (a2 - 1.0) + 1.0, a2);
     float masking = nl * sqrt(a2 + (1.0 - a2) * nv * nv) + nv * sqrt(a2 + (1.0 - a2) * nl * nl);
     float specular = 0.5 * a2 / (lobe * lobe * masking);
@@ -19,6 +21,7 @@ vec3 reflected(Surface s, vec3 toLight) {
     return mix(dielectric, metal, s.metallic) * (nl / pi);
 }
 
+// ambient is the sky's light. A rough surface mirrors its average, and gains less at a graze.
 vec3 ambient(Surface s) {
     vec3 mirrored = reflect(-s.toEye, s.normal);
     vec3 gloss = mix(skyColor(mirrored), skyAverage(mirrored), s.roughness);

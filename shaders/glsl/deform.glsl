@@ -38,6 +38,8 @@ struct Vertex {
     float handedness;
 };
 
+// Normals go by the cofactors: the inverse transpose times the determinant, which needs no division. Only the
+// determinant's sign must be taken out again.
 void transform(inout Vertex v, mat3x4 m) {
     mat3 cofactors = mat3(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
     float mirror = dot(cofactors[0], m[0].xyz) < 0.0 ? -1.0 : 1.0;

@@ -28,7 +28,8 @@ Verdict askMap(Incoming light, Surface s) {
     // The votes must span the rays, in a pixel that is wider than a texel.
     vec2 pixel = max(abs(lookup.shift * s.across), abs(lookup.shift * s.up));
     ivec2 apart = ivec2(clamp(ceil(0.35 * beamWidth * pixel), 1.0, 64.0));
-    vec4 votes = countVotes(lookup, vec2(apart + ivec2(equal(apart % 3, ivec2(0))))); // out of step with cut-outs' marks
+    apart += ivec2(equal(apart % 3, ivec2(0))); // in step with the marks in a cut-out, they could all miss them
+    vec4 votes = countVotes(lookup, vec2(apart));
     bool coarse = coarsePixels * min(length(s.across), length(s.up)) * min(lookup.density.x, lookup.density.y) < 1.0;
     bool dark = !(v.cosine > 0.0) || beamWidth > 0.0 && !r.curved && covers(lookup) && behindWall(lookup, s);
     v.lit = shadowless(light) ? 1.0 : dark ? 0.0 : covers(lookup) ? shareLit(votes) : 1.0;
@@ -43,7 +44,8 @@ float settle(Verdict v, Surface s) {
     if (!v.doubtful) return v.lit;
     // The rays start in the surface itself, which keeps edges in place, and ignore what they hit within its
     // rounding. Off the pixel's centre they may start just under a facet that bends up, so they ignore that too.
-    float across = length(s.across), up = length(s.up), bend = 0.12 * beamWidth * min(max(across, up), 4.0 * min(across, up));
+    float across = length(s.across), up = length(s.up);
+    float bend = 0.12 * beamWidth * min(max(across, up), 4.0 * min(across, up));
     float near = (1e-5 * length(v.origin) + 2.0 * s.rounding + bend) / max(v.cosine, 0.02);
     return traceBeam(v.light, Beam(v.origin, v.toLight, s.across * beamWidth, s.up * beamWidth, near, v.distance),
                      v.lit);

@@ -11,7 +11,7 @@ layout(std140) uniform Frame {
     vec4 uToSun, uGlow;
     vec4 uBinScale;     // from pixels to columns and rows, and from log2(depth) to slices
     vec4 uLogDepth;     // 1 / near, and 1 / log2(far / near)
-    ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the exact filter's directory
+    ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the trees' directory
 };
 
 // The columns, rows and depth slices that lights are sorted into.

@@ -28,7 +28,9 @@ Choice chooseMap(Incoming light, vec3 position) {
 }
 
 // A point is outside its map, or has none, only when culling is for another camera or the atlas is full.
-bool covers(ShadowLookup s) { return s.border > 0.0 && s.depth < 1.0 && s.texel == clamp(s.texel, s.tile.xy, s.tile.zw); }
+bool covers(ShadowLookup s) {
+    return s.border > 0.0 && s.depth < 1.0 && s.texel == clamp(s.texel, s.tile.xy, s.tile.zw);
+}
 
 // A facet that faces the light by less than this cosine is not trusted to shade itself.
 const float grazing = 0.04;
@@ -42,16 +44,17 @@ const float grazing = 0.04;
 bool behindWall(ShadowLookup lookup, Surface s) {
     const float leastTexels = 1.5, leastRise = 0.4, tolerance = 0.25, steepest = 0.7;
     float texels = length(s.inwards) * min(lookup.density.x, lookup.density.y);
-    vec2 step = lookup.shift * s.inwards * max(leastTexels / max(texels, 1e-6), 1.0);
+    vec2 stride = lookup.shift * s.inwards * max(leastTexels / max(texels, 1e-6), 1.0);
     vec3 heights;
     for (int i = 0; i < 3; i++) {
-        vec2 at = lookup.texel + step * float(1 + 2 * i);
+        vec2 at = lookup.texel + stride * float(1 + 2 * i);
         heights[i] = shadowPlane(lookup, at) + lookup.lift - shadowTexel(lookup, at);
     }
     float rise = 0.25 * (heights.z - heights.x); // in a step
     // Seen from nearly straight on, a low ledge would pass for a wall, though the eye looks over it.
-    return dot(s.toEye, s.plane) < steepest && rise > leastRise * max(texels, leastTexels) * lookup.stride && heights.x > 0.0 &&
-           heights.x < (1.0 + tolerance) * rise && abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise;
+    return dot(s.toEye, s.plane) < steepest && rise > leastRise * max(texels, leastTexels) * lookup.stride &&
+           heights.x > 0.0 && heights.x < (1.0 + tolerance) * rise &&
+           abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise;
 }
 
 // A Receiver is the point that a light is looked up for.
@@ -66,7 +69,7 @@ struct Receiver {
 Receiver receiver(Incoming light, Surface s) {
     float flatCosine = dot(s.plane, light.toLight);
     bool curved = flatCosine < grazing && dot(s.smoothed, light.toLight) > flatCosine + 1e-3;
-    return curved ? Receiver(s.position + s.smoothed * s.bulge, s.smoothed, true) : Receiver(s.position, s.plane, false);
+    return Receiver(curved ? s.position + s.smoothed * s.bulge : s.position, curved ? s.smoothed : s.plane, curved);
 }
 
 bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }

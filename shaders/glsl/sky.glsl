@@ -18,6 +18,7 @@ vec3 skyAverage(vec3 direction) {
 vec3 toneMap(vec3 color) {
     const float knee = 0.6;
     float peak = max(max(color.r, color.g), max(color.b, knee));
+    // This hyperbola leaves the knee with slope 1, and tends to 1. What it cuts off bleaches the colour.
     float shown = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
     float excess = 0.12 * (peak - shown);
     return mix(color * (shown / peak), vec3(shown), excess / (1.0 + excess));

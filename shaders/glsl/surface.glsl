@@ -13,11 +13,11 @@ in vec4 vTangent;
 
 struct Surface {
     vec3 position;
-    vec3 plane;  // the triangle's own normal, on the camera's side
-    vec3 smoothed; // the normal that the vertices give
-    vec3 normal; // and with the normal map
-    float bulge;    // how far the curved surface that the triangle stands for lies above it
-    float rounding; // how far from the triangle float32 may have put the position
+    float rounding;  // how far from the triangle float32 may have put that
+    vec3 plane;      // the triangle's own normal, on the camera's side
+    vec3 smoothed;   // the normal that the vertices give
+    vec3 normal;     // and with the normal map
+    float bulge;     // how far the curved surface that the triangle stands for lies above it
     vec3 toEye;
     vec3 across, up; // the steps along the triangle to the next pixels
     vec3 inwards;    // a step of a pixel or so along it, towards the camera
@@ -60,8 +60,8 @@ vec3 inwards(Surface s) {
 vec3 slide(Surface s) {
     vec2 screen = 2.0 * gl_FragCoord.xy * uBinScale.xy / vec2(binCounts.xy) - 1.0;
     vec3 ray = uForward.xyz + uRight.xyz * screen.x + uUp.xyz * screen.y;
-    vec3 step = ray * (dot(s.plane, vPosition) / dot(s.plane, ray)) - vPosition;
-    return uForward.w > 0.0 && length(step) < 16.0 * s.rounding ? step : vec3(0.0);
+    vec3 slip = ray * (dot(s.plane, vPosition) / dot(s.plane, ray)) - vPosition;
+    return uForward.w > 0.0 && length(slip) < 16.0 * s.rounding ? slip : vec3(0.0);
 }
 
 Surface findSurface() {

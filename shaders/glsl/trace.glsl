@@ -29,8 +29,8 @@ Slabs slabsOf(uint tree, Beam b) {
     vec4 grid = treeFloats(tree);
     vec3 girth = 0.375 * (abs(b.across) + abs(b.up)) + 4e-7 * abs(b.origin), toCorner = grid.xyz - b.origin;
     float least = 1e-9 * length(b.direction);
-    vec3 inverse = 1.0 / mix(b.direction, vec3(least), lessThan(abs(b.direction), vec3(least)));
-    return Slabs((toCorner - girth) * inverse, (toCorner + girth) * inverse, grid.w * inverse);
+    vec3 inverted = 1.0 / mix(b.direction, vec3(least), lessThan(abs(b.direction), vec3(least)));
+    return Slabs((toCorner - girth) * inverted, (toCorner + girth) * inverted, grid.w * inverted);
 }
 
 // nextLeaf moves on to the contents of the next leaf that the beam may hit, and returns its count, or 0 at the end.
@@ -70,7 +70,8 @@ bool solidAt(vec3 hit, uvec4 mesh, uvec4 material) {
         vec2 corner = floor(at) + vec2(i & 1, i >> 1), weight = 1.0 - abs(at - corner);
         uint index = uint(wrapped(corner.y, size.y, material.z >> 2 & 3u)) * uint(size.x) +
                      uint(wrapped(corner.x, size.x, material.z & 3u));
-        alpha += weight.x * weight.y * float(treeTexel(mesh.z + (index >> 4))[index >> 2 & 3u] >> (index & 3u) * 8u & 255u);
+        uint four = treeTexel(mesh.z + (index >> 4))[index >> 2 & 3u];
+        alpha += weight.x * weight.y * float(four >> (index & 3u) * 8u & 255u);
     }
     return (mesh.w == 0u ? 1.0 : alpha / 255.0) * hit.z * uintBitsToFloat(material.x) >= uintBitsToFloat(material.y);
 }
@@ -117,10 +118,10 @@ vec4 hitTriangle(uint at, Beam b, Sight s, out mat3x4 weights) {
 // traceMesh clears the rays that the instance at a texel blocks.
 void traceMesh(uint instance, Beam b, inout vec4 open) {
     mat3x4 rows = mat3x4(treeFloats(instance), treeFloats(instance + 1u), treeFloats(instance + 2u));
-    mat3 inverse = mat3(rows);
+    mat3 inverted = mat3(rows);
     // Taking the position off before multiplying keeps a small instance exact.
-    b = Beam((b.origin - vec3(rows[0].w, rows[1].w, rows[2].w)) * inverse, b.direction * inverse,
-             b.across * inverse, b.up * inverse, b.near, b.far);
+    b = Beam((b.origin - vec3(rows[0].w, rows[1].w, rows[2].w)) * inverted, b.direction * inverted,
+             b.across * inverted, b.up * inverted, b.near, b.far);
     Sight sight = sightAlong(b);
     uvec4 mesh = treeTexel(instance + 3u);
 #ifdef RAY_CUTOUTS

@@ -56,7 +56,7 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 		gl.Disable(gl.CULL_FACE)
 		gl.DepthMask(false)
 		if s.Use(program.Variant{Files: program.Sky}) != nil {
-			s.Cover()
+			s.DrawFullScreen()
 		}
 		gl.Enable(gl.BLEND)
 	}

@@ -56,6 +56,6 @@ func ShowAtlas(s *submit.Submitter, views []shadow.View, texels, width, height i
 		gl.Viewport(int32(width/2-side)+scaled(v.Tile.X), int32(height-side)/2+scaled(v.Tile.Y), size, size)
 		gl.Uniform4f(p.Tile, float32(v.Tile.X)+half, float32(v.Tile.Y)+half, half, float32(v.Far))
 		gl.Uniform4f(p.Coding, float32(a), float32(b), float32(outline.ShownDepth(&v.Projection)/1.5), 0)
-		s.Cover()
+		s.DrawFullScreen()
 	}
 }

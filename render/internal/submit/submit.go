@@ -218,8 +218,8 @@ func (s *Submitter) pace(issued []command) {
 	}
 }
 
-// Cover draws a triangle over the whole viewport with the current program.
-func (s *Submitter) Cover() {
+// DrawFullScreen draws a triangle over the whole viewport with the current program.
+func (s *Submitter) DrawFullScreen() {
 	gl.BindVertexArray(s.emptyArray)
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
 	s.issued++

@@ -84,7 +84,7 @@ func (s *stills) traceErrors(ctx context.Context, eye scene.Camera) {
 	s.notices.report(drawProblem, err)
 	if err == nil {
 		e.picture = picture
-		s.notices.tell("light %d: %.3f%% wrong, %.3f%% gross; false shadow is red, false light blue, unscored green",
+		s.notices.tell("light %d: %.3f%% wrong, %.3f%% gross; false shadow is red, false light blue, missing yellow",
 			s.Frame.Light, tally.Percent(tally.Wrong), tally.Percent(tally.Gross))
 	}
 }
