@@ -35,10 +35,26 @@ func (s *Stage) settleCasting() error {
 	if slices.ContainsFunc(lights, func(l scene.Light) bool { return l.Kind == scene.Sun && !l.NoShadow }) {
 		c.release(c.finder.Sky(), "shuts the sun out, so it is taken for a sky")
 	}
-	c.release(c.finder.Bulbs(lights), "shuts a lamp in, so it is taken for a bulb")
+	c.release(c.bulbs(), "shuts a lamp in, so it is taken for a bulb")
 	s.groups = nil
 	s.Scene.Advance(0)
 	return nil
+}
+
+// bulbs returns the parts that shut a lamp in for good. A lamp that is only passing through has left by one of these
+// times.
+func (c *casting) bulbs() (parts []int) {
+	found := c.finder.Bulbs(c.Scene.Lights())
+	for _, seconds := range []float64{0.37, 1.9, 7.3} {
+		if len(found) > 0 {
+			c.Scene.Advance(seconds)
+			found = slices.DeleteFunc(found, func(b shell.Bulb) bool { return !c.finder.Holds(b, c.Scene.Lights()) })
+		}
+	}
+	for _, b := range found {
+		parts = append(parts, b.Part)
+	}
+	return parts
 }
 
 // names returns what a part may be called, from its own names to those of its farthest ancestor.
@@ -108,6 +124,7 @@ func (c *casting) listParts() {
 			shell.Part{Mesh: mesh, Transform: &w.Transforms[id], Bounds: &w.Bounds[id], Node: count})
 		c.ids = append(c.ids, id)
 	}
+	c.finder.Others = len(w.Keys) - len(c.ids)
 }
 
 // release stops some of the finder's parts from casting, unless the scene file says that they do.

@@ -2,6 +2,8 @@ package assets_test
 
 import (
 	"fmt"
+	"image"
+	"image/png"
 	"strings"
 	"testing"
 
@@ -21,10 +23,25 @@ func shellFile(m *scene.Mesh, inwards bool, material string) string {
 		corners = append(corners, m.Positions[m.Indices[i]][:]...)
 	}
 	b.Floats(3, corners...)
+	b.Floats(2, make([]float32, 2*len(m.Indices))...)
 	return b.GLB(`"materials":[{` + material + `}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]},
-	{"primitives":[{"material":0,"attributes":{"POSITION":1}}]}],
+	{"primitives":[{"material":0,"attributes":{"POSITION":1,"TEXCOORD_0":2}}]}],
+	"images":[{"uri":"1.png"},{"uri":"2.png"}],"textures":[{"source":0},{"source":1}],
 	"nodes":[{"name":"Rig","children":[1]},{"name":"Shell","mesh":1},
 	{"name":"Prop","mesh":0,"translation":[0.6,-1,0]}]`)
+}
+
+// writeShell saves a shellFile as m.glb, with its images.
+func writeShell(t *testing.T, dir, file string) {
+	t.Helper()
+	gltftest.Write(t, dir, "m.glb", file)
+	for side := 1; side <= 2; side++ {
+		var data strings.Builder
+		if err := png.Encode(&data, image.NewNRGBA(image.Rect(0, 0, side, side))); err != nil {
+			t.Fatal(err)
+		}
+		gltftest.Write(t, dir, fmt.Sprint(side, ".png"), data.String())
+	}
 }
 
 func TestSkiesAndBulbsDoNotCast(t *testing.T) {
@@ -34,7 +51,13 @@ func TestSkiesAndBulbsDoNotCast(t *testing.T) {
 		lamp                  = "[[light]]\ntype = 'point'\nposition = [0, 0, 0]\n"
 		inside, outside       = "[[camera]]\nposition = [0, 0, 1]\n", "[[camera]]\nposition = [0, 0, 400]\n"
 		tower                 = "[[shape]]\ntype = 'box'\nposition = [300, 0, 0]\n"
+		onFloor               = "[[shape]]\ntype = 'box'\nposition = [0, -49.5, 0]\n"
 		ground                = "[ground]\nheight = -1.5\nsize = 900\n"
+
+		passing = "[[light]]\ntype = 'point'\nposition = [0, 0, 5]\nmotion = { type = 'orbit', period = 8 }\n"
+		painted = `"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}`
+		pierced = painted + `,"alphaMode":"MASK"`
+		screen  = painted + `,"emissiveTexture":{"index":1},` + glowing
 	)
 	ball := func(radius float32) *scene.Mesh { return scene.Sphere(radius, 16, nil) }
 	cube := func(side float32) *scene.Mesh { return scene.Box(vec3{side, side, side}, nil) }
@@ -64,6 +87,12 @@ func TestSkiesAndBulbsDoNotCast(t *testing.T) {
 		"a large building":          {shellFile(cube(100), false, plain), "", sun + outside + ground, ""},
 		"a hall among others":       {shellFile(cube(100), true, plain), "", sun + inside + tower, ""},
 		"a closed level":            {shellFile(walls, true, plain), "", sun + inside, ""},
+		"a hall that is stood in":   {shellFile(cube(100), true, plain), "", sun + inside + onFloor, ""},
+		"a room that glows faintly": {shellFile(cube(6), true, `"emissiveFactor":[0.01,0.01,0.01]`), "", sun + inside,
+			""},
+		"a room with a screen":      {shellFile(cube(6), true, screen), "", sun + inside, ""},
+		"a pierced lantern":         {shellFile(ball(0.2), false, pierced), "", lamp + inside, ""},
+		"a ball that a lamp leaves": {shellFile(ball(0.2), false, plain), "position = [0, 0, 5]", passing + inside, ""},
 
 		"a dome that is named":   {shellFile(ball(9), true, unlit), "cast_nodes = { Shell = true }", sun + inside, ""},
 		"a bulb's named parent":  {shellFile(ball(0.1), false, glowing), "cast_nodes.Rig = true", lamp + inside, ""},
@@ -71,7 +100,7 @@ func TestSkiesAndBulbsDoNotCast(t *testing.T) {
 		"a room that must not":   {shellFile(cube(6), true, plain), "cast_nodes = { 1 = false }", sun + inside, "-"},
 	} {
 		dir := t.TempDir()
-		gltftest.Write(t, dir, "m.glb", c.file)
+		writeShell(t, dir, c.file)
 		text := "version = 1\n" + c.rest + "[[model]]\nfile = 'm.glb'\n" + c.keys
 		stage, excused := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{}), 0
 		for in := range stage.Scene.Surfaces() {
@@ -89,7 +118,7 @@ func TestSkiesAndBulbsDoNotCast(t *testing.T) {
 
 func TestAMisspeltNodeIsAnError(t *testing.T) {
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "m.glb", shellFile(scene.Sphere(1, 8, nil), false, ""))
+	writeShell(t, dir, shellFile(scene.Sphere(1, 8, nil), false, ""))
 	path := gltftest.Write(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'm.glb'\ncast_nodes = { Shel = false }")
 	_, err := assets.Load(t.Context(), path, assets.Options{})
 	if text := fmt.Sprint(err); !strings.HasPrefix(text, path+":4") || !strings.Contains(text, `did you mean "Shell"`) {

@@ -145,3 +145,15 @@ func TestExactEdgesAreSmoothInColour(t *testing.T) {
 		}
 	}
 }
+
+func TestARunwayDoesNotShadeItself(t *testing.T) {
+	r, l := newRig(t, render.Options{}), newLevel(t, 0.1, vec3{5, 1.7, 5}, vec3{})
+	l.Put(l.Add(scene.Instance{Mesh: scene.Plane(20000, 50, swatch.Chalk())}))
+	l.box(vec3{0, 0.1, 0}, vec3{0.2, 0.2, 0.2})
+	l.Put(l.AddLight(scene.Light{Kind: scene.Point, Intensity: 500, Transform: geom.Translate(15, 5, 19)}))
+	l.frame.Filter, l.frame.Quality, l.frame.Width, l.frame.Height = render.FilterExact, render.QualityLow, 320, 180
+	l.Camera.Near, l.Camera.FOV = 0, 0
+	if s := r.score(l); s.wrong > 0.01 {
+		t.Errorf("it scores %+v", s)
+	}
+}

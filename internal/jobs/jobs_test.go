@@ -161,3 +161,16 @@ func TestAnArenaNeverOverlapsAndSettles(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTimelineIsBounded(t *testing.T) {
+	p, count := newPool(t, 1), 0
+	for job := range 2 * mostEntries {
+		p.Caller().Record(1, job, 0)
+	}
+	for range p.Timeline {
+		count++
+	}
+	if count != mostEntries {
+		t.Errorf("it has %d entries", count)
+	}
+}

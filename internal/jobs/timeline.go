@@ -22,6 +22,9 @@ func (p *Pool) Now() time.Duration { return p.clock.Now() - p.start }
 // Now returns the time since the frame began.
 func (w *Worker) Now() time.Duration { return w.pool.Now() }
 
+// mostEntries bounds a worker's timeline, since a program may cull without end between two advances.
+const mostEntries = 1 << 14
+
 // Record notes what the worker has done since a time, and returns the time now. The pool itself
 // records each job of a started task, and the helpers' part in a task that is run.
 func (w *Worker) Record(tag Tag, job int, start time.Duration) (end time.Duration) {
@@ -33,7 +36,9 @@ func (w *Worker) Record(tag Tag, job int, start time.Duration) (end time.Duratio
 			return end
 		}
 	}
-	w.entries = append(w.entries, Entry{w.Index, tag, job, start, end})
+	if len(w.entries) < mostEntries {
+		w.entries = append(w.entries, Entry{w.Index, tag, job, start, end})
+	}
 	return end
 }
 

@@ -99,20 +99,25 @@ Sight sightAlong(Beam b) {
 vec4 hitTriangle(uint at, Beam b, Sight s, out mat3x4 weights) {
     precise mat3x4 x, y;
     precise vec3 z;
+    vec3 reach = vec3(0.0);
     for (int k = 0; k < 3; k++) {
         precise vec3 corner = (treeFloats(at + uint(k)).xyz - b.origin) * s.axes;
         precise float apart = 1.0 - corner.z * (1.0 / b.far); // the rays close in on the light
         x[k] = corner.x - s.x * apart;
         y[k] = corner.y - s.y * apart;
         z[k] = corner.z;
+        reach = max(reach, abs(corner));
     }
     precise vec4 u = x[2] * y[1] - y[2] * x[1], v = x[0] * y[2] - y[0] * x[2], w = x[1] * y[0] - y[1] * x[0];
     // Times this sign, the weights of a hit are all positive.
     vec4 side = sign(u + v + w);
     weights = mat3x4(u * side, v * side, w * side);
     vec4 area = weights * vec3(1.0), along = weights * z;
-    return step(0.0, min(min(weights[0], weights[1]), weights[2])) * vec4(greaterThan(along, (s.z + b.near) * area)) *
-           vec4(lessThan(along, b.far * area));
+    // Rounding in the weights moves the hit along the triangle. In a long, thin one that can be far enough for a
+    // surface to shade itself.
+    float doubt = 2.4e-7 * reach.x * reach.y * reach.z;
+    return step(0.0, min(min(weights[0], weights[1]), weights[2])) *
+           vec4(greaterThan(along, (s.z + b.near) * area + doubt)) * vec4(lessThan(along, b.far * area));
 }
 
 // traceMesh clears the rays that the instance at a texel blocks.

@@ -34,8 +34,11 @@ func (f *fan) aim(origin mgl32.Vec3, upwards bool) {
 }
 
 // hit counts a part's triangles. A ray passes through one if it is on the inner side of all
-// three planes that join an edge to the origin.
+// three planes that join an edge to the origin. A cut-out closes nothing.
 func (f *fan) hit(p *Part) {
+	if p.pierced() {
+		return
+	}
 	for triangle := range slices.Chunk(p.Mesh.Indices, 3) {
 		var corners, sides [3]mgl32.Vec3
 		for k, index := range triangle {

@@ -6,7 +6,8 @@
 //   - it is closed, and lies between the light and everything else; and
 //   - it glows, or has the size of a sky or of a bulb.
 //
-// A lampshade is not closed. A sealed room neither glows nor has such a size.
+// A lampshade is not closed, nor is a cut-out. A sealed room does not glow, and however large it is, what
+// it holds stands on its floor.
 package shell
 
 import (
@@ -22,6 +23,9 @@ import (
 const (
 	skyHeight = 30  // metres; the least
 	bulbWidth = 0.5 // metres; the most
+
+	// Each try costs a pass over a part's triangles, and the lamps in one mesh are mostly fitted alike.
+	mostTries = 4
 )
 
 // A Part is a mesh in the scene.
@@ -33,7 +37,20 @@ type Part struct {
 	Node int
 }
 
-func (p *Part) glows() bool { return p.Mesh.Material.Unlit || p.Mesh.Material.Emissive != mgl32.Vec3{} }
+// glows reports whether a part's own light is much of its look. With a colour map and another for its
+// light, it glows only in places, as a room with a screen does.
+func (p *Part) glows() bool {
+	m := p.Mesh.Material
+	emitted, reflected := slices.Max(m.Emissive[:]), slices.Max(m.BaseColor[:3])
+	inPlaces := m.EmissiveMap.Image != nil && m.BaseColorMap.Image != nil &&
+		m.EmissiveMap.Image != m.BaseColorMap.Image && reflected > 0
+	return m.Unlit || emitted > reflected/4 && !inPlaces
+}
+
+func (p *Part) pierced() bool {
+	m := p.Mesh.Material
+	return m.Alpha == scene.Mask && (m.BaseColorMap.Image != nil || len(p.Mesh.Colors) > 0)
+}
 
 func widest(b *geom.Box) float32 { return max(b.Size()[0], b.Size()[1], b.Size()[2]) }
 
@@ -44,6 +61,7 @@ type Finder struct {
 	Parts   []Part
 	Cameras []scene.Camera
 	Bounds  geom.Box // of the whole scene
+	Others  int      // the number of meshes that are not among the parts
 }
 
 func (f *Finder) holdsCamera(b *geom.Box) bool {
@@ -76,7 +94,7 @@ func (f *Finder) Sky() (sky []int) {
 		}
 		i--
 	}
-	if len(sky) == 0 || !glows && bounds.Size()[1] < skyHeight || !f.surrounds(sky, bounds) {
+	if len(sky) == 0 || !f.surrounds(sky, bounds) || !glows && (bounds.Size()[1] < skyHeight || f.isHall(sky, bounds)) {
 		return nil
 	}
 	// A sky is seen from inside: a camera is there, or else its fronts face inwards.
@@ -102,22 +120,56 @@ func (f *Finder) vaults(parts []int, at mgl32.Vec3, frontsOnly bool) bool {
 	return rays.nearlyAll(func(hits int) bool { return hits == 1 })
 }
 
+// isHall reports whether some parts have a floor, and it is all that the scene has for a ground.
+func (f *Finder) isHall(own []int, bounds geom.Box) bool {
+	stoodOn := len(own) == len(f.Parts) && f.Others == 0
+	for i := range f.Parts {
+		if _, isOwn := slices.BinarySearch(own, i); isOwn {
+			continue
+		} else if isGround(f.Parts[i].Bounds, &bounds) {
+			return false
+		}
+		stoodOn = stoodOn || f.Parts[i].Bounds.Min[1] < bounds.Min[1]+bounds.Size()[1]/20
+	}
+	if !stoodOn {
+		return false
+	}
+	var rays fan
+	rays.aim(bounds.Center(), false)
+	for _, i := range own {
+		rays.hit(&f.Parts[i])
+	}
+	return rays.nearlyAll(func(hits int) bool { return hits > 0 })
+}
+
+func isGround(b, sky *geom.Box) bool {
+	return widest(b) > widest(sky)/2 && b.Max[1] < sky.Max[1]-sky.Size()[1]/3
+}
+
 // surrounds reports whether a box holds all parts but its own and any ground.
 func (f *Finder) surrounds(own []int, bounds geom.Box) bool {
 	room := bounds.Padded(widest(&bounds) / 50)
 	for i := range f.Parts {
 		b := f.Parts[i].Bounds
 		_, isOwn := slices.BinarySearch(own, i)
-		ground := widest(b) > widest(&bounds)/2 && b.Max[1] < bounds.Max[1]-bounds.Size()[1]/3
-		if !isOwn && !ground && !room.Contains(b) {
+		if !isOwn && !isGround(b, &bounds) && !room.Contains(b) {
 			return false
 		}
 	}
 	return true
 }
 
+// A Bulb is a part and the light in it.
+type Bulb struct{ Part, Light int }
+
+// Holds reports whether a bulb is still round its light, now that the scene has moved on.
+func (f *Finder) Holds(b Bulb, lights []scene.Light) bool {
+	bounds := f.Parts[b.Part].Bounds
+	return bounds.Empty() || holds(bounds, lights[b.Light].Transform.Position())
+}
+
 // Bulbs returns the parts that shut a lamp in.
-func (f *Finder) Bulbs(lights []scene.Light) (bulbs []int) {
+func (f *Finder) Bulbs(lights []scene.Light) (bulbs []Bulb) {
 	// Sorted along X, only a few lamps need be tried for each part.
 	var lamps []int
 	x := func(light int) float32 { return lights[light].Transform[3] }
@@ -134,12 +186,12 @@ func (f *Finder) Bulbs(lights []scene.Light) (bulbs []int) {
 		}
 		next, _ := slices.BinarySearchFunc(lamps, p.Bounds.Min[0],
 			func(light int, least float32) int { return cmp.Compare(x(light), least) })
-		for ; next < len(lamps) && x(lamps[next]) <= p.Bounds.Max[0]; next++ {
+		for tries := 0; tries < mostTries && next < len(lamps) && x(lamps[next]) <= p.Bounds.Max[0]; next++ {
 			if at := lights[lamps[next]].Transform.Position(); holds(p.Bounds, at) {
-				if f.isRoom(i) {
+				if tries++; tries == 1 && f.isRoom(i) {
 					break
 				} else if f.closedRound(i, at) {
-					bulbs = append(bulbs, i)
+					bulbs = append(bulbs, Bulb{i, lamps[next]})
 					break
 				}
 			}
