@@ -105,6 +105,21 @@ func TestFarThingsKeepTheirShadows(t *testing.T) {
 	}
 }
 
+// TestTheOuterMapShadesWhatIsPastTheCascades has posts at so many depths that no cascade can be spared for a tower.
+func TestTheOuterMapShadesWhatIsPastTheCascades(t *testing.T) {
+	r, l := newRig(t, render.Options{}), newRailing(t, 200)
+	l.sun(vec3{0.2, 0.3, 1})
+	for i := range 30 {
+		l.box(vec3{float32(i%2*2-1) * (1 + float32(i)), 1, -2 - 3*float32(i)}, vec3{0.3, 2, 0.3})
+	}
+	l.box(vec3{0, 2000, -10_000}, vec3{900, 900, 100})
+	l.box(vec3{200, 2300, -9000}, vec3{400, 400, 100})
+	l.Camera.Transform = geom.LookAt(vec3{0, 1.7, 0}, vec3{0, 1.2, -4})
+	if s := r.score(l); s.gross > 0.01 {
+		t.Errorf("it scores %+v", s)
+	}
+}
+
 func TestALampSpendsItsTexelsOnWhatIsSeen(t *testing.T) {
 	r := newRig(t, render.Options{})
 	for _, light := range []scene.Light{

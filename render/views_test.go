@@ -85,15 +85,16 @@ func densityView(s *studio) {
 	}
 }
 
-// atlasView has one spot, whose map is half as wide as the lamps' square on the right. A card
+// atlasView has one spot, whose map is a quarter as wide as the lamps' square on the right. A card
 // fills the middle of the map, and what is empty is dim.
 func atlasView(s *studio) {
 	s.Place(swatch.Card(2, swatch.Chalk()), 0, 0, 0)
 	s.Put(s.AddLight(scene.Light{Kind: scene.Spot, Intensity: 1, Range: 9, Transform: geom.Translate(0, 0, 4)}))
 	s.frame.Width, s.frame.Height = 800, 400
 	s.shoot()
-	empty, card := s.picture.RGBAAt(405, 395), s.picture.RGBAAt(500, 300)
-	if tile := litPart(s.picture); tile != image.Rect(400, 201, 599, 400) || empty.R != 31 || card.R < 100 {
+	tile := litPart(s.picture)
+	empty, card := s.picture.RGBAAt(tile.Min.X+3, tile.Max.Y-3), s.picture.RGBAAt(tile.Min.X+50, tile.Max.Y-50)
+	if tile != image.Rect(400, 301, 499, 400) || empty.R != 31 || card.R < 100 {
 		s.t.Errorf("atlas: the tile is %v, with %v at its corner and %v in its middle", tile, empty, card)
 	}
 }

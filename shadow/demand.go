@@ -68,7 +68,7 @@ func (p *Plan) survey(s *survey, l *lamp) {
 
 // slice returns the number of splits before a depth.
 func (p *Plan) slice(depth float32) (n int) {
-	for n < Cascades && depth >= p.rungs[n] {
+	for n < Cascades && depth*pastRung >= p.rungs[n] {
 		n++
 	}
 	return n

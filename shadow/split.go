@@ -26,6 +26,9 @@ const (
 	leastRungs = 3
 	// outerCost is how much worse the picture may be, as a factor, to save drawing an outer map.
 	outerCost = 1.1
+	// Rungs are round numbers, and so are the depths of floors and roofs under a camera that looks straight down.
+	// This factor puts those past the rung, or rounding would move them from side to side in every frame.
+	pastRung = 1 + 1.0/4096
 )
 
 // A ladder is the depths at which a cascade may end, and how much of the picture lies between each two.
@@ -49,7 +52,7 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 	if !perspective {
 		offset = float32(ceilPow2(float64(far)))
 	}
-	rung := func(depth float32, shift int) int { return int(math.Float32bits(depth+offset) >> shift) }
+	rung := func(depth float32, shift int) int { return int(math.Float32bits(depth*pastRung+offset) >> shift) }
 	shift := 23                                                                 // a rung to a doubling
 	for ; shift > 19 && rung(hi, shift)-rung(lo, shift) < leastRungs; shift-- { //revive:disable-line:empty-block
 	}

@@ -125,6 +125,24 @@ func TestWhatNeedsNoShadowOrHidesLittleCountsForLess(t *testing.T) {
 	}
 }
 
+func TestBareGroundCountsForLittleFarFromWhatStands(t *testing.T) {
+	v := newViewer(t)
+	v.Place(scene.Plane(4000, 4000, swatch.Chalk()), 0, 0, 0)
+	v.Place(scene.Box(vec3{1, 1, 1}, swatch.Chalk()), 0, 0.5, -6)
+	v.look(scene.Camera{Transform: geom.Translate(0, 1.7, 0)})
+	near, far := map[float32]bool{}, map[float32]bool{}
+	for cell, depth := range v.Seen.Depths {
+		if depth > 4 && depth < 8 {
+			near[v.Seen.Weights[cell]] = true
+		} else if depth > 32 && depth < 2000 {
+			far[v.Seen.Weights[cell]] = true
+		}
+	}
+	if len(near) != 1 || !near[1] || len(far) != 1 || !far[1.0/32] {
+		t.Errorf("the weights are %v by the box, and %v far off", near, far)
+	}
+}
+
 // TestTexelSizesSeldomChangeOnAWalk goes down a street at 1.5 m/s and 60 frames a second, looking about.
 func TestTexelSizesSeldomChangeOnAWalk(t *testing.T) {
 	v, random := newViewer(t), rand.New(rand.NewPCG(3, 4))
