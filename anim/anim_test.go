@@ -13,6 +13,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/seeded"
 )
 
 func must[T any](v T, err error) T {
@@ -145,9 +146,9 @@ func reference(t anim.Track, time float32) []float32 {
 	return out
 }
 
-func seeded(t *testing.T, property func(t *rapid.T, r *rand.Rand)) {
+func randomly(t *testing.T, property func(t *rapid.T, r *rand.Rand)) {
 	t.Helper()
-	rapid.Check(t, func(t *rapid.T) { property(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
+	seeded.Check(t, func(t *rapid.T) { property(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
 }
 
 func near(got, want []float32, tolerance float32) bool {
@@ -155,7 +156,7 @@ func near(got, want []float32, tolerance float32) bool {
 }
 
 func TestSampleMatchesTheSpecification(t *testing.T) {
-	seeded(t, func(t *rapid.T, r *rand.Rand) {
+	randomly(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)
 		tracks := randomTracks(r, s)
 		clip := must(anim.NewClip(s, anim.ClipSpec{Tracks: tracks}))
@@ -229,7 +230,7 @@ func randomMask(r *rand.Rand, s *anim.Skeleton) *anim.Mask {
 }
 
 func TestVectorKernelsEqualTheirTwins(t *testing.T) {
-	seeded(t, func(t *rapid.T, r *rand.Rand) {
+	randomly(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)
 		clip := must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)}))
 		joints, binds := r.Perm(s.Len()), make([]geom.Affine, s.Len())
@@ -269,7 +270,7 @@ func TestVectorKernelsEqualTheirTwins(t *testing.T) {
 }
 
 func TestAReusedPoseKeepsNothingStale(t *testing.T) {
-	seeded(t, func(t *rapid.T, r *rand.Rand) {
+	randomly(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)
 		clips := []*anim.Clip{
 			must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)})),
@@ -300,7 +301,7 @@ func TestAReusedPoseKeepsNothingStale(t *testing.T) {
 }
 
 func TestBoundsHoldEveryPoseAndBlend(t *testing.T) {
-	seeded(t, func(t *rapid.T, r *rand.Rand) {
+	randomly(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)
 		if s.Len() > 10 {
 			s = must(s.Subset(0, 1, 2)).Skeleton()
@@ -328,7 +329,7 @@ func TestBoundsHoldEveryPoseAndBlend(t *testing.T) {
 }
 
 func TestSubsetPosesItsJointsAsTheWholeDoes(t *testing.T) {
-	seeded(t, func(t *rapid.T, r *rand.Rand) {
+	randomly(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)
 		clip := must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)}))
 		joint := r.IntN(s.Len())

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/seeded"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -170,7 +171,7 @@ func chosen(plan *shadow.Plan, light int, l *scene.Light, p vec3, depth float32)
 }
 
 func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		bounds, around := field(20, 8), field(30, 20)
 		lights := []scene.Light{sun(vec3{0, 1, 0}), sun(randomPoint(r, around))}
@@ -194,13 +195,12 @@ func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
 		})
 		var plan shadow.Plan
 		update(t, &plan, s, *camera, bounds, o)
-		frustum := geom.Frustum(camera.Projection(16.0 / 9).Mul4(camera.Transform.Mat4().Inv()))
 		for range 200 {
 			p := randomPoint(r, bounds)
 			if near := camera.Transform.Position(); r.IntN(2) == 0 && bounds.Contains(&geom.Box{Min: near, Max: near}) {
 				p = near.Add(p.Sub(near).Mul(r.Float32() * r.Float32()))
 			}
-			if at := (geom.Box{Min: p, Max: p}); at.Outside(frustum[:]) {
+			if at := (geom.Box{Min: p, Max: p}); !inView(camera, p) {
 				continue
 			} else if at.Outside(plan.Frustum[:]) {
 				t.Fatalf("%v is seen but outside the plan's frustum", p)
@@ -211,6 +211,16 @@ func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
 			}
 		}
 	})
+}
+
+// inView works in the camera's own space. Planes taken from a float32 projection would not do: with an
+// unlimited orthographic camera, the near one is a millimetre out.
+func inView(c *scene.Camera, p vec3) bool {
+	along := func(axis int) float64 { return float64(p.Sub(c.Transform.Position()).Dot(c.Transform.Axis(axis))) }
+	depth := -along(2)
+	half := c.HalfHeight(depth)
+	return depth >= float64(c.Near) && (c.Far == 0 || depth <= float64(c.Far)) &&
+		math.Abs(along(0)) <= half*16/9 && math.Abs(along(1)) <= half
 }
 
 func checkReceiver(t *rapid.T, plan *shadow.Plan, i int, l *scene.Light, p vec3, depth, along float32) {
