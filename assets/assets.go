@@ -30,6 +30,8 @@ type Options struct {
 	ImageBudget int64
 	// NoImages checks the images' headers but leaves the materials without them.
 	NoImages bool
+	// Unprepared saves the time of [scene.Mesh.Prepared], for a scene that is not to be rasterised.
+	Unprepared bool
 	// Bare adds no camera, light or ground to a scene that lacks them.
 	Bare bool
 	// Clip, if set, is passed to [Stage.Play] before any camera is framed.
@@ -50,10 +52,11 @@ type Stage struct {
 	// Quality and Filter are the scene file's shadow settings, as the flags spell them, or empty.
 	Quality, Filter string
 
-	name   string
-	actors []builtin.Actor
-	images []images.Request
-	groups map[scene.Handle]*scenefile.Group // those that say what casts, while loading
+	name       string
+	unprepared bool
+	actors     []builtin.Actor
+	images     []images.Request
+	groups     map[scene.Handle]*scenefile.Group // those that say what casts, while loading
 }
 
 // A NamedModel is a model and the file that it came from.
@@ -71,12 +74,13 @@ func Builtins() []string { return builtin.Names() }
 // that suits its lights. A sky dome does not block the sun, nor a bulb its lamp. The scene comes
 // back advanced to time 0.
 func Load(ctx context.Context, name string, o Options) (*Stage, error) {
-	s := &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: cmp.Or(name, Builtins()[0])}
+	s := &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: cmp.Or(name, Builtins()[0]),
+		unprepared: o.Unprepared}
 	var ground *scenefile.Ground
 	var err error
 	switch extension := filepath.Ext(s.name); {
 	case slices.Contains(Builtins(), s.name):
-		err = s.loadBuiltin()
+		err = s.loadBuiltin(ctx)
 	case strings.EqualFold(extension, ".toml"):
 		ground, err = s.loadSceneFile(ctx)
 	case extension == "" && !files.Exists(name):
@@ -106,8 +110,8 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	return s, nil
 }
 
-func (s *Stage) loadBuiltin() (err error) {
-	s.actors, err = builtin.Build(s.Scene, s.name)
+func (s *Stage) loadBuiltin(ctx context.Context) (err error) {
+	s.actors, err = builtin.Build(s.Scene, s.name, func(meshes []*scene.Mesh) error { return s.prepare(ctx, meshes) })
 	for _, a := range s.actors {
 		if named := (NamedModel{"figure", a.Model}); !slices.Contains(s.Models, named) {
 			s.Models = append(s.Models, named)
@@ -143,6 +147,13 @@ func (s *Stage) readModel(ctx context.Context, path string) (*scene.Model, error
 	s.Files = append(s.Files, f.Sources...)
 	s.Warnings = append(s.Warnings, f.Warnings...)
 	s.images = append(s.images, f.Images...)
+	var meshes []*scene.Mesh
+	for i := range f.Spec.Nodes {
+		meshes = append(meshes, f.Spec.Nodes[i].Meshes...)
+	}
+	if err := s.prepare(ctx, meshes); err != nil {
+		return nil, err
+	}
 	m, err := scene.NewModel(f.Spec)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

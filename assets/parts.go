@@ -11,7 +11,7 @@ import (
 
 // LoadModel loads a glTF file's default scene as a model. Bare and Clip do not apply.
 func LoadModel(ctx context.Context, path string, o Options) (m *scene.Model, warnings []string, err error) {
-	var s Stage
+	s := Stage{unprepared: o.Unprepared}
 	if m, err = s.readModel(ctx, path); err == nil {
 		err = s.decodeImages(ctx, o)
 	}

@@ -28,6 +28,9 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 		}
 	}
 	s.groups = map[scene.Handle]*scenefile.Group{}
+	if err := s.dressShapes(ctx, f.Groups); err != nil {
+		return nil, err
+	}
 	models := map[string]*scene.Model{}
 	for i := range f.Groups {
 		g := &f.Groups[i]
@@ -41,6 +44,35 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 		}
 	}
 	return f.Ground, nil
+}
+
+// dressShapes gives each shape a mesh with its material. Equal shapes get the same one, so they are drawn
+// together, and all of a kind share their vertices and their detail.
+func (s *Stage) dressShapes(ctx context.Context, groups []scenefile.Group) error {
+	type look struct {
+		kind     *scene.Mesh
+		material scene.Material
+	}
+	dressed := map[look]*scene.Mesh{}
+	for i := range groups {
+		g := &groups[i]
+		if g.Mesh == nil {
+			continue
+		}
+		if g.Mesh.Material == nil {
+			g.Mesh.Material = scene.Matte(1, 1, 1)
+			if err := s.prepare(ctx, []*scene.Mesh{g.Mesh}); err != nil {
+				return err
+			}
+		}
+		key := look{g.Mesh, g.Material}
+		if dressed[key] == nil {
+			dressed[key] = new(*g.Mesh)
+			dressed[key].Material = new(g.Material)
+		}
+		g.Mesh = dressed[key]
+	}
+	return nil
 }
 
 // addGroup places the copies of a model or, if that is nil, of a shape.

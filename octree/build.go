@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/halve"
 	"github.com/shadowpass/shadowpass/internal/lists"
 )
 
@@ -125,7 +126,7 @@ func (t *Tree[T]) build(entries []entry[T], at place, span uint8, cell geom.Box)
 	default:
 		leaves := (len(entries) + leafFill - 1) / leafFill
 		middle, axis := len(entries)*(leaves/2)/leaves, longestAxis(entries)
-		partition(entries, middle, axis)
+		halve.Select(entries, middle, func(e *entry[T]) float32 { return e.center(axis) })
 		upper, cut := place{at.parent, at.child + span/2}, entries[middle].center(axis)
 		t.nodes[at.parent].axis[upper.child] = uint8(axis)
 		t.nodes[at.parent].cut[upper.child] = cut
@@ -194,36 +195,4 @@ func longestAxis[T any](entries []entry[T]) (longest int) {
 		}
 	}
 	return longest
-}
-
-// partition puts the entry of rank k along an axis at index k, with none greater
-// before it and none less after it (Hoare's selection).
-func partition[T any](entries []entry[T], k, axis int) {
-	random := uint64(len(entries))
-	for lo, hi := 0, len(entries)-1; lo < hi; {
-		// A pseudo-random pivot keeps sorted and patterned input linear.
-		random = random*6364136223846793005 + 1442695040888963407
-		pivot := entries[lo+int(random>>33)%(hi-lo+1)].center(axis)
-		i, j := lo, hi
-		for i <= j {
-			for entries[i].center(axis) < pivot {
-				i++
-			}
-			for entries[j].center(axis) > pivot {
-				j--
-			}
-			if i <= j {
-				entries[i], entries[j] = entries[j], entries[i]
-				i, j = i+1, j-1
-			}
-		}
-		switch {
-		case k <= j:
-			hi = j
-		case k >= i:
-			lo = i
-		default:
-			return
-		}
-	}
 }

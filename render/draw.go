@@ -8,6 +8,7 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/see"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
 	"github.com/shadowpass/shadowpass/render/internal/program"
@@ -54,7 +55,8 @@ func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *St
 	if err := r.sendTrees(ctx, s); err != nil {
 		return err
 	}
-	stats.Shadows, stats.ShadowDrawCalls = r.watch.lap(), r.submitter.Issued()
+	stats.Shadows = r.watch.lap()
+	stats.ShadowDrawCalls, stats.ShadowTriangles = r.submitter.Issued().Calls, r.submitter.Issued().Triangles
 
 	err := r.drawPicture(s, f)
 	stats.Main = r.watch.record(Drawing)
@@ -66,9 +68,11 @@ func (r *Renderer) see(ctx context.Context, s *scene.Scene, f *Frame) error {
 	if err := r.planner.chooseCameras(s, f); err != nil {
 		return err
 	}
-	aspect := float64(f.Width) / float64(f.Height)
 	r.watch.start(Seeing)
-	r.culler.Start(ctx, r.sight.Begin(s, &r.planner.culled, aspect, r.culler.Bounds(), r.pool.Size()))
+	r.culler.Start(ctx, r.sight.Begin(see.Request{
+		Scene: s, Bounds: r.culler.Bounds(), Camera: &r.planner.culled, Width: f.Width, Height: f.Height,
+		Workers: r.pool.Size(), Hide: f.Disable&OptOcclusion == 0, Portable: r.poser.Portable,
+	}))
 	for r.culler.Next() { //revive:disable-line:empty-block
 	}
 	if err := r.culler.Wait(); err != nil {
@@ -91,19 +95,24 @@ func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 		if maps := plan.Lights[light].Views; len(maps) > 0 && (!view.oneLight || light == f.Light) {
 			r.work.addMaps(maps, cache, r.culler.Changed(), r.lists.ForLight())
 			if r.trees != nil {
-				r.work.addRays(maps)
+				r.work.addRays(maps, r.lists.ForRays())
 			}
 		}
 	}
-	r.work.addPicture(r.lists.ForCamera(r.sight.Instances[:]), &r.lighting)
+	r.work.addPicture(r.lists.ForCamera(), &r.lighting)
 	r.lighting.Source = r.planner.lighting(s, f)
-	r.lists.Begin(s, &r.planner.culled, len(r.work.jobs))
+	r.lists.Begin(drawlist.Frame{
+		Scene: s, Camera: &r.planner.culled, Width: f.Width, Height: f.Height, Plan: plan,
+		Candidates: r.sight.Instances[:], Visible: r.sight.Visible[:], Sight: r.planner.sight, Simplify: r.simplify,
+		Jobs: r.work.jobs, Maps: r.work.mapsOf,
+	})
 }
 
 // upload sends what has changed in the scene, and gets ready to draw maps.
 func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 	defer r.watch.drew(jobs.NoJob, r.pool.Now())
-	if err := r.store.Follow(s); err != nil {
+	changes, err := r.store.Follow(s)
+	if err != nil {
 		return err
 	}
 	style := program.Style{Filter: f.Filter.String(), Multisampled: f.Samples > 1, LogDepth: r.planner.logDepth}
@@ -114,7 +123,7 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 		r.trees.Begin(s, r.planner.eye.Transform.Position())
 		style.RayCutouts = r.trees.CutOuts()
 	}
-	r.submitter.Begin(style, f.Disable&OptInstancing == 0)
+	r.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
 	return r.shadows.Begin(r.work.maps > 0)
 }
 
@@ -193,8 +202,10 @@ func (r *Renderer) count(stats *Stats) {
 	drawn := r.shadows.Counts
 	stats.ShadowViewsDrawn, stats.Casters, stats.StillCasters = drawn.Maps, drawn.Casters, drawn.StillCasters
 	stats.ShadowViews, stats.LightsUnshadowed = r.work.maps, r.planner.maps.Unshadowed
-	stats.DrawCalls, stats.CharactersPosed = r.submitter.Issued(), r.poser.Posed()
-	stats.ObjectsDrawn = len(r.lists.List(r.work.job(cameraJob, -1)).Instances)
+	stats.DrawCalls, stats.CharactersPosed = r.submitter.Issued().Calls, r.poser.Posed()
+	seen := &r.lists.List(r.work.job(cameraJob, -1)).Views[0]
+	stats.ObjectsDrawn, stats.ObjectsHidden = seen.Count, len(seen.Hidden)
+	stats.Triangles = r.submitter.Issued().Triangles
 	stats.LightsVisible = len(r.lighting.Rows)
 	if r.trees != nil {
 		stats.CharactersUntraced = r.trees.Untraced()

@@ -101,8 +101,8 @@ func (f Filter) String() string {
 	return [...]string{"pcf", "hard", "pcss", "exact"}[min(f, FilterExact)]
 }
 
-// An Optimization is a set of things to turn off, to see what they are worth. None changes
-// the picture beyond rounding.
+// An Optimization is a set of things to turn off, to see what they are worth. None but
+// [OptLOD] changes the picture beyond rounding.
 type Optimization uint32
 
 // The optimisations.
@@ -112,4 +112,9 @@ const (
 	OptOctree                              // the spatial index, in favour of testing every box
 	OptInstancing                          // drawing many things in one call
 	OptSIMD                                // the vector kernels
+	// OptOcclusion is leaving out what is hidden, the lamps that light only that, and the casters that shade only that.
+	OptOcclusion
+	// OptLOD is drawing prepared meshes with fewer triangles, where that moves their surfaces by under a pixel in
+	// the picture, and by under half a texel in a map. [FilterExact] never does.
+	OptLOD
 )

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/occlusion"
 	"github.com/shadowpass/shadowpass/internal/see"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/scene"
@@ -19,6 +20,9 @@ type planner struct {
 	culled  scene.Camera // culling and shadows are done for it; it is the eye, but for Frame.CullFrom
 	maps    shadow.Plan
 	outside shadow.Plan // for the eye, when culling is for another camera
+
+	sight   *occlusion.Sight // nil if nothing is hidden
+	sighted occlusion.Sight  // what that points to
 
 	near, far float32 // of the picture's projection
 	logDepth  bool
@@ -55,6 +59,10 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Fra
 	if err := p.maps.Update(s, p.culled, bounds, o); err != nil {
 		return err
 	}
+	if p.sight = nil; sight.Occlusion.Painted() {
+		p.sight, p.sighted = &p.sighted, occlusion.NewSight(&sight.Occlusion, p.maps.Frustum[:], bounds)
+		p.dropHidden(s.Lights())
+	}
 	if f.CullFrom == nil {
 		p.chooseDepths(p.maps.Near, p.maps.Far, sight.Nearest, sight.Deepest)
 		return nil
@@ -63,6 +71,24 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Fra
 	err := p.outside.Update(s, p.eye, bounds, o)
 	p.chooseDepths(p.outside.Near, p.outside.Far, 0, p.outside.Far)
 	return err
+}
+
+// dropHidden takes out of the plan each lamp, and each map of one, that reaches nothing visible. The
+// others keep their tiles, so the picture does not depend on what is found to be hidden.
+func (p *planner) dropHidden(lights []scene.Light) {
+	kept := p.maps.Views[:0]
+	for i := range p.maps.Lights {
+		l, first := &p.maps.Lights[i], len(kept)
+		lamp := lights[i].Kind != scene.Sun
+		l.Visible = l.Visible && !(lamp && p.sight.HidesSphere(l.Center, l.Radius, nil))
+		for k := 0; k < len(l.Views) && l.Visible; k++ {
+			if v := &l.Views[k]; !lamp || !p.sight.HidesSphere(l.Center, l.Radius, v.Volume) {
+				kept = append(kept, *v)
+			}
+		}
+		l.Visible, l.Views = l.Visible && (len(l.Views) == 0 || len(kept) > first), kept[first:]
+	}
+	p.maps.Views = kept
 }
 
 // deepRatio is how many times the near depth a surface may lie at, under the usual depth test.

@@ -46,6 +46,7 @@ type Renderer struct {
 	planner  planner
 	work     work
 	lists    *drawlist.Builder
+	simplify bool // they use levels of detail
 	poser    drawlist.Poser
 	lighting lighting.Table
 	trees    *exact.Trees // nil unless the filter is exact
@@ -159,8 +160,8 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 	if switches := f.Disable & (OptOctree | OptSIMD); r.culler == nil || switches != r.cullerOf {
 		r.replaceCuller(switches)
 	}
-	if s != r.scene {
-		r.scene = s
+	if simplify := f.Disable&OptLOD == 0 && f.Filter != FilterExact; s != r.scene || simplify != r.simplify {
+		r.scene, r.simplify = s, simplify
 		r.shadows.Cache.Forget()
 	}
 	if wanted := f.Filter == FilterExact; wanted != (r.trees != nil) {

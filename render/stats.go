@@ -9,6 +9,9 @@ type Stats struct {
 	DrawCalls        int
 	ShadowDrawCalls  int
 	ObjectsDrawn     int // in the picture
+	ObjectsHidden    int // in the camera's volume, but behind others
+	Triangles        int // sent to the GPU, in all the passes
+	ShadowTriangles  int // those of them that were for maps
 	ShadowViews      int // maps in use
 	ShadowViewsDrawn int // those that the cache did not spare
 	Casters          int // instances drawn into maps, once for each map

@@ -132,7 +132,7 @@ func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 	}
 	for _, part := range r.parts {
 		id := s.claim(meshNumbers[part.mesh], flags|part.flags)
-		s.world.Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place)}
+		s.world.Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place), Stretch: part.stretch}
 		s.rows[id].actor, s.rows[id].node = a.serial, part.node
 		a.ids = append(a.ids, id)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 // buildClips gives each rig its share of each clip, and of all of them together.
@@ -76,6 +77,30 @@ func (b *modelBuilder) checkClips() error {
 		}
 		m.clips = append(m.clips, info)
 		m.longest = max(m.longest, info.Duration)
+	}
+	return nil
+}
+
+func (b *modelBuilder) measureStretches() error {
+	b.stretches = make([]float32, len(b.Nodes))
+	grow := func(node int, scales []float32) {
+		for _, scale := range scales {
+			b.stretches[node] = max(b.stretches[node], scale, -scale)
+		}
+	}
+	for _, clip := range b.Clips {
+		for i := range clip.Tracks {
+			if t := &clip.Tracks[i]; t.Channel == anim.Scale {
+				grow(t.Joint, t.Values)
+			}
+		}
+	}
+	for _, i := range b.order {
+		n := &b.Nodes[i]
+		rest := n.Rest.Matrix()
+		if grow(int(i), []float32{world.Stretch(&rest)}); n.Parent != anim.NoParent {
+			b.stretches[i] *= b.stretches[n.Parent]
+		}
 	}
 	return nil
 }

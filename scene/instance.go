@@ -109,7 +109,7 @@ func (t *instances) numberMesh(mesh *Mesh, bounds geom.Box) uint32 {
 	t.meshNumbers[mesh] = number
 	t.meshUses[number] = meshUse{bounds: bounds}
 	t.meshes[number] = mesh
-	t.world.MeshVersion++
+	t.world.Renumber(number, mesh.detail())
 	return number
 }
 
@@ -134,6 +134,9 @@ func (t *instances) claim(number uint32, flags world.Key) uint32 {
 	if mesh.Material.Alpha == Blend {
 		flags |= world.Blended
 	}
+	if d := w.Details[number]; d != nil && len(d.Levels)+len(d.Pieces) > 1 {
+		flags |= world.Detailed
+	}
 	w.Keys[id] = world.MeshKey(number) | flags
 	t.meshUses[number].count++
 	t.rows[id].used = true
@@ -148,7 +151,7 @@ func (t *instances) release(id uint32) {
 		delete(t.meshNumbers, t.meshes[number])
 		t.meshes[number] = nil
 		t.freeMeshes = append(t.freeMeshes, number)
-		w.MeshVersion++
+		w.Renumber(number, nil)
 	}
 	t.rows[id] = row{generation: t.rows[id].generation + 1}
 	t.free = append(t.free, id)

@@ -89,8 +89,12 @@ const (
 	Mirror
 )
 
+func (m *Material) maps() [5]*Map {
+	return [5]*Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
+}
+
 func (m *Material) check() error {
-	for _, t := range []*Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap} {
+	for _, t := range m.maps() {
 		if t.UVSet&^1 != 0 || t.WrapU > Mirror || t.WrapV > Mirror || t.Image != nil && t.Image.Rect.Empty() {
 			return errors.New("a map of its material has a bad UV set, a bad wrap mode or an empty image")
 		}

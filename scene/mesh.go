@@ -12,7 +12,8 @@ import (
 
 // A Mesh is a list of triangles with one material. Positions, Indices and Material are
 // required; each other attribute is absent or has a value for every vertex. It must not
-// change once it is in a scene or a model, and any number of them may share it.
+// change once it is in a scene or a model, and any number of them may share it. [Mesh.Prepared] makes a large one
+// faster to draw.
 type Mesh struct {
 	Name      string
 	Material  *Material
@@ -25,6 +26,8 @@ type Mesh struct {
 
 	Influences [][]Influence // any number of sets; a vertex's weights sum to 1 over all of them
 	Targets    []MorphTarget
+
+	preparation *preparation
 }
 
 // An Influence binds a vertex to four entries of its node's skin.

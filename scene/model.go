@@ -72,7 +72,9 @@ type attachment[T Light | Camera] struct {
 // NewModel checks a description and builds its clips. It keeps the meshes, and copies the rest.
 func NewModel(spec ModelSpec) (*Model, error) {
 	b := modelBuilder{ModelSpec: spec, model: &Model{}, meshIndex: map[*Mesh]int32{}}
-	steps := []func() error{b.checkNodes, b.sortNodes, b.checkClips, b.partition, b.buildClips, b.placeNodes}
+	steps := []func() error{
+		b.checkNodes, b.sortNodes, b.checkClips, b.measureStretches, b.partition, b.buildClips, b.placeNodes,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
@@ -118,7 +120,8 @@ type modelBuilder struct {
 	order     []int32 // parents first
 	animated  []bool  // by node: a clip moves it or an ancestor
 
-	rigOf, jointOf []int32 // by node
+	rigOf, jointOf []int32   // by node
+	stretches      []float32 // by node: the most by which any pose enlarges what it carries
 }
 
 func (b *modelBuilder) checkNodes() error {

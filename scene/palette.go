@@ -53,7 +53,10 @@ func (p *paletteBuilder) addProp(b *modelBuilder, node int, mesh *Mesh, place ge
 			p.boxes[entry].Add(&box)
 		}
 	}
-	r.addPosed(node, b.meshIndex[mesh], entry, world.Posed, rest[node].Mul(place))
+	r.addPosed(part{
+		mesh: b.meshIndex[mesh], node: int32(node), place: int32(entry), flags: world.Posed,
+		stretch: b.stretches[node] * world.Stretch(&place),
+	}, rest[node].Mul(place))
 }
 
 func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest []geom.Affine) error {
@@ -88,17 +91,22 @@ func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest 
 	if some < 0 {
 		return fmt.Errorf("mesh %q: all its joint weights are zero", mesh.Name)
 	}
-	r.addPosed(node, b.meshIndex[mesh], entry, world.Posed|world.Skinned,
-		rest[skin.Joints[some]].Mul(skin.InverseBind[some]))
+	posed := part{mesh: b.meshIndex[mesh], node: int32(node), place: int32(entry), flags: world.Posed | world.Skinned}
+	for i, joint := range skin.Joints {
+		if !p.boxes[entry+i].Empty() {
+			posed.stretch = max(posed.stretch, b.stretches[joint]*world.Stretch(&skin.InverseBind[i]))
+		}
+	}
+	r.addPosed(posed, rest[skin.Joints[some]].Mul(skin.InverseBind[some]))
 	return nil
 }
 
 // addPosed adds a part to a character. Whether it is mirrored is judged at rest.
-func (r *rig) addPosed(node int, mesh int32, entry int, flags world.Key, atRest geom.Affine) {
+func (r *rig) addPosed(p part, atRest geom.Affine) {
 	if atRest.Mirrors() {
-		flags |= world.Mirrored
+		p.flags |= world.Mirrored
 	}
-	r.parts = append(r.parts, part{mesh: mesh, node: int32(node), place: int32(entry), flags: flags})
+	r.parts = append(r.parts, p)
 }
 
 // weightRanges returns the least and greatest of each morph weight, over every clip.

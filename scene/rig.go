@@ -30,11 +30,12 @@ type rig struct {
 
 // A part is one mesh on a rig.
 type part struct {
-	mesh  int32
-	node  int32
-	joint int32
-	place int32 // in a character, its first palette entry; otherwise an index into places, or -1
-	flags world.Key
+	mesh    int32
+	node    int32
+	joint   int32
+	place   int32 // in a character, its first palette entry; otherwise an index into places, or -1
+	flags   world.Key
+	stretch float32 // in a character, the most by which its matrices enlarge it
 }
 
 // A morph copies some of a joint's weights into the palette.

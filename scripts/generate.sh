@@ -4,9 +4,9 @@ set -eu
 cd "$(dirname "$0")/../tools"
 fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
-for package in octree anim; do
+for package in octree anim internal/occlusion; do
 	file=../$package/kernel_amd64.s
-	go run ./kernels $package >"$fresh"
+	go run ./kernels ${package#internal/} >"$fresh"
 	if [ "${1:-}" != check ]; then
 		cat "$fresh" >"$file"
 	elif ! cmp -s "$fresh" "$file"; then

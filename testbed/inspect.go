@@ -25,7 +25,7 @@ func (a *app) inspectCommand() *cobra.Command {
   %[1]s inspect Fox.glb --clip Run --time 0.3 --json`,
 	}, func(ctx context.Context, name string) error {
 		a.Clip = cmp.Or(a.Clip, "none")
-		stage, frame, err := a.load(ctx, name, assets.Options{NoImages: true, Bare: true})
+		stage, frame, err := a.load(ctx, name, assets.Options{NoImages: true, Unprepared: true, Bare: true})
 		if err != nil {
 			return err
 		}

@@ -67,7 +67,7 @@ func (a *app) renderCommand() *cobra.Command {
 type painter func(context.Context, *scene.Scene, render.Frame) (image.Image, error)
 
 func (a *app) render(ctx context.Context, name string, q sequence, reference bool) error {
-	stage, frame, err := a.load(ctx, name, assets.Options{})
+	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: reference})
 	if err == nil {
 		err = session.CheckLight(stage.Scene, frame.Light)
 	}

@@ -9,19 +9,20 @@ import (
 // A batcher fills one list.
 type batcher struct {
 	*Builder
-	worker int
-	list   List
-	flags  world.Key // of all its instances together
+	worker  int
+	list    List
+	flags   world.Key // of all its instances together
+	pending []Draw    // those that are being refined
 }
 
 func instance(id uint32, key world.Key) Instance {
-	return Instance{id, uint32(key&world.NoReceive) / uint32(world.NoReceive)}
+	return Instance{ID: id, Data: uint32(key&world.NoReceive) / uint32(world.NoReceive)}
 }
 
 // extend adds n instances to the list, and returns where they start.
 func (b *batcher) extend(n int) (first uint32) {
 	first = uint32(len(b.list.Instances))
-	b.list.Instances = b.list.Instances[:int(first)+n]
+	b.list.Instances = withRoom(&b.instances, b.worker, b.list.Instances, n)[:int(first)+n]
 	return first
 }
 
@@ -59,10 +60,22 @@ func (b *batcher) keepOrder(ids []uint32) []Draw {
 	draws, first := b.draws.Take(b.worker, len(ids)), b.extend(len(ids))
 	for i, id := range ids {
 		key, place := b.table.Keys[id], first+uint32(i)
-		draws[i], b.list.Instances[place] = Draw{key.Batch(), place, 1}, instance(id, key)
+		draws[i], b.list.Instances[place] = Draw{Batch: key.Batch(), First: place, Count: 1}, instance(id, key)
 		b.flags |= key
 	}
 	return draws
+}
+
+// detailed gives each instance of some draws its level, or its pieces.
+func (b *batcher) detailed(draws []Draw, v *viewpoint) []Draw {
+	if b.flags&world.Detailed == 0 {
+		return draws
+	}
+	b.pending = b.draws.Take(b.worker, 2*len(draws))[:0]
+	for _, d := range draws {
+		b.refine(d, v)
+	}
+	return b.pending
 }
 
 // A tally counts the instances of one list by batch. With few batches in the scene, each has a slot of its

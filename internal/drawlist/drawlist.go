@@ -3,12 +3,17 @@
 package drawlist
 
 import (
+	"slices"
+
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/occlusion"
 	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // A List is the draws of one job.
@@ -31,27 +36,22 @@ func (l *List) Prefetch() {
 // Draws are those of one view.
 type Draws struct {
 	// A shadow view has Still and Moving, in no particular order.
-	Still, Moving []Draw
+	Still, Moving           []Draw
+	StillCount, MovingCount int // of instances
 	// Digest changes when a moving caster of a shadow view comes, goes or changes. It is 0 with none.
 	Digest uint64
 	// A camera view has Opaque, in an order that depends only on what is seen, and
 	// Blended, one instance at a time from back to front.
 	Opaque, Blended []Draw
+	Count           int      // of the instances in both
+	Hidden          []uint32 // the opaque instances that were left out
 }
 
 // A Draw is a run of a list's instances that share a mesh and a way of drawing it.
 type Draw struct {
 	Batch        uint32 // a small number that stands for both
 	First, Count uint32
-}
-
-// Count returns the number of instances in some draws of one view, which lie in one run.
-func Count(draws []Draw) int {
-	if len(draws) == 0 {
-		return 0
-	}
-	last := draws[len(draws)-1]
-	return int(last.First + last.Count - draws[0].First)
+	Indices      detail.Run // of the mesh's detail; zero for the whole mesh in full
 }
 
 // An Instance is one thing to draw.
@@ -60,25 +60,44 @@ type Instance struct {
 	// Data has bit 0 set if no shadow falls on it. For a part of a character, the other
 	// bits are the index of its first matrix in the frame's palette.
 	Data uint32
+	// In the picture, these are the error of its level and the level's Coarser, in metres, or 0 if it has none.
+	// Each is the top half of a float32.
+	Error, Coarser uint16
 }
 
 // What each worker keeps in its own cache. Larger needs are met from the arenas' shared blocks.
 const ownInstances, ownDraws, ownViews, ownScratch = 16384, 4096, 256, 32768
 
+// A Frame is what lists are made for.
+type Frame struct {
+	Scene         *scene.Scene
+	Camera        *scene.Camera
+	Width, Height int
+	Plan          *shadow.Plan
+	// Candidates are the instances in the camera's volume, and Visible those that may show. One may be
+	// in several lists. If Sight is nil, nothing is hidden.
+	Candidates, Visible [][]uint32
+	Sight               *occlusion.Sight
+	Simplify            bool // has it use levels of detail
+	// Jobs are the culler's, and Maps has the map of each of their views.
+	Jobs []cull.Job
+	Maps [][]shadow.View
+}
+
 // A Builder makes the lists of one frame at a time.
 type Builder struct {
+	Frame
 	table   *world.Table
+	details []*detail.Mesh
 	batches int // more than any batch number
-	camera  *scene.Camera
-	seen    [][]uint32
 	poser   *Poser
 	workers int
 	lists   []List // by job
 
-	instances jobs.Arena[Instance]
-	draws     jobs.Arena[Draw]
-	views     jobs.Arena[Draws]
-	scratch   jobs.Arena[uint32]
+	instances, spare jobs.Arena[Instance]
+	draws            jobs.Arena[Draw]
+	views            jobs.Arena[Draws]
+	ids, scratch     jobs.Arena[uint32] // spare and scratch last only for a job
 }
 
 // NewBuilder returns a builder for the workers of a pool, which has the poser as its spare work.
@@ -87,15 +106,17 @@ func NewBuilder(pool *jobs.Pool, poser *Poser) *Builder {
 	return &Builder{workers: pool.Size(), poser: poser}
 }
 
-// Begin drops the last frame's lists, and makes room for those of so many jobs.
-func (b *Builder) Begin(s *scene.Scene, camera *scene.Camera, count int) {
-	w, meshes := s.World(world.Only{})
-	b.table, b.batches, b.camera = &w.Table, len(meshes)*world.BatchesPerMesh, camera
+// Begin drops the last frame's lists, and makes room for those of another.
+func (b *Builder) Begin(f Frame) {
+	w, meshes := f.Scene.World(world.Only{})
+	b.Frame, b.table, b.details, b.batches = f, &w.Table, w.Details, len(meshes)*world.BatchesPerMesh
 	b.poser.begin(w)
-	if len(b.lists) < count {
+	if count := len(f.Jobs); len(b.lists) < count {
 		b.lists = lists.Extend(b.lists, 2*count)
 	}
 	b.instances.Reset(b.workers, ownInstances)
+	b.spare.Reset(b.workers, ownInstances/4)
+	b.ids.Reset(b.workers, ownInstances/4)
 	b.draws.Reset(b.workers, ownDraws)
 	b.views.Reset(b.workers, ownViews)
 	b.scratch.Reset(b.workers, ownScratch)
@@ -107,11 +128,28 @@ func (b *Builder) List(job int) *List { return &b.lists[job] }
 // ForLight returns the stage for a job of shadow views.
 func (b *Builder) ForLight() cull.Stage { return lightStage{b} }
 
-// ForCamera returns the stage for the camera's job. That has no views, since what the camera sees
-// is known by then. An instance may be in several of the lists.
-func (b *Builder) ForCamera(seen [][]uint32) cull.Stage {
-	b.seen = seen
-	return cameraStage{b}
+// ForRays returns the stage for a job of shadow views whose casters are traced, and not drawn.
+func (b *Builder) ForRays() cull.Stage { return raysStage{b} }
+
+// ForCamera returns the stage for the camera's job. That has no views, since what the camera sees is known by then.
+func (b *Builder) ForCamera() cull.Stage { return cameraStage{b} }
+
+type raysStage struct{ *Builder }
+
+func (s raysStage) Process(_ int, r *cull.Result) {
+	for i := 0; i < len(r.Views) && s.Sight != nil; i++ {
+		found, shadows := &r.Views[i], s.Sight.Of(&s.Maps[r.Job][i])
+		found.Still, found.Moving = s.dropUnseen(found.Still, &shadows), s.dropUnseen(found.Moving, &shadows)
+	}
+}
+
+// dropUnseen leaves out the casters whose shadows fall on nothing that can be seen.
+func (b *Builder) dropUnseen(ids []uint32, shadows *occlusion.Shadows) []uint32 {
+	if shadows.Sight == nil {
+		return ids
+	}
+	prefetch.Each(b.table.Bounds, ids)
+	return slices.DeleteFunc(ids, func(id uint32) bool { return shadows.Unseen(&b.table.Bounds[id]) })
 }
 
 type lightStage struct{ *Builder }
@@ -123,28 +161,60 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 	}
 	b := s.newBatcher(worker, len(r.Views), total)
 	for i, found := range r.Views {
-		b.list.Views[i] = Draws{
-			Still: b.group(found.Still), Moving: b.group(found.Moving), Digest: digest(s.table, found.Moving),
+		search, m, draws := &s.Jobs[r.Job].Views[i], &s.Maps[r.Job][i], &b.list.Views[i]
+		v := viewpoint{planes: search.Planes}
+		if s.Sight != nil {
+			v.shadows = s.Sight.Of(m)
 		}
+		moving := s.dropUnseen(found.Moving, &v.shadows)
+		*draws = Draws{Moving: b.casters(moving, &v, m), MovingCount: len(moving)}
+		draws.Digest = b.digest(moving, draws.Moving)
+		if search.StillPlanes != nil { // they will be kept, so they must be right wherever the camera goes
+			v = viewpoint{planes: search.StillPlanes}
+		}
+		still := s.dropUnseen(found.Still, &v.shadows)
+		draws.Still, draws.StillCount = b.casters(still, &v, m), len(still)
 	}
 	s.finish(&b, r.Job)
+}
+
+func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
+	draws := b.group(ids)
+	if len(draws) > 0 && b.flags&world.Detailed != 0 {
+		v.gauge = mapGauge(&m.Projection)
+		return b.detailed(draws, v)
+	}
+	return draws
 }
 
 type cameraStage struct{ *Builder }
 
 func (s cameraStage) Process(worker int, r *cull.Result) {
 	total := 0
-	for _, ids := range s.seen {
+	for _, ids := range s.Candidates {
 		total += len(ids)
 	}
 	b := s.newBatcher(worker, 1, total)
-	opaque, blended := b.order(total)
-	b.list.Views[0] = Draws{Opaque: b.group(opaque), Blended: b.keepOrder(blended)}
+	v := viewpoint{gauge: cameraGauge(s.Camera, s.Width, s.Height), picture: true, planes: s.Plan.Frustum[:]}
+	var visible set
+	if s.Sight != nil {
+		v.buffer, visible = s.Sight.Buffer, b.setOf(s.Visible)
+	}
+	opaque, blended := b.order(total, visible)
+	draws := Draws{Opaque: b.group(opaque)}
+	if visible != nil {
+		draws.Hidden = b.dropHidden(draws.Opaque, visible)
+	}
+	draws.Blended = b.keepOrder(blended)
+	draws.Count = len(b.list.Instances)
+	draws.Opaque, draws.Blended = b.detailed(draws.Opaque, &v), b.detailed(draws.Blended, &v)
+	b.list.Views[0] = draws
 	s.finish(&b, r.Job)
 }
 
 func (b *Builder) newBatcher(worker, views, instances int) batcher {
 	b.scratch.Rewind(worker)
+	b.spare.Rewind(worker)
 	return batcher{Builder: b, worker: worker, list: List{
 		Views: b.views.Take(worker, views), Instances: b.instances.Take(worker, instances)[:0],
 	}}
@@ -157,13 +227,17 @@ func (b *Builder) finish(done *batcher, job int) {
 	b.lists[job] = done.list
 }
 
-// digest sums a hash of each instance and its version, so it does not depend on their order.
-func digest(t *world.Table, ids []uint32) (sum uint64) {
+// digest sums a hash of each instance and its version, and of the pieces that are drawn of it. So it does not
+// depend on their order.
+func (b *batcher) digest(ids []uint32, draws []Draw) (sum uint64) {
 	for _, id := range ids {
-		x := t.Stamps[id]<<32 ^ uint64(id) // mixed by SplitMix64's finaliser
-		x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-		x = (x ^ x>>27) * 0x94d049bb133111eb
-		sum += x ^ x>>31
+		sum += detail.Mix(b.table.Stamps[id]<<32 ^ uint64(id))
+	}
+	for i := 0; i < len(draws) && b.flags&world.Detailed != 0; i++ {
+		if d := &draws[i]; d.Count == 1 {
+			run := detail.Mix(uint64(d.Indices.First)<<32 | uint64(d.Indices.Count))
+			sum += detail.Mix(run + uint64(b.list.Instances[d.First].ID))
+		}
 	}
 	return sum | uint64(min(len(ids), 1))
 }

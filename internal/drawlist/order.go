@@ -8,41 +8,71 @@ import (
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
-// order parts what the camera sees into opaque instances, by id, and blended ones, from back to front.
-// Of two coplanar surfaces the later shows, so the order must not depend on the index's history.
-func (b *batcher) order(n int) (opaque, blended []uint32) {
-	ids, t := b.sorted(b.scratch.Take(b.worker, n)), b.table
+// A set has a bit for each id.
+type set []uint32
+
+func (s set) has(id uint32) bool { return s[id/32]>>(id%32)&1 != 0 }
+
+// order parts the instances in the camera's volume into opaque ones, by id, and blended ones, from back to front.
+// Of two coplanar surfaces the later shows, so the order must not depend on the index's history. Nor may it
+// depend on what is hidden, so the opaque ones that are stay in the list until they have been grouped.
+func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
+	ids, t := b.setOf(b.Candidates).list(b.scratch.Take(b.worker, n)), b.table
 	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
 	keys := t.Keys
 	for _, id := range ids {
-		if keys[id]&world.Blended != 0 {
-			blended = append(blended, id)
-		} else {
+		if keys[id]&world.Blended == 0 {
 			opaque = append(opaque, id)
+		} else if visible == nil || visible.has(id) {
+			blended = append(blended, id)
 		}
 	}
-	back := b.camera.Transform.Axis(2)
+	back := b.Camera.Transform.Axis(2)
 	slices.SortFunc(blended, func(i, j uint32) int {
 		return cmp.Or(cmp.Compare(t.Bounds[i].Center().Dot(back), t.Bounds[j].Center().Dot(back)), cmp.Compare(i, j))
 	})
 	return opaque, blended
 }
 
-// sorted lists the ids once each and in rising order, by setting a bit for each and reading the bits back.
-func (b *batcher) sorted(dst []uint32) []uint32 {
-	marks := b.scratch.Take(b.worker, len(b.table.Keys)/32+1)
-	clear(marks)
-	for _, ids := range b.seen {
+func (b *batcher) setOf(lists [][]uint32) set {
+	s := set(b.scratch.Take(b.worker, len(b.table.Keys)/32+1))
+	clear(s)
+	for _, ids := range lists {
 		for _, id := range ids {
-			marks[id/32] |= 1 << (id % 32)
+			s[id/32] |= 1 << (id % 32)
 		}
 	}
+	return s
+}
+
+// list writes the ids in rising order.
+func (s set) list(dst []uint32) []uint32 {
 	n := 0
-	for i, word := range marks {
+	for i, word := range s {
 		for ; word != 0; word &= word - 1 {
 			dst[n] = uint32(32*i + bits.TrailingZeros32(word))
 			n++
 		}
 	}
 	return dst[:n]
+}
+
+// dropHidden takes the instances that are not in a set out of the list's only draws, and returns their ids. A draw
+// that is left empty stays, to keep its turn.
+func (b *batcher) dropHidden(draws []Draw, visible set) (hidden []uint32) {
+	all, kept := b.list.Instances, b.list.Instances[:0]
+	hidden = b.ids.Take(b.worker, len(all))[:0]
+	for i := range draws {
+		d, first := &draws[i], uint32(len(kept))
+		for _, in := range all[d.First:][:d.Count] {
+			if visible.has(in.ID) {
+				kept = append(kept, in)
+			} else {
+				hidden = append(hidden, in.ID)
+			}
+		}
+		d.First, d.Count = first, uint32(len(kept))-first
+	}
+	b.list.Instances = kept
+	return hidden
 }

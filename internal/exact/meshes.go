@@ -24,8 +24,7 @@ type meshStore struct {
 	end      int
 	cutOuts  bool
 
-	world   *world.World
-	version uint64
+	follower world.MeshFollower
 
 	unbuilt   []*meshTree // those that this frame is the first to need
 	newImages []*image.NRGBA
@@ -34,18 +33,20 @@ type meshStore struct {
 // follow drops the trees of meshes that have left the scene.
 func (s *meshStore) follow(w *world.World, meshes []*scene.Mesh) {
 	s.unbuilt, s.newImages = s.unbuilt[:0], s.newImages[:0]
-	if s.world == w && s.version == w.MeshVersion {
+	changes := s.follower.CatchUp(&w.Meshes)
+	if !changes.Any() {
 		return
 	}
-	s.world, s.version, s.cutOuts = w, w.MeshVersion, false
-	s.byNumber = lists.Extend(s.byNumber, len(meshes))
+	s.byNumber, s.cutOuts = lists.Extend(s.byNumber, len(meshes)), false
+	for number := range changes.Numbers() {
+		s.byNumber[number] = nil
+	}
 	used, counted := 0, map[*image.NRGBA]bool{nil: true}
 	for number, tree := range s.byNumber {
 		if number < len(meshes) && meshes[number] != nil {
 			s.cutOuts = s.cutOuts || cutOut(meshes[number])
 		}
-		if tree == nil || number >= len(meshes) || tree.mesh != meshes[number] {
-			s.byNumber[number] = nil
+		if tree == nil {
 			continue
 		}
 		used += tree.size()

@@ -11,6 +11,7 @@ import (
 // A Stream is a buffer that is filled afresh in every frame.
 type Stream struct {
 	Target     uint32
+	Stride     int // if set, is the size of what it holds, and offsets are multiples of it
 	name       uint32
 	size, used int
 }
@@ -22,7 +23,8 @@ func (s *Stream) Reset() {
 	}
 	gl.BindBuffer(s.Target, s.name)
 	gl.BufferData(s.Target, s.size, nil, gl.STREAM_DRAW)
-	s.used = FirstOffset
+	stride := max(s.Stride, 1)
+	s.used = (FirstOffset + stride - 1) / stride * stride
 }
 
 // Append writes to the buffer, which must be bound, and returns where. To make room it may

@@ -2,6 +2,7 @@ package see
 
 import (
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/lists"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
@@ -14,18 +15,22 @@ const fanOut = 16
 // that follow each other mostly lie together, so this needs no sorting and takes one pass to build.
 type clusters struct {
 	mesh      *scene.Mesh
+	indices   []uint32
 	triangles int
 	levels    [][]geom.Box // from the finest; none for a small mesh
 }
 
-func newClusters(m *scene.Mesh) clusters {
-	c := clusters{mesh: m, triangles: len(m.Indices) / 3}
+func newClusters(m *scene.Mesh, d *detail.Mesh) clusters {
+	c := clusters{mesh: m, indices: m.Indices, triangles: len(m.Indices) / 3}
+	if d != nil {
+		c.indices = d.Indices[:len(m.Indices)] // they lie closer together
+	}
 	for count := c.triangles; count > fanOut; count = len(c.levels[len(c.levels)-1]) {
 		level := make([]geom.Box, (count+fanOut-1)/fanOut)
 		for i := range level {
 			box, first, end := geom.EmptyBox(), i*fanOut, min((i+1)*fanOut, count)
 			if len(c.levels) == 0 {
-				for _, index := range m.Indices[3*first : 3*end] {
+				for _, index := range c.indices[3*first : 3*end] {
 					box.AddPoint(m.Positions[index])
 				}
 			} else {
@@ -43,22 +48,14 @@ func newClusters(m *scene.Mesh) clusters {
 // A clusterStore has the clusters of a scene's meshes.
 type clusterStore struct {
 	byNumber []clusters
-	world    *world.World
-	version  uint64
+	follower world.MeshFollower
 }
 
 func (s *clusterStore) follow(w *world.World, meshes []*scene.Mesh) {
-	if s.world == w && s.version == w.MeshVersion {
-		return
-	}
-	s.world, s.version = w, w.MeshVersion
 	s.byNumber = lists.Extend(s.byNumber, len(meshes))
-	clear(s.byNumber[len(meshes):])
-	for number, m := range meshes {
-		if c := &s.byNumber[number]; m == nil {
-			*c = clusters{}
-		} else if c.mesh != m || c.triangles != len(m.Indices)/3 {
-			*c = newClusters(m)
+	for number := range s.follower.CatchUp(&w.Meshes).Numbers() {
+		if s.byNumber[number] = (clusters{}); number < len(meshes) && meshes[number] != nil {
+			s.byNumber[number] = newClusters(meshes[number], w.Details[number])
 		}
 	}
 }

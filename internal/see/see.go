@@ -9,7 +9,10 @@
 //
 // So the cost follows what is large on the screen, not the triangles in the scene. Each cell holds the
 // depth at one point. That misses thin things, so it may guide a choice but must never clip or cull.
-// The lists of instances, and the range of depths, are safe: they leave out nothing that is visible.
+//
+// Where those depths suggest that much is hidden, the job goes on to paint its large faces into an
+// [occlusion.Buffer], and tests its instances against that. The lists of instances, and the range of depths,
+// are safe: they leave out nothing that is visible.
 package see
 
 import (
@@ -19,6 +22,7 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/occlusion"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -28,14 +32,15 @@ const (
 	// The size of the buffer, whatever the shape of the picture.
 	columns, rows = 64, 36
 	// The number of strips does not follow the cores, so that neither does the result.
-	strips     = 4
+	strips     = occlusion.Strips
 	stripWidth = columns / strips
 
 	// bareWeight is how much a cell of bare ground counts for, where nothing stands at about its depth.
 	// Only something out of view can shade it.
 	bareWeight = 1.0 / 32
 
-	ownIDs = 16384 // that each worker keeps in its own cache
+	ownIDs        = 16384 // that each worker keeps in its own cache
+	mostOccluders = 2048  // in a strip
 )
 
 // A Stage holds what one frame sees. Call Begin, have the culler run its jobs, and call End.
@@ -44,34 +49,53 @@ type Stage struct {
 	Seen shadow.Seen
 	// Instances are those in the camera's volume. One that lies across strips is in several lists.
 	Instances [strips][]uint32
+	// Visible are those of them that may show.
+	Visible [strips][]uint32
+	// Occlusion is what hid the others.
+	Occlusion occlusion.Buffer
 	// Nearest is at most the depth of any visible point, and infinite if there is none.
 	Nearest float32
 	// Deepest is at least the depth of any place where two surfaces lie close together.
 	Deepest float32
 
-	table    *world.Table
+	world    *world.World
+	hiding   bool
 	meshes   []*scene.Mesh
 	clusters clusterStore
 	lens     lens
 
-	strips [strips]strip
-	jobs   [strips]cull.Job
-	views  [strips]cull.View
-	planes [strips][6]geom.Plane
-	ids    jobs.Arena[uint32]
+	strips    [strips]strip
+	jobs      [strips]cull.Job
+	views     [strips]cull.View
+	planes    [strips][6]geom.Plane
+	ids       jobs.Arena[uint32]
+	occluders jobs.Arena[occluder]
+	painters  [strips]occlusion.Painter
 
 	depths, weights [rows * columns]float32
 }
 
-// Begin returns the jobs for a resolved camera, in a scene that has been advanced and lies within bounds.
-func (s *Stage) Begin(
-	from *scene.Scene, camera *scene.Camera, aspect float64, bounds geom.Box, workers int,
-) []cull.Job {
-	w, meshes := from.World(world.Only{})
-	s.table, s.meshes = &w.Table, meshes
-	s.clusters.follow(w, meshes)
-	s.lens = newLens(camera, aspect, bounds)
-	s.ids.Reset(workers, ownIDs)
+// A Request says what to look at.
+type Request struct {
+	Scene         *scene.Scene  // that has been advanced
+	Bounds        geom.Box      // that it lies within
+	Camera        *scene.Camera // resolved
+	Width, Height int           // of the picture
+	Workers       int
+	Hide          bool // has it find what is hidden
+	Portable      bool // keeps to plain Go
+}
+
+// Begin returns the jobs.
+func (s *Stage) Begin(r Request) []cull.Job {
+	s.world, s.meshes = r.Scene.World(world.Only{})
+	s.clusters.follow(s.world, s.meshes)
+	s.lens, s.hiding = newLens(r.Camera, float64(r.Width)/float64(r.Height), r.Bounds), r.Hide
+	s.Occlusion.Reset(occlusion.View{
+		Camera: r.Camera, Far: s.lens.far, Width: r.Width, Height: r.Height, Portable: r.Portable,
+	})
+	s.ids.Reset(r.Workers, ownIDs)
+	s.occluders.Reset(r.Workers, mostOccluders)
 	for i := range s.jobs {
 		s.planes[i] = s.lens.volume(i*stripWidth, (i+1)*stripWidth)
 		s.views[i] = cull.View{Planes: s.planes[i][:]}
@@ -86,9 +110,14 @@ func (s *Stage) Process(worker int, r *cull.Result) {
 	ids := s.ids.Take(worker, len(found.Still)+len(found.Moving))
 	copy(ids[copy(ids, found.Still):], found.Moving)
 	part := &s.strips[r.Job]
-	part.begin(&s.lens, r.Job*stripWidth, ids)
-	part.draw(s.table, s.meshes, s.clusters.byNumber)
+	part.begin(&s.lens, r.Job*stripWidth, ids, s.occluders.Take(worker, mostOccluders))
+	part.draw(s.world, s.meshes, s.clusters.byNumber)
 	part.resolve(&s.depths)
+	if s.hiding && part.paysToHide(&s.world.Table, s.clusters.byNumber) {
+		s.painters[r.Job].Begin(&s.Occlusion, r.Job)
+		part.hide(&s.painters[r.Job], s.world, s.clusters.byNumber)
+	}
+	s.occluders.Rewind(worker)
 }
 
 // End puts the strips together.
@@ -99,7 +128,7 @@ func (s *Stage) End() {
 	ground := false
 	for i := range s.strips {
 		part := &s.strips[i]
-		s.Instances[i] = part.ids
+		s.Instances[i], s.Visible[i] = part.ids, part.ids[:part.visible]
 		s.Nearest, s.Deepest = min(s.Nearest, part.nearest), max(s.Deepest, part.deepest)
 		standing, ground = standing|part.standing, ground || part.sheets[0] > 0
 	}

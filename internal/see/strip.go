@@ -41,13 +41,17 @@ func (k key) kind() kind                  { return kind(k & 3) }
 // A strip is one job's part of the buffer.
 type strip struct {
 	lens
-	ids   []uint32
-	left  int // its first column
-	cells [rows][stripWidth]key
+	ids     []uint32
+	visible int // how many of them, from the first, may show
+	left    int // its first column
+	cells   [rows][stripWidth]key
 
 	nearest, deepest float32
 	sheets           [2]float32 // how deep the two deepest reach
 	standing         octaves    // the depths of all else
+
+	occluders []occluder
+	hasPieces bool // one of them is cut into pieces
 
 	// What is being drawn.
 	kind   kind
@@ -57,8 +61,9 @@ type strip struct {
 	_ [128]byte // keeps the next strip off its cache lines
 }
 
-func (s *strip) begin(l *lens, left int, ids []uint32) {
-	*s = strip{lens: *l, left: left, ids: ids, nearest: float32(math.Inf(1))}
+func (s *strip) begin(l *lens, left int, ids []uint32, occluders []occluder) {
+	*s = strip{lens: *l, left: left, ids: ids, visible: len(ids), occluders: occluders[:0],
+		nearest: float32(math.Inf(1))}
 }
 
 // An extent is a box in the lens's view.
@@ -95,7 +100,7 @@ func (s *strip) outside(e *extent) bool {
 		e.x+e.halfX < x0*w-abs(x0)*halfW || e.x-e.halfX > x1*w+abs(x1)*halfW
 }
 
-func (s *strip) draw(t *world.Table, meshes []*scene.Mesh, clustered []clusters) {
+func (s *strip) draw(t *world.World, meshes []*scene.Mesh, clustered []clusters) {
 	// Most of a large scene is far off, so this loop does as little as it can for what is tiny.
 	const ahead = 16 // instances whose boxes are on their way
 	m, bounds, eye := &s.view, t.Bounds, s.eye.Position()
@@ -127,7 +132,12 @@ func (s *strip) draw(t *world.Table, meshes []*scene.Mesh, clustered []clusters)
 			s.stand(&e)
 			s.splat(&e, thingFill)
 		default:
-			s.classify(box, &e, meshes[flags.Mesh()].Material)
+			material := meshes[flags.Mesh()].Material
+			s.classify(box, &e, material)
+			if d := t.Details[flags.Mesh()]; material.Alpha == scene.Opaque && len(s.occluders) < cap(s.occluders) {
+				s.occluders = append(s.occluders, occluder{e.z - e.halfZ, id})
+				s.hasPieces = s.hasPieces || d != nil && len(d.Pieces) > 0
+			}
 			s.drawMesh(&clustered[flags.Mesh()], &t.Transforms[id])
 		}
 	}

@@ -26,7 +26,7 @@ func (s *strip) drawMesh(c *clusters, toWorld *geom.Affine) {
 // drawRun draws up to fanOut clusters of a level, from the first on. Level -1 is the triangles.
 func (s *strip) drawRun(c *clusters, toView *geom.Affine, level, first int) {
 	if level < 0 {
-		indices, positions := c.mesh.Indices, c.mesh.Positions
+		indices, positions := c.indices, c.mesh.Positions
 		for i := 3 * first; i < 3*min(first+fanOut, c.triangles); i += 3 {
 			var corners [3]corner
 			for k := range corners {

@@ -10,12 +10,14 @@ const (
 	Animated // expected to change every frame
 	OfActor  // it is one part of an actor
 	Blended
+	Detailed // its mesh has levels or pieces
+	Asleep   // it moves, but its row is left as it was while nothing looks at it
 	Mirrored
 	Posed   // a character's part
 	Skinned // and one with joint weights
 
-	meshShift  = 8
-	batchShift = 5
+	meshShift  = 10
+	batchShift = 7
 
 	// BatchesPerMesh is the number of batch numbers that each mesh has.
 	BatchesPerMesh = 1 << (meshShift - batchShift)

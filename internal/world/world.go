@@ -3,6 +3,7 @@
 package world
 
 import (
+	"math"
 	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -17,7 +18,7 @@ type Only struct{ _ struct{} }
 // A World is a table of instances, and the means to advance it.
 type World struct {
 	Table
-	MeshVersion uint64 // grows whenever a mesh gets or loses a number
+	Meshes
 
 	Characters  int // one more than the highest character number
 	PaletteSize int // the matrices of all characters together
@@ -92,7 +93,8 @@ type Table struct {
 // A Posing says where the matrices of a character's part are.
 type Posing struct {
 	Character uint32
-	Offset    uint32 // in the character's palette
+	Offset    uint32  // in the character's palette
+	Stretch   float32 // the most by which its matrices enlarge the part
 }
 
 // Touch marks an instance as changed in the next version. Goroutines may touch different instances at once.
@@ -102,4 +104,12 @@ func (t *Table) Touch(id uint32) {
 	if chunk := &t.ChunkStamps[id/ChunkSize]; atomic.LoadUint64(chunk) != next {
 		atomic.StoreUint64(chunk, next)
 	}
+}
+
+// Stretch returns at least the most by which a transform lengthens anything, and just that if it does not shear.
+// It is Gershgorin's bound on the eigenvalues of the columns' dot products.
+func Stretch(a *geom.Affine) float32 {
+	dot := func(i, j int) float32 { return a[i]*a[j] + a[4+i]*a[4+j] + a[8+i]*a[8+j] }
+	xy, yz, zx := mgl32.Abs(dot(0, 1)), mgl32.Abs(dot(1, 2)), mgl32.Abs(dot(2, 0))
+	return float32(math.Sqrt(float64(max(dot(0, 0)+xy+zx, dot(1, 1)+xy+yz, dot(2, 2)+yz+zx))))
 }

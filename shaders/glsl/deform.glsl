@@ -1,7 +1,8 @@
 // Puts a vertex in the world: morph targets, then joints, then its instance's transform.
 // scene.Surfaces does the same on the CPU.
 
-layout(location = 0) in uvec2 aInstance; // its number; twice its palette index, plus 1 if it receives no shadow
+// Its number; twice its palette index, plus 1 if it receives no shadow; and two errors, as drawlist.Instance has them.
+layout(location = 0) in uvec3 aInstance;
 layout(location = 1) in vec3 aPosition;
 layout(location = 2) in vec3 aNormal;  // in 32767ths, or zero for none
 layout(location = 3) in vec4 aTangent; // likewise

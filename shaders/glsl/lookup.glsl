@@ -13,6 +13,7 @@
 //
 // The lookup itself is never moved, so shadows stay attached to their casters.
 #include "lights.glsl"
+#include "surface.glsl"
 
 uniform sampler2D uAtlas;
 
@@ -33,6 +34,13 @@ struct ShadowLookup {
 
 // The rounding of stored depths.
 const float depthNoise = 2e-7;
+
+// detailGap returns how far the pixel's surface may be from its own image in a map, since each has a level of detail
+// of its own. The map's is out by up to half a texel, if the mesh has one that is as fine as that.
+float detailGap(float texel) {
+    float allowed = 0.5 * texel; // drawlist.TexelError
+    return vDetail.x + (vDetail.y > 0.0 && allowed >= vDetail.y ? allowed : 0.0);
+}
 
 // lookUp finds a point, whose position may be out by so many metres, in one of a light's maps.
 ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float rounding) {
@@ -66,7 +74,9 @@ ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float 
     // 1 / z, so that is linear too. Here "facing" is n.p: minus the lamp's height over the plane. A lamp
     // that all but touches a wall could end up behind the lifted plane, which would flip the test. So
     // "lifted" keeps at least a quarter of that height.
-    float texel = 1.0 / min(s.density.x, s.density.y), lift = 0.5 * texel + rounding;
+    float texel = 1.0 / min(s.density.x, s.density.y);
+    rounding += detailGap(texel);
+    float lift = 0.5 * texel + rounding;
     float facing = min(perspective ? dot(n, p) : n.z, -1e-20);
     float lifted = min(facing + lift, 0.25 * facing);
     s.depth = perspective ? 0.5 * (1.0 - depthNoise) + coding.y * facing / (lifted * p.z)

@@ -8,6 +8,7 @@ out float vRemote; // the distance of the vertex
 out vec4 vUV;
 out vec4 vColor;
 flat out float vReceives;
+flat out vec2 vDetail;
 #ifdef MAPPED
 out vec4 vTangent;
 #endif
@@ -26,6 +27,7 @@ void main() {
     vUV = aUV;
     vColor = aColor;
     vReceives = float(~aInstance.y & 1u);
+    vDetail = uintBitsToFloat(uvec2(aInstance.z << 16, aInstance.z & 0xffff0000u));
 #ifdef MAPPED
     vTangent = vec4(unitOrZero(v.tangent), v.handedness);
 #endif

@@ -1,4 +1,4 @@
-// Command kernels writes the AVX2 assembly of the octree and anim packages.
+// Command kernels writes the AVX2 assembly of the octree, anim and occlusion packages.
 // Each kernel has a plain Go twin in its package, which documents what it computes.
 //
 //	make generate
@@ -22,8 +22,10 @@ func main() {
 		reject()
 	case "anim":
 		animKernels()
+	case "occlusion":
+		occlusionKernels()
 	default:
-		log.Fatal("name the package: octree or anim")
+		log.Fatal("name the package: octree, anim or occlusion")
 	}
 	Generate()
 }

@@ -23,19 +23,22 @@ type Actor struct {
 	Phase  float64 // if not 0, its animation's offset as a share of whichever clip it plays
 }
 
-// Build fills an empty scene with the one of a name from Names, and returns its figures.
-func Build(s *scene.Scene, name string) ([]Actor, error) {
-	b := &builder{scene: s, random: rand.New(rand.NewPCG(7, 11))}
+// Build fills an empty scene with the one of a name from Names, and returns its figures. It passes
+// each mesh to prepare first.
+func Build(s *scene.Scene, name string, prepare func([]*scene.Mesh) error) ([]Actor, error) {
+	b := &builder{scene: s, prepare: prepare, prepared: map[*scene.Mesh]bool{}, random: rand.New(rand.NewPCG(7, 11))}
 	map[string]func(){"demo": b.demo, "crowd": b.crowd, "level": b.level}[name]()
 	return b.figures, b.err
 }
 
 // A builder adds to a scene, and keeps the first error.
 type builder struct {
-	scene   *scene.Scene
-	random  *rand.Rand
-	figures []Actor
-	err     error
+	scene    *scene.Scene
+	random   *rand.Rand
+	prepare  func([]*scene.Mesh) error
+	prepared map[*scene.Mesh]bool
+	figures  []Actor
+	err      error
 }
 
 func (b *builder) check(h scene.Handle, err error) scene.Handle {
@@ -45,11 +48,24 @@ func (b *builder) check(h scene.Handle, err error) scene.Handle {
 	return h
 }
 
+func (b *builder) use(m *scene.Mesh) {
+	if !b.prepared[m] {
+		b.prepared[m] = true
+		b.check(scene.Handle{}, b.prepare([]*scene.Mesh{m}))
+	}
+}
+
 func (b *builder) put(m *scene.Mesh, at geom.Affine) {
+	b.use(m)
 	b.check(b.scene.Add(scene.Instance{Mesh: m, Transform: at}))
 }
 
 func (b *builder) model(spec scene.ModelSpec) *scene.Model {
+	for i := range spec.Nodes {
+		for _, m := range spec.Nodes[i].Meshes {
+			b.use(m)
+		}
+	}
 	m, err := scene.NewModel(spec)
 	b.check(scene.Handle{}, err)
 	return m

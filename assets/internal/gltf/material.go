@@ -153,6 +153,8 @@ func (r *reader) useTexture(m *readyMaterial, slot *scene.Map, use *textureUse) 
 		user.deliver(nil)
 		return nil
 	}
+	// Until the image is delivered, a blank says that the mesh has a map.
+	slot.Image = image.NewNRGBA(image.Rect(0, 0, 1, 1))
 	return r.useImage(source.get(), user)
 }
 

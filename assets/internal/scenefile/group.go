@@ -21,11 +21,12 @@ const (
 
 // A Group is the copies of one model or shape.
 type Group struct {
-	Name  string
-	Where string      // file and line
-	Path  string      // of a model
-	Mesh  *scene.Mesh // of a shape, which is stretched to its size by Place
-	Count int
+	Name     string
+	Where    string         // file and line
+	Path     string         // of a model
+	Mesh     *scene.Mesh    // of a shape, with no material; Place stretches it to its size
+	Material scene.Material // of a shape
+	Count    int
 
 	NoCast, NoReceive, NoLights, NoCameras bool
 	CastGiven                              bool // the file says that it casts, even if it looks like a sky or a bulb
@@ -166,8 +167,7 @@ func (r *reader) shape(t table) Group {
 			r.shapes[kind] = scene.Box(mgl32.Vec3{1, 1, 1}, nil)
 		}
 	}
-	mesh := *r.shapes[kind]
-	mesh.Material, g.Mesh = m, &mesh
+	g.Mesh, g.Material = r.shapes[kind], *m
 	return g
 }
 

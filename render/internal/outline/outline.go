@@ -64,15 +64,18 @@ func (l *Lines) Octree(from Source) {
 	from.Culler.Walk(func(bounds geom.Box, depth int) { l.box(bounds.Corner, slotColor(depth, 230)) })
 }
 
-// Bounds outlines everything that is drawn, in yellow if it is animated.
+// Bounds outlines everything that is drawn, in yellow if it is animated, and in red what was found to be hidden.
 func (l *Lines) Bounds(from Source) {
 	w, _ := from.Scene.World(world.Only{})
-	for _, in := range from.Seen.Instances {
+	for _, in := range from.Seen.Instances[:from.Seen.Views[0].Count] {
 		color := slotColor(5, 140)
 		if w.Keys[in.ID]&(world.Posed|world.Animated) != 0 {
 			color = slotColor(3, 200)
 		}
 		l.box(w.Bounds[in.ID].Corner, color)
+	}
+	for _, id := range from.Seen.Views[0].Hidden {
+		l.box(w.Bounds[id].Corner, slotColor(0, 160))
 	}
 }
 

@@ -44,8 +44,8 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 		return err
 	}
 	s.Open()
-	opaque := s.Queue(program.Main, seen.Views[0].Opaque)
-	blended := s.QueueInOrder(program.Main, seen.Views[0].Blended)
+	opaque := s.Queue(submit.Main, seen.Views[0].Opaque)
+	blended := s.QueueInOrder(submit.Main, seen.Views[0].Blended)
 	s.Send(seen.Instances)
 	s.Look(l.Source.Eye.Transform.Position(), &l.Clip)
 

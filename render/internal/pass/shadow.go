@@ -11,7 +11,6 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/mapcache"
-	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -96,17 +95,18 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 		var still, moving []drawlist.Draw
 		if w.DrawStill {
 			still = found.Still
+			p.Counts.Casters += found.StillCount
+			p.Counts.StillCasters += found.StillCount
 		}
 		if w.DrawMoving {
 			moving = found.Moving
+			p.Counts.Casters += found.MovingCount
 		}
 		if w.Save {
-			w.before, w.after = s.Queue(program.Depth, still), s.Queue(program.Depth, moving)
+			w.before, w.after = s.Queue(submit.Shadow, still), s.Queue(submit.Shadow, moving)
 		} else {
-			w.after = s.Queue(program.Depth, still, moving)
+			w.after = s.Queue(submit.Shadow, still, moving)
 		}
-		p.Counts.StillCasters += drawlist.Count(still)
-		p.Counts.Casters += drawlist.Count(still) + drawlist.Count(moving)
 	}
 	s.Send(list.Instances)
 

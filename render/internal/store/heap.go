@@ -18,6 +18,8 @@ type heap struct {
 	strides  []int
 	buffers  []uint32
 	capacity int
+	used     int
+	expected int      // elements that are about to be taken
 	gaps     []extent // sorted, and never touching
 }
 
@@ -25,13 +27,14 @@ func newHeap(reserved int, strides ...int) heap {
 	return heap{strides: strides, buffers: make([]uint32, len(strides)), capacity: reserved}
 }
 
-// take returns a run, growing by at least hint elements if none is free.
-func (h *heap) take(count, hint int) extent {
+// take returns a run, and grows if none is free.
+func (h *heap) take(count int) extent {
 	i := slices.IndexFunc(h.gaps, func(gap extent) bool { return gap.count >= count })
 	if i < 0 {
-		h.grow(max(count, hint, h.capacity/2))
+		h.grow(max(count, h.expected+h.expected/8, h.capacity/2)) // with room for some meshes to be swapped
 		i = len(h.gaps) - 1
 	}
+	h.used, h.expected = h.used+count, max(h.expected-count, 0)
 	run := extent{h.gaps[i].first, count}
 	h.gaps[i] = (extent{run.first + count, h.gaps[i].count - count})
 	if h.gaps[i].count == 0 {
@@ -41,6 +44,17 @@ func (h *heap) take(count, hint int) extent {
 }
 
 func (h *heap) give(run extent) {
+	h.used -= run.count
+	h.addGap(run)
+}
+
+// wasteful reports whether under a quarter of a large heap is in use.
+func (h *heap) wasteful() bool {
+	const large = 1 << 16
+	return h.capacity > large && h.used < h.capacity/4
+}
+
+func (h *heap) addGap(run extent) {
 	i, _ := slices.BinarySearchFunc(h.gaps, run, func(a, b extent) int { return a.first - b.first })
 	h.gaps = slices.Insert(h.gaps, i, run)
 	for k := min(i, len(h.gaps)-2); k >= max(i-1, 0); k-- {
@@ -63,7 +77,7 @@ func (h *heap) grow(by int) {
 			gpu.Free(gl.DeleteBuffers, &old)
 		}
 	}
-	h.give(extent{h.capacity, by})
+	h.addGap(extent{h.capacity, by})
 	h.capacity += by
 }
 

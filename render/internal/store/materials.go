@@ -4,7 +4,6 @@ package store
 
 import (
 	"image"
-	"maps"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -22,6 +21,9 @@ type Material struct {
 	Features           program.Feature // that its maps need
 	textures, samplers [5]uint32
 	uniforms           []mgl32.Vec4
+	images             [5]textureKey
+	users              int
+	source             *scene.Material
 }
 
 type textureKey struct {
@@ -38,23 +40,31 @@ type samplerKey struct {
 type materialStore struct {
 	anisotropic bool
 	materials   map[*scene.Material]*Material
-	textures    map[textureKey]uint32
-	samplers    map[samplerKey]uint32
+	textures    map[textureKey]*texture
+	samplers    map[samplerKey]uint32 // there are few kinds, so they are all kept
+	idle        []textureKey          // those that lost their last user since the last sweep
+}
+
+type texture struct {
+	name  uint32
+	users int
 }
 
 func (s *materialStore) get(source *scene.Material) *Material {
 	if s.materials == nil {
 		s.materials = map[*scene.Material]*Material{}
-		s.textures = map[textureKey]uint32{}
+		s.textures = map[textureKey]*texture{}
 		s.samplers = map[samplerKey]uint32{}
 	}
 	if m, ok := s.materials[source]; ok {
+		m.users++
 		return m
 	}
-	m := &Material{uniforms: program.MaterialUniforms(source)}
+	m := &Material{uniforms: program.MaterialUniforms(source), users: 1, source: source}
 	for i, texture := range shading.Maps(source) {
 		isColor := texture == &source.BaseColorMap || texture == &source.EmissiveMap
-		m.textures[i] = s.texture(textureKey{texture.Image, isColor})
+		m.images[i] = textureKey{texture.Image, isColor}
+		m.textures[i] = s.texture(m.images[i])
 		m.samplers[i] = s.sampler(samplerKey{texture.WrapU, texture.WrapV, texture.Nearest, texture.NoMipmaps})
 		if texture.Image != nil && i == 0 {
 			m.Features |= program.Textured
@@ -67,8 +77,9 @@ func (s *materialStore) get(source *scene.Material) *Material {
 }
 
 func (s *materialStore) texture(key textureKey) uint32 {
-	if name, ok := s.textures[key]; ok {
-		return name
+	if t, ok := s.textures[key]; ok {
+		t.users++
+		return t.name
 	}
 	picture, format := key.image, int32(gl.RGBA8)
 	if picture == nil {
@@ -77,13 +88,13 @@ func (s *materialStore) texture(key textureKey) uint32 {
 	if key.srgb {
 		format = gl.SRGB8_ALPHA8
 	}
-	s.textures[key] = gpu.NewTexture(glstate.MapUnit)
+	s.textures[key] = &texture{gpu.NewTexture(glstate.MapUnit), 1}
 	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(picture.Stride/4))
 	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(picture.Rect.Dx()), int32(picture.Rect.Dy()), 0, gl.RGBA,
 		gl.UNSIGNED_BYTE, unsafe.Pointer(&picture.Pix[0]))
 	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
 	gl.GenerateMipmap(gl.TEXTURE_2D)
-	return s.textures[key]
+	return s.textures[key].name
 }
 
 func (s *materialStore) sampler(key samplerKey) uint32 {
@@ -110,32 +121,38 @@ func (s *materialStore) sampler(key samplerKey) uint32 {
 	return name
 }
 
-// keepOnly frees what none of the meshes uses.
-func (s *materialStore) keepOnly(meshes []*Mesh) {
-	materials := map[*Material]bool{}
-	textures := map[uint32]bool{}
-	samplers := map[uint32]bool{}
-	for _, m := range meshes {
-		if m != nil && !materials[m.Material] {
-			materials[m.Material] = true
-			for i := range m.Material.textures {
-				textures[m.Material.textures[i]] = true
-				samplers[m.Material.samplers[i]] = true
-			}
+// release undoes one get. Textures stay until the next sweep, in case another material wants them.
+func (s *materialStore) release(m *Material) {
+	if m.users--; m.users > 0 {
+		return
+	}
+	delete(s.materials, m.source)
+	for _, key := range m.images {
+		if s.textures[key].users--; s.textures[key].users == 0 {
+			s.idle = append(s.idle, key)
 		}
 	}
-	maps.DeleteFunc(s.materials, func(_ *scene.Material, m *Material) bool { return !materials[m] })
-	sweep(s.textures, textures, gl.DeleteTextures)
-	sweep(s.samplers, samplers, gl.DeleteSamplers)
 }
 
-func sweep[K comparable](objects map[K]uint32, used map[uint32]bool, remove func(int32, *uint32)) {
-	for key, name := range objects {
-		if !used[name] {
-			gpu.Free(remove, &name)
-			delete(objects, key)
+func (s *materialStore) sweep() {
+	for _, key := range s.idle {
+		if t := s.textures[key]; t != nil && t.users == 0 {
+			gpu.Free(gl.DeleteTextures, &t.name)
+			delete(s.textures, key)
 		}
 	}
+	clear(s.idle)
+	s.idle = s.idle[:0]
+}
+
+func (s *materialStore) free() {
+	for _, t := range s.textures {
+		gpu.Free(gl.DeleteTextures, &t.name)
+	}
+	for _, name := range s.samplers {
+		gpu.Free(gl.DeleteSamplers, &name)
+	}
+	*s = materialStore{anisotropic: s.anisotropic}
 }
 
 // Bind gives the material to the current program, with the maps that its features read.

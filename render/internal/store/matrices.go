@@ -56,7 +56,7 @@ func (t *matrixTexture) write(first int, matrices []geom.Affine) {
 	}
 }
 
-// follow sends the chunks of a table that have changed.
+// follow sends each run of chunks that have changed, from its first changed row to its last.
 func (t *matrixTexture) follow(table *world.Table) error {
 	if err := t.reserve(len(table.Transforms)); err != nil {
 		return err
@@ -69,6 +69,12 @@ func (t *matrixTexture) follow(table *world.Table) error {
 		if chunk > first {
 			from := first * world.ChunkSize
 			to := min(chunk*world.ChunkSize, len(table.Transforms))
+			for t.version > 0 && from < to && table.Stamps[from] <= t.version {
+				from++
+			}
+			for t.version > 0 && from < to && table.Stamps[to-1] <= t.version {
+				to--
+			}
 			t.write(from, table.Transforms[from:to])
 		}
 	}

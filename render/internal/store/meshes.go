@@ -4,176 +4,149 @@ package store
 
 import (
 	"fmt"
-	"slices"
-	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
-	"github.com/shadowpass/shadowpass/render/internal/program"
+	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-const extrasWidth = 4096
-
 // A Mesh is a scene.Mesh on the GPU.
 type Mesh struct {
-	Source   *scene.Mesh
-	Geometry *Geometry
+	*Shape
+	Source   *scene.Mesh // nil if its number is free
 	Material *Material
-
-	vertices, indices extent
-	extras            uint32 // a texture, as deform.glsl describes it, or 0
-}
-
-// Indices returns where the mesh's indices lie in its geometry.
-func (m *Mesh) Indices() (first, count uint32) {
-	return uint32(m.indices.first), uint32(m.indices.count)
-}
-
-// HasExtras reports whether it has morph targets, or more than four joints to a vertex.
-func (m *Mesh) HasExtras() bool { return m.extras != 0 }
-
-// BindExtras gives those to the current program.
-func (m *Mesh) BindExtras(p *program.Program) {
-	gpu.BindTexture(glstate.ExtrasUnit, m.extras)
-	gl.Uniform3i(p.ExtraLayout, int32(m.vertices.first), int32(len(m.Source.Targets)), int32(m.furtherSets()))
 }
 
 // A meshStore keeps on the GPU the meshes that a scene uses, and only those.
 type meshStore struct {
 	geometries [2]Geometry
 	materials  materialStore
-	uploaded   map[*scene.Mesh]*Mesh
-	byNumber   []*Mesh
-	version    uint64
-	current    bool
+	shapes     map[shapeKey]*Shape
+	byNumber   []Mesh
+	follower   world.MeshFollower
+	waiting    []*Shape // to be uploaded
 }
 
 func (s *meshStore) reset() {
 	s.geometries = [2]Geometry{newGeometry(false), newGeometry(true)}
-	s.uploaded = map[*scene.Mesh]*Mesh{}
-	s.current = false
+	s.shapes, s.byNumber, s.follower = map[shapeKey]*Shape{}, nil, world.MeshFollower{}
 }
 
-// forget makes the next sync look at every mesh.
-func (s *meshStore) forget() { s.current = false }
-
-// sync reports whether anything may have changed.
-func (s *meshStore) sync(meshes []*scene.Mesh, version uint64) (changed bool, err error) {
-	if s.current && s.version == version {
-		return false, nil
+// sync catches up with a world, and returns the numbers whose meshes have changed or moved.
+func (s *meshStore) sync(w *world.World, meshes []*scene.Mesh) (world.Changes, error) {
+	changes := s.follower.CatchUp(&w.Meshes)
+	if !changes.Any() {
+		return changes, nil
 	}
+	s.byNumber = lists.Extend(s.byNumber, len(meshes))
+	var kept []*Shape
+	if changes.Afresh {
+		kept = s.hold(meshes)
+	}
+	for number := range changes.Numbers() {
+		if m := &s.byNumber[number]; m.Source != nil {
+			s.materials.release(m.Material)
+			s.release(m.Shape)
+			*m = Mesh{}
+		}
+	}
+	for number := range changes.Numbers() {
+		if number < len(meshes) && meshes[number] != nil && s.byNumber[number].Source == nil {
+			source := meshes[number]
+			s.byNumber[number] = Mesh{s.shape(source, w.Details[number]), source, s.materials.get(source.Material)}
+		}
+	}
+	for _, shape := range kept {
+		s.release(shape)
+	}
+	s.materials.sweep()
+	if s.shrink() {
+		changes = changes.Everything()
+	}
+	return changes, s.uploadWaiting()
+}
+
+// hold keeps the shapes of those meshes that another scene shares with this one, until they are released.
+func (s *meshStore) hold(meshes []*scene.Mesh) (kept []*Shape) {
 	wanted := make(map[*scene.Mesh]bool, len(meshes))
-	var vertices, indices [2]int // still to upload
 	for _, m := range meshes {
 		wanted[m] = true
-		if m != nil && s.uploaded[m] == nil {
-			vertices[kind(m)] += len(m.Positions)
-			indices[kind(m)] += len(m.Indices)
+	}
+	for _, m := range s.byNumber {
+		if m.Source != nil && wanted[m.Source] {
+			m.users, kept = m.users+1, append(kept, m.Shape)
 		}
 	}
-	for source, m := range s.uploaded {
-		if !wanted[source] {
-			s.drop(m)
-		}
+	return kept
+}
+
+func (s *meshStore) shape(m *scene.Mesh, d *detail.Mesh) *Shape {
+	key := keyOf(m, d)
+	shape := s.shapes[key]
+	if shape == nil {
+		// The mesh itself may be edited once it has left the scene, while another still has these slices.
+		shape = &Shape{Geometry: &s.geometries[min(len(m.Influences), 1)], key: key, source: new(*m)}
+		s.shapes[key], s.waiting = shape, append(s.waiting, shape)
 	}
-	s.byNumber = s.byNumber[:0]
-	for _, m := range meshes {
-		if m != nil && s.uploaded[m] == nil {
-			if err := s.upload(m, vertices[kind(m)], indices[kind(m)]); err != nil {
-				s.free()
-				s.reset()
-				return true, fmt.Errorf("uploading mesh %q: %w", m.Name, err)
+	shape.users++
+	return shape
+}
+
+func (s *meshStore) release(shape *Shape) {
+	if shape.users--; shape.users == 0 {
+		shape.free()
+		delete(s.shapes, shape.key)
+	}
+}
+
+// shrink empties the buffers that are mostly unused, and reports whether there were any. What is left in them
+// is uploaded again, which costs a third of what has gone since they grew.
+func (s *meshStore) shrink() (shrunk bool) {
+	for i := range s.geometries {
+		g := &s.geometries[i]
+		if !g.vertices.wasteful() && !g.indices.wasteful() {
+			continue
+		}
+		g.free()
+		*g, shrunk = newGeometry(i == 1), true
+		for _, m := range s.byNumber {
+			if m.Source != nil && m.Geometry == g && m.indices.count > 0 {
+				m.vertices, m.indices, s.waiting = extent{}, extent{}, append(s.waiting, m.Shape)
 			}
-			vertices[kind(m)] -= len(m.Positions)
-			indices[kind(m)] -= len(m.Indices)
 		}
-		s.byNumber = append(s.byNumber, s.uploaded[m])
 	}
-	s.materials.keepOnly(s.byNumber)
+	return shrunk
+}
+
+func (s *meshStore) uploadWaiting() error {
+	defer func() { clear(s.waiting); s.waiting = s.waiting[:0] }()
+	for _, shape := range s.waiting {
+		shape.Geometry.vertices.expected += len(shape.source.Positions)
+		shape.Geometry.indices.expected += len(shape.allIndices())
+	}
+	for _, shape := range s.waiting {
+		if err := shape.upload(); err != nil {
+			s.free()
+			s.reset()
+			return fmt.Errorf("uploading mesh %q: %w", shape.source.Name, err)
+		}
+	}
 	for i := range s.geometries {
 		s.geometries[i].describe()
 	}
-	s.version, s.current = version, true
-	return true, nil
-}
-
-func kind(m *scene.Mesh) int { return min(len(m.Influences), 1) }
-
-func (s *meshStore) upload(source *scene.Mesh, verticesToCome, indicesToCome int) error {
-	g := &s.geometries[kind(source)]
-	m := &Mesh{
-		Source:   source,
-		Geometry: g,
-		Material: s.materials.get(source.Material),
-		vertices: g.vertices.take(len(source.Positions), verticesToCome),
-		indices:  g.indices.take(len(source.Indices), indicesToCome),
-	}
-	s.uploaded[source] = m
-	// Drivers disagree on whether gl_VertexID counts a base vertex, so the indices include it.
-	indices := slices.Clone(source.Indices)
-	for i := range indices {
-		indices[i] += uint32(m.vertices.first)
-	}
-	fill(&g.indices, 0, m.indices, indices)
-	fill(&g.vertices, 0, m.vertices, source.Positions)
-	fill(&g.vertices, 1, m.vertices, packVertices(source))
-	if len(source.Influences) > 0 {
-		fill(&g.vertices, 2, m.vertices, source.Influences[0])
-	}
-	if n := len(source.Positions) * (3*len(source.Targets) + 2*m.furtherSets()); n > extrasWidth*gpu.MaxSize {
-		return fmt.Errorf("its morph targets take %d texels, which is more than the limit of %d",
-			n, extrasWidth*gpu.MaxSize)
-	} else if n > 0 {
-		m.uploadExtras(n)
-	}
-	return gpu.Err()
-}
-
-func (m *Mesh) furtherSets() int { return max(len(m.Source.Influences)-1, 0) }
-
-func (m *Mesh) uploadExtras(count int) {
-	source, width := m.Source, min(count, extrasWidth)
-	texels := make([]mgl32.Vec4, (count+width-1)/width*width)
-	for v := range source.Positions {
-		out := texels[v*(count/len(source.Positions)):]
-		for _, target := range source.Targets {
-			for i, offsets := range [3][]mgl32.Vec3{target.Positions, target.Normals, target.Tangents} {
-				if has := [3]int{1, len(source.Normals), len(source.Tangents)}[i] > 0; has && len(offsets) > 0 {
-					out[i] = offsets[v].Vec4(0)
-				}
-			}
-			out = out[3:]
-		}
-		for set := range m.furtherSets() {
-			in := &source.Influences[1+set][v]
-			out[2*set] = mgl32.Vec4{
-				float32(in.Joints[0]), float32(in.Joints[1]), float32(in.Joints[2]), float32(in.Joints[3]),
-			}
-			out[2*set+1] = in.Weights
-		}
-	}
-	m.extras = gpu.NewTexture(glstate.ExtrasUnit)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, int32(width), int32(len(texels)/width), 0, gl.RGBA, gl.FLOAT,
-		unsafe.Pointer(&texels[0]))
-}
-
-func (s *meshStore) drop(m *Mesh) {
-	m.Geometry.vertices.give(m.vertices)
-	m.Geometry.indices.give(m.indices)
-	gpu.Free(gl.DeleteTextures, &m.extras)
-	delete(s.uploaded, m.Source)
+	return nil
 }
 
 func (s *meshStore) free() {
-	for _, m := range s.uploaded {
-		gpu.Free(gl.DeleteTextures, &m.extras)
+	for _, shape := range s.shapes {
+		gpu.Free(gl.DeleteTextures, &shape.extras)
 	}
 	for i := range s.geometries {
 		s.geometries[i].free()
 	}
-	s.materials.keepOnly(nil)
+	s.materials.free()
 }

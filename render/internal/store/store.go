@@ -15,7 +15,6 @@ type Store struct {
 	meshes              meshStore
 	transforms, palette matrixTexture
 	scene               *scene.Scene
-	version             uint64
 }
 
 // New returns an empty store.
@@ -30,34 +29,29 @@ func New(driver *gpu.Driver) *Store {
 	return s
 }
 
-// Follow sends what has changed in a scene, and binds its transforms and room for its poses.
-func (s *Store) Follow(from *scene.Scene) error {
+// Follow sends what has changed in a scene, and binds its transforms and room for its poses. It
+// returns the numbers that may have come to mean another mesh, or whose meshes have moved.
+func (s *Store) Follow(from *scene.Scene) (world.Changes, error) {
 	if from != s.scene {
 		s.scene, s.transforms.version = from, 0
-		s.meshes.forget()
+		s.meshes.follower.Forget()
 	}
 	w, meshes := from.World(world.Only{})
-	changed, err := s.meshes.sync(meshes, w.MeshVersion)
-	if changed {
-		s.version++
+	changes, err := s.meshes.sync(w, meshes)
+	if err == nil {
+		err = s.transforms.follow(&w.Table)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		err = s.palette.reserve(w.PaletteSize)
 	}
-	if err := s.transforms.follow(&w.Table); err != nil {
-		return err
-	}
-	return s.palette.reserve(w.PaletteSize)
+	return changes, err
 }
 
 // Forget makes the next Follow look at everything, after a frame that failed.
 func (s *Store) Forget() { s.scene = nil }
 
-// Version changes whenever a mesh number may have come to mean another mesh.
-func (s *Store) Version() uint64 { return s.version }
-
 // Meshes returns the meshes by number.
-func (s *Store) Meshes() []*Mesh { return s.meshes.byNumber }
+func (s *Store) Meshes() []Mesh { return s.meshes.byNumber }
 
 // SendPoses writes part of the frame's palette.
 func (s *Store) SendPoses(first int, matrices []geom.Affine) { s.palette.write(first, matrices) }

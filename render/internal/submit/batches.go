@@ -3,8 +3,6 @@
 package submit
 
 import (
-	"github.com/go-gl/gl/v4.1-core/gl"
-
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/store"
@@ -18,22 +16,34 @@ type setup struct {
 	features program.Feature
 	geometry *store.Geometry
 	material *store.Material // nil if the shader needs none
-	mesh     *store.Mesh     // nil unless the shader needs its extras
-	faces    uint32          // the winding of front faces
-	twoSided bool
+	shape    *store.Shape    // nil unless the shader needs its extras
+	oneSided bool
+	mirrored bool
 }
 
 // A bucket gathers the draws of one setup.
 type bucket struct {
 	setup
 	program *program.Program // nil until it is first bound
-	next    int              // while queueing, a count and then a place in the commands
+	users   int              // batches
+	next    int              // while queueing, one more than a count, and then a place in the commands
 }
+
+// A Pass is a way of drawing meshes.
+type Pass uint8
+
+// The passes.
+const (
+	Shadow Pass = iota
+	Main
+	Depth // the picture's depths alone
+	passes
+)
 
 // A batch is how to draw one of a draw list's batches.
 type batch struct {
 	command command
-	buckets [2]*bucket // for program.Depth and program.Main
+	buckets [passes]*bucket
 }
 
 func (s *Submitter) batch(number uint32) *batch {
@@ -45,7 +55,7 @@ func (s *Submitter) batch(number uint32) *batch {
 }
 
 func (s *Submitter) describe(b *batch, key world.Key) {
-	m := s.store.Meshes()[key.Mesh()]
+	m := &s.store.Meshes()[key.Mesh()]
 	source := m.Source.Material
 	depth := setup{files: program.Depth, geometry: m.Geometry}
 	if key&world.Skinned != 0 {
@@ -54,18 +64,14 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.features = program.Posed
 	}
 	if key&world.Posed != 0 && m.HasExtras() {
-		depth.features, depth.mesh = depth.features|program.Extras, m
+		depth.features, depth.shape = depth.features|program.Extras, m.Shape
 	}
 
-	main := depth
-	main.files = program.Main
-	main.material = m.Material
+	bare := depth
+	bare.oneSided, bare.mirrored = !source.DoubleSided, key&world.Mirrored != 0
+	main := bare
+	main.files, main.material = program.Main, m.Material
 	main.features |= m.Material.Features
-	main.faces = gl.CCW
-	if key&world.Mirrored != 0 {
-		main.faces = gl.CW
-	}
-	main.twoSided = source.DoubleSided
 	// A view of one light shows only the surfaces that block light.
 	if source.Alpha == scene.Mask || source.Alpha == scene.Blend && s.style.View != "" {
 		main.features |= program.Cutout
@@ -76,10 +82,27 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	}
 
 	b.command.firstIndex, b.command.indices = m.Indices()
-	for i, wanted := range [2]setup{depth, main} {
+	for i, wanted := range [passes]setup{Shadow: depth, Main: main, Depth: bare} {
 		if s.buckets[wanted] == nil {
 			s.buckets[wanted] = &bucket{setup: wanted}
 		}
 		b.buckets[i] = s.buckets[wanted]
+		b.buckets[i].users++
 	}
+}
+
+// forget drops what is known of the batches of a mesh number.
+func (s *Submitter) forget(number int) {
+	own := s.batches[number*world.BatchesPerMesh:][:world.BatchesPerMesh]
+	for i := range own {
+		for _, b := range own[i].buckets {
+			if b == nil {
+				break
+			}
+			if b.users--; b.users == 0 {
+				delete(s.buckets, b.setup)
+			}
+		}
+	}
+	clear(own)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/program"
 )
 
 // A command is OpenGL's DrawElementsIndirectCommand.
@@ -28,22 +27,23 @@ type Call struct {
 // Open starts on a list.
 func (s *Submitter) Open() { s.commands, s.calls = s.commands[:0], s.calls[:0] }
 
-// Queue makes a call for each setup among some lists of draws, in the order that they first appear.
-func (s *Submitter) Queue(p program.Files, lists ...[]drawlist.Draw) []Call {
+// Queue makes a call for each setup among some lists of draws, in the order that they first appear. An
+// empty draw only holds its place in that order.
+func (s *Submitter) Queue(p Pass, lists ...[]drawlist.Draw) []Call {
 	firstCall, next := len(s.calls), len(s.commands)
 	for _, draws := range lists {
 		for _, d := range draws {
 			b := s.batch(d.Batch).buckets[p]
-			b.next++
-			if b.next == 1 {
-				s.calls = append(s.calls, Call{bucket: b})
+			if b.next == 0 {
+				s.calls, b.next = append(s.calls, Call{bucket: b}), 1
 			}
+			b.next += int(min(d.Count, 1))
 		}
 	}
 	calls := s.calls[firstCall:]
 	for i := range calls {
 		c := &calls[i]
-		c.first, c.count = next, c.bucket.next
+		c.first, c.count = next, c.bucket.next-1
 		c.bucket.next, next = next, next+c.count
 	}
 	if next > cap(s.commands) {
@@ -52,10 +52,16 @@ func (s *Submitter) Queue(p program.Files, lists ...[]drawlist.Draw) []Call {
 	s.commands = s.commands[:next]
 	for _, draws := range lists {
 		for _, d := range draws {
+			if d.Count == 0 {
+				continue
+			}
 			b := &s.batches[d.Batch]
 			c := &s.commands[b.buckets[p].next]
 			*c = b.command
 			c.instances, c.firstInstance = d.Count, d.First
+			if d.Indices.Count > 0 {
+				c.firstIndex, c.indices = c.firstIndex+d.Indices.First, d.Indices.Count
+			}
 			b.buckets[p].next++
 		}
 	}
@@ -66,7 +72,7 @@ func (s *Submitter) Queue(p program.Files, lists ...[]drawlist.Draw) []Call {
 }
 
 // QueueInOrder is Queue for draws whose order matters.
-func (s *Submitter) QueueInOrder(p program.Files, draws []drawlist.Draw) []Call {
+func (s *Submitter) QueueInOrder(p Pass, draws []drawlist.Draw) []Call {
 	first := len(s.calls)
 	for i := range draws {
 		s.Queue(p, draws[i:i+1])

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/lists"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
@@ -23,13 +24,12 @@ type Submitter struct {
 	software   bool
 	unflushed  int // triangles
 	instancing bool
-	issued     int
+	issued     Counts
 	err        error
 
 	batches []batch
 	buckets map[setup]*bucket // nil when they must be made again
 	style   program.Style     // that they were made for
-	version uint64            // of the store, likewise
 
 	commands       []command
 	calls          []Call
@@ -44,6 +44,9 @@ type Submitter struct {
 	place   *placement
 }
 
+// Counts are what has been sent to the GPU.
+type Counts struct{ Calls, Triangles int }
+
 // A placement is a view's uniforms. It holds no pointers, so that it may be passed to C.
 type placement struct {
 	origin mgl32.Vec3
@@ -57,7 +60,7 @@ func New(driver *gpu.Driver, meshes *store.Store, set *shaders.Set) *Submitter {
 		store:          meshes,
 		indirect:       driver.Extensions["GL_ARB_multi_draw_indirect"] && driver.Extensions["GL_ARB_base_instance"],
 		software:       driver.Software,
-		instanceStream: gpu.Stream{Target: gl.ARRAY_BUFFER},
+		instanceStream: gpu.Stream{Target: gl.ARRAY_BUFFER, Stride: instanceSize},
 		commandStream:  gpu.Stream{Target: gl.DRAW_INDIRECT_BUFFER},
 		emptyArray:     gpu.New(gl.GenVertexArrays),
 		place:          &placement{},
@@ -70,12 +73,17 @@ func (s *Submitter) SetShaders(set *shaders.Set) error {
 	return s.programs.Replace(set)
 }
 
-// Begin starts a frame, once the store has followed the scene.
-func (s *Submitter) Begin(style program.Style, instancing bool) {
-	s.instancing, s.issued, s.bound, s.program, s.err = instancing, 0, nil, nil, nil
-	if s.buckets == nil || s.style != style || s.version != s.store.Version() {
-		s.batches = make([]batch, len(s.store.Meshes())*world.BatchesPerMesh)
-		s.buckets, s.style, s.version = map[setup]*bucket{}, style, s.store.Version()
+// Begin starts a frame, given what the store found when it followed the scene.
+func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing bool) {
+	s.instancing, s.issued, s.bound, s.program, s.err = instancing, Counts{}, nil, nil, nil
+	s.batches = lists.Extend(s.batches, len(s.store.Meshes())*world.BatchesPerMesh)
+	if s.buckets == nil || s.style != style || changes.Afresh {
+		clear(s.batches)
+		s.buckets, s.style = map[setup]*bucket{}, style
+	} else {
+		for number := range changes.Numbers() {
+			s.forget(number)
+		}
 	}
 	if s.indirect {
 		s.commandStream.Reset()
@@ -89,8 +97,8 @@ func (s *Submitter) Style() program.Style { return s.style }
 // Err returns the frame's first error.
 func (s *Submitter) Err() error { return s.err }
 
-// Issued returns the number of draw calls in the frame so far.
-func (s *Submitter) Issued() int { return s.issued }
+// Issued returns the counts of the frame so far.
+func (s *Submitter) Issued() Counts { return s.issued }
 
 // Look sets the view for the calls that follow.
 func (s *Submitter) Look(origin mgl32.Vec3, clip *mgl32.Mat4) {
@@ -147,24 +155,31 @@ func (s *Submitter) bind(b *bucket) {
 	s.use(b.program)
 	if s.bound == nil || s.bound.geometry != b.geometry {
 		b.geometry.Bind()
-		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), 0)
+		gl.VertexAttribIPointerWithOffset(0, 3, gl.UNSIGNED_INT, int32(instanceSize), 0)
+	}
+	if s.bound == nil || b.oneSided != s.bound.oneSided || b.mirrored != s.bound.mirrored {
+		glstate.Set(gl.CULL_FACE, b.oneSided)
+		if b.mirrored {
+			gl.FrontFace(gl.CW)
+		} else {
+			gl.FrontFace(gl.CCW)
+		}
 	}
 	s.bound = b
-	if b.files == program.Main {
-		glstate.Set(gl.CULL_FACE, !b.twoSided)
-		gl.FrontFace(b.faces)
-	}
 	if b.material != nil {
 		b.material.Bind(b.program, b.features)
 	}
-	if b.mesh != nil {
-		b.mesh.BindExtras(b.program)
+	if b.shape != nil {
+		b.shape.BindExtras(b.program)
 	}
 }
 
 // Issue draws calls that have been queued and sent.
 func (s *Submitter) Issue(calls []Call) {
 	for _, c := range calls {
+		if c.count == 0 {
+			continue
+		}
 		if c.bucket != s.bound && s.err == nil {
 			s.bind(c.bucket)
 		}
@@ -176,15 +191,13 @@ func (s *Submitter) Issue(calls []Call) {
 		if s.indirect && s.instancing {
 			offset := gpu.Offset(s.commandsAt + c.first*commandSize)
 			gl.MultiDrawElementsIndirect(gl.TRIANGLES, gl.UNSIGNED_INT, offset, int32(c.count), 0)
-			s.issued++
+			s.issued.Calls++
 		} else {
 			for _, d := range commands {
 				s.issueDirect(d)
 			}
 		}
-		if s.software {
-			s.pace(commands)
-		}
+		s.pace(commands)
 	}
 }
 
@@ -197,22 +210,24 @@ func (s *Submitter) issueDirect(d command) {
 	for i := uint32(0); i < d.instances; i += step {
 		instances := uintptr(d.firstInstance+i) * uintptr(instanceSize)
 		indices := gpu.Offset(4 * int(d.firstIndex))
-		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), instances)
+		gl.VertexAttribIPointerWithOffset(0, 3, gl.UNSIGNED_INT, int32(instanceSize), instances)
 		gl.DrawElementsInstanced(gl.TRIANGLES, int32(d.indices), gl.UNSIGNED_INT, indices, int32(step))
-		s.issued++
+		s.issued.Calls++
 	}
 }
 
 // flushTriangles is about a millisecond of a software driver's vertex work.
 const flushTriangles = 5000
 
-// pace sets a software driver's threads to rasterise what has been issued, now and then, while
+// pace counts the triangles. It sets a software driver's threads to rasterise what has been issued, now and then, while
 // this thread goes on to transform the next vertices. A GPU's driver knows best when to start.
 func (s *Submitter) pace(issued []command) {
-	for _, d := range issued {
-		s.unflushed += int(d.instances) * int(d.indices/3)
+	indices := 0
+	for i := range issued {
+		indices += int(issued[i].instances) * int(issued[i].indices)
 	}
-	if s.unflushed >= flushTriangles {
+	s.issued.Triangles, s.unflushed = s.issued.Triangles+indices/3, s.unflushed+indices/3
+	if s.software && s.unflushed >= flushTriangles {
 		gl.Flush()
 		s.unflushed = 0
 	}
@@ -222,11 +237,11 @@ func (s *Submitter) pace(issued []command) {
 func (s *Submitter) DrawFullScreen() {
 	gl.BindVertexArray(s.emptyArray)
 	gl.DrawArrays(gl.TRIANGLES, 0, 3)
-	s.issued++
+	s.issued.Calls++
 }
 
 // Count adds a draw call that a pass made by itself.
-func (s *Submitter) Count() { s.issued++ }
+func (s *Submitter) Count() { s.issued.Calls++ }
 
 // Free deletes the programs and the streams.
 func (s *Submitter) Free() {

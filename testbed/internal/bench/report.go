@@ -32,6 +32,9 @@ type Report struct {
 	DrawCalls          int     `json:"draw_calls"`
 	ShadowDrawCalls    int     `json:"shadow_draw_calls"`
 	ObjectsDrawn       int     `json:"objects_drawn"`
+	ObjectsHidden      int     `json:"objects_hidden"`
+	Triangles          int     `json:"triangles"`
+	ShadowTriangles    int     `json:"shadow_triangles"`
 	ShadowViews        int     `json:"shadow_views"`
 	ShadowViewsDrawn   int     `json:"shadow_views_drawn"`
 	Casters            int     `json:"casters"`
@@ -98,6 +101,9 @@ func summarize(samples []sample) (r Report) {
 	r.LightsVisible = count(func(s *sample) int { return s.LightsVisible })
 	r.LightsUnshadowed = count(func(s *sample) int { return s.LightsUnshadowed })
 	r.ObjectsDrawn = count(func(s *sample) int { return s.ObjectsDrawn })
+	r.ObjectsHidden = count(func(s *sample) int { return s.ObjectsHidden })
+	r.Triangles = count(func(s *sample) int { return s.Triangles })
+	r.ShadowTriangles = count(func(s *sample) int { return s.ShadowTriangles })
 	r.CharactersPosed = count(func(s *sample) int { return s.CharactersPosed })
 	r.CharactersUntraced = count(func(s *sample) int { return s.CharactersUntraced })
 	return r
@@ -121,8 +127,9 @@ func (r Report) Print(out io.Writer) error {
 		row("GPU shadows", r.GPU.Shadows)
 		row("GPU main pass", r.GPU.Main)
 	}
-	fmt.Fprintf(w, "\ndraw calls\t%d, %d for shadows\nobjects drawn\t%d\n",
-		r.DrawCalls, r.ShadowDrawCalls, r.ObjectsDrawn)
+	fmt.Fprintf(w, "\ndraw calls\t%d, %d for shadows\ntriangles\t%d, %d for shadows\n",
+		r.DrawCalls, r.ShadowDrawCalls, r.Triangles, r.ShadowTriangles)
+	fmt.Fprintf(w, "objects\t%d drawn, %d hidden\n", r.ObjectsDrawn, r.ObjectsHidden)
 	fmt.Fprintf(w, "shadow maps\t%d, %d redrawn\ncasters\t%d, %d still\n",
 		r.ShadowViews, r.ShadowViewsDrawn, r.Casters, r.StillCasters)
 	fmt.Fprintf(w, "lights\t%d visible, %d unshadowed\ncharacters posed\t%d\n",

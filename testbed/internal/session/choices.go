@@ -56,7 +56,9 @@ func View() Choice {
 
 // Switches names the bits of a render.Optimization, from the lowest. Each has a name in --disable,
 // a row in a sweep and a number key in the window.
-func Switches() []string { return []string{"cache", "tight", "octree", "instancing", "simd"} }
+func Switches() []string {
+	return []string{"cache", "tight", "octree", "instancing", "simd", "occlusion", "lod"}
+}
 
 func filters() []string   { return names[render.Filter]() }
 func qualities() []string { return names[render.Quality]() }

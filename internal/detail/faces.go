@@ -1,0 +1,191 @@
+package detail
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/halve"
+)
+
+const (
+	// A mesh keeps its largest faces: this many, or one for so many triangles if that is more.
+	leastFaces, trianglesPerFace = 256, 12
+	facesPerLeaf                 = 8
+	// flatness is how far a triangle may lie from its face's plane, as a share of the first triangle's width.
+	flatness = 2e-3
+)
+
+// Faces are the large flat parts of a mesh, in a tree.
+type Faces struct {
+	List  []Face
+	Edges [][2]uint32 // vertices
+	// Nodes has the root at 1, and the children of i at 2i and 2i + 1. The second half are the leaves.
+	Nodes []FaceNode
+}
+
+// A Face is some joined triangles that lie in one plane and face one way. It may have holes.
+type Face struct {
+	FaceNode
+	Plane     geom.Plane
+	Thickness float32 // the farthest that a corner lies from the plane
+	// Edges are its outline, in no order. A line from outside has crossed an odd number only where a triangle is.
+	Edges Run
+}
+
+// A FaceNode holds some faces.
+type FaceNode struct {
+	Bounds geom.Box
+	Width  float32 // the square root of the largest one's area
+}
+
+// Leaf returns the faces of a leaf, by its place among the nodes.
+func (f *Faces) Leaf(node int) []Face {
+	leaves := len(f.Nodes) / 2
+	return f.List[(node-leaves)*len(f.List)/leaves : (node-leaves+1)*len(f.List)/leaves]
+}
+
+// A faceFinder grows each face outwards from its largest triangle.
+type faceFinder struct {
+	*Source
+	across  []int32 // by corner: the corner whose edge is the reverse of its own, or none
+	face    []int32 // by triangle: one more than its face's first triangle, or 0
+	crosses []mgl32.Vec3
+	members []int32 // the triangles, face by face
+}
+
+type foundFace struct {
+	Face
+	members []int32
+}
+
+func findFaces(s *Source, place []int32) Faces {
+	count := len(s.Indices) / 3
+	f := faceFinder{
+		Source: s, across: pairEdges(s.Indices, place), face: make([]int32, count), crosses: make([]mgl32.Vec3, count),
+		members: make([]int32, 0, count),
+	}
+	var found []foundFace
+	for t := range f.crosses {
+		a, b, c := s.Positions[s.Indices[3*t]], s.Positions[s.Indices[3*t+1]], s.Positions[s.Indices[3*t+2]]
+		f.crosses[t] = b.Sub(a).Cross(c.Sub(a))
+	}
+	keep := max(leastFaces, count/trianglesPerFace)
+	largest := func() {
+		if len(found) > keep {
+			halve.Select(found, keep, func(f *foundFace) float32 { return -f.Width })
+			found = found[:keep]
+		}
+	}
+	for _, seed := range f.bySize() {
+		if f.face[seed] == 0 && unit(f.crosses[seed]) != (mgl32.Vec3{}) {
+			if found = append(found, f.grow(seed)); len(found) > 2*keep {
+				largest()
+			}
+		}
+	}
+	largest()
+	return f.arrange(found)
+}
+
+// bySize lists the triangles roughly from the largest, whose planes are the most precise.
+func (f *faceFinder) bySize() []int32 {
+	list := make([]int32, len(f.crosses))
+	for i := range list {
+		list[i] = int32(i)
+	}
+	for n := len(list); n > 16; n /= 4 {
+		halve.Select(list[:n], n/4, func(t *int32) float32 { return -f.crosses[*t].LenSqr() })
+	}
+	return list
+}
+
+// pairEdges matches each edge with at most one that runs the other way.
+func pairEdges(indices []uint32, place []int32) []int32 {
+	ends := func(corner int) (from, to int32) { return place[indices[corner]], place[indices[after(int32(corner))]] }
+	first := classify(len(indices), func(corner int) uint64 {
+		from, to := ends(corner)
+		return Mix(uint64(min(from, to))<<32 | uint64(max(from, to)))
+	}, func(i, j int) bool {
+		a, b := ends(i)
+		c, d := ends(j)
+		return a == d && b == c
+	})
+	across := slices.Repeat([]int32{none}, len(indices))
+	for corner, other := range first {
+		if int(other) != corner && across[other] == none {
+			across[corner], across[other] = other, int32(corner)
+		}
+	}
+	return across
+}
+
+func (f *faceFinder) grow(seed int32) foundFace {
+	const sameWay = 0.999
+	normal, origin, first := unit(f.crosses[seed]), f.Positions[f.Indices[3*seed]], len(f.members)
+	face := Face{FaceNode: FaceNode{Bounds: geom.EmptyBox()}, Plane: geom.Plane{Normal: normal, D: -normal.Dot(origin)}}
+	height := func(corner int32) float32 { return mgl32.Abs(f.Positions[f.Indices[corner]].Sub(origin).Dot(normal)) }
+	tolerance := flatness * sqrt(length(f.crosses[seed]))
+	f.face[seed], f.members = seed+1, append(f.members, seed)
+	var area float32
+	for i := first; i < len(f.members); i++ {
+		t := f.members[i]
+		area += length(f.crosses[t]) / 2
+		for corner := 3 * t; corner < 3*t+3; corner++ {
+			face.Bounds.AddPoint(f.Positions[f.Indices[corner]])
+			face.Thickness = max(face.Thickness, height(corner))
+			if other := f.across[corner]; other != none && f.face[other/3] == 0 &&
+				height(after(after(other))) <= tolerance && unit(f.crosses[other/3]).Dot(normal) > sameWay {
+				f.face[other/3], f.members = seed+1, append(f.members, other/3)
+			}
+		}
+	}
+	face.Width = sqrt(area)
+	face.Thickness += exact * (length(face.Bounds.Min) + length(face.Bounds.Max)) // for the rounding of the plane
+	return foundFace{face, f.members[first:]}
+}
+
+// arrange outlines the faces, and builds their tree.
+func (f *faceFinder) arrange(found []foundFace) (faces Faces) {
+	if len(found) == 0 {
+		return faces
+	}
+	centers := make([]halve.Point, len(found))
+	for i := range found {
+		centers[i] = halve.Point{At: found[i].Bounds.Center(), ID: int32(i)}
+	}
+	depth := halve.Depth(len(found), facesPerLeaf)
+	halve.Sort(centers, depth)
+	for _, c := range centers {
+		face := &found[c.ID]
+		face.Edges.First = uint32(len(faces.Edges))
+		for _, t := range face.members {
+			for corner := 3 * t; corner < 3*t+3; corner++ {
+				if other := f.across[corner]; other == none || f.face[other/3] != f.face[t] {
+					faces.Edges = append(faces.Edges, [2]uint32{f.Indices[corner], f.Indices[after(corner)]})
+				}
+			}
+		}
+		face.Edges.Count = uint32(len(faces.Edges)) - face.Edges.First
+		faces.List = append(faces.List, face.Face)
+	}
+	faces.Nodes = slices.Repeat([]FaceNode{{Bounds: geom.EmptyBox()}}, 2<<depth)
+	for i := len(faces.Nodes) - 1; i > 0; i-- {
+		if i >= 1<<depth {
+			leaf := faces.Leaf(i)
+			slices.SortStableFunc(leaf, func(a, b Face) int { return cmp.Compare(b.Width, a.Width) })
+			for k := range leaf {
+				faces.Nodes[i].add(&leaf[k].FaceNode)
+			}
+		}
+		faces.Nodes[i/2].add(&faces.Nodes[i])
+	}
+	return faces
+}
+
+func (n *FaceNode) add(other *FaceNode) {
+	n.Bounds.Add(&other.Bounds)
+	n.Width = max(n.Width, other.Width)
+}

@@ -1,0 +1,311 @@
+package detail
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+const (
+	// margin covers what measuring at a few points misses. A test holds it against many more.
+	margin = 1.2
+	// leastTurn is the cosine of the most that a collapse may turn a triangle.
+	leastTurn = 0.2
+	// exact is the share of a mesh's size under which an error is only rounding.
+	exact = 1e-6
+	// shadingShare turns a change of normal, over a distance, into an error. On a ball, a chord that is this
+	// far from the surface has normals that are that far out.
+	shadingShare = 0.25
+)
+
+// A trial is a collapse of the fan's centre onto a neighbour, and what would come of it.
+type trial struct {
+	to     int32
+	facets []facet
+	Error
+}
+
+// A facet is a triangle that would be left. Its first corner is the one that moves.
+type facet struct {
+	corner   int32
+	was      uint32 // the vertex at that corner
+	vertices [3]uint32
+	shape    wedge
+
+	witnesses [3]int32
+	distances [3]float32 // their squares, the greatest first
+}
+
+// measure tries a collapse, and reports whether it is allowed.
+//
+// Its error of shape is the farthest that any of these points would be from the new triangles: the centre, the
+// middles of the edges that go, and the witnesses. Those are vertices of the source, so errors are not summed from
+// level to level. Each triangle keeps only its farthest few, which keeps the time linear.
+func (z *simplifier) measure(v int32) bool {
+	t, f := &z.trial, &z.around
+	t.to, t.facets, t.Error = v, t.facets[:0], Error{}
+	for i := range f.sectors {
+		if s := &f.sectors[i]; s.left != v && s.right != v && !z.addFacet(s) {
+			return false
+		}
+	}
+	if len(t.facets) == 0 || !z.keepsTopology(v) {
+		return false
+	}
+	center := z.Positions[f.center]
+	square := z.witness(f.center)
+	for i := range f.sectors {
+		s := &f.sectors[i]
+		for _, w := range z.triangles[s.corner/3].witnesses {
+			if w != none {
+				square = max(square, z.witness(w))
+			}
+		}
+		_, d := t.nearest(center.Add(z.Positions[s.left]).Mul(0.5), square)
+		square = max(square, d)
+	}
+	if f.ends[0] != none { // a border that bulges out is as wrong as one that gives way
+		square = max(square, squareToSegment(center, z.Positions[f.ends[0]], z.Positions[f.ends[1]]))
+	}
+	t.Shape = sqrt(square)
+	z.measureCharts()
+	if z.CutOut {
+		t.Shape = max(t.Shape, t.Look)
+	}
+	t.Shape, t.Look = z.rounded(t.Shape), z.rounded(max(t.Shape, t.Look))
+	return t.Look < infinity() // and not NaN
+}
+
+func (z *simplifier) rounded(distance float32) float32 {
+	if distance < exact*z.size {
+		return 0
+	}
+	return margin * distance
+}
+
+// keepsTopology reports whether the only neighbours that v shares with the centre are those beside their edge.
+func (z *simplifier) keepsTopology(v int32) bool {
+	f, steps := &z.around, 0
+	at := slices.Index(f.ring, v)
+	if at < 0 {
+		return false
+	}
+	before, next := f.ring[(at+len(f.ring)-1)%len(f.ring)], f.ring[(at+1)%len(f.ring)]
+	if v == f.ends[0] {
+		before = none
+	} else if v == f.ends[1] {
+		next = none
+	}
+	for corner := z.firstCorner(v); corner != none; corner = z.next[corner] {
+		if steps++; steps > 8*mostAround {
+			return false
+		}
+		if z.triangles[corner/3].gone {
+			continue
+		}
+		left, right := z.placeOf(after(corner)), z.placeOf(after(after(corner)))
+		for _, w := range [2]int32{left, right} {
+			if w != before && w != next && slices.Contains(f.ring, w) {
+				return false
+			}
+		}
+		if left == before && right == next || left == next && right == before { // a tetrahedron would fold flat
+			return false
+		}
+	}
+	return true
+}
+
+// addFacet moves a sector's corner. It fails if that would turn the triangle over, or take it across a seam.
+func (z *simplifier) addFacet(s *sector) bool {
+	t := &z.trial
+	f := facet{corner: s.corner, was: z.corners[s.corner], witnesses: [3]int32{none, none, none}}
+	f.shape.set(z.Positions[t.to], z.Positions[s.left], z.Positions[s.right])
+	if !(f.shape.normal.Dot(s.normal) > leastTurn) && (s.normal != mgl32.Vec3{} || f.shape.normal == mgl32.Vec3{}) {
+		return false
+	}
+	to, ok := z.counterpart(f.was)
+	f.vertices = [3]uint32{to, z.corners[after(s.corner)], z.corners[after(after(s.corner))]}
+	t.facets = append(t.facets, f)
+	return ok
+}
+
+// counterpart returns the vertex at the far end of the edge that takes the place of one at the centre. The two
+// triangles along the edge pair them up. Across a crease, it is the one whose normal is most alike.
+func (z *simplifier) counterpart(was uint32) (vertex uint32, ok bool) {
+	t := &z.trial
+	for i := range z.around.sectors {
+		s := &z.around.sectors[i]
+		here, there := z.corners[s.corner], after(s.corner)
+		if s.right == t.to {
+			there = after(there)
+		} else if s.left != t.to {
+			continue
+		}
+		switch {
+		case z.chart[here] != z.chart[was]:
+		case ok && z.chart[vertex] != z.chart[z.corners[there]]:
+			return 0, false // a seam ends here, and would be dragged
+		case !ok || here == was:
+			vertex, ok = z.corners[there], true
+		}
+	}
+	if !ok || z.twin[was] == int32(was) && z.twin[vertex] == int32(vertex) {
+		return vertex, ok
+	}
+	normal := unit(z.Normals[was])
+	best := unit(z.Normals[vertex]).Dot(normal)
+	for first, w, n := vertex, uint32(z.twin[vertex]), 0; w != first && n < mostAround; w, n = uint32(z.twin[w]), n+1 {
+		if like := unit(z.Normals[w]).Dot(normal); like > best {
+			vertex, best = w, like
+		}
+	}
+	if z.twin[was] != int32(was) { // a flat face takes on another's normal
+		reach := length(z.Positions[t.to].Sub(z.Positions[was]))
+		t.Look = max(t.Look, shadingShare*reach*sqrt(max(2-2*best, 0)))
+	}
+	return vertex, true
+}
+
+// nearest returns the facet nearest to a point, and the square of the distance. It may settle for one within a square.
+func (t *trial) nearest(p mgl32.Vec3, enough float32) (nearest *facet, square float32) {
+	nearest, square = &t.facets[0], infinity()
+	for i := 0; i < len(t.facets) && square > enough; i++ {
+		if d := t.facets[i].shape.square(p, square); d < square {
+			nearest, square = &t.facets[i], d
+		}
+	}
+	return nearest, square
+}
+
+// witness hands a place to the facet nearest to it, and returns the square of its distance.
+func (z *simplifier) witness(w int32) float32 {
+	f, square := z.trial.nearest(z.Positions[w], 0)
+	for i, d := 0, square; i < len(f.witnesses) && w != none; i++ {
+		if f.witnesses[i] == none || d > f.distances[i] {
+			f.witnesses[i], f.distances[i], w, d = w, d, f.witnesses[i], f.distances[i]
+		}
+	}
+	return square
+}
+
+// measureCharts compares each of the centre's vertices with what the new triangles of its chart have there.
+func (z *simplifier) measureCharts() {
+	t, center := &z.trial, z.Positions[z.around.center]
+	for _, s := range z.around.sectors {
+		was := z.corners[s.corner]
+		if first := slices.IndexFunc(z.around.sectors, func(o sector) bool {
+			return z.chart[z.corners[o.corner]] == z.chart[was]
+		}); z.around.sectors[first].corner != s.corner {
+			continue
+		}
+		var nearest *facet
+		square := infinity()
+		for i := range t.facets {
+			if f := &t.facets[i]; z.chart[f.was] == z.chart[was] {
+				if d := f.shape.square(center, square); d < square {
+					nearest, square = f, d
+				}
+			}
+		}
+		if nearest == nil { // its one triangle goes, and the seam moves to that triangle's far side
+			t.Look = max(t.Look, sqrt(squareToSegment(center, z.Positions[s.left], z.Positions[s.right])))
+			continue
+		}
+		shares := nearest.shape.shares(center)
+		t.Look = max(t.Look, sqrt(square), z.slide(nearest, shares))
+		t.Shape = max(t.Shape, sqrt(square)*float32(min(len(z.Morphs), 1))+z.morphing(nearest, shares),
+			z.bending(nearest, shares))
+	}
+}
+
+// slide returns how far the attributes of a facet's old vertex have moved, if it now lies at some shares of the
+// corners.
+func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
+	reach := infinity() // over which the difference is spread
+	var normal mgl32.Vec3
+	var color mgl32.Vec4
+	for k, v := range f.vertices {
+		reach = min(reach, length(z.Positions[v].Sub(z.Positions[f.was])))
+		if len(z.Normals) > 0 {
+			normal = normal.Add(unit(z.Normals[v]).Mul(shares[k]))
+		}
+		if len(z.Colors) > 0 {
+			color = color.Add(z.Colors[v].Mul(shares[k]))
+		}
+	}
+	if len(z.Normals) > 0 {
+		distance = shadingShare * reach * length(unit(normal).Sub(unit(z.Normals[f.was])))
+	}
+	for k := 0; k < len(color) && len(z.Colors) > 0; k++ {
+		distance = max(distance, 2*reach*mgl32.Abs(color[k]-z.Colors[f.was][k]))
+	}
+	for _, uv := range z.UV {
+		if len(uv) == 0 {
+			continue
+		}
+		a, b := uv[f.vertices[1]].Sub(uv[f.vertices[0]]), uv[f.vertices[2]].Sub(uv[f.vertices[0]])
+		off := uv[f.vertices[0]].Add(a.Mul(shares[1])).Add(b.Mul(shares[2])).Sub(uv[f.was]).Len()
+		// The texture's scale is taken from the facet's sides. With one colour all over, it may be no scale at all.
+		if off > 1e-6 {
+			distance = max(distance, off*(length(f.shape.ab)+length(f.shape.ac))/(a.Len()+b.Len()+off))
+		}
+	}
+	return distance
+}
+
+// bending returns how far the facet would be from its old vertex u, if any one joint turned by a right angle.
+//
+// A joint that turns by R about c moves a vertex p of weight w by w (R - I)(p - c). The facet's point moves by the
+// mix of what its corners do. With Σ for that mix, the two differ by (R - I) times
+//
+//	Σ w (p - u)  +  (Σ w - the weight of u)(u - c)
+//
+// and R - I stretches by √2. The pivot is not known here. It lies where weights change, so if u has a mix of
+// weights it is near u, and otherwise near a corner that has.
+func (z *simplifier) bending(f *facet, shares [3]float32) (distance float32) {
+	if len(z.Weights) == 0 {
+		return 0
+	}
+	weightOf := func(v uint32, joint uint16) (sum float32) {
+		for _, w := range z.Weights[v] {
+			if w.Joint == joint {
+				sum += w.Share
+			}
+		}
+		return sum
+	}
+	u := z.Positions[f.was]
+	for _, v := range [4]uint32{f.was, f.vertices[0], f.vertices[1], f.vertices[2]} {
+		for _, w := range z.Weights[v] {
+			own := weightOf(f.was, w.Joint)
+			var moment, pivot mgl32.Vec3
+			var mixed, most float32
+			for k, corner := range f.vertices {
+				weight, offset := weightOf(corner, w.Joint), z.Positions[corner].Sub(u)
+				moment, mixed = moment.Add(offset.Mul(shares[k]*weight)), mixed+shares[k]*weight
+				if change := shares[k] * mgl32.Abs(weight-own); change > most {
+					pivot, most = offset.Mul(mgl32.Abs(2*own-1)), change
+				}
+			}
+			if most > 0 {
+				distance = max(distance, math.Sqrt2*max(length(moment), length(moment.Sub(pivot.Mul(mixed-own)))))
+			}
+		}
+	}
+	return distance
+}
+
+// morphing returns how far the morph targets could part the facet from its old vertex, if they are unrelated.
+func (z *simplifier) morphing(f *facet, shares [3]float32) float32 {
+	var square float32
+	for _, offsets := range z.Morphs {
+		off := offsets[f.was]
+		for k, v := range f.vertices {
+			off = off.Sub(offsets[v].Mul(shares[k]))
+		}
+		square += off.LenSqr()
+	}
+	return sqrt(square)
+}

@@ -1,0 +1,80 @@
+package drawlist
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+const (
+	// PixelError is the most that a level of detail may be out in the picture, in pixels.
+	PixelError = 1.0
+	// TexelError is the same for a map, in texels. lookup.glsl has it too.
+	TexelError = 0.5
+)
+
+// A gauge says how large an error may be in one view.
+type gauge struct {
+	origin, axis mgl32.Vec3
+	perspective  bool
+	error        float32 // in metres; under perspective, for each metre along the axis
+	corner       float32 // the cosine of the angle from the axis to the view's farthest corner
+	half         float32 // of the view's width, measured like error
+}
+
+func cameraGauge(c *scene.Camera, width, height int) gauge {
+	half := c.HalfHeight(1)
+	return gauge{
+		origin: c.Transform.Position(), axis: c.Transform.Axis(2).Mul(-1), perspective: c.Height == 0,
+		error: float32(PixelError * 2 * half / float64(height)), half: float32(half),
+		corner: cosineAt(half*float64(width)/float64(height), half),
+	}
+}
+
+// mapGauge depends only on the projection, so a map that is kept has the same levels as a fresh one.
+func mapGauge(p *shadow.Projection) gauge {
+	half := min(p.HalfSize[0], p.HalfSize[1])
+	g := gauge{perspective: p.Perspective, error: float32(TexelError * 2 * half / float64(p.Tile.Size)),
+		half: float32(half)}
+	for k := range g.origin {
+		g.origin[k], g.axis[k] = float32(p.Origin[k]), float32(p.Axes[2][k])
+	}
+	g.corner = cosineAt(math.Abs(p.Center[0])+half, math.Abs(p.Center[1])+half)
+	return g
+}
+
+// cosineAt returns that of the angle from the axis to a point at depth 1.
+func cosineAt(x, y float64) float32 { return float32(1 / math.Sqrt(1+x*x+y*y)) }
+
+// measure returns the error in metres that is allowed all over a box, and whether the box is large in the view.
+//
+// At an angle θ from the axis a perspective view is stretched: a pixel spans cos² θ of the angle that it does in
+// the middle. So the allowance is the box's distance, times that for the widest angle at which it may be seen.
+func (g *gauge) measure(box *geom.Box) (allowed float32, large bool) {
+	const largeShare = 0.3 // of the view's width
+	var gaps, reaches, sizes, depth float32
+	for k := range 3 {
+		lo, hi := box.Min[k]-g.origin[k], box.Max[k]-g.origin[k]
+		gap, reach := greater(greater(lo, -hi), 0), greater(-lo, hi)
+		gaps, reaches, sizes = gaps+gap*gap, reaches+reach*reach, sizes+(hi-lo)*(hi-lo)
+		depth -= greater(-lo*g.axis[k], -hi*g.axis[k])
+	}
+	limit := largeShare * 2 * g.half
+	if !g.perspective {
+		return g.error, sizes > limit*limit
+	}
+	square := greater(g.corner*g.corner, depth*greater(depth, 0)/reaches)
+	return g.error * square * float32(math.Sqrt(float64(gaps))), sizes > limit*limit*gaps
+}
+
+// greater is faster than max, which must look for NaNs.
+func greater(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}

@@ -1,0 +1,157 @@
+package drawlist
+
+import (
+	"math"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/occlusion"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// fewIndices is the size of a level that is not worth drawing in pieces.
+const fewIndices = 3 * 1024
+
+// A viewpoint is what a view wants of the instances that were found for it.
+type viewpoint struct {
+	gauge
+	picture bool // it is the camera's, so the look of a level counts, and shadows fall on it
+	planes  []geom.Plane
+	// At most one of these is set.
+	buffer  *occlusion.Buffer
+	shadows occlusion.Shadows
+}
+
+func (v *viewpoint) hides(box *geom.Box) bool {
+	return v.buffer != nil && v.buffer.Hides(box) || v.shadows.Sight != nil && v.shadows.Unseen(box)
+}
+
+func (v *viewpoint) accepts(l *detail.Level, allowed float32) bool {
+	if v.picture {
+		return l.Look <= allowed
+	}
+	return l.Shape <= allowed
+}
+
+// stretch returns the most by which an instance's mesh is enlarged.
+func (b *batcher) stretch(id uint32, key world.Key) float32 {
+	stretch := world.Stretch(&b.table.Transforms[id])
+	if key&world.Posed != 0 {
+		stretch *= b.table.Posings[id].Stretch
+	}
+	return stretch
+}
+
+// choose returns the coarsest level that an instance may have, or len(m.Levels) if it should be drawn in pieces.
+func (b *batcher) choose(in *Instance, key world.Key, m *detail.Mesh, v *viewpoint) (level int) {
+	allowed, large := v.measure(&b.table.Bounds[in.ID])
+	stretch := b.stretch(in.ID, key)
+	for allowed /= stretch; b.Simplify && level+1 < len(m.Levels) && v.accepts(&m.Levels[level+1], allowed); {
+		level++
+	}
+	if large && len(m.Pieces) > 0 && key&world.Posed == 0 && m.Levels[level].Count > fewIndices {
+		return len(m.Levels)
+	}
+	b.noteSlack(in, &m.Levels[level], stretch, v)
+	return level
+}
+
+// noteSlack tells the shader how far the surface in the picture may be from that in a map.
+func (b *batcher) noteSlack(in *Instance, l *detail.Level, stretch float32, v *viewpoint) {
+	if v.picture && b.Simplify {
+		const roundUp = 1<<16 - 1
+		in.Error, in.Coarser = uint16((math.Float32bits(l.Shape*stretch)+roundUp)>>16), 0
+		if l.Coarser < math.MaxFloat32 {
+			in.Coarser = uint16(max(math.Float32bits(l.Coarser*stretch)>>16, 1))
+		}
+	}
+}
+
+// refine adds the draws for a run of one batch: one for each level in use, from the finest, and then the pieces.
+func (b *batcher) refine(d Draw, v *viewpoint) {
+	key := world.BatchKey(d.Batch)
+	m := b.details[key.Mesh()]
+	if m == nil || len(m.Pieces) == 0 && (len(m.Levels) == 1 || !b.Simplify) || d.Count == 0 {
+		b.add(d)
+		return
+	}
+	run := b.list.Instances[d.First:][:d.Count]
+	unsorted, levels := b.spare.Take(b.worker, len(run)), b.scratch.Take(b.worker, len(run))
+	var starts [detail.MaxLevels + 2]uint32
+	for i := range run {
+		unsorted[i] = run[i]
+		levels[i] = uint32(b.choose(&unsorted[i], key, m, v))
+		starts[levels[i]+1]++
+	}
+	for level := range m.Levels {
+		if count := starts[level+1]; count > 0 {
+			b.add(Draw{d.Batch, d.First + starts[level], count, m.Levels[level].Run})
+		}
+		starts[level+1] += starts[level]
+	}
+	cut := starts[len(m.Levels)]
+	for i, level := range levels {
+		run[starts[level]] = unsorted[i]
+		starts[level]++
+	}
+	if cut == 0 {
+		b.add(Draw{Batch: d.Batch}) // it keeps its turn, even if all its pieces are hidden
+	}
+	for place := d.First + cut; place < d.First+d.Count; place++ {
+		id := b.list.Instances[place].ID
+		b.addPieces(&cutInstance{Draw{d.Batch, place, 1, detail.Run{}}, m, &b.table.Transforms[id],
+			b.stretch(id, key)}, 1, v)
+	}
+}
+
+type cutInstance struct {
+	draw    Draw
+	mesh    *detail.Mesh
+	toWorld *geom.Affine
+	stretch float32
+}
+
+// addPieces adds the coarsest pieces under a node that will do, and leaves out those that are not needed.
+func (b *batcher) addPieces(c *cutInstance, node int, v *viewpoint) {
+	piece := &c.mesh.Pieces[node]
+	var box geom.Box
+	c.toWorld.Box(&box, &piece.Bounds)
+	if box.Outside(v.planes) || v.hides(&box) {
+		return
+	}
+	if allowed, _ := v.measure(&box); 2*node < len(c.mesh.Pieces) &&
+		!(b.Simplify && piece.Count > 0 && v.accepts(&piece.Level, allowed/c.stretch)) {
+		b.addPieces(c, 2*node, v)
+		b.addPieces(c, 2*node+1, v)
+		return
+	}
+	in, d := b.list.Instances[c.draw.First], c.draw
+	b.noteSlack(&in, &piece.Level, c.stretch, v)
+	d.Indices = piece.Run
+	if n := len(b.pending); n > 0 {
+		last := &b.pending[n-1]
+		if last.Count == 1 && b.list.Instances[last.First] == in {
+			if last.Indices.First+last.Indices.Count == d.Indices.First {
+				last.Indices.Count += d.Indices.Count
+				return
+			}
+			d.First = last.First
+		}
+	}
+	if b.list.Instances[d.First] != in {
+		d.First = uint32(len(b.list.Instances))
+		b.list.Instances = append(withRoom(&b.instances, b.worker, b.list.Instances, 1), in)
+	}
+	b.add(d)
+}
+
+func (b *batcher) add(d Draw) { b.pending = append(withRoom(&b.draws, b.worker, b.pending, 1), d) }
+
+// withRoom returns a list with room for n more, from an arena if it must move.
+func withRoom[E any](arena *jobs.Arena[E], worker int, list []E, n int) []E {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return append(arena.Take(worker, 2*(len(list)+n))[:0], list...)
+}

@@ -1,0 +1,129 @@
+package occlusion
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+// A Sight is all that limits where a visible surface can be.
+type Sight struct {
+	*Buffer
+	frustum []geom.Plane
+	bounds  geom.Box
+}
+
+// NewSight returns that of a painted buffer, its camera's frustum, and the scene's bounds.
+func NewSight(b *Buffer, frustum []geom.Plane, bounds geom.Box) Sight {
+	// The padding gives a flat scene some thickness, which rounding cannot take away.
+	return Sight{b, frustum, bounds.Padded(8 * roundingShare * (bounds.Min.Len() + bounds.Max.Len()))}
+}
+
+// clip cuts a box down to the scene's bounds, and reports whether nothing in what is left can be seen.
+func (s *Sight) clip(box *geom.Box) (unseen bool) {
+	for k := range 3 {
+		box.Min[k], box.Max[k] = greater(box.Min[k], s.bounds.Min[k]), lesser(box.Max[k], s.bounds.Max[k])
+	}
+	return box.Empty() || s.Hides(box) || box.Outside(s.frustum)
+}
+
+// HidesSphere reports whether nothing can be seen in that part of a sphere which is inside some planes.
+func (s *Sight) HidesSphere(center mgl32.Vec3, radius float32, planes []geom.Plane) bool {
+	const halvings = 6
+	return s.hidesPart(geom.Box{Min: center, Max: center}.Padded(radius), center, radius, planes, halvings)
+}
+
+func (s *Sight) hidesPart(box geom.Box, center mgl32.Vec3, radius float32, planes []geom.Plane, halvings int) bool {
+	if box.Outside(planes) || distance(&box, center) > radius || s.clip(&box) {
+		return true
+	}
+	size, axis := box.Size(), 0
+	for k := range size {
+		if size[k] > size[axis] {
+			axis = k
+		}
+	}
+	low, high := box, box
+	low.Max[axis] = box.Center()[axis]
+	high.Min[axis] = low.Max[axis]
+	return halvings > 0 && s.hidesPart(low, center, radius, planes, halvings-1) &&
+		s.hidesPart(high, center, radius, planes, halvings-1)
+}
+
+func distance(box *geom.Box, p mgl32.Vec3) float32 {
+	var square float32
+	for k := range p {
+		gap := greater(greater(box.Min[k]-p[k], p[k]-box.Max[k]), 0)
+		square += gap * gap
+	}
+	return float32(math.Sqrt(float64(square)))
+}
+
+// Shadows tests the casters of one map.
+type Shadows struct {
+	*Sight
+	origin, axis mgl32.Vec3
+	far          float32
+	perspective  bool
+	margin       float32 // how far aside the filter looks: in metres for a sun, and at depth 1 for a lamp
+}
+
+// Of returns the test for a map.
+func (s *Sight) Of(v *shadow.View) Shadows {
+	m := Shadows{Sight: s, far: float32(v.Far), perspective: v.Perspective}
+	for k := range m.origin {
+		m.origin[k], m.axis[k] = float32(v.Origin[k]), float32(v.Axes[2][k])
+	}
+	texel := 2 * math.Hypot(v.HalfSize[0], v.HalfSize[1]) / float64(v.Tile.Size) // its diagonal
+	m.margin = float32(texel * float64(v.Border))
+	if v.Perspective { // far is along the axis, and the corners lie farther off
+		m.far *= float32(math.Sqrt(1 + math.Pow(math.Hypot(v.Center[0], v.Center[1])+texel*float64(v.Tile.Size)/2, 2)))
+	}
+	return m
+}
+
+// A sweep is a box that moves and grows: at time t each side has gone t times its speed.
+type sweep struct{ start, speed geom.Box }
+
+// Unseen reports whether the shadow of whatever is in a box falls on nothing that can be seen.
+//
+// The shadow is the box, swept away from the light until it leaves the scene or the map. A lamp's also grows.
+//
+//	lamp *    ┌┐ ─ ┌──┐ ─  ┌────┐
+//	          └┘ ─ └──┘ ─  │    │     stretches of it are tested as boxes, and halved if they show
+//	                       └────┘
+func (m *Shadows) Unseen(box *geom.Box) bool {
+	var s sweep
+	var end float32
+	if m.perspective {
+		s.start = box.Padded(m.margin*(distance(box, m.origin)+box.Size().Len()) + m.slack)
+		s.speed = geom.Box{Min: s.start.Min.Sub(m.origin), Max: s.start.Max.Sub(m.origin)}
+		end = m.far/distance(&s.start, m.origin) - 1
+	} else {
+		s.start, s.speed = box.Padded(m.margin+m.slack), geom.Box{Min: m.axis, Max: m.axis}
+		end = m.far - s.start.Center().Sub(m.origin).Dot(m.axis) + s.start.Size().Len()/2
+	}
+	for k := range 3 {
+		if speed := s.speed.Max[k]; speed < 0 {
+			end = lesser(end, (m.bounds.Min[k]-s.start.Max[k])/speed)
+		} else if speed := s.speed.Min[k]; speed > 0 {
+			end = lesser(end, (m.bounds.Max[k]-s.start.Min[k])/speed)
+		}
+	}
+	const halvings = 3
+	return end < math.MaxFloat32 && m.unseenBetween(&s, 0, greater(end, 0), halvings)
+}
+
+func (m *Shadows) unseenBetween(s *sweep, from, to float32, halvings int) bool {
+	var box geom.Box
+	for k := range 3 {
+		box.Min[k] = s.start.Min[k] + lesser(from*s.speed.Min[k], to*s.speed.Min[k])
+		box.Max[k] = s.start.Max[k] + greater(from*s.speed.Max[k], to*s.speed.Max[k])
+	}
+	middle := (from + to) / 2
+	return m.clip(&box) || halvings > 0 && m.unseenBetween(s, from, middle, halvings-1) &&
+		m.unseenBetween(s, middle, to, halvings-1)
+}
