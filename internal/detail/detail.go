@@ -17,7 +17,6 @@ package detail
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -35,7 +34,9 @@ const (
 	pieceTriangles = 512  // at most, in level 0
 	cutTriangles   = 2048 // a mesh with more is cut
 	// Each level aims at this share of the last one's triangles, and is kept if it gets under the second.
-	levelShare, worthShare = 0.66, 0.85
+	levelShare, worthShare = 0.6, 0.9
+	// A level that is this small aims at a larger share, since its mesh is one that may be drawn many times.
+	smallTriangles, smallShare = 600, 0.8
 )
 
 // A Source is what is needed of a valid mesh. An attribute that does not show should be left out.
@@ -170,8 +171,6 @@ func (b *builder) cut() {
 	}
 }
 
-func infinity() float32 { return float32(math.Inf(1)) }
-
 // addLevel writes out the groups, whose triangles have their corners in a list.
 func (b *builder) addLevel(corners []uint32) {
 	whole := Level{Run: Run{First: uint32(len(b.Indices))}}
@@ -227,7 +226,11 @@ func (b *builder) addCoarser(ctx context.Context) bool {
 	if len(g.triangles) <= fewest || ctx.Err() != nil {
 		return false
 	}
-	b.simplifier.reduce(ctx, g, int(levelShare*float32(len(g.triangles))))
+	share := levelShare
+	if len(g.triangles) <= smallTriangles {
+		share = smallShare
+	}
+	b.simplifier.reduce(ctx, g, int(share*float64(len(g.triangles))))
 	return b.keepIfWorthIt()
 }
 

@@ -52,7 +52,7 @@ type faceFinder struct {
 	*Source
 	across  []int32 // by corner: the corner whose edge is the reverse of its own, or none
 	face    []int32 // by triangle: one more than its face's first triangle, or 0
-	crosses []mgl32.Vec3
+	crosses []vec
 	members []int32 // the triangles, face by face
 }
 
@@ -64,13 +64,13 @@ type foundFace struct {
 func findFaces(s *Source, place []int32) Faces {
 	count := len(s.Indices) / 3
 	f := faceFinder{
-		Source: s, across: pairEdges(s.Indices, place), face: make([]int32, count), crosses: make([]mgl32.Vec3, count),
+		Source: s, across: pairEdges(s.Indices, place), face: make([]int32, count), crosses: make([]vec, count),
 		members: make([]int32, 0, count),
 	}
 	var found []foundFace
-	for t := range f.crosses {
-		a, b, c := s.Positions[s.Indices[3*t]], s.Positions[s.Indices[3*t+1]], s.Positions[s.Indices[3*t+2]]
-		f.crosses[t] = b.Sub(a).Cross(c.Sub(a))
+	for t := range int32(count) {
+		a, b, c := f.corner(3*t), f.corner(3*t+1), f.corner(3*t+2)
+		f.crosses[t] = b.sub(a).cross(c.sub(a))
 	}
 	keep := max(leastFaces, count/trianglesPerFace)
 	largest := func() {
@@ -80,7 +80,7 @@ func findFaces(s *Source, place []int32) Faces {
 		}
 	}
 	for _, seed := range f.bySize() {
-		if f.face[seed] == 0 && unit(f.crosses[seed]) != (mgl32.Vec3{}) {
+		if f.face[seed] == 0 && f.crosses[seed].unit() != (vec{}) {
 			if found = append(found, f.grow(seed)); len(found) > 2*keep {
 				largest()
 			}
@@ -90,6 +90,8 @@ func findFaces(s *Source, place []int32) Faces {
 	return f.arrange(found)
 }
 
+func (f *faceFinder) corner(i int32) vec { return vecOf(&f.Positions[f.Indices[i]]) }
+
 // bySize lists the triangles roughly from the largest, whose planes are the most precise.
 func (f *faceFinder) bySize() []int32 {
 	list := make([]int32, len(f.crosses))
@@ -97,7 +99,7 @@ func (f *faceFinder) bySize() []int32 {
 		list[i] = int32(i)
 	}
 	for n := len(list); n > 16; n /= 4 {
-		halve.Select(list[:n], n/4, func(t *int32) float32 { return -f.crosses[*t].LenSqr() })
+		halve.Select(list[:n], n/4, func(t *int32) float32 { return -f.crosses[*t].dot(f.crosses[*t]) })
 	}
 	return list
 }
@@ -124,26 +126,27 @@ func pairEdges(indices []uint32, place []int32) []int32 {
 
 func (f *faceFinder) grow(seed int32) foundFace {
 	const sameWay = 0.999
-	normal, origin, first := unit(f.crosses[seed]), f.Positions[f.Indices[3*seed]], len(f.members)
-	face := Face{FaceNode: FaceNode{Bounds: geom.EmptyBox()}, Plane: geom.Plane{Normal: normal, D: -normal.Dot(origin)}}
-	height := func(corner int32) float32 { return mgl32.Abs(f.Positions[f.Indices[corner]].Sub(origin).Dot(normal)) }
-	tolerance := flatness * sqrt(length(f.crosses[seed]))
+	normal, origin, first := f.crosses[seed].unit(), f.corner(3*seed), len(f.members)
+	face := Face{FaceNode: FaceNode{Bounds: geom.EmptyBox()}}
+	face.Plane = geom.Plane{Normal: mgl32.Vec3{normal.x, normal.y, normal.z}, D: -normal.dot(origin)}
+	height := func(corner int32) float32 { return abs(f.corner(corner).sub(origin).dot(normal)) }
+	tolerance := flatness * sqrt(f.crosses[seed].length())
 	f.face[seed], f.members = seed+1, append(f.members, seed)
 	var area float32
 	for i := first; i < len(f.members); i++ {
 		t := f.members[i]
-		area += length(f.crosses[t]) / 2
+		area += f.crosses[t].length() / 2
 		for corner := 3 * t; corner < 3*t+3; corner++ {
 			face.Bounds.AddPoint(f.Positions[f.Indices[corner]])
 			face.Thickness = max(face.Thickness, height(corner))
 			if other := f.across[corner]; other != none && f.face[other/3] == 0 &&
-				height(after(after(other))) <= tolerance && unit(f.crosses[other/3]).Dot(normal) > sameWay {
+				height(after(after(other))) <= tolerance && f.crosses[other/3].unit().dot(normal) > sameWay {
 				f.face[other/3], f.members = seed+1, append(f.members, other/3)
 			}
 		}
 	}
 	face.Width = sqrt(area)
-	face.Thickness += exact * (length(face.Bounds.Min) + length(face.Bounds.Max)) // for the rounding of the plane
+	face.Thickness += exact * (face.Bounds.Min.Len() + face.Bounds.Max.Len()) // for the rounding of the plane
 	return foundFace{face, f.members[first:]}
 }
 

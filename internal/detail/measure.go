@@ -53,7 +53,7 @@ func (z *simplifier) measure(v int32) bool {
 	if len(t.facets) == 0 || !z.keepsTopology(v) {
 		return false
 	}
-	center := z.Positions[f.center]
+	center := z.at[f.center]
 	square := z.witness(f.center)
 	for i := range f.sectors {
 		s := &f.sectors[i]
@@ -62,11 +62,11 @@ func (z *simplifier) measure(v int32) bool {
 				square = max(square, z.witness(w))
 			}
 		}
-		_, d := t.nearest(center.Add(z.Positions[s.left]).Mul(0.5), square)
+		_, d := t.nearest(center.add(z.at[s.left]).scale(0.5), square)
 		square = max(square, d)
 	}
 	if f.ends[0] != none { // a border that bulges out is as wrong as one that gives way
-		square = max(square, squareToSegment(center, z.Positions[f.ends[0]], z.Positions[f.ends[1]]))
+		square = max(square, squareToSegment(center, z.at[f.ends[0]], z.at[f.ends[1]]))
 	}
 	t.Shape = sqrt(square)
 	z.measureCharts()
@@ -120,14 +120,20 @@ func (z *simplifier) keepsTopology(v int32) bool {
 // addFacet moves a sector's corner. It fails if that would turn the triangle over, or take it across a seam.
 func (z *simplifier) addFacet(s *sector) bool {
 	t := &z.trial
-	f := facet{corner: s.corner, was: z.corners[s.corner], witnesses: [3]int32{none, none, none}}
-	f.shape.set(z.Positions[t.to], z.Positions[s.left], z.Positions[s.right])
-	if !(f.shape.normal.Dot(s.normal) > leastTurn) && (s.normal != mgl32.Vec3{} || f.shape.normal == mgl32.Vec3{}) {
+	t.facets = t.facets[:len(t.facets)+1]
+	f := &t.facets[len(t.facets)-1]
+	f.corner, f.was, f.witnesses = s.corner, z.corners[s.corner], [3]int32{none, none, none}
+	f.shape.set(z.at[t.to], z.at[s.left], z.at[s.right])
+	if !(f.shape.normal.dot(s.normal) > leastTurn) && (s.normal != vec{} || f.shape.normal == vec{}) {
 		return false
 	}
-	to, ok := z.counterpart(f.was)
+	to, ok := uint32(0), len(t.facets) > 1 && t.facets[len(t.facets)-2].was == f.was
+	if ok {
+		to = t.facets[len(t.facets)-2].vertices[0]
+	} else {
+		to, ok = z.counterpart(f.was)
+	}
 	f.vertices = [3]uint32{to, z.corners[after(s.corner)], z.corners[after(after(s.corner))]}
-	t.facets = append(t.facets, f)
 	return ok
 }
 
@@ -154,22 +160,22 @@ func (z *simplifier) counterpart(was uint32) (vertex uint32, ok bool) {
 	if !ok || z.twin[was] == int32(was) && z.twin[vertex] == int32(vertex) {
 		return vertex, ok
 	}
-	normal := unit(z.Normals[was])
-	best := unit(z.Normals[vertex]).Dot(normal)
+	normal := z.normals[was]
+	best := z.normals[vertex].dot(normal)
 	for first, w, n := vertex, uint32(z.twin[vertex]), 0; w != first && n < mostAround; w, n = uint32(z.twin[w]), n+1 {
-		if like := unit(z.Normals[w]).Dot(normal); like > best {
+		if like := z.normals[w].dot(normal); like > best {
 			vertex, best = w, like
 		}
 	}
 	if z.twin[was] != int32(was) { // a flat face takes on another's normal
-		reach := length(z.Positions[t.to].Sub(z.Positions[was]))
+		reach := z.at[t.to].sub(z.at[was]).length()
 		t.Look = max(t.Look, shadingShare*reach*sqrt(max(2-2*best, 0)))
 	}
 	return vertex, true
 }
 
 // nearest returns the facet nearest to a point, and the square of the distance. It may settle for one within a square.
-func (t *trial) nearest(p mgl32.Vec3, enough float32) (nearest *facet, square float32) {
+func (t *trial) nearest(p vec, enough float32) (nearest *facet, square float32) {
 	nearest, square = &t.facets[0], infinity()
 	for i := 0; i < len(t.facets) && square > enough; i++ {
 		if d := t.facets[i].shape.square(p, square); d < square {
@@ -181,7 +187,7 @@ func (t *trial) nearest(p mgl32.Vec3, enough float32) (nearest *facet, square fl
 
 // witness hands a place to the facet nearest to it, and returns the square of its distance.
 func (z *simplifier) witness(w int32) float32 {
-	f, square := z.trial.nearest(z.Positions[w], 0)
+	f, square := z.trial.nearest(z.at[w], 0)
 	for i, d := 0, square; i < len(f.witnesses) && w != none; i++ {
 		if f.witnesses[i] == none || d > f.distances[i] {
 			f.witnesses[i], f.distances[i], w, d = w, d, f.witnesses[i], f.distances[i]
@@ -192,7 +198,7 @@ func (z *simplifier) witness(w int32) float32 {
 
 // measureCharts compares each of the centre's vertices with what the new triangles of its chart have there.
 func (z *simplifier) measureCharts() {
-	t, center := &z.trial, z.Positions[z.around.center]
+	t, center := &z.trial, z.at[z.around.center]
 	for _, s := range z.around.sectors {
 		was := z.corners[s.corner]
 		if first := slices.IndexFunc(z.around.sectors, func(o sector) bool {
@@ -210,7 +216,7 @@ func (z *simplifier) measureCharts() {
 			}
 		}
 		if nearest == nil { // its one triangle goes, and the seam moves to that triangle's far side
-			t.Look = max(t.Look, sqrt(squareToSegment(center, z.Positions[s.left], z.Positions[s.right])))
+			t.Look = max(t.Look, sqrt(squareToSegment(center, z.at[s.left], z.at[s.right])))
 			continue
 		}
 		shares := nearest.shape.shares(center)
@@ -224,22 +230,22 @@ func (z *simplifier) measureCharts() {
 // corners.
 func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
 	reach := infinity() // over which the difference is spread
-	var normal mgl32.Vec3
+	var normal vec
 	var color mgl32.Vec4
 	for k, v := range f.vertices {
-		reach = min(reach, length(z.Positions[v].Sub(z.Positions[f.was])))
+		reach = min(reach, z.at[v].sub(z.at[f.was]).length())
 		if len(z.Normals) > 0 {
-			normal = normal.Add(unit(z.Normals[v]).Mul(shares[k]))
+			normal = normal.add(z.normals[v].scale(shares[k]))
 		}
 		if len(z.Colors) > 0 {
 			color = color.Add(z.Colors[v].Mul(shares[k]))
 		}
 	}
 	if len(z.Normals) > 0 {
-		distance = shadingShare * reach * length(unit(normal).Sub(unit(z.Normals[f.was])))
+		distance = shadingShare * reach * normal.unit().sub(z.normals[f.was]).length()
 	}
 	for k := 0; k < len(color) && len(z.Colors) > 0; k++ {
-		distance = max(distance, 2*reach*mgl32.Abs(color[k]-z.Colors[f.was][k]))
+		distance = max(distance, 2*reach*abs(color[k]-z.Colors[f.was][k]))
 	}
 	for _, uv := range z.UV {
 		if len(uv) == 0 {
@@ -249,7 +255,7 @@ func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
 		off := uv[f.vertices[0]].Add(a.Mul(shares[1])).Add(b.Mul(shares[2])).Sub(uv[f.was]).Len()
 		// The texture's scale is taken from the facet's sides. With one colour all over, it may be no scale at all.
 		if off > 1e-6 {
-			distance = max(distance, off*(length(f.shape.ab)+length(f.shape.ac))/(a.Len()+b.Len()+off))
+			distance = max(distance, off*(f.shape.ab.length()+f.shape.ac.length())/(a.Len()+b.Len()+off))
 		}
 	}
 	return distance
@@ -276,21 +282,21 @@ func (z *simplifier) bending(f *facet, shares [3]float32) (distance float32) {
 		}
 		return sum
 	}
-	u := z.Positions[f.was]
+	u := z.at[f.was]
 	for _, v := range [4]uint32{f.was, f.vertices[0], f.vertices[1], f.vertices[2]} {
 		for _, w := range z.Weights[v] {
 			own := weightOf(f.was, w.Joint)
-			var moment, pivot mgl32.Vec3
+			var moment, pivot vec
 			var mixed, most float32
 			for k, corner := range f.vertices {
-				weight, offset := weightOf(corner, w.Joint), z.Positions[corner].Sub(u)
-				moment, mixed = moment.Add(offset.Mul(shares[k]*weight)), mixed+shares[k]*weight
-				if change := shares[k] * mgl32.Abs(weight-own); change > most {
-					pivot, most = offset.Mul(mgl32.Abs(2*own-1)), change
+				weight, offset := weightOf(corner, w.Joint), z.at[corner].sub(u)
+				moment, mixed = moment.add(offset.scale(shares[k]*weight)), mixed+shares[k]*weight
+				if change := shares[k] * abs(weight-own); change > most {
+					pivot, most = offset.scale(abs(2*own-1)), change
 				}
 			}
 			if most > 0 {
-				distance = max(distance, math.Sqrt2*max(length(moment), length(moment.Sub(pivot.Mul(mixed-own)))))
+				distance = max(distance, math.Sqrt2*max(moment.length(), moment.sub(pivot.scale(mixed-own)).length()))
 			}
 		}
 	}
@@ -301,11 +307,11 @@ func (z *simplifier) bending(f *facet, shares [3]float32) (distance float32) {
 func (z *simplifier) morphing(f *facet, shares [3]float32) float32 {
 	var square float32
 	for _, offsets := range z.Morphs {
-		off := offsets[f.was]
+		off := vecOf(&offsets[f.was])
 		for k, v := range f.vertices {
-			off = off.Sub(offsets[v].Mul(shares[k]))
+			off = off.sub(vecOf(&offsets[v]).scale(shares[k]))
 		}
-		square += off.LenSqr()
+		square += off.dot(off)
 	}
 	return sqrt(square)
 }
