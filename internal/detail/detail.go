@@ -69,6 +69,8 @@ type Mesh struct {
 	// Pieces is empty unless the mesh was cut. The root is 1, and the children of i are 2i and 2i + 1.
 	Pieces []Piece
 	Faces  Faces
+	// Solid says that it is opaque, rigid and closed, so that its back faces add nothing to a shadow.
+	Solid bool
 }
 
 // A Run is some of a mesh's indices.
@@ -100,7 +102,8 @@ type Piece struct {
 func Build(ctx context.Context, s *Source) (*Mesh, error) {
 	b := builder{Mesh: &Mesh{}, source: s, vertices: weld(s)}
 	if !s.deforms() && !s.Blended && !s.CutOut {
-		b.Faces = findFaces(s, b.vertices.place)
+		across := pairEdges(s.Indices, b.vertices.place)
+		b.Faces, b.Solid = findFaces(s, across), isSolid(s, b.vertices.place, across)
 	}
 	b.cut()
 	if len(s.Indices) >= 3*LeastTriangles {

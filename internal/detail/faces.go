@@ -61,10 +61,10 @@ type foundFace struct {
 	members []int32
 }
 
-func findFaces(s *Source, place []int32) Faces {
+func findFaces(s *Source, across []int32) Faces {
 	count := len(s.Indices) / 3
 	f := faceFinder{
-		Source: s, across: pairEdges(s.Indices, place), face: make([]int32, count), crosses: make([]vec, count),
+		Source: s, across: across, face: make([]int32, count), crosses: make([]vec, count),
 		members: make([]int32, 0, count),
 	}
 	var found []foundFace
@@ -104,16 +104,21 @@ func (f *faceFinder) bySize() []int32 {
 	return list
 }
 
-// pairEdges matches each edge with at most one that runs the other way.
+// pairEdges matches each edge with at most one that runs the other way. A triangle with two corners in one
+// place has none.
 func pairEdges(indices []uint32, place []int32) []int32 {
 	ends := func(corner int) (from, to int32) { return place[indices[corner]], place[indices[after(int32(corner))]] }
+	flat := func(corner int) bool {
+		t := indices[corner/3*3:]
+		return place[t[0]] == place[t[1]] || place[t[1]] == place[t[2]] || place[t[2]] == place[t[0]]
+	}
 	first := classify(len(indices), func(corner int) uint64 {
 		from, to := ends(corner)
 		return Mix(uint64(min(from, to))<<32 | uint64(max(from, to)))
 	}, func(i, j int) bool {
 		a, b := ends(i)
 		c, d := ends(j)
-		return a == d && b == c
+		return a == d && b == c && !flat(i) && !flat(j)
 	})
 	across := slices.Repeat([]int32{none}, len(indices))
 	for corner, other := range first {

@@ -9,7 +9,7 @@ import (
 
 const (
 	// margin covers what measuring at a few points misses. A test holds it against many more.
-	margin = 1.2
+	margin = 1.1
 	// leastTurn is the cosine of the most that a collapse may turn a triangle.
 	leastTurn = 0.2
 	// exact is the share of a mesh's size under which an error is only rounding.

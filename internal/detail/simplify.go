@@ -140,8 +140,17 @@ func (z *simplifier) rate(u int32) {
 	case p.queued:
 		p.changed = true
 	case z.gather(u):
-		z.offer(offer{z.around.edges[0].guess, u, none})
+		z.offer(z.firstOffer(u))
 	}
+}
+
+// firstOffer is for the place that was gathered last. If care is due, it is one that will soon be measured.
+func (z *simplifier) firstOffer(u int32) offer {
+	const carefulShare = 0.25
+	if z.careful {
+		return offer{carefulShare * z.around.edges[0].guess, u, none}
+	}
+	return offer{z.around.edges[0].guess, u, none}
 }
 
 func (z *simplifier) offer(o offer) {
@@ -151,7 +160,7 @@ func (z *simplifier) offer(o offer) {
 
 // canWait reports whether a collapse of some cost would add to the error, while another looks well cheaper.
 func (z *simplifier) canWait(cost float32) bool {
-	const patience = 1.25
+	const patience = 1.1
 	return len(z.queue) > 0 && cost > patience*z.queue[0].cost && cost > z.group.error.Shape
 }
 
@@ -162,7 +171,7 @@ func (z *simplifier) try(o offer) int {
 		return 0
 	}
 	if p.changed {
-		if o = (offer{z.around.edges[0].guess, o.from, none}); len(z.queue) > 0 && o.cost > z.queue[0].cost {
+		if o = z.firstOffer(o.from); len(z.queue) > 0 && o.cost > z.queue[0].cost {
 			z.offer(o)
 			return 0
 		}

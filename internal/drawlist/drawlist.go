@@ -5,7 +5,10 @@ package drawlist
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/lists"
@@ -52,6 +55,7 @@ type Draw struct {
 	Batch        uint32 // a small number that stands for both
 	First, Count uint32
 	Indices      detail.Run // of the mesh's detail; zero for the whole mesh in full
+	Solid        bool       // in a map, its back faces may be left out
 }
 
 // An Instance is one thing to draw.
@@ -180,11 +184,30 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 
 func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
 	draws := b.group(ids)
+	b.markSolids(draws, m)
 	if len(draws) > 0 && b.flags&world.Detailed != 0 {
 		v.gauge = mapGauge(&m.Projection)
 		return b.detailed(draws, v)
 	}
 	return draws
+}
+
+// markSolids finds the draws of closed meshes that the light is outside. For a lamp that takes a look at each
+// box, which pays only if there are many texels or triangles to save.
+func (b *batcher) markSolids(draws []Draw, m *shadow.View) {
+	const largeTile = 256
+	if m.Perspective && m.Tile.Size < largeTile && b.flags&world.Detailed == 0 {
+		return
+	}
+	at := mgl32.Vec3{float32(m.Origin[0]), float32(m.Origin[1]), float32(m.Origin[2])}
+	lamp := geom.Box{Min: at, Max: at}
+	holdsLamp := func(in Instance) bool { return b.table.Bounds[in.ID].Contains(&lamp) }
+	for i := range draws {
+		d, key := &draws[i], world.BatchKey(draws[i].Batch)
+		mesh := b.details[key.Mesh()]
+		d.Solid = mesh != nil && mesh.Solid && key&world.Posed == 0 &&
+			!(m.Perspective && slices.ContainsFunc(b.list.Instances[d.First:][:d.Count], holdsLamp))
+	}
 }
 
 type cameraStage struct{ *Builder }
@@ -195,7 +218,7 @@ func (s cameraStage) Process(worker int, r *cull.Result) {
 		total += len(ids)
 	}
 	b := s.newBatcher(worker, 1, total)
-	v := viewpoint{gauge: cameraGauge(s.Camera, s.Width, s.Height), picture: true, planes: s.Plan.Frustum[:]}
+	v := viewpoint{gauge: cameraGauge(s.Camera, s.Width, s.Height), planes: s.Plan.Frustum[:]}
 	var visible set
 	if s.Sight != nil {
 		v.buffer, visible = s.Sight.Buffer, b.setOf(s.Visible)

@@ -13,14 +13,15 @@ import (
 const (
 	// PixelError is the most that a level of detail may be out in the picture, in pixels.
 	PixelError = 1.0
-	// TexelError is the same for a map, in texels. lookup.glsl has it too.
-	TexelError = 0.5
+	// TexelError is the same for a map, in widths of a texel at that depth. lookup.glsl has it too.
+	TexelError = 0.75
 )
 
 // A gauge says how large an error may be in one view.
 type gauge struct {
 	origin, axis mgl32.Vec3
 	perspective  bool
+	picture      bool    // it is the camera's, so the look of a level counts, and shadows fall on it
 	error        float32 // in metres; under perspective, for each metre along the axis
 	corner       float32 // the cosine of the angle from the axis to the view's farthest corner
 	half         float32 // of the view's width, measured like error
@@ -29,7 +30,7 @@ type gauge struct {
 func cameraGauge(c *scene.Camera, width, height int) gauge {
 	half := c.HalfHeight(1)
 	return gauge{
-		origin: c.Transform.Position(), axis: c.Transform.Axis(2).Mul(-1), perspective: c.Height == 0,
+		origin: c.Transform.Position(), axis: c.Transform.Axis(2).Mul(-1), perspective: c.Height == 0, picture: true,
 		error: float32(PixelError * 2 * half / float64(height)), half: float32(half),
 		corner: cosineAt(half*float64(width)/float64(height), half),
 	}
@@ -53,7 +54,7 @@ func cosineAt(x, y float64) float32 { return float32(1 / math.Sqrt(1+x*x+y*y)) }
 // measure returns the error in metres that is allowed all over a box, and whether the box is large in the view.
 //
 // At an angle θ from the axis a perspective view is stretched: a pixel spans cos² θ of the angle that it does in
-// the middle. So the allowance is the box's distance, times that for the widest angle at which it may be seen.
+// the middle. So a picture's allowance is the box's distance, times that for the widest angle at which it may be seen.
 func (g *gauge) measure(box *geom.Box) (allowed float32, large bool) {
 	const largeShare = 0.3 // of the view's width
 	var gaps, reaches, sizes, depth float32
@@ -66,6 +67,9 @@ func (g *gauge) measure(box *geom.Box) (allowed float32, large bool) {
 	limit := largeShare * 2 * g.half
 	if !g.perspective {
 		return g.error, sizes > limit*limit
+	}
+	if !g.picture {
+		return g.error * greater(depth, g.corner*float32(math.Sqrt(float64(gaps)))), sizes > limit*limit*gaps
 	}
 	square := greater(g.corner*g.corner, depth*greater(depth, 0)/reaches)
 	return g.error * square * float32(math.Sqrt(float64(gaps))), sizes > limit*limit*gaps

@@ -16,8 +16,7 @@ const fewIndices = 3 * 1024
 // A viewpoint is what a view wants of the instances that were found for it.
 type viewpoint struct {
 	gauge
-	picture bool // it is the camera's, so the look of a level counts, and shadows fall on it
-	planes  []geom.Plane
+	planes []geom.Plane
 	// At most one of these is set.
 	buffer  *occlusion.Buffer
 	shadows occlusion.Shadows
@@ -86,7 +85,7 @@ func (b *batcher) refine(d Draw, v *viewpoint) {
 	}
 	for level := range m.Levels {
 		if count := starts[level+1]; count > 0 {
-			b.add(Draw{d.Batch, d.First + starts[level], count, m.Levels[level].Run})
+			b.add(Draw{d.Batch, d.First + starts[level], count, m.Levels[level].Run, d.Solid})
 		}
 		starts[level+1] += starts[level]
 	}
@@ -100,7 +99,7 @@ func (b *batcher) refine(d Draw, v *viewpoint) {
 	}
 	for place := d.First + cut; place < d.First+d.Count; place++ {
 		id := b.list.Instances[place].ID
-		b.addPieces(&cutInstance{Draw{d.Batch, place, 1, detail.Run{}}, m, &b.table.Transforms[id],
+		b.addPieces(&cutInstance{Draw{d.Batch, place, 1, detail.Run{}, d.Solid}, m, &b.table.Transforms[id],
 			b.stretch(id, key)}, 1, v)
 	}
 }

@@ -36,7 +36,7 @@ func Data[E any](s []E) (data unsafe.Pointer, size int) {
 	return unsafe.Pointer(unsafe.SliceData(s)), len(s) * int(unsafe.Sizeof(s[0]))
 }
 
-// NewTexture makes a texture for texelFetch, and leaves it bound to a unit.
+// NewTexture makes an unfiltered texture, and leaves it bound to a unit.
 func NewTexture(unit uint32) uint32 {
 	name := New(gl.GenTextures)
 	BindTexture(unit, name)

@@ -12,6 +12,24 @@ import (
 // MaxSize is the longest side of a texture that OpenGL 4.1 guarantees.
 const MaxSize = 16384
 
+// TableTarget is the kind of texture that shaders read numbers from. table.glsl says why.
+const TableTarget = gl.TEXTURE_RECTANGLE
+
+// NewTable makes such a texture, with no texels yet, and leaves it bound to a unit.
+func NewTable(unit uint32) uint32 {
+	name := New(gl.GenTextures)
+	BindTable(unit, name)
+	gl.TexParameteri(TableTarget, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
+	gl.TexParameteri(TableTarget, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
+	return name
+}
+
+// BindTable binds one to a unit, and makes that the active one.
+func BindTable(unit, name uint32) {
+	gl.ActiveTexture(gl.TEXTURE0 + unit)
+	gl.BindTexture(TableTarget, name)
+}
+
 // A Table is a texture of numbers that is written whole in every frame.
 type Table[T mgl32.Vec4 | uint32] struct {
 	name          uint32
@@ -27,12 +45,12 @@ func (t *Table[T]) Write(unit uint32, width int, texels []T) {
 	height := len(texels) / width
 	if t.name == 0 || width != t.width || height > t.height {
 		t.Free()
-		t.name, t.width, t.height = NewTexture(unit), width, min(height+height/2+32, MaxSize)
-		gl.TexImage2D(gl.TEXTURE_2D, 0, internal, int32(t.width), int32(t.height), 0, format, kind, nil)
+		t.name, t.width, t.height = NewTable(unit), width, min(height+height/2+32, MaxSize)
+		gl.TexImage2D(TableTarget, 0, internal, int32(t.width), int32(t.height), 0, format, kind, nil)
 	}
-	BindTexture(unit, t.name)
+	BindTable(unit, t.name)
 	if height > 0 {
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, 0, 0, int32(width), int32(height), format, kind, unsafe.Pointer(&texels[0]))
+		gl.TexSubImage2D(TableTarget, 0, 0, 0, int32(width), int32(height), format, kind, unsafe.Pointer(&texels[0]))
 	}
 }
 

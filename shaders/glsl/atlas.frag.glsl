@@ -1,5 +1,7 @@
 // Shows one tile of the atlas, brighter towards the light, with dark outlines.
-uniform sampler2D uAtlas;
+#include "table.glsl"
+
+uniform sampler2DRect uAtlas;
 uniform vec4 uTile;   // its centre and half size in texels, and the depth that shows as black
 uniform vec4 uCoding; // as ShadowLookup.coding, then the range of depth to show
 
@@ -8,7 +10,7 @@ out vec4 fragment;
 
 float storedAt(vec2 offset) {
     vec2 inTile = clamp(floor(vScreen * uTile.z) + offset, -uTile.z, uTile.z - 1.0);
-    return texelFetch(uAtlas, ivec2(uTile.xy + inTile), 0).r;
+    return fetch(uAtlas, floor(uTile.xy + inTile)).r;
 }
 
 // outline is 0 on a plane, across which stored depth is linear, and near 1 at a step.

@@ -1,5 +1,6 @@
 // Puts a vertex in the world: morph targets, then joints, then its instance's transform.
 // scene.Surfaces does the same on the CPU.
+#include "table.glsl"
 
 // Its number; twice its palette index, plus 1 if it receives no shadow; and two errors, as drawlist.Instance has them.
 layout(location = 0) in uvec3 aInstance;
@@ -11,20 +12,19 @@ layout(location = 5) in vec4 aColor;
 layout(location = 6) in uvec4 aJoints;
 layout(location = 7) in vec4 aWeights;
 
-uniform sampler2D uTransforms; // 256 matrices to a row, three texels each
-uniform sampler2D uPalette;    // likewise
-uniform sampler2D uExtras;     // for each vertex, its morph targets and then its further joint sets
-uniform ivec3 uExtraLayout;    // the mesh's first vertex, morph targets and further joint sets
+uniform sampler2DRect uTransforms; // 256 matrices to a row, three texels each
+uniform sampler2DRect uPalette;    // likewise
+uniform sampler2DRect uExtras;     // for each vertex, its morph targets and then its further joint sets
+uniform ivec3 uExtraLayout;        // the mesh's first vertex, morph targets and further joint sets
 uniform vec3 uOrigin;
-uniform mat4 uClip;            // from world space less uOrigin
+uniform mat4 uClip;                // from world space less uOrigin
 
 invariant gl_Position;
 
 // The columns of the result are the rows of the transform: multiply with the vector on the left.
-mat3x4 fetchMatrix(sampler2D matrices, uint index) {
-    ivec2 at = ivec2((index & 255u) * 3u, index >> 8);
-    return mat3x4(texelFetch(matrices, at, 0), texelFetch(matrices, at + ivec2(1, 0), 0),
-                  texelFetch(matrices, at + ivec2(2, 0), 0));
+mat3x4 fetchMatrix(sampler2DRect matrices, uint index) {
+    vec2 at = vec2(ivec2((index & 255u) * 3u, index >> 8));
+    return mat3x4(fetch(matrices, at), fetch(matrices, at + vec2(1.0, 0.0)), fetch(matrices, at + vec2(2.0, 0.0)));
 }
 
 mat3x4 mixJoints(uint first, uvec4 joints, vec4 weights) {
@@ -32,7 +32,7 @@ mat3x4 mixJoints(uint first, uvec4 joints, vec4 weights) {
            fetchMatrix(uPalette, first + joints.z) * weights.z + fetchMatrix(uPalette, first + joints.w) * weights.w;
 }
 
-vec4 fetchExtra(int index) { return texelFetch(uExtras, ivec2(index & 4095, index >> 12), 0); }
+vec4 fetchExtra(int index) { return fetch(uExtras, vec2(index & 4095, index >> 12)); }
 
 struct Vertex {
     vec3 position, normal, tangent;
@@ -59,7 +59,7 @@ Vertex placeVertex() {
     int weights = 3 * (int(first) - (uExtraLayout.y + 11) / 12);
     for (int i = 0; i < uExtraLayout.y; i++, extra += 3) {
         int texel = weights + i / 4;
-        float weight = texelFetch(uPalette, ivec2(texel % 768, texel / 768), 0)[i % 4];
+        float weight = fetch(uPalette, vec2(texel % 768, texel / 768))[i % 4];
         v.position += weight * fetchExtra(extra).xyz;
         v.normal += weight * fetchExtra(extra + 1).xyz;
         v.tangent += weight * fetchExtra(extra + 2).xyz;

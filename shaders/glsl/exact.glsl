@@ -29,13 +29,13 @@ Verdict askMap(Incoming light, Surface s) {
     vec2 pixel = max(abs(lookup.shift * s.across), abs(lookup.shift * s.up));
     ivec2 apart = ivec2(clamp(ceil(0.35 * beamWidth * pixel), 1.0, 64.0));
     apart += ivec2(equal(apart % 3, ivec2(0))); // in step with the marks in a cut-out, they could all miss them
-    vec4 votes = countVotes(lookup, vec2(apart));
+    Votes votes = countVotes(lookup, vec2(apart));
     bool coarse = coarsePixels * min(length(s.across), length(s.up)) * min(lookup.density.x, lookup.density.y) < 1.0;
     bool dark = !(v.cosine > 0.0) || beamWidth > 0.0 && !r.curved && covers(lookup) && behindWall(lookup, s);
     v.lit = shadowless(light) ? 1.0 : dark ? 0.0 : covers(lookup) ? shareLit(votes) : 1.0;
     // A pixel that has no sample is run only for its neighbours' derivatives.
     v.doubtful = !shadowless(light) && !dark && covers(lookup) && gl_SampleMaskIn[0] != 0 &&
-                 (coarse || votes.w > 0.0 || votes.y > 0.0 && votes.x + votes.z > 0.0);
+                 (coarse || votes.other || votes.shaded > 0.0 && votes.lit + votes.inPlane > 0.0);
     return v;
 }
 

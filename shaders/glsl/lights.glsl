@@ -1,11 +1,12 @@
 // Finds the lights that may reach a pixel.
 #include "frame.glsl"
+#include "table.glsl"
 
 // A row for each visible light: four texels, then five for each of its shadow maps.
-uniform sampler2D uLights;
+uniform sampler2DRect uLights;
 // A row of bits, one for each light, for every column, row and depth slice of the view.
 // A light may reach a pixel only if all three have it.
-uniform usampler2D uBins;
+uniform usampler2DRect uBins;
 
 const int noMaps = 0, coneMap = 1, cubeMaps = 2, cascadeMaps = 3;
 
@@ -20,7 +21,7 @@ struct Incoming {
     bool inRange;  // and in the cone
 };
 
-vec4 lightTexel(int row, int column) { return texelFetch(uLights, ivec2(column, row), 0); }
+vec4 lightTexel(int row, int column) { return fetch(uLights, vec2(column, row)); }
 
 // The first two texels decide whether a light arrives, so reaching fetches no more.
 Incoming incoming(int row, vec3 position) {
@@ -47,8 +48,8 @@ ivec3 findBins(vec3 position) {
 // Loops over lights test at the bottom, because a software driver runs a loop's whole
 // body once more to find that it has ended.
 uint reaching(ivec3 bins, int word, vec3 position, vec3 normal) {
-    uint left = texelFetch(uBins, ivec2(word, bins.x), 0).r & texelFetch(uBins, ivec2(word, bins.y), 0).r &
-                texelFetch(uBins, ivec2(word, bins.z), 0).r;
+    uint left = fetch(uBins, vec2(word, bins.x)).r & fetch(uBins, vec2(word, bins.y)).r &
+                fetch(uBins, vec2(word, bins.z)).r;
     uint found = 0u;
     do {
         Incoming light = incoming(32 * word + max(findLSB(left), 0), position);

@@ -15,7 +15,7 @@
 #include "lights.glsl"
 #include "surface.glsl"
 
-uniform sampler2D uAtlas;
+uniform sampler2DRect uAtlas;
 
 struct ShadowLookup {
     vec2 texel;      // the point, in texels of the atlas; texel centres are at .5
@@ -36,9 +36,9 @@ struct ShadowLookup {
 const float depthNoise = 2e-7;
 
 // detailGap returns how far the pixel's surface may be from its own image in a map, since each has a level of detail
-// of its own. The map's is out by up to half a texel, if the mesh has one that is as fine as that.
+// of its own. The map's is out by up to 3/4 of a texel, if the mesh has one that is as fine as that.
 float detailGap(float texel) {
-    float allowed = 0.5 * texel; // drawlist.TexelError
+    float allowed = 0.75 * texel; // drawlist.TexelError
     return vDetail.x + (vDetail.y > 0.0 && allowed >= vDetail.y ? allowed : 0.0);
 }
 
@@ -89,7 +89,7 @@ ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float 
 }
 
 // shadowTexel returns the depth stored in the texel that holds a position.
-float shadowTexel(ShadowLookup s, vec2 at) { return texelFetch(uAtlas, ivec2(clamp(at, s.tile.xy, s.tile.zw)), 0).r; }
+float shadowTexel(ShadowLookup s, vec2 at) { return fetch(uAtlas, floor(clamp(at, s.tile.xy, s.tile.zw))).r; }
 
 // shadowPlane returns the depth of the lifted plane in that texel.
 float shadowPlane(ShadowLookup s, vec2 at) { return s.depth + dot(floor(at) + 0.5 - s.texel, s.slope); }
@@ -100,39 +100,51 @@ float shadowLimit(ShadowLookup s, vec2 at) { return min(shadowPlane(s, at), s.de
 // shadowTap returns 1 if the texel that holds a position lets light through to the point, else 0.
 float shadowTap(ShadowLookup s, vec2 at) { return step(shadowLimit(s, at), shadowTexel(s, at)); }
 
-// shadowVote sorts a texel into one of four kinds, for a filter that must not leak at corners:
-//
-//   x  it lets light through
-//   y  it shades the point
-//   z  the receiver's plane is well towards the light there, and the texel holds that plane
-//   w  likewise, but it holds something else; or what it holds is well towards the light, and not above the plane
-vec4 shadowVote(ShadowLookup s, vec2 at) {
-    const float inPlane = 0.06; // of the lift
-    float stored = shadowTexel(s, at), plane = shadowPlane(s, at) + s.lift, own = s.depth + s.lift;
-    if (stored < min(plane - s.lift, own)) return vec4(0.0, 1.0, 0.0, 0.0);
-    if (min(stored, plane) > own - s.stride) return vec4(1.0, 0.0, 0.0, 0.0);
-    return abs(stored - plane) < inPlane * s.lift ? vec4(0.0, 0.0, 1.0, 0.0) : vec4(0.0, 0.0, 0.0, 1.0);
+// Votes are how some texels divide among four kinds, for a filter that must not leak at corners.
+struct Votes {
+    float lit;     // the texel lets light through
+    float shaded;  // it shades the point
+    float inPlane; // the receiver's plane is well towards the light there, and the texel holds that plane
+    // There is one that holds something else there; or what it holds is well towards the light, and not above the plane.
+    bool other;
+};
+
+// vote adds a texel, where the receiver's plane is deeper than the point by some amount.
+void vote(inout Votes votes, ShadowLookup s, vec2 at, float plane, float weight) {
+    const float tolerance = 0.06; // of the lift
+    float stored = fetch(uAtlas, at).r - (s.depth + s.lift);
+    bool shaded = stored < min(plane - s.lift, 0.0), clear = min(stored, plane) > -s.stride;
+    bool inPlane = abs(stored - plane) < tolerance * s.lift, doubtful = !(shaded || clear);
+    votes.shaded += shaded ? weight : 0.0;
+    votes.lit += clear && !shaded ? weight : 0.0;
+    votes.inPlane += doubtful && inPlane ? weight : 0.0;
+    votes.other = votes.other || doubtful && !inPlane;
 }
 
 // countVotes weighs 3 x 3 texels, so many apart, with a quadratic B-spline. That hides the texel grid.
-vec4 countVotes(ShadowLookup s, vec2 apart) {
-    vec2 f = fract(s.texel), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
+Votes countVotes(ShadowLookup s, vec2 apart) {
+    vec2 middle = floor(s.texel), f = s.texel - middle, before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
     vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
     vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
-    vec4 votes = vec4(0.0);
+    vec2 low = max(middle - apart, s.tile.xy), high = min(middle + apart, s.tile.zw);
+    vec3 columns = vec3(low.x, middle.x, high.x), rows = vec3(low.y, middle.y, high.y);
+    vec2 rise = apart * s.slope;
+    float plane = dot(0.5 - f, s.slope);
+    Votes votes = Votes(0.0, 0.0, 0.0, false);
     for (int y = 0; y < 3; y++) {
-        vec2 at = floor(s.texel) + vec2(0.5, 0.5 + float(y - 1) * apart.y), aside = vec2(apart.x, 0.0);
-        mat3x4 row = mat3x4(shadowVote(s, at - aside), shadowVote(s, at), shadowVote(s, at + aside));
-        votes += up[y] * (row * across);
+        for (int x = 0; x < 3; x++) {
+            vote(votes, s, vec2(columns[x], rows[y]), plane + float(y - 1) * rise.y + float(x - 1) * rise.x,
+                 across[x] * up[y]);
+        }
     }
     return votes;
 }
 
 // shareLit turns votes into light. Past the end of a wall, its plane runs through the roof that shades it and
 // out into the sun. So where the receiver ends, neither of those says much. With no vote at all, it is lit.
-float shareLit(vec4 votes) {
-    float lit = 1e-4 + votes.x + votes.z * (votes.w > 0.0 ? 0.02 : 1.0);
-    return lit / (lit + votes.y);
+float shareLit(Votes votes) {
+    float lit = 1e-4 + votes.lit + votes.inPlane * (votes.other ? 0.02 : 1.0);
+    return lit / (lit + votes.shaded);
 }
 
 // shadowPenumbra returns the radius, in metres at the point, of the penumbra of a caster with a stored depth.

@@ -7,12 +7,18 @@
 #define visibility(light, s) settle(askMap(light, s), s)
 #else
 
-// addLights adds those of 32 lights whose bits are set.
+// addLights adds those of 32 lights whose bits are set. Where one map of a light fades into another, the light
+// takes two turns. Then little of it must be kept while the filter runs, which is what limits a GPU's registers.
 void addLights(inout vec3 color, int word, uint lights, Surface s) {
+    bool second = false;
     do {
         Incoming light = incoming(32 * word + findLSB(lights), s.position);
-        color += light.color * reflected(s, light.toLight) * visibility(light, s);
-        lights &= lights - 1u;
+        Choice choice = chooseMap(light, s.position);
+        vec3 added = light.color * reflected(s, light.toLight) * (second ? choice.fade : 1.0 - choice.fade);
+        int slot = second ? choice.next : choice.slot;
+        second = !second && choice.fade > 0.0;
+        lights &= second ? lights : lights - 1u;
+        color += added * throughMap(light, s, slot);
     } while (lights != 0u);
 }
 #endif

@@ -74,19 +74,25 @@ Receiver receiver(Incoming light, Surface s) {
 
 bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }
 
-// visibility returns the share of a light that nothing blocks.
-float visibility(Incoming light, Surface s) {
+// throughMap returns the share of a light that one of its maps lets through.
+float throughMap(Incoming light, Surface s, int slot) {
     Receiver r = receiver(light, s);
     if (shadowless(light)) return 1.0;
     if (!(dot(r.normal, light.toLight) > 0.0)) return 0.0;
+    ShadowLookup lookup = lookUp(light, slot, r.position, r.normal, s.rounding);
+    if (!covers(lookup)) return 1.0;
+#ifdef MULTISAMPLED
+    if (!r.curved && behindWall(lookup, s)) return 0.0;
+#endif
+    return shadowFilter(lookup);
+}
+
+// visibility returns the share of a light that nothing blocks.
+float visibility(Incoming light, Surface s) {
     Choice choice = chooseMap(light, s.position);
     float lit = 0.0, weight = 1.0 - choice.fade;
     do {
-        ShadowLookup lookup = lookUp(light, choice.slot, r.position, r.normal, s.rounding);
-#ifdef MULTISAMPLED
-        weight = !r.curved && covers(lookup) && behindWall(lookup, s) ? 0.0 : weight;
-#endif
-        lit += weight * (covers(lookup) ? shadowFilter(lookup) : 1.0);
+        lit += weight * throughMap(light, s, choice.slot);
         weight = choice.fade;
         choice = Choice(choice.next, 0, 0.0);
     } while (weight > 0.0);

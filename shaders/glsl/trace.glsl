@@ -4,11 +4,11 @@
 // since they share every fetch, and they give an edge five shades in place of a hard step.
 #include "lights.glsl"
 
-uniform usampler2D uTrees;
+uniform usampler2DRect uTrees;
 
 const uint instanceTexels = 5u, untraced = 2u;
 
-uvec4 treeTexel(uint index) { return texelFetch(uTrees, ivec2(index & 4095u, index >> 12), 0); }
+uvec4 treeTexel(uint index) { return fetch(uTrees, vec2(ivec2(index & 4095u, index >> 12))); }
 vec4 treeFloats(uint index) { return uintBitsToFloat(treeTexel(index)); }
 
 // A Beam is the rays. They start round origin, at up to 3/8 of across and of up from it, and meet at the light.

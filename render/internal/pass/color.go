@@ -18,6 +18,10 @@ import (
 )
 
 // Color draws the picture: opaque surfaces, the sky, then blended surfaces.
+//
+// Depths are laid first, so that a pixel is shaded once. Sorting from front to back would save that pass, but it
+// would split instanced draws, and two coplanar surfaces would swap as the camera moved. Characters are left
+// out of it: their triangles are so small that placing them twice costs more than it saves.
 type Color struct {
 	block  uint32
 	lights gpu.Table[mgl32.Vec4]
@@ -44,6 +48,10 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 		return err
 	}
 	s.Open()
+	var depths []submit.Call
+	if !s.Style().LogDepth { // a pixel that writes its depth is shaded before it is tested
+		depths = s.Queue(submit.Depth, seen.Views[0].Opaque)
+	}
 	opaque := s.Queue(submit.Main, seen.Views[0].Opaque)
 	blended := s.QueueInOrder(submit.Main, seen.Views[0].Blended)
 	s.Send(seen.Instances)
@@ -51,9 +59,11 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 
 	gl.Enable(gl.DEPTH_TEST)
 	gl.DepthFunc(gl.LEQUAL) // of two coplanar surfaces, the later shows
+	gl.ColorMask(false, false, false, false)
+	s.Issue(depths)
+	gl.ColorMask(true, true, true, true)
 	s.Issue(opaque)
 	if !oneLight {
-		gl.Disable(gl.CULL_FACE)
 		gl.DepthMask(false)
 		if s.Use(program.Variant{Files: program.Sky}) != nil {
 			s.DrawFullScreen()

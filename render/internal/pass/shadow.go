@@ -34,11 +34,12 @@ type depthImage struct{ texture, framebuffer uint32 }
 
 // allocate leaves the framebuffer bound, and the texture on a unit.
 func (d *depthImage) allocate(size int, unit uint32) error {
-	d.texture, d.framebuffer = gpu.NewTexture(unit), gpu.New(gl.GenFramebuffers)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.DEPTH_COMPONENT32F, int32(2*size), int32(size), 0, gl.DEPTH_COMPONENT, gl.FLOAT,
+	d.texture, d.framebuffer = gpu.NewTable(unit), gpu.New(gl.GenFramebuffers)
+	gl.TexImage2D(gpu.TableTarget, 0, gl.DEPTH_COMPONENT32F, int32(2*size), int32(size), 0, gl.DEPTH_COMPONENT,
+		gl.FLOAT,
 		nil)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, d.framebuffer)
-	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, d.texture, 0)
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gpu.TableTarget, d.texture, 0)
 	gl.DrawBuffer(gl.NONE)
 	gl.ReadBuffer(gl.NONE)
 	if err := gpu.CheckFramebuffer(); err != nil {
@@ -72,10 +73,11 @@ func (p *Shadow) Begin(needed bool) error {
 			return err
 		}
 	}
-	gpu.BindTexture(glstate.AtlasUnit, 0)
+	gpu.BindTable(glstate.AtlasUnit, 0)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, p.atlas.framebuffer)
 	gl.Enable(gl.DEPTH_TEST)
 	gl.DepthFunc(gl.LESS)
+	gl.CullFace(gl.FRONT) // a map is a mirror image
 	gl.Enable(gl.SCISSOR_TEST)
 	gl.Enable(gl.DEPTH_CLAMP) // a caster in front of the near plane still casts
 	return nil
@@ -152,7 +154,8 @@ func (p *Shadow) copy(to, from *depthImage, x, y, size int32) {
 // End binds the atlas for the passes that read it.
 func (p *Shadow) End() {
 	glstate.Disable(gl.SCISSOR_TEST, gl.DEPTH_CLAMP)
-	gpu.BindTexture(glstate.AtlasUnit, p.atlas.texture)
+	gl.CullFace(gl.BACK)
+	gpu.BindTable(glstate.AtlasUnit, p.atlas.texture)
 }
 
 // Free deletes the atlas.

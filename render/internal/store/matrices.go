@@ -26,14 +26,14 @@ type matrixTexture struct {
 // reserve binds the texture with room for n matrices. Growing loses what it holds.
 func (t *matrixTexture) reserve(n int) error {
 	if t.name != 0 && n <= t.rows*matricesPerRow {
-		gpu.BindTexture(t.unit, t.name)
+		gpu.BindTable(t.unit, t.name)
 		return nil
 	}
 	t.free()
-	t.name = gpu.NewTexture(t.unit)
+	t.name = gpu.NewTable(t.unit)
 	t.rows = min((n+n/4)/matricesPerRow+1, gpu.MaxSize)
 	t.version = 0
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, 3*matricesPerRow, int32(t.rows), 0, gl.RGBA, gl.FLOAT, nil)
+	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, 3*matricesPerRow, int32(t.rows), 0, gl.RGBA, gl.FLOAT, nil)
 	if err := gpu.Err(); err != nil {
 		t.free()
 		return fmt.Errorf("allocating %d matrices: %w", n, err)
@@ -50,7 +50,8 @@ func (t *matrixTexture) write(first int, matrices []geom.Affine) {
 		if width == matricesPerRow {
 			height = len(matrices) / matricesPerRow
 		}
-		gl.TexSubImage2D(gl.TEXTURE_2D, 0, int32(3*column), int32(first/matricesPerRow), int32(3*width), int32(height),
+		gl.TexSubImage2D(gpu.TableTarget, 0, int32(3*column), int32(first/matricesPerRow), int32(3*width),
+			int32(height),
 			gl.RGBA, gl.FLOAT, unsafe.Pointer(&matrices[0]))
 		first, matrices = first+width*height, matrices[width*height:]
 	}

@@ -71,7 +71,7 @@ func (s *Shape) HasExtras() bool { return s.extras != 0 }
 
 // BindExtras gives those to the current program.
 func (s *Shape) BindExtras(p *program.Program) {
-	gpu.BindTexture(glstate.ExtrasUnit, s.extras)
+	gpu.BindTable(glstate.ExtrasUnit, s.extras)
 	gl.Uniform3i(p.ExtraLayout, int32(s.vertices.first), int32(len(s.source.Targets)), int32(s.furtherSets()))
 }
 
@@ -127,7 +127,7 @@ func (s *Shape) uploadExtras(count int) {
 			out[2*set+1] = in.Weights
 		}
 	}
-	s.extras = gpu.NewTexture(glstate.ExtrasUnit)
-	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, int32(width), int32(len(texels)/width), 0, gl.RGBA, gl.FLOAT,
+	s.extras = gpu.NewTable(glstate.ExtrasUnit)
+	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, int32(width), int32(len(texels)/width), 0, gl.RGBA, gl.FLOAT,
 		unsafe.Pointer(&texels[0]))
 }

@@ -3,6 +3,7 @@
 package submit
 
 import (
+	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/store"
@@ -36,7 +37,8 @@ type Pass uint8
 const (
 	Shadow Pass = iota
 	Main
-	Depth // the picture's depths alone
+	Depth       // the picture's depths alone; it leaves out cut-outs and characters
+	solidShadow // Shadow, for a draw that is solid
 	passes
 )
 
@@ -54,6 +56,14 @@ func (s *Submitter) batch(number uint32) *batch {
 	return b
 }
 
+// bucket returns nil if the pass leaves the draw out.
+func (b *batch) bucket(p Pass, d *drawlist.Draw) *bucket {
+	if d.Solid {
+		p = solidShadow
+	}
+	return b.buckets[p]
+}
+
 func (s *Submitter) describe(b *batch, key world.Key) {
 	m := &s.store.Meshes()[key.Mesh()]
 	source := m.Source.Material
@@ -69,6 +79,8 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 
 	bare := depth
 	bare.oneSided, bare.mirrored = !source.DoubleSided, key&world.Mirrored != 0
+	solid := bare
+	solid.oneSided = true
 	main := bare
 	main.files, main.material = program.Main, m.Material
 	main.features |= m.Material.Features
@@ -82,7 +94,10 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	}
 
 	b.command.firstIndex, b.command.indices = m.Indices()
-	for i, wanted := range [passes]setup{Shadow: depth, Main: main, Depth: bare} {
+	for i, wanted := range [passes]setup{Shadow: depth, Main: main, Depth: bare, solidShadow: solid} {
+		if Pass(i) == Depth && (source.Alpha != scene.Opaque || key&world.Posed != 0) {
+			continue
+		}
 		if s.buckets[wanted] == nil {
 			s.buckets[wanted] = &bucket{setup: wanted}
 		}
@@ -97,7 +112,7 @@ func (s *Submitter) forget(number int) {
 	for i := range own {
 		for _, b := range own[i].buckets {
 			if b == nil {
-				break
+				continue
 			}
 			if b.users--; b.users == 0 {
 				delete(s.buckets, b.setup)

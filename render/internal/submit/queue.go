@@ -32,8 +32,12 @@ func (s *Submitter) Open() { s.commands, s.calls = s.commands[:0], s.calls[:0] }
 func (s *Submitter) Queue(p Pass, lists ...[]drawlist.Draw) []Call {
 	firstCall, next := len(s.calls), len(s.commands)
 	for _, draws := range lists {
-		for _, d := range draws {
-			b := s.batch(d.Batch).buckets[p]
+		for i := range draws {
+			d := &draws[i]
+			b := s.batch(d.Batch).bucket(p, d)
+			if b == nil {
+				continue
+			}
 			if b.next == 0 {
 				s.calls, b.next = append(s.calls, Call{bucket: b}), 1
 			}
@@ -51,18 +55,20 @@ func (s *Submitter) Queue(p Pass, lists ...[]drawlist.Draw) []Call {
 	}
 	s.commands = s.commands[:next]
 	for _, draws := range lists {
-		for _, d := range draws {
-			if d.Count == 0 {
+		for i := range draws {
+			d := &draws[i]
+			b := &s.batches[d.Batch]
+			into := b.bucket(p, d)
+			if into == nil || d.Count == 0 {
 				continue
 			}
-			b := &s.batches[d.Batch]
-			c := &s.commands[b.buckets[p].next]
+			c := &s.commands[into.next]
 			*c = b.command
 			c.instances, c.firstInstance = d.Count, d.First
 			if d.Indices.Count > 0 {
 				c.firstIndex, c.indices = c.firstIndex+d.Indices.First, d.Indices.Count
 			}
-			b.buckets[p].next++
+			into.next++
 		}
 	}
 	for _, c := range calls {

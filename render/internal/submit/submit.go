@@ -114,6 +114,7 @@ func (s *Submitter) Use(v program.Variant) *program.Program {
 		s.sendView()
 	}
 	s.bound = nil
+	gl.Disable(gl.CULL_FACE)
 	return p
 }
 
