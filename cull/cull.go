@@ -60,7 +60,7 @@ type Options struct {
 // Make one with [New]. One goroutine may call it at a time.
 type Culler struct {
 	pool     *jobs.Pool
-	borrowed bool // the pool is the renderer's
+	borrowed bool // it is the renderer's: so is the pool, and the scene is advanced lazily
 	closed   bool
 	mode     Mode
 	newIndex func() Index
@@ -142,7 +142,30 @@ func (c *Culler) advance(ctx context.Context, s *scene.Scene, t float64) (err er
 
 func (c *Culler) step(ctx context.Context, t float64) error {
 	defer c.stepper.End()
-	return c.pool.Run(ctx, &c.stepping, c.stepper.Begin(t))
+	return c.pool.Run(ctx, &c.stepping, c.stepper.Begin(t, c.borrowed))
+}
+
+// wake brings up to date the movers that a lazy advance left asleep, where some jobs will look.
+func (c *Culler) wake(ctx context.Context, list []Job) error {
+	for i := range list {
+		for k := range list[i].Views {
+			v := &list[i].Views[k]
+			if v.StillPlanes != nil { // a kept map must not hold anything that could change unnoticed
+				c.stepper.Want(v.StillPlanes)
+			} else {
+				c.stepper.Want(v.Planes)
+			}
+		}
+	}
+	count := c.stepper.Wake()
+	if count == 0 {
+		return nil
+	}
+	err := c.pool.Run(ctx, &c.stepping, count)
+	if c.stepper.End(); err != nil {
+		return err
+	}
+	return c.tracker.catchUp(ctx, c.pool, false)
 }
 
 // Bounds is [scene.Scene.Bounds] as of the last Advance, without looking at every instance.
@@ -150,7 +173,11 @@ func (c *Culler) Bounds() geom.Box {
 	if c.tracker == nil {
 		return geom.Box{}
 	}
-	return c.tracker.bounds
+	bounds := c.tracker.bounds
+	if c.borrowed { // and so the same, whichever movers are asleep
+		bounds.Add(new(c.stepper.Envelope()))
+	}
+	return bounds
 }
 
 // Changed returns boxes that hold every still instance that came or went in the last Advance. A

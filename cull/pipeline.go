@@ -84,6 +84,12 @@ func (c *Culler) Start(ctx context.Context, list []Job) {
 		p.err = errors.New("there is no advanced scene to cull")
 	case c.tracker.behind():
 		p.err = errors.New("the scene has changed since the culler advanced it; call Advance again")
+	case c.borrowed:
+		if p.err = c.wake(ctx, list); p.err != nil {
+			c.scene = nil
+			return
+		}
+		fallthrough
 	default:
 		p.start(ctx, c.tracker, list)
 	}

@@ -87,10 +87,15 @@ func (k *tracker) behind() bool {
 // follow brings the indices up to date with the table.
 func (k *tracker) follow(ctx context.Context, pool *jobs.Pool) error {
 	k.frame++
+	k.changed = k.changed[:0]
+	return k.catchUp(ctx, pool, k.frame%(settleFrames/4) == 0)
+}
+
+// catchUp is follow within a frame. If settling, it also looks for instances that have stopped.
+func (k *tracker) catchUp(ctx context.Context, pool *jobs.Pool, settling bool) error {
 	k.entries = lists.Extend(k.entries, len(k.table.Bounds))
 	k.chunks = lists.Extend(k.chunks, len(k.table.ChunkStamps))
 	k.dirty = slices.Grow(k.dirty[:0], len(k.chunks))
-	settling := k.frame%(settleFrames/4) == 0
 	for i, stamp := range k.table.ChunkStamps {
 		if stamp > k.seen || settling && k.chunks[i].movers {
 			k.dirty = append(k.dirty, int32(i))
@@ -120,13 +125,15 @@ func (k *tracker) scan(job int, w *jobs.Worker) {
 		e, box := &entries[i], &boxes[i]
 		c.bounds.Add(box)
 		var refile bool
+		moves := e.layer == movingLayer
 		if stamps[i] > k.seen {
 			e.touched = k.frame
 			refile = e.layer != movingLayer || !e.box.Contains(box) || box.Min[0] > box.Max[0]
 		} else {
-			refile = e.layer == movingLayer && k.frame-e.touched >= settleFrames
+			moves = moves && k.table.Keys[first+i]&world.Asleep == 0
+			refile = moves && k.frame-e.touched >= settleFrames
 		}
-		c.movers = c.movers || refile || e.layer == movingLayer
+		c.movers = c.movers || refile || moves
 		if refile {
 			pending[count] = uint8(i)
 			count++
@@ -161,7 +168,7 @@ func (k *tracker) refile(id uint32) refiling {
 }
 
 func (k *tracker) apply() {
-	k.changed, k.seen = k.changed[:0], k.table.Version
+	k.seen = k.table.Version
 	for _, index := range k.dirty {
 		prefetch.Slice(k.chunks[index].refilings)
 	}

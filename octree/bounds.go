@@ -6,13 +6,15 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 )
 
-// Refit tightens the bounds that moves and removals have left too large, and
-// lays the tree out afresh once insertions and removals have changed half of it.
+// Refit tightens the bounds that moves and removals have left too large, and lays the tree out afresh
+// if insertions and removals have changed half of it. Its cost follows the changes since the last call.
 // Queries are right without it, only slower. Call it after a batch of changes.
 func (t *Tree[T]) Refit() {
-	if t.churn > max(t.count/2, leafSize) {
+	if t.changes > max(t.count/2, leafSize) {
 		t.rebuildAll()
 	}
+	t.drain(drainRate * t.changes)
+	t.changes = 0
 	for _, index := range t.loose {
 		if l := &t.leaves[index]; l.loose {
 			l.loose = false
@@ -23,11 +25,20 @@ func (t *Tree[T]) Refit() {
 	t.loose = t.loose[:0]
 }
 
+// Bounds returns a box round every item. After [Tree.Refit] it is the smallest.
+func (t *Tree[T]) Bounds() geom.Box {
+	bounds := geom.EmptyBox()
+	for _, root := range t.roots() {
+		bounds.Add(new(t.nodes[root].union()))
+	}
+	return bounds
+}
+
 // Walk calls visit with the bounds of every node and leaf that holds something,
 // parents first, to draw or analyse the tree. The root has depth 0.
 func (t *Tree[T]) Walk(visit func(bounds geom.Box, depth int)) {
-	if t.count > 0 {
-		t.walk(0, t.nodes[0].union(), 0, visit)
+	for _, root := range t.roots() {
+		t.walk(root, t.nodes[root].union(), 0, visit)
 	}
 }
 

@@ -35,12 +35,14 @@ func (t *Tree[T]) split(index int32) {
 	if depth <= maxHeight(t.count) {
 		return
 	}
-	goat := at.parent
-	for height := 2; goat != 0 && height <= maxHeight(t.countUnder(goat)); height++ {
+	// Rebuilding much at once would stall whoever made this small change. The whole tree is then renewed bit by bit.
+	goat, count := at.parent, t.countUnder(at.parent)
+	for height := 2; goat != t.root[0] && height <= maxHeight(count) && t.affords(count); height++ {
 		goat = t.nodes[goat].parent
+		count = t.countUnder(goat)
 	}
-	if goat == 0 {
-		t.rebuildAll()
+	if goat == t.root[0] || !t.affords(count) {
+		t.renew()
 		return
 	}
 	at, cell = t.nodes[goat].place, t.nodes[goat].cell
@@ -61,10 +63,10 @@ func (t *Tree[T]) countUnder(at ref) (count int) {
 	return count
 }
 
-// compact rebuilds the tree once its leaves are mostly empty.
+// compact renews the tree once its leaves are mostly empty.
 func (t *Tree[T]) compact() {
 	if len(t.leaves)-len(t.freeLeaves) > width+t.count/(leafSize/3) {
-		t.rebuildAll()
+		t.renew()
 	}
 }
 
@@ -72,14 +74,23 @@ func (t *Tree[T]) compact() {
 func (t *Tree[T]) rebuildAll() {
 	t.scratch = slices.Grow(t.scratch, t.count)
 	if len(t.nodes) > 0 {
-		t.gather(0)
+		t.gather(t.root[0])
 	}
-	t.nodes, t.leaves, t.loose = t.nodes[:0], t.leaves[:0], t.loose[:0]
-	t.freeNodes, t.freeLeaves = t.freeNodes[:0], t.freeLeaves[:0]
-	t.churn = 0
+	if t.draining {
+		t.gather(t.root[1])
+	}
+	// Room for the leaves that later splits make saves copying them all in the middle of some frame.
+	t.nodes, t.leaves, t.loose = t.nodes[:0], slices.Grow(t.leaves[:0], 2*t.count/leafFill), t.loose[:0]
+	t.freeNodes, t.freeLeaves, t.draining = t.freeNodes[:0], t.freeLeaves[:0], false
+	t.buildRoot()
+}
+
+// buildRoot makes a new first root of what has been gathered.
+func (t *Tree[T]) buildRoot() {
 	nothing := geom.EmptyBox()
 	everywhere := geom.Box{Min: nothing.Max, Max: nothing.Min}
-	t.buildGathered(place{parent: t.newNode(place{parent: noParent}, everywhere)}, width, everywhere)
+	t.root[0] = t.newNode(place{parent: noParent}, everywhere)
+	t.buildGathered(place{parent: t.root[0]}, width, everywhere)
 }
 
 // gather moves the items of a subtree to t.scratch and frees its nodes and leaves.
@@ -173,7 +184,7 @@ func (t *Tree[T]) newLeaf(at place, span uint8, cell geom.Box) int32 {
 	if !ok {
 		index = int32(len(t.leaves))
 		t.leaves = append(t.leaves, leaf[T]{})
-		t.loose = slices.Grow(t.loose, cap(t.leaves)) // so that a move need not allocate
+		t.loose = slices.Grow(t.loose, max(cap(t.leaves)-len(t.loose), 1)) // so that a move need not allocate
 	}
 	l := &t.leaves[index]
 	l.place, l.span, l.cell, l.bounds = at, span, cell, geom.EmptyBox()

@@ -15,14 +15,12 @@ const maskedPlanes = 32
 // planes, as [geom.Box.Outside] decides, in no particular order. It stops if visit
 // returns false. There may be any number of planes. visit must not change the tree.
 func (t *Tree[T]) CullConvex(planes []geom.Plane, visit func(item T) bool) {
-	if t.count == 0 {
-		return
+	for _, root := range t.roots() {
+		if len(planes) == 0 && !t.visitAll(root, visit) || len(planes) > 0 &&
+			!t.cullNode(&t.nodes[root], planes, firstPlanes(planes), !t.Portable && simd.Available(), visit) {
+			return
+		}
 	}
-	if len(planes) == 0 {
-		t.visitAll(0, visit)
-		return
-	}
-	t.cullNode(&t.nodes[0], planes, firstPlanes(planes), !t.Portable && simd.Available(), visit)
 }
 
 func firstPlanes(planes []geom.Plane) uint32 { return 1<<min(len(planes), maskedPlanes) - 1 }

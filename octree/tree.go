@@ -29,7 +29,10 @@ type Tree[T any] struct {
 	// The results are the same.
 	Portable bool
 
-	nodes      []node // the root is nodes[0]
+	// The first root takes new items. The second, if there is one, has those that are still to be moved to it.
+	root       [2]ref
+	draining   bool
+	nodes      []node
 	leaves     []leaf[T]
 	freeNodes  []int32
 	freeLeaves []int32
@@ -39,7 +42,7 @@ type Tree[T any] struct {
 	parked    map[uint32]T // items whose box is empty, by slot
 
 	count   int        // items in leaves
-	churn   int        // insertions and removals since the whole tree was built
+	changes int        // insertions and removals since the last Refit
 	loose   []int32    // leaves whose bounds may be too large
 	scratch []entry[T] // for rebuilding
 }
@@ -57,6 +60,17 @@ type slot struct {
 
 const parkedLeaf = -1
 
+func (t *Tree[T]) roots() []ref {
+	switch {
+	case t.count == 0:
+		return nil
+	case t.draining:
+		return t.root[:]
+	default:
+		return t.root[:1]
+	}
+}
+
 // Len returns the number of items.
 func (t *Tree[T]) Len() int { return t.count + len(t.parked) }
 
@@ -68,7 +82,7 @@ func (t *Tree[T]) Insert(box geom.Box, item T) Handle {
 		t.slots = append(t.slots, slot{})
 	}
 	t.slots[index].generation++
-	t.churn++
+	t.changes++
 	t.attach(index, &box, item)
 	return Handle{index, t.slots[index].generation}
 }
@@ -89,6 +103,7 @@ func (t *Tree[T]) Move(h Handle, box geom.Box) bool {
 		}
 	}
 	t.attach(h.slot, &box, t.detach(h.slot))
+	t.drain(drainRate)
 	t.compact()
 	return true
 }
@@ -101,7 +116,7 @@ func (t *Tree[T]) Remove(h Handle) bool {
 	t.detach(h.slot)
 	t.slots[h.slot].generation++
 	t.freeSlots = append(t.freeSlots, h.slot)
-	t.churn++
+	t.changes++
 	t.compact()
 	return true
 }
@@ -165,7 +180,7 @@ func (t *Tree[T]) detach(index uint32) T {
 
 // find returns the leaf whose cell holds a point.
 func (t *Tree[T]) find(p mgl32.Vec3) int32 {
-	for at := ref(0); ; {
+	for at := t.root[0]; ; {
 		n, child := &t.nodes[at], 0
 		for step := width / 2; step > 0; step /= 2 {
 			if p[n.axis[child+step]] > n.cut[child+step] {

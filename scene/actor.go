@@ -40,7 +40,11 @@ type rigInstance struct {
 	current  bool
 	root     geom.Affine
 	playback playback
+	turn
 }
+
+// ids returns the rows of its parts.
+func (p *rigInstance) ids() []uint32 { return p.actor.ids[p.rig.firstPart:][:len(p.rig.parts)] }
 
 // An attached is a source with its place on a joint.
 type attached[T Light | Camera] struct {
@@ -113,10 +117,10 @@ func attach[T Light | Camera](list []attached[T], sources *[]*source[T], f attac
 // enlist gives a rigInstance its rows, its character number and its turn in each advance.
 func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 	a, r := p.actor, p.rig
-	if len(r.parts) == 0 && !r.hasAttachments {
+	if !r.needsAdvancing() {
 		return
 	}
-	s.roster.add(p)
+	s.roster.enter(p)
 	if r.character {
 		var ok bool
 		if p.number, ok = lists.Pop(&s.freeNumbers); !ok {
@@ -133,7 +137,7 @@ func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 	for _, part := range r.parts {
 		id := s.claim(meshNumbers[part.mesh], flags|part.flags)
 		s.world.Posings[id] = world.Posing{Character: p.number, Offset: uint32(part.place), Stretch: part.stretch}
-		s.rows[id].actor, s.rows[id].node = a.serial, part.node
+		s.rows[id].actor, s.rows[id].node, s.rows[id].part = a.serial, part.node, int32(len(a.ids))
 		a.ids = append(a.ids, id)
 	}
 }
@@ -152,6 +156,7 @@ func (s *Scene) Play(h Handle, animation Animation) error {
 	if a == nil {
 		return ErrStale
 	}
+	s.disturb(a)
 	return a.play(animation)
 }
 
@@ -162,17 +167,18 @@ func (a *actor) play(animation Animation) error {
 	}
 	a.Animation = animation
 	for _, r := range a.Model.rigs {
-		if r.character {
-			r.prepareBounds(&a.Animation, a.Model)
+		if r.character || len(r.clips) > 0 && a.Motion == nil && !r.hasAttachments {
+			r.envelope(&a.Animation, a.Model) // so that no frame has to work out the bounds
 		}
 	}
 	return nil
 }
 
-func (a *actor) setHidden(hidden bool) {
+func (s *Scene) hideActor(a *actor, hidden bool) {
 	if a.hidden == hidden {
 		return
 	}
+	s.disturb(a)
 	a.hidden = hidden
 	for i := range a.rigInstances {
 		a.rigInstances[i].current = false
@@ -193,63 +199,7 @@ func (s *Scene) removeActor(a *actor) {
 			s.freeNumbers = append(s.freeNumbers, p.number)
 			s.world.PaletteSize -= p.rig.skin.Len()
 		}
-		a.rigInstances[i].actor = nil
+		s.roster.remove(&a.rigInstances[i])
 	}
 	delete(s.actors, a.serial)
-	s.roster.stale = true
-}
-
-// advanceRig brings a rigInstance's rows, lights and cameras to the scene's time.
-func (s *Scene) advanceRig(p *rigInstance, scratch *world.Scratch) {
-	a, r := p.actor, p.rig
-	root := a.Motion.at(s.time, &a.Transform)
-	now := r.narrow(a.Animation.at(s.time, a.Model))
-	if p.current && now == p.playback && root == p.root {
-		return
-	}
-	wasCurrent := p.current
-	p.current, p.root, p.playback = true, root, now
-
-	var joints []geom.Affine
-	if r.skeleton == nil {
-		scratch.Matrices = append(scratch.Matrices[:0], root)
-		joints = scratch.Matrices
-	} else if !r.character || r.hasAttachments {
-		joints = r.matrices(&p.playback, &p.root, scratch)
-	}
-	carry(p.lights, joints)
-	carry(p.cameras, joints)
-
-	ids := a.ids[r.firstPart:][:len(r.parts)]
-	switch {
-	case a.hidden && wasCurrent:
-	case a.hidden:
-		for _, id := range ids {
-			s.erase(id)
-		}
-	case r.character:
-		bounds := r.bounds(&p.playback)
-		for i, id := range ids {
-			s.place(id, &p.root, bounds, r.parts[i].flags&world.Mirrored)
-		}
-	default:
-		for i, id := range ids {
-			part := &r.parts[i]
-			to := &joints[part.joint]
-			if part.place >= 0 {
-				placed := to.Mul(r.places[part.place])
-				to = &placed
-			}
-			// A clip often moves only some joints of a mechanism, and the others keep their stamps.
-			if !wasCurrent || *to != s.world.Transforms[id] {
-				s.place(id, to, &a.Model.meshBounds[part.mesh], 0)
-			}
-		}
-	}
-}
-
-func carry[T Light | Camera](list []attached[T], joints []geom.Affine) {
-	for _, m := range list {
-		*m.carrier = joints[m.joint]
-	}
 }

@@ -2,46 +2,16 @@ package scene
 
 import (
 	"math"
-	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
-// jobSize is about how many parts one job of an advance places.
-const jobSize = 256
-
-// A roster lists the rigInstances, and divides them into jobs.
-type roster struct {
-	rigInstances []*rigInstance
-	jobs         [][]*rigInstance
-	stale        bool
-}
-
-func (r *roster) add(p *rigInstance) { r.rigInstances, r.stale = append(r.rigInstances, p), true }
-
-func (r *roster) refresh() {
-	if !r.stale {
-		return
-	}
-	r.rigInstances = slices.DeleteFunc(r.rigInstances, func(p *rigInstance) bool { return p.actor == nil })
-	r.jobs, r.stale = r.jobs[:0], false
-	first, size := 0, 0
-	for i, p := range r.rigInstances {
-		size += 1 + len(p.rig.parts)
-		if size >= jobSize || i == len(r.rigInstances)-1 {
-			r.jobs = append(r.jobs, r.rigInstances[first:i+1])
-			first = i + 1
-			size = 0
-		}
-	}
-}
-
 // Advance brings the scene to a time in seconds, earlier or later, on the calling
 // goroutine. NaN and infinities count as 0.
 func (s *Scene) Advance(t float64) {
 	steps := stepper{s}
-	for job := range steps.Begin(t) {
+	for job := range steps.Begin(t, false) {
 		steps.Step(job, &s.scratch)
 	}
 	steps.End()
@@ -50,9 +20,8 @@ func (s *Scene) Advance(t float64) {
 // A stepper is the face that a scene shows to the culler.
 type stepper struct{ *Scene }
 
-func (s stepper) Begin(t float64) int {
-	s.roster.refresh()
-
+func (s stepper) Begin(t float64, lazily bool) int {
+	s.roster.begin(s.Scene, lazily)
 	s.time = t
 	if math.IsNaN(t - t) {
 		s.time = 0
@@ -116,4 +85,59 @@ func (s stepper) SetCasts(id uint32, casts bool) {
 	key := &s.world.Keys[id]
 	*key = *key&^world.NoCast | shadowFlags(!casts || s.meshes[key.Mesh()].neverCasts(), false)
 	s.world.Touch(id)
+}
+
+// advanceRig brings a rigInstance's rows, lights and cameras to the scene's time.
+func (s *Scene) advanceRig(p *rigInstance, scratch *world.Scratch) {
+	a, r := p.actor, p.rig
+	if p.asleep {
+		s.setAsleep(p, false)
+	}
+	root := a.Motion.at(s.time, &a.Transform)
+	now := r.narrow(a.Animation.at(s.time, a.Model))
+	if p.current && now == p.playback && root == p.root {
+		return
+	}
+	wasCurrent := p.current
+	p.current, p.root, p.playback = true, root, now
+
+	var joints []geom.Affine
+	if r.skeleton == nil {
+		scratch.Matrices = append(scratch.Matrices[:0], root)
+		joints = scratch.Matrices
+	} else if !r.character || r.hasAttachments {
+		joints = r.matrices(&p.playback, &p.root, scratch)
+	}
+	carry(p.lights, joints)
+	carry(p.cameras, joints)
+
+	ids := p.ids()
+	switch {
+	case a.hidden && wasCurrent:
+	case a.hidden:
+		for _, id := range ids {
+			s.erase(id)
+		}
+	case r.character:
+		bounds := r.bounds(&p.playback)
+		for i, id := range ids {
+			s.place(id, &p.root, bounds, r.parts[i].flags&world.Mirrored)
+		}
+	default:
+		for i, id := range ids {
+			part := &r.parts[i]
+			var placed geom.Affine
+			to := r.transform(part, joints, &placed)
+			// A clip often moves only some joints of a mechanism, and the others keep their stamps.
+			if !wasCurrent || *to != s.world.Transforms[id] {
+				s.place(id, to, &a.Model.meshBounds[part.mesh], 0)
+			}
+		}
+	}
+}
+
+func carry[T Light | Camera](list []attached[T], joints []geom.Affine) {
+	for _, m := range list {
+		*m.carrier = joints[m.joint]
+	}
 }

@@ -33,7 +33,7 @@ type instances struct {
 
 type row struct {
 	actor        uint64 // the serial number of the one that it is a part of, or 0
-	node         int32  // of that actor's model
+	node, part   int32  // of that actor's model
 	generation   uint32 // counts releases
 	used, hidden bool
 }
@@ -187,13 +187,7 @@ func (t *instances) hideInstance(id uint32, hidden bool) {
 func (t *instances) place(id uint32, to *geom.Affine, local *geom.Box, flip world.Key) {
 	w := &t.world
 	w.Transforms[id] = *to
-	bounds := &w.Bounds[id]
-	to.Box(bounds, local)
-	size := bounds.Max[0] - bounds.Min[0] + bounds.Max[1] - bounds.Min[1] +
-		bounds.Max[2] - bounds.Min[2]
-	if !(size > 0 && size < maxMagnitude) {
-		*bounds = geom.EmptyBox() // scaled to nothing, or out of all proportion
-	}
+	placeBox(&w.Bounds[id], to, local)
 	if to.Mirrors() {
 		flip ^= world.Mirrored
 	}
@@ -201,4 +195,12 @@ func (t *instances) place(id uint32, to *geom.Affine, local *geom.Box, flip worl
 		w.Keys[id] ^= world.Mirrored
 	}
 	w.Touch(id)
+}
+
+func placeBox(bounds *geom.Box, to *geom.Affine, local *geom.Box) {
+	to.Box(bounds, local)
+	size := bounds.Max[0] - bounds.Min[0] + bounds.Max[1] - bounds.Min[1] + bounds.Max[2] - bounds.Min[2]
+	if !(size > 0 && size < maxMagnitude) {
+		*bounds = geom.EmptyBox() // scaled to nothing, or out of all proportion
+	}
 }

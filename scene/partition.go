@@ -4,11 +4,13 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/halve"
 )
 
 // mechanismSize is about how many rigid movers share a rig: enough to fill the
-// vector lanes, few enough to stay in cache and to spread over the workers.
-const mechanismSize = 128
+// vector lanes, and few enough that a view wakes little more than it sees.
+const mechanismSize = 64
 
 func skinned(n *Node, mesh *Mesh) bool { return n.Skin != nil && len(mesh.Influences) > 0 }
 
@@ -27,7 +29,7 @@ func (f family) join(a, b int) { f[f.head(a)] = f.head(b) }
 
 // partition sorts the nodes into rigs. Nodes that move together, through their parents
 // or a skin, stay together. Such a family is a character if a mesh in it deforms.
-// The other families are packed into mechanisms, and what never moves is left in rig 0.
+// The other families are packed into mechanisms with their neighbours, and what never moves is left in rig 0.
 func (b *modelBuilder) partition() error {
 	f := make(family, len(b.Nodes))
 	live := make([]bool, len(b.Nodes))
@@ -68,18 +70,17 @@ func (b *modelBuilder) partition() error {
 			b.rigOf[head] = add(true)
 		}
 	}
-	var mechanism int32
+	for _, heads := range b.neighbours(f, live) {
+		mechanism := add(false)
+		for _, head := range heads {
+			b.rigOf[head] = mechanism
+		}
+	}
 	for node := range b.Nodes {
 		if !live[node] {
 			continue
 		}
 		head := f.head(node)
-		if b.rigOf[head] == 0 {
-			if mechanism == 0 || len(members[mechanism]) >= mechanismSize {
-				mechanism = add(false)
-			}
-			b.rigOf[head] = mechanism
-		}
 		b.rigOf[node] = b.rigOf[head]
 		members[b.rigOf[node]] = append(members[b.rigOf[node]], node)
 	}
@@ -89,6 +90,62 @@ func (b *modelBuilder) partition() error {
 		}
 	}
 	return nil
+}
+
+// neighbours sorts the heads of the live families that have no rig into groups that lie together. Those
+// that carry a light or a camera are kept apart, since they never sleep.
+func (b *modelBuilder) neighbours(f family, live []bool) (groups [][]int32) {
+	sizes, carries := make([]int, len(b.Nodes)), make([]bool, len(b.Nodes))
+	for node := range b.Nodes {
+		if head := f.head(node); live[node] && b.rigOf[head] == 0 {
+			sizes[head]++
+			carries[head] = carries[head] || b.Nodes[node].Light != nil || b.Nodes[node].Camera != nil
+		}
+	}
+	starts := b.starts()
+	for _, carrying := range [2]bool{true, false} {
+		var heads []halve.Point
+		total := 0
+		for head, size := range sizes {
+			if size > 0 && carries[head] == carrying {
+				heads, total = append(heads, halve.Point{At: starts[head].Position(), ID: int32(head)}), total+size
+			}
+		}
+		depth := min(halve.Depth(total, mechanismSize), halve.Depth(len(heads), 1))
+		halve.Sort(heads, depth)
+		for run := range 1 << depth {
+			var group []int32
+			for _, head := range heads[halve.Start(run, depth, len(heads)):halve.Start(run+1, depth, len(heads))] {
+				group = append(group, head.ID)
+			}
+			if len(group) > 0 {
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
+
+// starts returns roughly where each node is when its clips begin. A mover's rest pose is often just the origin.
+func (b *modelBuilder) starts() []geom.Affine {
+	starts := make([]geom.Affine, len(b.Nodes))
+	for i := range starts {
+		starts[i] = b.Nodes[i].Rest.Matrix()
+	}
+	for _, clip := range slices.Backward(b.Clips) {
+		for _, t := range clip.Tracks {
+			if t.Channel == anim.Translation && len(t.Times) > 0 {
+				first := t.Values[len(t.Values)/len(t.Times)/6*3:] // a spline's key has a tangent before its value
+				starts[t.Joint][3], starts[t.Joint][7], starts[t.Joint][11] = first[0], first[1], first[2]
+			}
+		}
+	}
+	for _, i := range b.order {
+		if parent := b.Nodes[i].Parent; parent != anim.NoParent {
+			starts[i] = starts[parent].Mul(starts[i])
+		}
+	}
+	return starts
 }
 
 // buildSkeleton gives a rig its members as joints, followed by their still ancestors.

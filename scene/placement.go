@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -36,9 +37,24 @@ func (b *modelBuilder) placeNodes() error {
 				return err
 			}
 			m.palette += r.skin.Len()
+		} else if r.skeleton != nil {
+			r.boundParts(m)
 		}
 	}
 	return nil
+}
+
+// boundParts works out what each joint of a mechanism carries.
+func (r *rig) boundParts(m *Model) {
+	r.boxes = slices.Repeat([]geom.Box{geom.EmptyBox()}, r.skeleton.Len())
+	for _, p := range r.parts {
+		box := m.meshBounds[p.mesh]
+		if p.place >= 0 {
+			r.places[p.place].Box(&box, &box)
+		}
+		r.boxes[p.joint].Add(&box)
+	}
+	r.restBounds = r.skeleton.BlendBounds(r.boxes)
 }
 
 func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteBuilder) error {

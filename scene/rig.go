@@ -9,7 +9,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
-// A rig is a piece of a model that is posed as one. A mechanism is posed whenever the
+// A rig is a piece of a model that is posed as one. A mechanism is posed as the
 // scene advances, and each of its parts gets its own transform and bounds. A character
 // is posed only when it is seen; until then its parts share bounds that hold for a whole clip.
 type rig struct {
@@ -20,12 +20,13 @@ type rig struct {
 	firstPart      int  // among the model's
 	hasAttachments bool // it carries a light or a camera
 
-	character   bool
-	skin        *anim.Skin
-	morphs      []morph
 	boxes       []geom.Box // what each joint carries
 	restBounds  geom.Box
 	blendBounds lazyBox
+
+	character bool
+	skin      *anim.Skin
+	morphs    []morph
 }
 
 // A part is one mesh on a rig.
@@ -104,7 +105,7 @@ func (r *rig) palette(dst []geom.Affine, p *playback, scratch *world.Scratch) {
 	}
 }
 
-// bounds returns a model-space box that holds a character throughout a clip or cross-fade.
+// bounds returns a model-space box that holds the rig throughout a clip or cross-fade.
 func (r *rig) bounds(p *playback) *geom.Box {
 	switch {
 	case p.share > 0:
@@ -125,14 +126,24 @@ func (r *rig) bounds(p *playback) *geom.Box {
 	}
 }
 
-// prepareBounds computes the bounds that an animation will need, so that no frame has to.
-func (r *rig) prepareBounds(a *Animation, m *Model) {
+// envelope returns a model-space box that holds the rig throughout an animation.
+func (r *rig) envelope(a *Animation, m *Model) geom.Box {
+	box := geom.EmptyBox()
 	for _, cue := range a.Cues {
 		clip, _ := m.resolve(cue.Clip)
-		p := r.narrow(playback{now: moment{clip: clip}})
-		r.bounds(&p)
+		box.Add(r.bounds(new(r.narrow(playback{now: moment{clip: clip}}))))
 		if cue.Fade > 0 {
-			r.bounds(&playback{share: 1})
+			box.Add(r.bounds(&playback{share: 1}))
 		}
 	}
+	return box
+}
+
+// transform returns that of a mechanism's part, given the joints'. It may use spare for the result.
+func (r *rig) transform(p *part, joints []geom.Affine, spare *geom.Affine) *geom.Affine {
+	if p.place < 0 {
+		return &joints[p.joint]
+	}
+	*spare = joints[p.joint].Mul(r.places[p.place])
+	return spare
 }

@@ -113,6 +113,9 @@ func (s *Scene) Move(h Handle, to geom.Affine) error {
 	if s.holds(h) {
 		s.moveInstance(h.id, &to)
 	} else if a := s.actor(h); a != nil {
+		if a.Transform != to || a.Motion != nil {
+			s.disturb(a)
+		}
 		a.Transform, a.Motion = to, nil
 	} else if l := s.light(h); l != nil {
 		l.value.Transform, l.value.Motion = to, nil
@@ -130,7 +133,7 @@ func (s *Scene) SetHidden(h Handle, hidden bool) error {
 	if s.holds(h) {
 		s.hideInstance(h.id, hidden)
 	} else if a := s.actor(h); a != nil {
-		a.setHidden(hidden)
+		s.hideActor(a, hidden)
 	} else if l := s.light(h); l != nil {
 		l.hidden = hidden
 	} else {
@@ -174,8 +177,10 @@ func (s *Scene) Cameras() []Camera { return s.cameras }
 // character counts with all the room that its clip needs. It looks at every instance.
 func (s *Scene) Bounds() geom.Box {
 	bounds := geom.EmptyBox()
-	for i := range s.world.Bounds {
-		bounds.Add(&s.world.Bounds[i])
+	rows := rowReader{Scene: s}
+	for id := range uint32(len(s.world.Bounds)) {
+		_, box := rows.read(id)
+		bounds.Add(box)
 	}
 	return bounds
 }

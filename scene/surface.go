@@ -37,20 +37,20 @@ func (s *Scene) SurfacesOf(h Handle) iter.Seq[Instance] {
 
 func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq[Instance] {
 	return func(yield func(Instance) bool) {
-		var scratch world.Scratch
 		var palette []geom.Affine
 		var posed *rigInstance
-		w := &s.world
+		w, rows := &s.world, rowReader{Scene: s}
 		for id := range ids {
-			if w.Bounds[id].Empty() {
+			transform, bounds := rows.read(id)
+			if bounds.Empty() {
 				continue
 			}
 			key := w.Keys[id]
-			in := Instance{s.meshes[key.Mesh()], w.Transforms[id], key&world.NoCast != 0, key&world.NoReceive != 0}
+			in := Instance{s.meshes[key.Mesh()], *transform, key&world.NoCast != 0, key&world.NoReceive != 0}
 			if key&world.Posed != 0 {
 				if p := s.characters[w.Posings[id].Character]; p != posed {
 					posed, palette = p, make([]geom.Affine, p.rig.skin.Len())
-					p.rig.palette(palette, &p.playback, &scratch)
+					p.rig.palette(palette, new(s.playbackOf(p)), &rows.scratch)
 				}
 				deform(&in, key, palette, int(w.Posings[id].Offset))
 			}
@@ -170,7 +170,7 @@ func (s *Scene) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] {
 			if p == nil || !p.current || p.actor.hidden {
 				continue
 			}
-			joints := p.rig.matrices(&p.playback, &p.root, &scratch)
+			joints := p.rig.matrices(new(s.playbackOf(p)), &p.root, &scratch)
 			for i := range joints {
 				parent := p.rig.skeleton.Joint(i).Parent
 				if parent != anim.NoParent && !yield(joints[i].Position(), joints[parent].Position()) {

@@ -41,7 +41,9 @@ func (v *viewer) look(c scene.Camera) {
 	if v.Camera, err = c.Resolved(); err == nil {
 		err = v.culler.Advance(v.t.Context(), v.Scene, 0)
 	}
-	v.culler.Start(v.t.Context(), v.Begin(v.Scene, &v.Camera, aspect, v.culler.Bounds(), 1))
+	v.culler.Start(v.t.Context(), v.Begin(see.Request{
+		Scene: v.Scene, Bounds: v.culler.Bounds(), Camera: &v.Camera, Width: 1280, Height: 720, Workers: 1, Hide: true,
+	}))
 	for v.culler.Next() { //revive:disable-line:empty-block
 	}
 	if failed := v.culler.Wait(); err != nil || failed != nil {

@@ -27,12 +27,19 @@ type World struct {
 
 // A Stepper is what only a scene can do with its table: advance it in jobs, pose its characters, and name its parts.
 type Stepper interface {
-	// Begin starts the move to a time and returns the number of jobs.
-	Begin(t float64) (jobs int)
+	// Begin starts the move to a time and returns the number of jobs. A lazy move may leave rows Asleep.
+	Begin(t float64, lazily bool) (jobs int)
 	// Step runs one job. Jobs may run at once, each with its own scratch.
 	Step(job int, scratch *Scratch)
 	// End finishes the move, even if some jobs were skipped, and raises the table's version.
 	End()
+	// After a lazy move, Want must be told of each volume before it is culled. Wake then returns the number of jobs
+	// that bring those volumes up to date. If there are any, Step them and End again.
+	Want(planes []geom.Plane)
+	Wake() (jobs int)
+	// Envelope returns a box that holds whatever could be left asleep, at any time.
+	Envelope() geom.Box
+
 	// PaletteSize returns the number of matrices that Pose writes for a character.
 	PaletteSize(character uint32) int
 	// Pose writes a character's palette for the current time. Calls may run at once.

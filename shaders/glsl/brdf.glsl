@@ -18,7 +18,7 @@ vec3 reflected(Surface s, vec3 toLight) {
     float schlick = edge * edge * edge * edge * edge;
     vec3 dielectric = mix(s.color.rgb, vec3(specular), 0.04 + 0.96 * schlick);
     vec3 metal = mix(s.color.rgb, vec3(1.0), schlick) * specular;
-    return mix(dielectric, metal, s.metallic) * (nl / pi);
+    return mix(dielectric, metal, s.metallic) * (nl * s.clearness / pi);
 }
 
 // ambient is the sky's light. A rough surface mirrors its average, and gains less at a graze.

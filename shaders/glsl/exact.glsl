@@ -21,9 +21,9 @@ Verdict askMap(Incoming light, Surface s) {
     // Where a texel is this many pixels wide, a whole caster could hide between two.
     const float coarsePixels = 3.0;
     Receiver r = receiver(light, s);
-    Verdict v = Verdict(1.0, false, light.number, r.position, light.toLight, dot(r.normal, light.toLight),
-                        light.distance);
-    ShadowLookup lookup = lookUp(light, chooseMap(light, s.position).slot, r.position, r.normal, s.rounding);
+    Verdict v = Verdict(1.0, false, light.number, r.position + r.normal * r.raised, light.toLight,
+                        dot(r.normal, light.toLight), light.distance);
+    ShadowLookup lookup = lookUp(light, chooseMap(light, s.position).slot, r);
 
     // The votes must span the rays, in a pixel that is wider than a texel.
     vec2 pixel = max(abs(lookup.shift * s.across), abs(lookup.shift * s.up));

@@ -38,18 +38,19 @@ Incoming incoming(int row, vec3 position) {
                     window * spot > 0.0);
 }
 
-ivec3 findBins(vec3 position) {
+// findBins returns the three rows in a byte each, which takes one register while the lights are added.
+int findBins(vec3 position) {
     float depth = log2(max(dot(position, uForward.xyz), 1e-20));
     ivec3 bins = clamp(ivec3(vec3(gl_FragCoord.xy, depth - uBinScale.w) * uBinScale.xyz), ivec3(0), binCounts - 1);
-    return bins + ivec3(0, binCounts.x, binCounts.x + binCounts.y);
+    return bins.x | (bins.y + binCounts.x) << 8 | (bins.z + binCounts.x + binCounts.y) << 16;
 }
 
 // reaching returns a bit for each of 32 lights that shines on the front of a point.
 // Loops over lights test at the bottom, because a software driver runs a loop's whole
 // body once more to find that it has ended.
-uint reaching(ivec3 bins, int word, vec3 position, vec3 normal) {
-    uint left = fetch(uBins, vec2(word, bins.x)).r & fetch(uBins, vec2(word, bins.y)).r &
-                fetch(uBins, vec2(word, bins.z)).r;
+uint reaching(int bins, int word, vec3 position, vec3 normal) {
+    uint left = fetch(uBins, vec2(word, bins & 255)).r & fetch(uBins, vec2(word, bins >> 8 & 255)).r &
+                fetch(uBins, vec2(word, bins >> 16)).r;
     uint found = 0u;
     do {
         Incoming light = incoming(32 * word + max(findLSB(left), 0), position);

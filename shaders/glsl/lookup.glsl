@@ -25,6 +25,7 @@ struct ShadowLookup {
     float lift;      // by how much that is less than the point's own depth
     float stride;    // the change of depth over a texel's width, along the light
     mat3x2 shift;    // takes a short step in metres to one in texels
+    vec2 inwards;    // the receiver's own step, in texels
     vec2 density;    // texels per metre at the point
     float lightSize; // as in Incoming
     float distance;  // of the point along the map's axis, in metres
@@ -42,22 +43,42 @@ float detailGap(float texel) {
     return vDetail.x + (vDetail.y > 0.0 && allowed >= vDetail.y ? allowed : 0.0);
 }
 
-// lookUp finds a point, whose position may be out by so many metres, in one of a light's maps.
-ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float rounding) {
+// A Receiver is the point that a light is looked up for.
+struct Receiver {
+    vec3 position, normal;
+    float raised;   // it lies this far from the position, along the normal
+    float rounding; // and may be out by this much
+    vec3 inwards;   // a short step from it
+    bool curved;
+};
+
+// alongAxis returns a receiver's position, normal and step along one axis of a map.
+vec3 alongAxis(vec4 axis, Receiver r) {
+    float normal = dot(axis.xyz, r.normal);
+    return vec3(dot(axis, vec4(r.position, 1.0)) + normal * r.raised, normal, dot(axis.xyz, r.inwards));
+}
+
+// lookUp finds a receiver in one of a light's maps. Each texel is used up before the next is fetched, so
+// that a GPU needs few registers.
+ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     int first = 4 + 5 * slot;
-    mat3x4 toMap = mat3x4(lightTexel(light.row, first), lightTexel(light.row, first + 1),
-                          lightTexel(light.row, first + 2));
-    vec4 place = lightTexel(light.row, first + 3), coding = lightTexel(light.row, first + 4);
-    vec3 p = vec4(position, 1.0) * toMap, n = normal * mat3(toMap);
+    mat3 axes, along;
+    for (int i = 0; i < 3; i++) {
+        vec4 axis = lightTexel(light.row, first + i);
+        axes[i] = axis.xyz;
+        along[i] = alongAxis(axis, r);
+    }
+    vec3 p = transpose(along)[0], n = transpose(along)[1], inwards = transpose(along)[2];
+    vec4 coding = lightTexel(light.row, first + 4), place = lightTexel(light.row, first + 3);
     bool perspective = coding.y < 0.0;
 
     ShadowLookup s;
     s.density = place.xy / (perspective ? p.z : 1.0);
     s.texel = p.xy * s.density + place.zw;
-    mat3 axes = mat3(toMap);
     vec2 recession = perspective ? p.xy / p.z : vec2(0.0);
     s.shift = transpose(mat2x3((axes[0] - axes[2] * recession.x) * s.density.x,
                                (axes[1] - axes[2] * recession.y) * s.density.y));
+    s.inwards = (inwards.xy - inwards.z * recession) * s.density;
     s.border = coding.w - 1.0;
     s.lightSize = light.size;
     s.distance = p.z;
@@ -75,7 +96,7 @@ ShadowLookup lookUp(Incoming light, int slot, vec3 position, vec3 normal, float 
     // that all but touches a wall could end up behind the lifted plane, which would flip the test. So
     // "lifted" keeps at least a quarter of that height.
     float texel = 1.0 / min(s.density.x, s.density.y);
-    rounding += detailGap(texel);
+    float rounding = r.rounding + detailGap(texel);
     float lift = 0.5 * texel + rounding;
     float facing = min(perspective ? dot(n, p) : n.z, -1e-20);
     float lifted = min(facing + lift, 0.25 * facing);
@@ -115,26 +136,27 @@ void vote(inout Votes votes, ShadowLookup s, vec2 at, float plane, float weight)
     float stored = fetch(uAtlas, at).r - (s.depth + s.lift);
     bool shaded = stored < min(plane - s.lift, 0.0), clear = min(stored, plane) > -s.stride;
     bool inPlane = abs(stored - plane) < tolerance * s.lift, doubtful = !(shaded || clear);
-    votes.shaded += shaded ? weight : 0.0;
-    votes.lit += clear && !shaded ? weight : 0.0;
-    votes.inPlane += doubtful && inPlane ? weight : 0.0;
+    // Written as sums, these would all be put off to the end, with a register for each term.
+    votes.shaded = shaded ? votes.shaded + weight : votes.shaded;
+    votes.lit = clear && !shaded ? votes.lit + weight : votes.lit;
+    votes.inPlane = doubtful && inPlane ? votes.inPlane + weight : votes.inPlane;
     votes.other = votes.other || doubtful && !inPlane;
+}
+
+// spline returns the weight of the texel before, at or after a point that is some way across its own.
+float spline(int texel, float f) {
+    return texel < 0 ? 0.5 * (1.0 - f) * (1.0 - f) : texel > 0 ? 0.5 * f * f : 0.75 - (f - 0.5) * (f - 0.5);
 }
 
 // countVotes weighs 3 x 3 texels, so many apart, with a quadratic B-spline. That hides the texel grid.
 Votes countVotes(ShadowLookup s, vec2 apart) {
-    vec2 middle = floor(s.texel), f = s.texel - middle, before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f;
-    vec3 across = vec3(before.x, 1.0 - before.x - after.x, after.x);
-    vec3 up = vec3(before.y, 1.0 - before.y - after.y, after.y);
-    vec2 low = max(middle - apart, s.tile.xy), high = min(middle + apart, s.tile.zw);
-    vec3 columns = vec3(low.x, middle.x, high.x), rows = vec3(low.y, middle.y, high.y);
-    vec2 rise = apart * s.slope;
+    vec2 middle = floor(s.texel), f = s.texel - middle, rise = apart * s.slope;
     float plane = dot(0.5 - f, s.slope);
     Votes votes = Votes(0.0, 0.0, 0.0, false);
-    for (int y = 0; y < 3; y++) {
-        for (int x = 0; x < 3; x++) {
-            vote(votes, s, vec2(columns[x], rows[y]), plane + float(y - 1) * rise.y + float(x - 1) * rise.x,
-                 across[x] * up[y]);
+    for (int y = -1; y <= 1; y++) {
+        for (int x = -1; x <= 1; x++) {
+            vec2 at = clamp(middle + vec2(x, y) * apart, s.tile.xy, s.tile.zw);
+            vote(votes, s, at, plane + float(y) * rise.y + float(x) * rise.x, spline(x, f.x) * spline(y, f.y));
         }
     }
     return votes;

@@ -12,6 +12,7 @@
 void addLights(inout vec3 color, int word, uint lights, Surface s) {
     bool second = false;
     do {
+        s.toEye = toEye(s.position); // which is cheaper than keeping it
         Incoming light = incoming(32 * word + findLSB(lights), s.position);
         Choice choice = chooseMap(light, s.position);
         vec3 added = light.color * reflected(s, light.toLight) * (second ? choice.fade : 1.0 - choice.fade);
@@ -26,15 +27,16 @@ void addLights(inout vec3 color, int word, uint lights, Surface s) {
 out vec4 fragment;
 
 vec3 shade(Surface s) {
-    vec3 color = s.emissive + ambient(s);
-    ivec3 bins = findBins(s.position);
-    int word = 0;
+    float clearness = exp(-uHorizon.w * length(s.position));
+    vec3 color = mix(skyColor(-s.toEye), s.emissive + ambient(s), clearness);
+    color = uUnlit > 0.0 ? s.color.rgb : color;
+    s.clearness = uUnlit > 0.0 ? 0.0 : clearness;
+    int word = 0, bins = findBins(s.position);
     do {
         uint lights = reaching(bins, word, s.position, s.normal);
         if (lights != 0u) addLights(color, word, lights, s);
     } while (++word < uCounts.x);
-    color = mix(skyColor(-s.toEye), color, exp(-uHorizon.w * length(s.position)));
-    return encodeSRGB(uUnlit > 0.0 ? min(s.color.rgb, 1.0) : toneMap(color));
+    return encodeSRGB(uUnlit > 0.0 ? min(color, 1.0) : toneMap(color));
 }
 
 vec3 explain(Surface s) {
@@ -50,7 +52,7 @@ vec3 explain(Surface s) {
     vec3 tint = mix(slotColors[choice.slot], slotColors[choice.next], choice.fade);
 #ifdef VIEW_DENSITY
     // Green is a texel to a pixel; red is four pixels to a texel, and blue the reverse.
-    ShadowLookup lookup = lookUp(light, choice.slot, s.position, s.plane, 0.0);
+    ShadowLookup lookup = lookUp(light, choice.slot, receiver(light, s));
     float pixel = min(length(dFdx(vPosition)), length(dFdy(vPosition)));
     vec2 texel = lookup.texel, density = lookup.density;
     float ratio = clamp(0.5 * log2(pixel * min(density.x, density.y)), -1.0, 1.0);

@@ -43,8 +43,8 @@ const float grazing = 0.04;
 // line, from a foot within the first step. The centre is then hidden by it.
 bool behindWall(ShadowLookup lookup, Surface s) {
     const float leastTexels = 1.5, leastRise = 0.4, tolerance = 0.25, steepest = 0.7;
-    float texels = length(s.inwards) * min(lookup.density.x, lookup.density.y);
-    vec2 stride = lookup.shift * s.inwards * max(leastTexels / max(texels, 1e-6), 1.0);
+    float texels = s.stride * min(lookup.density.x, lookup.density.y);
+    vec2 stride = lookup.inwards * max(leastTexels / max(texels, 1e-6), 1.0);
     vec3 heights;
     for (int i = 0; i < 3; i++) {
         vec2 at = lookup.texel + stride * float(1 + 2 * i);
@@ -57,19 +57,14 @@ bool behindWall(ShadowLookup lookup, Surface s) {
            abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise;
 }
 
-// A Receiver is the point that a light is looked up for.
-struct Receiver {
-    vec3 position, normal;
-    bool curved;
-};
-
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
 // lit. Their own shadow would cut a stair-stepped edge across the shading. So a point on one is looked up
 // from the curved surface that the facet stands for, which is clear of the ball.
 Receiver receiver(Incoming light, Surface s) {
     float flatCosine = dot(s.plane, light.toLight);
     bool curved = flatCosine < grazing && dot(s.smoothed, light.toLight) > flatCosine + 1e-3;
-    return Receiver(curved ? s.position + s.smoothed * s.bulge : s.position, curved ? s.smoothed : s.plane, curved);
+    return Receiver(s.position, curved ? s.smoothed : s.plane, curved ? s.bulge : 0.0, s.rounding,
+                    towardsEye(s) * s.stride, curved);
 }
 
 bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }
@@ -79,7 +74,7 @@ float throughMap(Incoming light, Surface s, int slot) {
     Receiver r = receiver(light, s);
     if (shadowless(light)) return 1.0;
     if (!(dot(r.normal, light.toLight) > 0.0)) return 0.0;
-    ShadowLookup lookup = lookUp(light, slot, r.position, r.normal, s.rounding);
+    ShadowLookup lookup = lookUp(light, slot, r);
     if (!covers(lookup)) return 1.0;
 #ifdef MULTISAMPLED
     if (!r.curved && behindWall(lookup, s)) return 0.0;

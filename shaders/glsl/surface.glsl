@@ -21,10 +21,11 @@ struct Surface {
     float bulge;     // how far the curved surface that the triangle stands for lies above it
     vec3 toEye;
     vec3 across, up; // the steps along the triangle to the next pixels
-    vec3 inwards;    // a step of a pixel or so along it, towards the camera
+    float stride;    // the length of a step of a pixel or so along it, towards the camera
     vec4 color;
     vec3 emissive;
     float metallic, roughness, occlusion;
+    float clearness; // the share of its light that gets through the haze
 };
 
 #ifdef MAPPED
@@ -47,13 +48,19 @@ vec3 bump(vec3 normal, float side) {
 }
 #endif
 
-// inwards goes a pixel and a half on the screen, but not far along a surface that is seen edge on.
-vec3 inwards(Surface s) {
-    const float pixels = 1.5, longest = 4.0;
+// towardsEye returns the unit vector along the triangle that leads towards the camera, or zero.
+vec3 towardsEye(Surface s) {
     vec3 way = s.toEye - s.plane * dot(s.toEye, s.plane);
+    return way * inversesqrt(max(dot(way, way), 1e-12));
+}
+
+// stride goes a pixel and a half on the screen, but not far along a surface that is seen edge on.
+float stride(Surface s) {
+    const float pixels = 1.5, longest = 4.0;
+    vec3 way = towardsEye(s);
     vec2 onScreen = vec2(dot(cross(way, s.up), s.plane), dot(cross(s.across, way), s.plane));
-    return way * min(pixels * length(cross(s.across, s.up)) / max(length(onScreen), 1e-30),
-                     longest * min(length(s.across), length(s.up)) / max(length(way), 1e-6));
+    return min(pixels * length(cross(s.across, s.up)) / max(length(onScreen), 1e-30),
+               longest * min(length(s.across), length(s.up)));
 }
 
 // slide returns the step along the triangle from vPosition to where the pixel's own ray meets it. Clipping a vast
@@ -65,6 +72,8 @@ vec3 slide(Surface s) {
     return uForward.w > 0.0 && length(slip) < 16.0 * s.rounding ? slip : vec3(0.0);
 }
 
+vec3 toEye(vec3 position) { return uForward.w > 0.0 ? -normalize(position) : -uForward.xyz; }
+
 Surface findSurface() {
     Surface s;
     float side = gl_FrontFacing ? 1.0 : -1.0;
@@ -73,8 +82,8 @@ Surface findSurface() {
     s.plane = normalize(cross(normalize(s.across), normalize(s.up)));
     // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
-    s.toEye = uForward.w > 0.0 ? -normalize(vInside) : -uForward.xyz;
-    s.inwards = inwards(s);
+    s.toEye = toEye(vInside);
+    s.stride = stride(s);
     // A position is only as precise as the corners that it is mixed from, which on a vast ground are far off.
     s.rounding = 2e-6 * length(s.position) + 1.5e-7 * vRemote;
     s.position += slide(s);
@@ -86,7 +95,7 @@ Surface findSurface() {
     s.emissive = uEmissive;
     s.metallic = uMetallic;
     s.roughness = uRoughness;
-    s.occlusion = 1.0;
+    s.occlusion = s.clearness = 1.0;
 #ifdef MAPPED
     vec4 texel = texture(uMetallicRoughnessMap, mapUV(1));
     s.roughness *= texel.g;

@@ -1,0 +1,192 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/octree"
+)
+
+const (
+	// jobSize is about how many parts one job of an advance places.
+	jobSize = 256
+	// Every so many advances, the roster looks for rigs that it can leave alone.
+	reviewPeriod = 8
+)
+
+// A roster lists the rigInstances that an advance must visit, and divides them into jobs.
+//
+// One that cannot move rests until its actor is changed. One that moves within a known envelope may sleep, if the
+// scene is advanced lazily: its rows stay as they were, somewhere in the envelope. The renderer names each volume
+// before it culls that, and wakes the sleepers whose envelopes touch it. So it finds just what it would have.
+type roster struct {
+	listed []*rigInstance
+	jobs   [][]*rigInstance
+	stale  bool // jobs do not match listed
+
+	envelopes octree.Tree[*rigInstance]
+	changed   []*rigInstance // since their envelopes were worked out
+	sleepers  int            // that are not listed
+	woken     int            // the first of listed that has been woken, and not advanced
+	advances  uint32
+	want      func(*rigInstance) bool // is made once, so that a query does not allocate
+}
+
+// A turn is a rigInstance's place in the roster.
+type turn struct {
+	listed, asleep, changed bool
+	envelope                octree.Handle // zero if it cannot sleep
+	wanted                  uint32        // the advance in which it was last known to be needed
+}
+
+func (r *roster) list(p *rigInstance) {
+	if p.wanted = r.advances; !p.listed {
+		r.listed, r.stale, p.listed = append(r.listed, p), true, true
+		if p.asleep {
+			r.sleepers--
+		}
+	}
+}
+
+// enter lists a rig whose actor is new, or is about to change.
+func (r *roster) enter(p *rigInstance) {
+	if r.list(p); !p.changed {
+		r.changed, p.changed = append(r.changed, p), true
+	}
+}
+
+func (r *roster) remove(p *rigInstance) {
+	r.envelopes.Remove(p.envelope)
+	if p.asleep && !p.listed {
+		r.sleepers--
+	}
+	p.actor, p.turn, r.stale = nil, turn{}, true
+}
+
+// disturb readies an actor for a change. Until the next advance it must show the state that it had before.
+func (s *Scene) disturb(a *actor) {
+	for i := range a.rigInstances {
+		p := &a.rigInstances[i]
+		if p.rig.needsAdvancing() {
+			s.roster.enter(p)
+		}
+		if p.asleep {
+			s.advanceRig(p, &s.scratch)
+		}
+	}
+}
+
+func (r *rig) needsAdvancing() bool { return len(r.parts) > 0 || r.hasAttachments }
+
+// plays reports whether a rig's pose follows the time.
+func (p *rigInstance) plays() bool {
+	return len(p.rig.clips) > 0 && len(p.actor.Animation.Cues) > 0 && !p.actor.Animation.Paused
+}
+
+// maySleep reports whether a rig moves, but only within bounds that its clips give. Lights and cameras are always
+// needed.
+func (p *rigInstance) maySleep() bool {
+	return p.plays() && p.actor.Motion == nil && !p.actor.hidden && !p.rig.hasAttachments
+}
+
+// begin lists the jobs of an advance.
+func (r *roster) begin(s *Scene, lazily bool) {
+	if r.advances++; r.want == nil {
+		r.want = r.wake
+	}
+	for _, p := range r.changed {
+		if p.changed = false; p.actor != nil {
+			r.envelop(p)
+		}
+	}
+	if len(r.changed) > 0 || r.stale {
+		r.envelopes.Refit()
+	}
+	clear(r.changed)
+	r.changed = r.changed[:0]
+	if !lazily && r.sleepers > 0 {
+		r.envelopes.CullConvex(nil, r.want)
+	} else if r.advances%reviewPeriod == 0 {
+		r.review(s, lazily)
+	}
+	if r.stale {
+		r.listed = slices.DeleteFunc(r.listed, func(p *rigInstance) bool { return !p.listed })
+		r.divide(r.listed)
+		r.stale = false
+	}
+	r.woken = len(r.listed)
+}
+
+func (r *roster) envelop(p *rigInstance) {
+	box := geom.EmptyBox()
+	if p.maySleep() {
+		box = p.rig.envelope(&p.actor.Animation, p.actor.Model)
+		p.actor.Transform.Box(&box, &box)
+		box = box.Padded(1e-6 * (box.Min.Len() + box.Max.Len())) // for rounding
+	}
+	if box.Empty() || !finite(box.Min[:]...) || !finite(box.Max[:]...) {
+		r.envelopes.Remove(p.envelope)
+		p.envelope = octree.Handle{}
+	} else if !r.envelopes.Move(p.envelope, box) {
+		p.envelope = r.envelopes.Insert(box, p)
+	}
+}
+
+// review takes off the list what cannot move, and what no volume has touched for a while.
+func (r *roster) review(s *Scene, lazily bool) {
+	for _, p := range r.listed {
+		switch idle := r.advances - p.wanted; {
+		case !p.listed || p.asleep || !p.current || idle <= 2*reviewPeriod:
+		case p.actor.Motion == nil && !p.plays():
+			p.listed, r.stale = false, true
+		case lazily && p.envelope != octree.Handle{}:
+			p.listed, r.stale = false, true
+			r.sleepers++
+			s.setAsleep(p, true)
+		}
+	}
+}
+
+func (s *Scene) setAsleep(p *rigInstance, asleep bool) {
+	p.asleep = asleep
+	for _, id := range p.ids() {
+		if s.world.Keys[id] &^= world.Asleep; asleep {
+			s.world.Keys[id] |= world.Asleep
+		}
+	}
+}
+
+func (r *roster) wake(p *rigInstance) bool {
+	r.list(p)
+	return true
+}
+
+func (r *roster) divide(rigs []*rigInstance) {
+	r.jobs = r.jobs[:0]
+	first, size := 0, 0
+	for i, p := range rigs {
+		if size += 1 + len(p.rig.parts); size >= jobSize || i == len(rigs)-1 {
+			r.jobs, first, size = append(r.jobs, rigs[first:i+1]), i+1, 0
+		}
+	}
+}
+
+// Want notes that a volume is about to be culled. While nothing sleeps, it is enough to look now and then.
+func (s stepper) Want(planes []geom.Plane) {
+	if r := &s.roster; r.sleepers > 0 || r.advances%reviewPeriod == 0 {
+		r.envelopes.CullConvex(planes, r.want)
+	}
+}
+
+func (s stepper) Wake() int {
+	r := &s.roster
+	if r.woken == len(r.listed) {
+		return 0
+	}
+	r.divide(r.listed[r.woken:])
+	r.woken = len(r.listed)
+	return len(r.jobs)
+}
+
+func (s stepper) Envelope() geom.Box { return s.roster.envelopes.Bounds() }
