@@ -124,7 +124,7 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 		style.RayCutouts = r.trees.CutOuts()
 	}
 	r.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
-	return r.shadows.Begin(r.work.maps > 0)
+	return r.shadows.Begin(r.submitter, r.work.mapsOf)
 }
 
 // drawResult does the GL thread's part of a job.

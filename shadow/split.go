@@ -66,13 +66,20 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 	}
 	l.depths[l.count] = float64(far)
 	l.count++
+	// Cells in a row are mostly on one step. Summing each run first spares waiting for memory at every cell.
+	var weight, sum float32
+	step := 0
 	for cell, depth := range seen.Depths {
-		if depth > near && depth < far {
-			step, weight := min(max(rung(depth, shift)-first, 0), l.count-1), seen.weight(cell)
-			l.weight[step] += float64(weight)
-			l.middle[step] += float64(weight * depth)
+		if !(depth > near && depth < far) {
+			continue
 		}
+		if at := min(max(rung(depth, shift)-first, 0), l.count-1); at != step {
+			l.weight[step], l.middle[step] = l.weight[step]+float64(weight), l.middle[step]+float64(sum)
+			step, weight, sum = at, 0, 0
+		}
+		weight, sum = weight+seen.weight(cell), sum+seen.weight(cell)*depth
 	}
+	l.weight[step], l.middle[step] = l.weight[step]+float64(weight), l.middle[step]+float64(sum)
 	for step, weight := range l.weight[:l.count] {
 		if weight > 0 {
 			l.middle[step] /= weight

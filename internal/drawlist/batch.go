@@ -89,7 +89,7 @@ type tally struct {
 }
 
 func (b *batcher) newTally(instances int) (t tally) {
-	slots, most := b.batches, min(instances, b.batches)
+	slots, most := b.batches, min(instances, b.batches)+1
 	if slots > max(4*instances, 1024) {
 		slots = 1 << bits.Len(uint(2*instances-1)) // so that at most half of them fill
 		t.batches = b.scratch.Take(b.worker, slots)
@@ -101,19 +101,19 @@ func (b *batcher) newTally(instances int) (t tally) {
 }
 
 func (t *tally) count() {
-	counts, used := t.counts, t.used
+	counts, used, n := t.counts, t.used[:cap(t.used)], 0
 	for i, key := range t.keys {
 		slot := world.Key(key).Batch()
 		if t.batches != nil {
 			slot = t.find(slot)
 			t.keys[i] = uint32(world.BatchKey(slot) | world.Key(key)&world.NoReceive)
 		}
-		if counts[slot] == 0 {
-			used = append(used, slot)
-		}
-		counts[slot]++
+		// A branch on whether the slot is new would often be mispredicted.
+		count := counts[slot]
+		used[n], counts[slot] = slot, count+1
+		n += int((count - 1) >> 31)
 	}
-	t.used = used
+	t.used = used[:n]
 }
 
 // find returns the slot that a batch has, or else a free one for it.

@@ -195,18 +195,19 @@ func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
 // markSolids finds the draws of closed meshes that the light is outside. For a lamp that takes a look at each
 // box, which pays only if there are many texels or triangles to save.
 func (b *batcher) markSolids(draws []Draw, m *shadow.View) {
-	const largeTile = 256
+	const largeTile = 1024
 	if m.Perspective && m.Tile.Size < largeTile && b.flags&world.Detailed == 0 {
 		return
 	}
 	at := mgl32.Vec3{float32(m.Origin[0]), float32(m.Origin[1]), float32(m.Origin[2])}
 	lamp := geom.Box{Min: at, Max: at}
-	holdsLamp := func(in Instance) bool { return b.table.Bounds[in.ID].Contains(&lamp) }
 	for i := range draws {
 		d, key := &draws[i], world.BatchKey(draws[i].Batch)
 		mesh := b.details[key.Mesh()]
-		d.Solid = mesh != nil && mesh.Solid && key&world.Posed == 0 &&
-			!(m.Perspective && slices.ContainsFunc(b.list.Instances[d.First:][:d.Count], holdsLamp))
+		d.Solid = mesh != nil && mesh.Solid && key&world.Posed == 0
+		for k := d.First; k < d.First+d.Count && d.Solid && m.Perspective; k++ {
+			d.Solid = !b.table.Bounds[b.list.Instances[k].ID].Contains(&lamp)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -20,6 +21,7 @@ func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
 	ids, t := b.setOf(b.Candidates).list(b.scratch.Take(b.worker, n)), b.table
 	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
 	keys := t.Keys
+	prefetch.Each(keys, ids)
 	for _, id := range ids {
 		if keys[id]&world.Blended == 0 {
 			opaque = append(opaque, id)
@@ -48,8 +50,11 @@ func (b *batcher) setOf(lists [][]uint32) set {
 // list writes the ids in rising order.
 func (s set) list(dst []uint32) []uint32 {
 	n := 0
-	for i, word := range s {
-		for ; word != 0; word &= word - 1 {
+	for i := 0; i < len(s); i++ {
+		for i+4 < len(s) && s[i]|s[i+1]|s[i+2]|s[i+3] == 0 { // most of a large scene is out of view
+			i += 4
+		}
+		for word := s[i]; word != 0; word &= word - 1 {
 			dst[n] = uint32(32*i + bits.TrailingZeros32(word))
 			n++
 		}

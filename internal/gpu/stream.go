@@ -21,11 +21,14 @@ func (s *Stream) Reset() {
 	if s.name == 0 {
 		s.name, s.size = New(gl.GenBuffers), 1<<16
 	}
-	gl.BindBuffer(s.Target, s.name)
+	s.Bind()
 	gl.BufferData(s.Target, s.size, nil, gl.STREAM_DRAW)
 	stride := max(s.Stride, 1)
 	s.used = (FirstOffset + stride - 1) / stride * stride
 }
+
+// Bind binds the buffer.
+func (s *Stream) Bind() { gl.BindBuffer(s.Target, s.name) }
 
 // Append writes to the buffer, which must be bound, and returns where. To make room it may
 // drop what came before, so draw that first.

@@ -16,7 +16,7 @@ const (
 	// Of more, one in 2^sampleBits is looked up in the rough depths, to see whether testing them all would pay.
 	sampleBits = 4
 	// It does if this share of them seem hidden, or this many triangles for each.
-	worthShare, worthTriangles = 0.3, 16
+	worthShare, worthTriangles = 0.5, 32
 )
 
 // An occluder is an opaque instance that is large on the screen.

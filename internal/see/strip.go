@@ -13,9 +13,13 @@ import (
 
 const (
 	// smallCells is the half width, in cells, under which a box stands in for what it holds.
-	smallCells = 2.5
+	smallCells = 3.5
 	// tinyCells is the half width under which a thing is not drawn at all. Only its depth is noted.
 	tinyCells = 0.35
+	// Among more than this many things the shape of each matters less, so both of those grow, by up to crowdedScale.
+	crowded, crowdedScale = 96, 2.5
+	// occluderCells is the half width from which an opaque thing may be worth painting, to hide others.
+	occluderCells = 2.5
 	// How much of its box's width a thing is taken to fill. A character's box has room for its whole clip.
 	thingFill, characterFill = 0.7, 0.4
 	// sheetRatio is how many times wider than thick a box must be to count as flat.
@@ -42,10 +46,13 @@ func (k key) kind() kind                  { return kind(k & 3) }
 type strip struct {
 	lens
 	ids     []uint32
-	visible int // how many of them, from the first, may show
-	left    int // its first column
+	visible int        // how many of them, from the first, may show
+	left    int        // its first column
+	coarse  float32    // how many times smallCells and tinyCells it takes
+	tiny    [2]float32 // a box is if the sum of its sides is under the first times twice its depth, plus the second
 	cells   [rows][stripWidth]key
 
+	least, most      float64 // the nearness of the far and near planes
 	nearest, deepest float32
 	sheets           [2]float32 // how deep the two deepest reach
 	standing         octaves    // the depths of all else
@@ -64,6 +71,12 @@ type strip struct {
 func (s *strip) begin(l *lens, left int, ids []uint32, occluders []occluder) {
 	*s = strip{lens: *l, left: left, ids: ids, visible: len(ids), occluders: occluders[:0],
 		nearest: float32(math.Inf(1))}
+	s.least, s.most = float64(s.nearness(s.far)), float64(s.nearness(s.near))
+	s.coarse = mgl32.Clamp(float32(len(ids))/crowded, 1, crowdedScale)
+	sides := 3 * tinyCells * s.coarse / max(mgl32.Vec3(l.view[0:3]).Len(), mgl32.Vec3(l.view[4:7]).Len())
+	if s.tiny = [2]float32{sides, 0}; !l.perspective {
+		s.tiny = [2]float32{0, 2 * sides}
+	}
 }
 
 // An extent is a box in the lens's view.
@@ -83,8 +96,10 @@ func measure(m *geom.Affine, b *geom.Box, ox, oy, oz float32) extent {
 	}
 }
 
-func (s *strip) small(e *extent) bool {
-	limit := smallCells * s.w(e.z-e.halfZ)
+func (s *strip) small(e *extent) bool { return s.narrower(e, smallCells*s.coarse) }
+
+func (s *strip) narrower(e *extent, cells float32) bool {
+	limit := cells * s.w(e.z-e.halfZ)
 	return e.halfX < limit && e.halfY < limit
 }
 
@@ -100,48 +115,67 @@ func (s *strip) outside(e *extent) bool {
 		e.x+e.halfX < x0*w-abs(x0)*halfW || e.x-e.halfX > x1*w+abs(x1)*halfW
 }
 
-func (s *strip) draw(t *world.World, meshes []*scene.Mesh, clustered []clusters) {
-	// Most of a large scene is far off, so this loop does as little as it can for what is tiny.
-	const ahead = 16 // instances whose boxes are on their way
-	m, bounds, eye := &s.view, t.Bounds, s.eye.Position()
-	spanX, spanY, spanZ := abs(m[8]), abs(m[9]), abs(m[10])
-	tiny := tinyCells / max(mgl32.Vec3(m[0:3]).Len(), mgl32.Vec3(m[4:7]).Len())
-	for i, id := range s.ids {
-		if i%ahead == 0 && i+ahead < len(s.ids) {
-			prefetch.Each(bounds, s.ids[i+ahead:min(i+2*ahead, len(s.ids))])
-		}
-		box := &bounds[id]
-		x, y, z := (box.Max[0]-box.Min[0])/2, (box.Max[1]-box.Min[1])/2, (box.Max[2]-box.Min[2])/2
-		depth := m[8]*(box.Min[0]-eye[0]+x) + m[9]*(box.Min[1]-eye[1]+y) + m[10]*(box.Min[2]-eye[2]+z)
-		half := spanX*x + spanY*y + spanZ*z
-		if (x+y+z)/3 < tiny*s.w(depth-half) {
-			s.standing |= 1 << octave(depth)
-			s.nearest, s.deepest = lesser(s.nearest, depth-half), greater(s.deepest, depth+half)
-			continue
-		}
-		flags, e := t.Keys[id], measure(m, box, eye[0], eye[1], eye[2])
-		s.kind, s.sparse = solid, flags&world.Blended != 0
-		if flags&world.NoReceive != 0 {
-			s.kind = unshaded
-		}
-		switch {
-		case flags&world.Posed != 0:
-			s.stand(&e)
-			s.splat(&e, characterFill)
-		case s.small(&e):
-			s.stand(&e)
-			s.splat(&e, thingFill)
-		default:
-			material := meshes[flags.Mesh()].Material
-			s.classify(box, &e, material)
-			if d := t.Details[flags.Mesh()]; material.Alpha == scene.Opaque && len(s.occluders) < cap(s.occluders) {
-				s.occluders = append(s.occluders, occluder{e.z - e.halfZ, id})
-				s.hasPieces = s.hasPieces || d != nil && len(d.Pieces) > 0
-			}
-			s.drawMesh(&clustered[flags.Mesh()], &t.Transforms[id])
+func (s *strip) draw(w *world.World, meshes []*scene.Mesh, clustered []clusters) {
+	const ahead = 32 // instances whose boxes are on their way
+	var large [ahead]uint32
+	for first := 0; first < len(s.ids); first += ahead {
+		next := min(first+ahead, len(s.ids))
+		prefetch.Each(w.Bounds, s.ids[next:min(next+ahead, len(s.ids))])
+		for _, id := range s.skipTiny(w.Bounds, s.ids[first:next], large[:0]) {
+			s.drawInstance(w, id, meshes, clustered)
 		}
 	}
 	s.deepest = max(s.deepest, s.sheets[1]) // one sheet alone has nothing to fight with
+}
+
+// skipTiny notes the depths of what is tiny, and appends the rest to a list. Most of a large scene is far off,
+// so this loop does as little as it can. It works with twice each length.
+func (s *strip) skipTiny(bounds []geom.Box, ids, large []uint32) []uint32 {
+	m, eyeX, eyeY, eyeZ := &s.view, 2*s.eye[3], 2*s.eye[7], 2*s.eye[11]
+	spanX, spanY, spanZ := abs(m[8]), abs(m[9]), abs(m[10])
+	nearest, deepest, standing := 2*s.nearest, 2*s.deepest, octaves(0)
+	for _, id := range ids {
+		box := &bounds[id]
+		x, y, z := box.Max[0]-box.Min[0], box.Max[1]-box.Min[1], box.Max[2]-box.Min[2]
+		depth := m[8]*(box.Min[0]+box.Max[0]-eyeX) + m[9]*(box.Min[1]+box.Max[1]-eyeY) +
+			m[10]*(box.Min[2]+box.Max[2]-eyeZ)
+		half := spanX*x + spanY*y + spanZ*z
+		if !(x+y+z < s.tiny[0]*(depth-half)+s.tiny[1]) {
+			large = append(large, id)
+			continue
+		}
+		standing |= 1 << (octave(depth) & 63)
+		nearest, deepest = lesser(nearest, depth-half), greater(deepest, depth+half)
+	}
+	s.nearest, s.deepest, s.standing = nearest/2, deepest/2, s.standing|standing>>1
+	return large
+}
+
+func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, clustered []clusters) {
+	box, flags := &w.Bounds[id], w.Keys[id]
+	e := measure(&s.view, box, s.eye[3], s.eye[7], s.eye[11])
+	s.kind, s.sparse = solid, flags&world.Blended != 0
+	if flags&world.NoReceive != 0 {
+		s.kind = unshaded
+	}
+	if flags&world.Posed != 0 {
+		s.stand(&e)
+		s.splat(&e, characterFill)
+		return
+	}
+	if !s.narrower(&e, occluderCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque &&
+		len(s.occluders) < cap(s.occluders) {
+		d := w.Details[flags.Mesh()]
+		s.occluders, s.hasPieces = append(s.occluders, occluder{e.z - e.halfZ, id}), s.hasPieces || d != nil &&
+			len(d.Pieces) > 0
+	}
+	if s.small(&e) {
+		s.stand(&e)
+		s.splat(&e, thingFill)
+	} else {
+		s.classify(box, &e, meshes[flags.Mesh()].Material)
+		s.drawMesh(&clustered[flags.Mesh()], &w.Transforms[id])
+	}
 }
 
 // classify says what kind of surface a large instance has.
@@ -215,18 +249,10 @@ func (s *strip) splat(e *extent, fill float32) {
 	scale := 1 / s.w(depth)
 	x, y, halfX, halfY := e.x*scale, e.y*scale, e.halfX*fill*scale, e.halfY*fill*scale
 	bottom, top := centres(y-halfY, y+halfY, rows, 0, rows)
-	k := newKey(s.nearness(depth), s.kind)
+	nearness := float64(s.nearness(depth))
 	for row := bottom; row < top; row++ {
 		left, right := centres(x-halfX-Stagger(row), x+halfX-Stagger(row), columns, s.left, s.left+stripWidth)
-		for column := left; column < right; column++ {
-			s.put(column, row, k)
-		}
-	}
-}
-
-func (s *strip) put(column, row int, k key) {
-	if cell := &s.cells[row][column%stripWidth]; !s.sparse || (column+row)&1 == 0 {
-		*cell = max(*cell, k)
+		s.span(row, left, right, nearness, 0)
 	}
 }
 

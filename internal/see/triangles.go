@@ -97,17 +97,44 @@ func (s *strip) drawTriangle(v *[3]corner) {
 	if closest < s.nearest {
 		s.approach(closest, nearness, r)
 	}
-	least, most := float64(s.nearness(s.far)), float64(s.nearness(s.near))
+	var steps [3]float64 // the columns over which each edge function falls by 1
+	for k := range edges {
+		steps[k] = -1 / edges[k].a
+	}
 	for row := bottom; row < top; row++ {
 		x, y := float64(left)-(columns-1)/2.0+float64(Stagger(row)), float64(row)-(rows-1)/2.0
-		e0, e1, e2, n := edges[0].at(x, y), edges[1].at(x, y), edges[2].at(x, y), nearness.at(x, y)
-		for column := left; column < right; column++ {
-			if e0 >= 0 && e1 >= 0 && e2 >= 0 && n > least && n < most {
-				s.put(column, row, newKey(float32(n), s.kind))
-			} else if e0 < 0 && edges[0].a <= 0 || e1 < 0 && edges[1].a <= 0 || e2 < 0 && edges[2].a <= 0 {
-				break // the rest of the row is farther outside that edge
+		first, last := 0.0, float64(right-left-1) // the part of the row that is inside all three
+		for k := range edges {
+			switch e := edges[k].at(x, y); {
+			case edges[k].a > 0:
+				first = greater(first, e*steps[k])
+			case edges[k].a < 0:
+				last = lesser(last, e*steps[k])
+			case e < 0:
+				last = -1
 			}
-			e0, e1, e2, n = e0+edges[0].a, e1+edges[1].a, e2+edges[2].a, n+nearness.a
+		}
+		if !(first <= last) {
+			continue
+		}
+		from := int(first)
+		if float64(from) < first {
+			from++
+		}
+		s.span(row, left+from, left+int(last)+1, nearness.at(x+float64(from), y), nearness.a)
+	}
+}
+
+// span draws some columns of a row, whose nearness grows by a step from each to the next.
+func (s *strip) span(row, first, end int, nearness, step float64) {
+	cells, kind, stride := &s.cells[row], s.kind, 1
+	if s.sparse {
+		skip := (first + row) & 1
+		first, nearness, step, stride = first+skip, nearness+step*float64(skip), 2*step, 2
+	}
+	for column := first; column < end; column, nearness = column+stride, nearness+step {
+		if cell := &cells[uint(column)%stripWidth]; nearness > s.least && nearness < s.most {
+			*cell = max(*cell, newKey(float32(nearness), kind))
 		}
 	}
 }
@@ -127,14 +154,14 @@ func (s *strip) rejects(v *[3]corner) bool {
 type rectangle struct{ x0, x1, y0, y1 float32 }
 
 // lesser and greater are faster than min and max, which must look for NaNs.
-func lesser(a, b float32) float32 {
+func lesser[F float32 | float64](a, b F) F {
 	if b < a {
 		return b
 	}
 	return a
 }
 
-func greater(a, b float32) float32 {
+func greater[F float32 | float64](a, b F) F {
 	if b > a {
 		return b
 	}

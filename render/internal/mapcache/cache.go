@@ -38,7 +38,7 @@ type entry struct {
 
 // Steps are what brings a tile up to date, in order.
 type Steps struct {
-	DrawStill  bool // clear it and draw the still casters
+	DrawStill  bool // it has been cleared, and needs the still casters
 	Save       bool // copy it to the second atlas
 	Restore    bool // copy it from the second atlas
 	DrawMoving bool
@@ -74,6 +74,9 @@ func (c *Cache) Search(v *shadow.View, changed []geom.Box) cull.View {
 	e.whole, search.StillPlanes, search.NoStill = true, v.Volume, !e.stale
 	return search
 }
+
+// Stale reports whether Search found that a view's tile must be cleared.
+func (c *Cache) Stale(v *shadow.View) bool { return c.entryOf(v).stale }
 
 // Steps returns what to do to a view's tile. moving is a digest of the moving casters
 // that were found and of their state, and 0 if there are none.

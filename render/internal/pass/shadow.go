@@ -24,6 +24,7 @@ type Shadow struct {
 
 	size  int // of each half of the atlas
 	atlas depthImage
+	wiper wiper
 	still depthImage // made when a map first has both cached and moving casters
 }
 
@@ -62,9 +63,17 @@ func (p *Shadow) Resize(size int) {
 	}
 }
 
-// Begin starts a frame, which may need no map at all.
-func (p *Shadow) Begin(needed bool) error {
-	p.Counts = ShadowCounts{}
+// Begin starts a frame with the maps that the cache has been searched for, and clears those that are stale.
+func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
+	p.Counts, p.wiper.tiles = ShadowCounts{}, p.wiper.tiles[:0]
+	needed := false
+	for _, views := range maps {
+		for i := range views {
+			if needed = true; p.Cache.Stale(&views[i]) {
+				p.wiper.add(views[i].Tile, p.size)
+			}
+		}
+	}
 	if !needed {
 		return nil
 	}
@@ -76,11 +85,11 @@ func (p *Shadow) Begin(needed bool) error {
 	gpu.BindTable(glstate.AtlasUnit, 0)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, p.atlas.framebuffer)
 	gl.Enable(gl.DEPTH_TEST)
-	gl.DepthFunc(gl.LESS)
-	gl.CullFace(gl.FRONT) // a map is a mirror image
-	gl.Enable(gl.SCISSOR_TEST)
+	gl.CullFace(gl.FRONT)     // a map is a mirror image
 	gl.Enable(gl.DEPTH_CLAMP) // a caster in front of the near plane still casts
-	return nil
+	p.wiper.wipe(s, p.size)
+	gl.DepthFunc(gl.LESS)
+	return s.Err()
 }
 
 // Draw brings the maps of one light up to date.
@@ -122,11 +131,7 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 		s.Look(origin, &clip)
 		x, y, size := int32(v.Tile.X), int32(v.Tile.Y), int32(v.Tile.Size)
 		gl.Viewport(x, y, size, size)
-		gl.Scissor(x, y, size, size)
-		if w.DrawStill {
-			gl.Clear(gl.DEPTH_BUFFER_BIT)
-			s.Issue(w.before)
-		}
+		s.Issue(w.before)
 		if w.Save && p.still.texture == 0 {
 			if err := p.still.allocate(p.size, glstate.BinUnit); err != nil {
 				return err
@@ -153,7 +158,7 @@ func (p *Shadow) copy(to, from *depthImage, x, y, size int32) {
 
 // End binds the atlas for the passes that read it.
 func (p *Shadow) End() {
-	glstate.Disable(gl.SCISSOR_TEST, gl.DEPTH_CLAMP)
+	gl.Disable(gl.DEPTH_CLAMP)
 	gl.CullFace(gl.BACK)
 	gpu.BindTable(glstate.AtlasUnit, p.atlas.texture)
 }
@@ -161,6 +166,7 @@ func (p *Shadow) End() {
 // Free deletes the atlas.
 func (p *Shadow) Free() {
 	p.Cache.Forget()
+	p.wiper.free()
 	p.atlas.free()
 	p.still.free()
 }

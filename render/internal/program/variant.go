@@ -19,12 +19,13 @@ const (
 	Sky
 	Atlas
 	Line
+	Tile
 )
 
 func (f Files) names() (vertex, fragment string) {
 	names := [...][2]string{
 		Depth: {"depth", "depth"}, Main: {"main", "main"},
-		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Line: {"line", "line"},
+		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Line: {"line", "line"}, Tile: {"tile", "depth"},
 	}[f]
 	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
 }
@@ -92,7 +93,7 @@ func probes() []Variant {
 			Style{Filter: "hard", View: "shadow"}},
 		{Main, 0, Style{Filter: "pcf", View: "density"}}, {Main, 0, Style{Filter: "exact", RayCutouts: true}},
 		{Files: Depth, Features: allFeatures}, {Depth, Cutout,
-			Style{Filter: "exact"}}, {Files: Sky}, {Files: Atlas}, {Files: Line,
+			Style{Filter: "exact"}}, {Files: Sky}, {Files: Tile}, {Files: Atlas}, {Files: Line,
 			Style: Style{LogDepth: true}},
 	}
 }

@@ -241,6 +241,9 @@ func (s *Submitter) DrawFullScreen() {
 	s.issued.Calls++
 }
 
+// Resume binds the stream of instances again, after a pass has bound one of its own.
+func (s *Submitter) Resume() { s.instanceStream.Bind() }
+
 // Count adds a draw call that a pass made by itself.
 func (s *Submitter) Count() { s.issued.Calls++ }
 

@@ -1,0 +1,51 @@
+//go:build cgo
+
+package pass
+
+import (
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/render/internal/program"
+	"github.com/shadowpass/shadowpass/render/internal/submit"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+// A wiper clears many tiles of the atlas in one draw. To clear one behind a scissor, a driver saves all its state,
+// draws a quad and restores the state, which takes longer than the map's own draw.
+type wiper struct {
+	tiles  []mgl32.Vec4
+	array  uint32
+	stream gpu.Stream
+}
+
+// add lists a tile of an atlas whose halves have some side.
+func (w *wiper) add(t shadow.Tile, side int) {
+	x, y, size := float32(t.X)/float32(side)-1, 2*float32(t.Y)/float32(side)-1, float32(t.Size)/float32(side)
+	w.tiles = append(w.tiles, mgl32.Vec4{x, y, x + size, y + 2*size})
+}
+
+// wipe clears the listed tiles of the bound atlas. It leaves the depth test always passing.
+func (w *wiper) wipe(s *submit.Submitter, side int) {
+	if len(w.tiles) == 0 || s.Use(program.Variant{Files: program.Tile}) == nil {
+		return
+	}
+	if w.array == 0 {
+		w.array, w.stream.Target = gpu.New(gl.GenVertexArrays), gl.ARRAY_BUFFER
+	}
+	gl.BindVertexArray(w.array)
+	w.stream.Reset()
+	gl.EnableVertexAttribArray(0)
+	gl.VertexAttribDivisor(0, 1)
+	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, 0, uintptr(w.stream.Append(gpu.Data(w.tiles))))
+	gl.Viewport(0, 0, int32(2*side), int32(side))
+	gl.DepthFunc(gl.ALWAYS)
+	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(len(w.tiles)))
+	s.Resume()
+}
+
+func (w *wiper) free() {
+	w.stream.Free()
+	gpu.Free(gl.DeleteVertexArrays, &w.array)
+}
