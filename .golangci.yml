@@ -15,13 +15,14 @@ linters:
           files: ["**/geom/*.go", "**/internal/{clock,files,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
-          files: ["**/{octree,anim,shaders,internal/bvh,internal/jobs}/*.go", "!$test"]
+          files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/clock
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/simd
         floor2:
@@ -31,30 +32,38 @@ linters:
           allow:
             - github.com/shadowpass/shadowpass/anim
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/detail
+            - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/world
+            - github.com/shadowpass/shadowpass/octree
         floor3:
-          files: ["**/{shadow,internal/shading,internal/glsl}/*.go", "!$test"]
+          files: ["**/{shadow,internal/extent,internal/shading,internal/glsl}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/prefetch
+            - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/shaders
         floor4:
-          files: ["**/{cull,internal/drawlist,internal/exact,internal/gpu,internal/see}/*.go", "!$test"]
+          files: ["**/{cull,internal/drawlist,internal/exact,internal/gpu,internal/occlusion,internal/see}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/bvh
+            - github.com/shadowpass/shadowpass/internal/detail
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/occlusion
             - github.com/shadowpass/shadowpass/internal/prefetch
             - github.com/shadowpass/shadowpass/internal/shading
+            - github.com/shadowpass/shadowpass/internal/simd
             - github.com/shadowpass/shadowpass/internal/window
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/octree
@@ -67,12 +76,14 @@ linters:
           allow:
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/detail
             - github.com/shadowpass/shadowpass/internal/drawlist
             - github.com/shadowpass/shadowpass/internal/exact
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/gpu
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/occlusion
             - github.com/shadowpass/shadowpass/internal/see
             - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/world
@@ -88,6 +99,7 @@ linters:
             - github.com/shadowpass/shadowpass/anim
             - github.com/shadowpass/shadowpass/assets/internal
             - github.com/shadowpass/shadowpass/geom
+            - github.com/shadowpass/shadowpass/internal/extent
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/spline

@@ -10,7 +10,9 @@ import (
 )
 
 const (
-	maxBoundsWork = 1 << 22 // joints times samples, past which Bounds settles for BlendBounds
+	// maxBoundsWork is the joints times samples past which Bounds settles for BlendBounds. That is two minutes of
+	// a usual character, who by then has faced every way, so that sweeping would hardly be tighter.
+	maxBoundsWork = 1 << 18
 	maxHalvings   = 3
 	splineSamples = 8
 	roundingShare = 1e-4
@@ -19,7 +21,7 @@ const (
 // Bounds returns a model-space box that holds boxes[j], fixed to joint j, at every
 // moment of the clip, between keys too. There is a box for each joint, and it may be
 // empty. A skinned mesh stays inside if each joint's box holds the vertices that
-// the joint influences. It takes time in proportion to the clip, so keep the result.
+// the joint influences. It can take a tenth of a second, so keep the result.
 func (c *Clip) Bounds(boxes []geom.Box) geom.Box {
 	times := c.turningPoints()
 	if len(times)*c.skeleton.Len() > maxBoundsWork {
@@ -33,6 +35,7 @@ func (c *Clip) Bounds(boxes []geom.Box) geom.Box {
 		matrices: make([]geom.Affine, n),
 		reach:    make([]float32, n),
 		travel:   make([]float32, n),
+		times:    [2]float32{float32(math.NaN()), float32(math.NaN())},
 	}
 	for i := range s.poses {
 		s.poses[i].Portable = true // so that the bounds are the same on every CPU
@@ -74,6 +77,8 @@ type sweep struct {
 	boxes         []geom.Box
 	bounds        geom.Box
 	poses         [2]Pose
+	times         [2]float32  // of the poses
+	ends          [2]geom.Box // and their bounds
 	matrices      []geom.Affine
 	reach, travel []float32
 }
@@ -81,16 +86,15 @@ type sweep struct {
 // cover adds the motion between two times: the poses at both, padded by half the
 // longest path between them. It halves the interval while that is coarse.
 func (s *sweep) cover(from, to float32, halvings int) {
-	ends := geom.EmptyBox()
-	for i, t := range [2]float32{from, to} {
-		s.clip.Sample(&s.poses[i], t)
-		s.poses[i].Matrices(s.matrices, nil)
-		for joint := range s.boxes {
-			var box geom.Box
-			s.matrices[joint].Box(&box, &s.boxes[joint])
-			ends.Add(&box)
-		}
+	// One stretch mostly starts where the last ended, and it does not matter which pose is which.
+	if s.times[1] == from {
+		s.sample(0, to)
+	} else {
+		s.sample(0, from)
+		s.sample(1, to)
 	}
+	ends := s.ends[0]
+	ends.Add(&s.ends[1])
 	if ends.Empty() {
 		return
 	}
@@ -102,6 +106,20 @@ func (s *sweep) cover(from, to float32, halvings int) {
 		return
 	}
 	s.bounds.Add(&padded)
+}
+
+func (s *sweep) sample(i int, t float32) {
+	if s.times[i] == t {
+		return
+	}
+	s.times[i], s.ends[i] = t, geom.EmptyBox()
+	s.clip.Sample(&s.poses[i], t)
+	s.poses[i].Matrices(s.matrices, nil)
+	for joint := range s.boxes {
+		var box geom.Box
+		s.matrices[joint].Box(&box, &s.boxes[joint])
+		s.ends[i].Add(&box)
+	}
 }
 
 // longestPath bounds how far any point travels from one pose to the other, working

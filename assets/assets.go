@@ -97,7 +97,7 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 		err = s.decodeImages(ctx, o)
 	}
 	if err == nil {
-		err = s.furnish(ground, o.Bare)
+		err = s.furnish(ctx, ground, o.Bare)
 	}
 	if err == nil {
 		err = s.settleCasting()

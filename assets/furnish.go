@@ -1,6 +1,7 @@
 package assets
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,7 +15,7 @@ import (
 const groundSpan = 24
 
 // furnish adds what a scene needs in order to be seen.
-func (s *Stage) furnish(ground *scenefile.Ground, bare bool) (err error) {
+func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground, bare bool) (err error) {
 	s.Scene.Advance(0)
 	s.expose() // before a ground widens the scene
 	needsCamera := !bare && len(s.Scene.Cameras()) == 0
@@ -22,7 +23,10 @@ func (s *Stage) furnish(ground *scenefile.Ground, bare bool) (err error) {
 	if !needsCamera && !needsLight && ground == nil {
 		return nil
 	}
-	subject, all := s.measure()
+	subject, all := s.measure(ctx)
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	if needsCamera {
 		s.Notes = append(s.Notes, s.name+" has no camera, so one frames it")
 		_, err = s.Scene.AddCamera(frame(subject))
@@ -71,7 +75,7 @@ func (s *Stage) expose() {
 }
 
 // measure returns the bounds of the scene through its clips, and of the part worth looking at.
-func (s *Stage) measure() (subject, all geom.Box) {
+func (s *Stage) measure(ctx context.Context) (subject, all geom.Box) {
 	const moments, fewActors = 6, 64
 	var length float64
 	for i := 0; i < len(s.actors) && len(s.actors) <= fewActors; i++ { // many copies show every phase at once
@@ -80,7 +84,7 @@ func (s *Stage) measure() (subject, all geom.Box) {
 	subject, all = geom.EmptyBox(), geom.EmptyBox()
 	for i := 0; i == 0 || i < moments && length > 0; i++ {
 		s.Scene.Advance(length * float64(i) / moments)
-		part, whole := survey(s.Scene, 0)
+		part, whole := survey(ctx, s.Scene, 0)
 		subject.Add(&part)
 		all.Add(&whole)
 	}

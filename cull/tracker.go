@@ -14,6 +14,8 @@ import (
 const (
 	// settleFrames is how long an instance must keep still before it counts as still again.
 	settleFrames = 128
+	// settlePeriod is how often each instance is checked for that.
+	settlePeriod = 32
 	// leadFrames is how far ahead a moving instance's box in the index is padded, at its
 	// recent speed. Most frames then leave the index alone, and that part cannot be shared.
 	leadFrames = 32
@@ -55,6 +57,7 @@ type entry struct {
 	filed   uint32   // the frame in which it got that box
 	touched uint32   // the frame in which the instance last changed
 	layer   layer
+	odd     bool // the instance had world.Odd
 }
 
 // A chunk is what the last scan found of some entries. It fills a cache line.
@@ -88,7 +91,7 @@ func (k *tracker) behind() bool {
 func (k *tracker) follow(ctx context.Context, pool *jobs.Pool) error {
 	k.frame++
 	k.changed = k.changed[:0]
-	return k.catchUp(ctx, pool, k.frame%(settleFrames/4) == 0)
+	return k.catchUp(ctx, pool, true)
 }
 
 // catchUp is follow within a frame. If settling, it also looks for instances that have stopped.
@@ -96,8 +99,11 @@ func (k *tracker) catchUp(ctx context.Context, pool *jobs.Pool, settling bool) e
 	k.entries = lists.Extend(k.entries, len(k.table.Bounds))
 	k.chunks = lists.Extend(k.chunks, len(k.table.ChunkStamps))
 	k.dirty = slices.Grow(k.dirty[:0], len(k.chunks))
+	// A large scene is looked through a part at a time, so that no frame has to settle all of it.
+	part := max(len(k.chunks)/settlePeriod+1, 16)
+	first := int(k.frame%settlePeriod) * part
 	for i, stamp := range k.table.ChunkStamps {
-		if stamp > k.seen || settling && k.chunks[i].movers {
+		if stamp > k.seen || settling && i >= first && i < first+part && k.chunks[i].movers {
 			k.dirty = append(k.dirty, int32(i))
 		}
 	}
@@ -150,20 +156,22 @@ func (k *tracker) scan(job int, w *jobs.Worker) {
 func (k *tracker) refile(id uint32) refiling {
 	e := &k.entries[id]
 	r := refiling{id: id, from: e.layer, to: movingLayer, old: e.box, box: k.table.Bounds[id]}
-	settled := e.touched != k.frame
+	settled, key := e.touched != k.frame, k.table.Keys[id]
+	// One that takes the row of another has not moved there.
+	isNew := e.layer == absent || e.odd != (key&world.Odd != 0)
 	switch {
 	case r.box.Empty():
 		r.to = absent
-	case settled, e.layer == absent && k.table.Keys[id]&world.Animated == 0:
+	case settled, isNew && key&world.Animated == 0:
 		r.to = stillLayer
-	case e.layer == movingLayer:
+	case e.layer == movingLayer && !isNew:
 		// The padding is at least an eighth of the box's width, for something that only turns or
 		// sways, and at most a dozen widths, for something that has jumped.
 		size := r.box.Size()
 		speed := r.box.Center().Sub(e.box.Center()).Len() / float32(k.frame-e.filed)
 		r.box = r.box.Padded(min(max(leadFrames*speed, (size[0]+size[2])/16), 4*(size[0]+size[1]+size[2])))
 	}
-	e.layer, e.box, e.filed = r.to, r.box, k.frame
+	e.layer, e.box, e.filed, e.odd = r.to, r.box, k.frame, key&world.Odd != 0
 	return r
 }
 

@@ -134,10 +134,7 @@ func (t *instances) claim(number uint32, flags world.Key) uint32 {
 	if mesh.Material.Alpha == Blend {
 		flags |= world.Blended
 	}
-	if d := w.Details[number]; d != nil && len(d.Levels)+len(d.Pieces) > 1 {
-		flags |= world.Detailed
-	}
-	w.Keys[id] = world.MeshKey(number) | flags
+	w.Keys[id] = world.MeshKey(number) | flags | ^w.Keys[id]&world.Odd
 	t.meshUses[number].count++
 	t.rows[id].used = true
 	return id

@@ -12,6 +12,7 @@ import (
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/extent"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -60,8 +61,9 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 		Warnings: append([]string{}, stage.Warnings...),
 	}
 	bounds, materials := geom.EmptyBox(), map[*scene.Material]bool{}
+	finder := extent.NewFinder(s)
 	for surface := range s.Surfaces() {
-		box := surface.Bounds()
+		box := finder.Bounds(&surface)
 		bounds.Add(&box)
 		in.Instances++
 		in.Triangles += len(surface.Mesh.Indices) / 3

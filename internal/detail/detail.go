@@ -73,6 +73,9 @@ type Mesh struct {
 	Solid bool
 }
 
+// HasChoices reports whether there is more than one way to draw the mesh, which may be nil.
+func (m *Mesh) HasChoices() bool { return m != nil && len(m.Levels)+len(m.Pieces) > 1 }
+
 // A Run is some of a mesh's indices.
 type Run struct{ First, Count uint32 }
 

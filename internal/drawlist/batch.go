@@ -68,7 +68,7 @@ func (b *batcher) keepOrder(ids []uint32) []Draw {
 
 // detailed gives each instance of some draws its level, or its pieces.
 func (b *batcher) detailed(draws []Draw, v *viewpoint) []Draw {
-	if b.flags&world.Detailed == 0 {
+	if !b.choices {
 		return draws
 	}
 	b.pending = b.draws.Take(b.worker, 2*len(draws))[:0]

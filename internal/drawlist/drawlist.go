@@ -93,7 +93,8 @@ type Builder struct {
 	Frame
 	table   *world.Table
 	details []*detail.Mesh
-	batches int // more than any batch number
+	choices bool // some of them have levels or pieces
+	batches int  // more than any batch number
 	poser   *Poser
 	workers int
 	lists   []List // by job
@@ -114,6 +115,7 @@ func NewBuilder(pool *jobs.Pool, poser *Poser) *Builder {
 func (b *Builder) Begin(f Frame) {
 	w, meshes := f.Scene.World(world.Only{})
 	b.Frame, b.table, b.details, b.batches = f, &w.Table, w.Details, len(meshes)*world.BatchesPerMesh
+	b.choices = w.Choices > 0
 	b.poser.begin(w)
 	if count := len(f.Jobs); len(b.lists) < count {
 		b.lists = lists.Extend(b.lists, 2*count)
@@ -185,7 +187,7 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
 	draws := b.group(ids)
 	b.markSolids(draws, m)
-	if len(draws) > 0 && b.flags&world.Detailed != 0 {
+	if len(draws) > 0 && b.choices {
 		v.gauge = mapGauge(&m.Projection)
 		return b.detailed(draws, v)
 	}
@@ -196,7 +198,7 @@ func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
 // box, which pays only if there are many texels or triangles to save.
 func (b *batcher) markSolids(draws []Draw, m *shadow.View) {
 	const largeTile = 1024
-	if m.Perspective && m.Tile.Size < largeTile && b.flags&world.Detailed == 0 {
+	if m.Perspective && m.Tile.Size < largeTile && !b.choices {
 		return
 	}
 	at := mgl32.Vec3{float32(m.Origin[0]), float32(m.Origin[1]), float32(m.Origin[2])}
@@ -257,7 +259,7 @@ func (b *batcher) digest(ids []uint32, draws []Draw) (sum uint64) {
 	for _, id := range ids {
 		sum += detail.Mix(b.table.Stamps[id]<<32 ^ uint64(id))
 	}
-	for i := 0; i < len(draws) && b.flags&world.Detailed != 0; i++ {
+	for i := 0; i < len(draws) && b.choices; i++ {
 		if d := &draws[i]; d.Count == 1 {
 			run := detail.Mix(uint64(d.Indices.First)<<32 | uint64(d.Indices.Count))
 			sum += detail.Mix(run + uint64(b.list.Instances[d.First].ID))

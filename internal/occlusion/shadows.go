@@ -32,7 +32,13 @@ func (s *Sight) clip(box *geom.Box) (unseen bool) {
 
 // HidesSphere reports whether nothing can be seen in that part of a sphere which is inside some planes.
 func (s *Sight) HidesSphere(center mgl32.Vec3, radius float32, planes []geom.Plane) bool {
-	const halvings = 6
+	// Three halvings halve its width. Parts that are only a few cells wide would tell no more than the whole.
+	const mostHalvings, leastCells = 6, 4
+	depth := max(s.divisor[0]*(center.Sub(s.eye).Dot(s.axes[2])-radius)+s.divisor[1], 0)
+	halvings := 0
+	for width := radius * s.axes[1].Len(); halvings < mostHalvings && width > leastCells*depth; width /= 2 {
+		halvings += 3
+	}
 	return s.hidesPart(geom.Box{Min: center, Max: center}.Padded(radius), center, radius, planes, halvings)
 }
 

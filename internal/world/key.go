@@ -10,8 +10,8 @@ const (
 	Animated // expected to change every frame
 	OfActor  // it is one part of an actor
 	Blended
-	Detailed // its mesh has levels or pieces
-	Asleep   // it moves, but its row is left as it was while nothing looks at it
+	Asleep // it moves, but its row is left as it was while nothing looks at it
+	Odd    // its row has been given out an odd number of times
 	Mirrored
 	Posed   // a character's part
 	Skinned // and one with joint weights

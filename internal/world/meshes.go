@@ -9,6 +9,8 @@ import (
 // Meshes is what followers need to know of a scene's meshes, by number.
 type Meshes struct {
 	Details []*detail.Mesh // nil for a mesh that is not prepared
+	// Choices is how many of them have levels or pieces to choose from.
+	Choices int
 
 	changes []uint32 // the latest numbers that were given out or freed
 	dropped uint64   // how many came before those
@@ -19,7 +21,12 @@ func (m *Meshes) Renumber(number uint32, d *detail.Mesh) {
 	if int(number) == len(m.Details) {
 		m.Details = append(m.Details, nil)
 	}
-	m.Details[number] = d
+	if m.Details[number].HasChoices() {
+		m.Choices--
+	}
+	if m.Details[number] = d; d.HasChoices() {
+		m.Choices++
+	}
 	// A follower that is farther behind than this loses nothing by looking at every number.
 	if keep := len(m.Details) + 16; len(m.changes) > 2*keep {
 		m.dropped += uint64(len(m.changes) - keep)

@@ -94,7 +94,8 @@ func (f *Finder) Sky() (sky []int) {
 		}
 		i--
 	}
-	if len(sky) == 0 || !f.surrounds(sky, bounds) || !glows && (bounds.Size()[1] < skyHeight || f.isHall(sky, bounds)) {
+	if len(sky) == 0 || !glows && bounds.Size()[1] < skyHeight || !f.surrounds(sky, bounds) ||
+		!glows && f.isHall(sky, bounds) {
 		return nil
 	}
 	// A sky is seen from inside: a camera is there, or else its fronts face inwards.
