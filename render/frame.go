@@ -115,6 +115,6 @@ const (
 	// OptOcclusion is leaving out what is hidden, the lamps that light only that, and the casters that shade only that.
 	OptOcclusion
 	// OptLOD is drawing prepared meshes with fewer triangles, where that moves their surfaces by under a pixel in
-	// the picture, and by under three quarters of a texel in a map. [FilterExact] never does.
+	// the picture, and by under a third of a texel in a map. [FilterExact] never does.
 	OptLOD
 )

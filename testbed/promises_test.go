@@ -66,6 +66,7 @@ func TestPromisedJSONKeys(t *testing.T) {
 		"compare " + stillLife + small: score + under("lights", score+" light type"),
 		"bench --frames=1 --warmup=1 " + stillLife + small: "median_ms p99_ms gpu draw_calls shadow_draw_calls " +
 			"objects_drawn shadow_views shadow_views_drawn casters still_casters lights_visible lights_unshadowed " +
+			"objects_hidden triangles shadow_triangles " +
 			"characters_posed characters_untraced allocs_per_frame frames size quality filter cull cores renderer" +
 			under("stages", "advance.median_ms advance.p99_ms plan see shadows main finish"),
 		"bench --sweep --frames=1 --warmup=1 " + stillLife + small: under("sweep", "flags ratio median_ms"),

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// PixelError is the most that a level of detail may be out in the picture, in pixels.
-	PixelError = 1.0
-	// TexelError is the same for a map, in widths of a texel at that depth. lookup.glsl has it too.
-	TexelError = 0.75
+	// pixelError is the most that a level of detail may be out in the picture, in pixels.
+	pixelError = 1.0
+	// texelError is the same for a map, in widths of a texel at that depth. lookup.glsl has it too.
+	// Simplifying mostly thins things, and with more than this, light slips between two shadows that overlap.
+	texelError = 1.0 / 3
 )
 
 // A gauge says how large an error may be in one view.
@@ -31,7 +32,7 @@ func cameraGauge(c *scene.Camera, width, height int) gauge {
 	half := c.HalfHeight(1)
 	return gauge{
 		origin: c.Transform.Position(), axis: c.Transform.Axis(2).Mul(-1), perspective: c.Height == 0, picture: true,
-		error: float32(PixelError * 2 * half / float64(height)), half: float32(half),
+		error: float32(pixelError * 2 * half / float64(height)), half: float32(half),
 		corner: cosineAt(half*float64(width)/float64(height), half),
 	}
 }
@@ -39,7 +40,7 @@ func cameraGauge(c *scene.Camera, width, height int) gauge {
 // mapGauge depends only on the projection, so a map that is kept has the same levels as a fresh one.
 func mapGauge(p *shadow.Projection) gauge {
 	half := min(p.HalfSize[0], p.HalfSize[1])
-	g := gauge{perspective: p.Perspective, error: float32(TexelError * 2 * half / float64(p.Tile.Size)),
+	g := gauge{perspective: p.Perspective, error: float32(texelError * 2 * half / float64(p.Tile.Size)),
 		half: float32(half)}
 	for k := range g.origin {
 		g.origin[k], g.axis[k] = float32(p.Origin[k]), float32(p.Axes[2][k])

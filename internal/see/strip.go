@@ -13,13 +13,11 @@ import (
 
 const (
 	// smallCells is the half width, in cells, under which a box stands in for what it holds.
-	smallCells = 3.5
+	smallCells = 2.5
 	// tinyCells is the half width under which a thing is not drawn at all. Only its depth is noted.
 	tinyCells = 0.35
 	// Among more than this many things the shape of each matters less, so both of those grow, by up to crowdedScale.
-	crowded, crowdedScale = 96, 2.5
-	// occluderCells is the half width from which an opaque thing may be worth painting, to hide others.
-	occluderCells = 2.5
+	crowded, crowdedScale = 96, 3.5
 	// How much of its box's width a thing is taken to fill. A character's box has room for its whole clip.
 	thingFill, characterFill = 0.7, 0.4
 	// sheetRatio is how many times wider than thick a box must be to count as flat.
@@ -163,7 +161,7 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 		s.splat(&e, characterFill)
 		return
 	}
-	if !s.narrower(&e, occluderCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque &&
+	if !s.narrower(&e, smallCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque &&
 		len(s.occluders) < cap(s.occluders) {
 		d := w.Details[flags.Mesh()]
 		s.occluders, s.hasPieces = append(s.occluders, occluder{e.z - e.halfZ, id}), s.hasPieces || d != nil &&

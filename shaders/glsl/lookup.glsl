@@ -37,9 +37,9 @@ struct ShadowLookup {
 const float depthNoise = 2e-7;
 
 // detailGap returns how far the pixel's surface may be from its own image in a map, since each has a level of detail
-// of its own. The map's is out by up to 3/4 of a texel, if the mesh has one that is as fine as that.
+// of its own. The map's is out by up to a third of a texel, if the mesh has one that is as fine as that.
 float detailGap(float texel) {
-    float allowed = 0.75 * texel; // drawlist.TexelError
+    float allowed = texel / 3.0; // texelError in internal/drawlist
     return vDetail.x + (vDetail.y > 0.0 && allowed >= vDetail.y ? allowed : 0.0);
 }
 

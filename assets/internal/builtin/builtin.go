@@ -26,7 +26,7 @@ type Actor struct {
 // Build fills an empty scene with the one of a name from Names, and returns its figures. It passes
 // each mesh to prepare first.
 func Build(s *scene.Scene, name string, prepare func([]*scene.Mesh) error) ([]Actor, error) {
-	b := &builder{scene: s, prepare: prepare, prepared: map[*scene.Mesh]bool{}, random: rand.New(rand.NewPCG(7, 11))}
+	b := newBuilder(s, prepare)
 	map[string]func(){"demo": b.demo, "crowd": b.crowd, "level": b.level}[name]()
 	return b.figures, b.err
 }
@@ -39,6 +39,10 @@ type builder struct {
 	prepared map[*scene.Mesh]bool
 	figures  []Actor
 	err      error
+}
+
+func newBuilder(s *scene.Scene, prepare func([]*scene.Mesh) error) *builder {
+	return &builder{scene: s, random: rand.New(rand.NewPCG(7, 11)), prepare: prepare, prepared: map[*scene.Mesh]bool{}}
 }
 
 func (b *builder) check(h scene.Handle, err error) scene.Handle {

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"math/rand/v2"
 	"testing"
 
 	"github.com/shadowpass/shadowpass/scene"
@@ -27,7 +26,7 @@ func ankles(s *scene.Scene, t float64) (places []vec3) {
 // Some sliding is left because the lanes curve, and the clips go straight.
 func TestFeetHardlySlide(t *testing.T) {
 	const step, seconds, clearance = 1.0 / 60, 20, 0.004
-	b := &builder{scene: &scene.Scene{}, random: rand.New(rand.NewPCG(1, 2))}
+	b := newBuilder(&scene.Scene{}, func([]*scene.Mesh) error { return nil })
 	b.promenade()
 	if b.err != nil {
 		t.Fatal(b.err)

@@ -25,7 +25,7 @@ const (
 func (f Files) names() (vertex, fragment string) {
 	names := [...][2]string{
 		Depth: {"depth", "depth"}, Main: {"main", "main"},
-		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Line: {"line", "line"}, Tile: {"tile", "depth"},
+		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Line: {"line", "line"}, Tile: {"tile", "tile"},
 	}[f]
 	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
 }

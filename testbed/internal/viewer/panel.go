@@ -23,7 +23,9 @@ func (o *overlay) drawPanel(p *panel) float32 {
 	counters := [][2]string{
 		{"time", p.clock},
 		{"draw calls", fmt.Sprint(s.DrawCalls)},
-		{"objects", fmt.Sprintf("%d, %d posed", s.ObjectsDrawn, s.CharactersPosed)},
+		{"triangles", fmt.Sprint(s.Triangles)},
+		{"objects", fmt.Sprintf("%d, %d hidden", s.ObjectsDrawn, s.ObjectsHidden)},
+		{"posed", fmt.Sprint(s.CharactersPosed)},
 		{"lights", fmt.Sprintf("%d, %d unshadowed", s.LightsVisible, s.LightsUnshadowed)},
 		{"shadow maps", fmt.Sprintf("%d, %d redrawn", s.ShadowViews, s.ShadowViewsDrawn)},
 		{"casters", fmt.Sprint(s.Casters)},

@@ -3,6 +3,7 @@ package viewer
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -72,7 +73,7 @@ func realPath(path string) string {
 // await looks out for the file that a load failed to find, if that is why it failed.
 func (w *watcher) await(err error) {
 	w.missing = ""
-	if e, ok := errors.AsType[*files.Error](err); ok && !files.Exists(e.Path) {
+	if e, ok := errors.AsType[*files.Error](err); ok && errors.Is(e, fs.ErrNotExist) { // it may have come since
 		w.missing = e.Path
 	}
 }

@@ -1,0 +1,2 @@
+// A tile is cleared by its depth alone.
+void main() {}
