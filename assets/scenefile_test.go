@@ -9,6 +9,8 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/scene"
 )
 
 // everyKey is a version 1 file. It must keep loading to the same scene in every later release.
@@ -130,6 +132,29 @@ func TestAPathNeedsNoPositionAndANewClipKeepsThePhase(t *testing.T) {
 	if !sameBox(bounds, vec3{-1, 0, 0}, vec3{3, 1, 0}) ||
 		s.Lights()[0].Transform.Position() != (vec3{0, 1, 5}) {
 		t.Errorf("got %v and %v", bounds, s.Lights())
+	}
+}
+
+func TestEqualShapesAreOneMeshAndAllArePrepared(t *testing.T) {
+	const ball = "[[shape]]\ntype = 'sphere'\n"
+	dir := t.TempDir()
+	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	text := "version = 1\n" + ball + ball + ball + "color = 0.1\n[[model]]\nfile = 'c.glb'"
+	for _, unprepared := range []bool{false, true} {
+		s := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{Bare: true, Unprepared: unprepared}).Scene
+		w, meshes := s.World(world.Only{})
+		var balls []*scene.Mesh
+		for number, m := range meshes {
+			if m.Name == "lathe" {
+				balls = append(balls, m)
+			}
+			if (w.Details[number] == nil) != unprepared {
+				t.Errorf("mesh %q should have unprepared %v", m.Name, unprepared)
+			}
+		}
+		if len(balls) != 2 || &balls[0].Positions[0] != &balls[1].Positions[0] {
+			t.Errorf("three balls in two colours have %d meshes, or do not share their vertices", len(balls))
+		}
 	}
 }
 

@@ -168,7 +168,7 @@ func (k *tracker) refile(id uint32) refiling {
 		// The padding is at least an eighth of the box's width, for something that only turns or
 		// sways, and at most a dozen widths, for something that has jumped.
 		size := r.box.Size()
-		speed := r.box.Center().Sub(e.box.Center()).Len() / float32(k.frame-e.filed)
+		speed := r.box.Center().Sub(e.box.Center()).Len() / float32(max(k.frame-e.filed, 1))
 		r.box = r.box.Padded(min(max(leadFrames*speed, (size[0]+size[2])/16), 4*(size[0]+size[1]+size[2])))
 	}
 	e.layer, e.box, e.filed, e.odd = r.to, r.box, k.frame, key&world.Odd != 0

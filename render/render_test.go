@@ -35,6 +35,7 @@ func TestNoModeOrSwitchChangesThePicture(t *testing.T) {
 	}{
 		{cull.Serial, render.OptCache}, {cull.Pipelined, render.OptCache},
 		{0, render.OptTight}, {0, render.OptOctree}, {0, render.OptInstancing}, {0, render.OptSIMD},
+		{0, render.OptOcclusion},
 	} {
 		f.Cull, f.Disable = c.mode, c.off
 		got, _ := r.draw(s, f)

@@ -21,11 +21,11 @@ func (s *Scene) Advance(t float64) {
 type stepper struct{ *Scene }
 
 func (s stepper) Begin(t float64, lazily bool) int {
-	s.roster.begin(s.Scene, lazily)
 	s.time = t
 	if math.IsNaN(t - t) {
 		s.time = 0
 	}
+	s.roster.begin(s.Scene, lazily)
 	return len(s.roster.jobs)
 }
 

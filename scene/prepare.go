@@ -22,14 +22,19 @@ type preparation struct {
 // same, and share their memory. A mesh that has not been prepared is always drawn whole and in full. The loaders
 // in package assets prepare theirs.
 //
-// It takes a few microseconds a triangle. Any goroutine may call it, even while the mesh is being drawn. It fails
-// if the mesh is not valid or the context ends. Give the material its maps first: without one, texture
-// coordinates are not kept in place. If the copy's indices or positions are later changed, it is unprepared again.
+// It takes about ten microseconds a triangle. Any goroutine may call it, even while the mesh is being drawn. It fails
+// if the mesh is not valid or the context ends. If the copy's vertices are later changed, or its
+// material comes to show other attributes, it counts as unprepared. Triangles that overlap in one plane may
+// be drawn in another order, unless the material is blended.
 func (m *Mesh) Prepared(ctx context.Context) (*Mesh, error) {
 	if _, err := m.check(); err != nil {
 		return nil, err
 	}
-	built, err := detail.Build(ctx, m.source())
+	source := m.source()
+	if len(m.Influences) > 0 {
+		source.Weights = m.weights()
+	}
+	built, err := detail.Build(ctx, source)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +51,32 @@ func (m *Mesh) detail() *detail.Mesh {
 	return nil
 }
 
+// digest covers all that the detail was made from.
 func (m *Mesh) digest(seed maphash.Seed) uint64 {
-	ways := uint64(m.Material.Alpha) + uint64(len(m.Influences))<<8 + uint64(len(m.Targets))<<32
-	return maphash.Bytes(seed, bytesOf(m.Indices)) ^ maphash.Bytes(seed, bytesOf(m.Positions)) ^ ways
+	s := m.source()
+	lists := [][]byte{
+		bytesOf(s.Indices), bytesOf(s.Positions), bytesOf(s.Normals), bytesOf(s.Tangents), bytesOf(s.UV[0]),
+		bytesOf(s.UV[1]), bytesOf(s.Colors),
+	}
+	for _, set := range m.Influences {
+		lists = append(lists, bytesOf(set))
+	}
+	for _, offsets := range s.Morphs {
+		lists = append(lists, bytesOf(offsets))
+	}
+	sum := uint64(m.Material.Alpha)
+	for _, list := range lists {
+		sum = detail.Mix(sum + maphash.Bytes(seed, list))
+	}
+	return sum
 }
 
 func bytesOf[E any](s []E) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
 }
 
-// source leaves out the attributes that do not show, so that their seams do not hold the simplifier back.
+// source leaves out the attributes that do not show, so that their seams do not hold the simplifier back. It
+// has no weights, which take time to list.
 func (m *Mesh) source() *detail.Source {
 	t := m.Material
 	s := &detail.Source{
@@ -77,9 +98,6 @@ func (m *Mesh) source() *detail.Source {
 		if len(target.Positions) > 0 {
 			s.Morphs = append(s.Morphs, target.Positions)
 		}
-	}
-	if len(m.Influences) > 0 {
-		s.Weights = m.weights()
 	}
 	return s
 }

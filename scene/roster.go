@@ -30,6 +30,9 @@ type roster struct {
 	sleepers  int            // that are not listed
 	woken     int            // the first of listed that has been woken, and not advanced
 	advances  uint32
+	// eagerTime is that of the last advance that was not lazy. Whoever made it may still be culling, so
+	// nothing is put to sleep at that time.
+	eagerTime float64
 	want      func(*rigInstance) bool // is made once, so that a query does not allocate
 }
 
@@ -105,10 +108,13 @@ func (r *roster) begin(s *Scene, lazily bool) {
 	}
 	clear(r.changed)
 	r.changed = r.changed[:0]
+	if !lazily {
+		r.eagerTime = s.time
+	}
 	if !lazily && r.sleepers > 0 {
 		r.envelopes.CullConvex(nil, r.want)
 	} else if r.advances%reviewPeriod == 0 {
-		r.review(s, lazily)
+		r.review(s, s.time != r.eagerTime)
 	}
 	if r.stale {
 		r.listed = slices.DeleteFunc(r.listed, func(p *rigInstance) bool { return !p.listed })
@@ -134,13 +140,13 @@ func (r *roster) envelop(p *rigInstance) {
 }
 
 // review takes off the list what cannot move, and what no volume has touched for a while.
-func (r *roster) review(s *Scene, lazily bool) {
+func (r *roster) review(s *Scene, maySleep bool) {
 	for _, p := range r.listed {
 		switch idle := r.advances - p.wanted; {
 		case !p.listed || p.asleep || !p.current || idle <= 2*reviewPeriod:
 		case p.actor.Motion == nil && !p.plays():
 			p.listed, r.stale = false, true
-		case lazily && p.envelope != octree.Handle{}:
+		case maySleep && p.envelope != octree.Handle{}:
 			p.listed, r.stale = false, true
 			r.sleepers++
 			s.setAsleep(p, true)
@@ -153,6 +159,7 @@ func (s *Scene) setAsleep(p *rigInstance, asleep bool) {
 	for _, id := range p.ids() {
 		if s.world.Keys[id] &^= world.Asleep; asleep {
 			s.world.Keys[id] |= world.Asleep
+			s.world.Touch(id) // it will change when it wakes, so no kept map may count it as still
 		}
 	}
 }

@@ -101,7 +101,7 @@ type Piece struct {
 	Bounds geom.Box
 }
 
-// Build takes a few microseconds a triangle. It fails only if the context ends.
+// Build takes about ten microseconds a triangle. It fails only if the context ends.
 func Build(ctx context.Context, s *Source) (*Mesh, error) {
 	b := builder{Mesh: &Mesh{}, source: s, vertices: weld(s)}
 	if !s.deforms() && !s.Blended && !s.CutOut {

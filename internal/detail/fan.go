@@ -8,6 +8,7 @@ type fan struct {
 	sectors []sector
 	ring    []int32  // the places next to it
 	ends    [2]int32 // of those, the two along an open border; or none
+	shapes  []wedge  // of the sectors, once a collapse is measured
 	edges   []edge   // that it may collapse along, with the best guess first
 }
 
@@ -25,7 +26,7 @@ type edge struct {
 // gather fills in the fan round a place, and reports whether the place could move.
 func (z *simplifier) gather(u int32) bool {
 	f, at := &z.around, z.at[u]
-	f.center, f.sectors, f.edges = u, f.sectors[:0], f.edges[:0]
+	f.center, f.sectors, f.shapes, f.edges = u, f.sectors[:0], f.shapes[:0], f.edges[:0]
 	for link := &z.places[u].first; *link != none; {
 		corner := *link
 		if z.triangles[corner/3].gone {

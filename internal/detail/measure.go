@@ -1,7 +1,6 @@
 package detail
 
 import (
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -9,7 +8,9 @@ import (
 
 const (
 	// margin covers what measuring at a few points misses. A test holds it against many more.
-	margin = 1.1
+	margin = 1.35
+	// inherited is the share of an old triangle's error that adds to a new one's. Errors seldom line up in full.
+	inherited = 0.6
 	// leastTurn is the cosine of the most that a collapse may turn a triangle.
 	leastTurn = 0.2
 	// exact is the share of a mesh's size under which an error is only rounding.
@@ -23,6 +24,7 @@ const (
 type trial struct {
 	to     int32
 	facets []facet
+	slid   float32
 	Error
 }
 
@@ -32,6 +34,7 @@ type facet struct {
 	was      uint32 // the vertex at that corner
 	vertices [3]uint32
 	shape    wedge
+	drift    float32
 
 	witnesses [3]int32
 	distances [3]float32 // their squares, the greatest first
@@ -41,10 +44,11 @@ type facet struct {
 //
 // Its error of shape is the farthest that any of these points would be from the new triangles: the centre, the
 // middles of the edges that go, and the witnesses. Those are vertices of the source, so errors are not summed from
-// level to level. Each triangle keeps only its farthest few, which keeps the time linear.
+// level to level. Each triangle keeps only its farthest few, which keeps the time linear. The new
+// triangles are measured against the old too, or they could reach across a hollow.
 func (z *simplifier) measure(v int32) bool {
 	t, f := &z.trial, &z.around
-	t.to, t.facets, t.Error = v, t.facets[:0], Error{}
+	t.to, t.facets, t.slid, t.Error = v, t.facets[:0], 0, Error{}
 	for i := range f.sectors {
 		if s := &f.sectors[i]; s.left != v && s.right != v && !z.addFacet(s) {
 			return false
@@ -68,13 +72,44 @@ func (z *simplifier) measure(v int32) bool {
 	if f.ends[0] != none { // a border that bulges out is as wrong as one that gives way
 		square = max(square, squareToSegment(center, z.at[f.ends[0]], z.at[f.ends[1]]))
 	}
-	t.Shape = sqrt(square)
+	t.Shape = max(sqrt(square), z.measureDrift())
 	z.measureCharts()
+	var before float32
+	for i := range f.sectors {
+		before = max(before, z.triangles[f.sectors[i].corner/3].slid)
+	}
+	t.slid += inherited * before
+	t.Look = max(t.Look, t.slid)
 	if z.CutOut {
 		t.Shape = max(t.Shape, t.Look)
 	}
 	t.Shape, t.Look = z.rounded(t.Shape), z.rounded(max(t.Shape, t.Look))
 	return t.Look < infinity() // and not NaN
+}
+
+// measureDrift returns how far the middles of the new edges and triangles are from the source, by way of the old.
+func (z *simplifier) measureDrift() (most float32) {
+	f := &z.around
+	for _, s := range f.sectors[len(f.shapes):] {
+		f.shapes = append(f.shapes, wedge{})
+		f.shapes[len(f.shapes)-1].set(z.at[f.center], z.at[s.left], z.at[s.right])
+	}
+	for i := range z.trial.facets {
+		facet := &z.trial.facets[i]
+		w := &facet.shape
+		facet.drift = 0
+		for _, p := range [2]vec{w.a.add(w.ab.scale(0.5)), w.a.add(w.ab.add(w.ac).scale(1.0 / 3))} {
+			nearest, square := 0, infinity()
+			for k := range f.shapes {
+				if d := f.shapes[k].square(p, square); d < square {
+					nearest, square = k, d
+				}
+			}
+			facet.drift = max(facet.drift, sqrt(square)+inherited*z.triangles[f.sectors[nearest].corner/3].drift)
+		}
+		most = max(most, facet.drift)
+	}
+	return most
 }
 
 func (z *simplifier) rounded(distance float32) float32 {
@@ -92,9 +127,10 @@ func (z *simplifier) keepsTopology(v int32) bool {
 		return false
 	}
 	before, next := f.ring[(at+len(f.ring)-1)%len(f.ring)], f.ring[(at+1)%len(f.ring)]
-	if v == f.ends[0] {
+	switch v {
+	case f.ends[0]:
 		before = none
-	} else if v == f.ends[1] {
+	case f.ends[1]:
 		next = none
 	}
 	for corner := z.firstCorner(v); corner != none; corner = z.next[corner] {
@@ -185,9 +221,14 @@ func (t *trial) nearest(p vec, enough float32) (nearest *facet, square float32) 
 	return nearest, square
 }
 
-// witness hands a place to the facet nearest to it, and returns the square of its distance.
+// witness hands a place to the facet nearest to it, and returns the square of its distance in the worst pose.
 func (z *simplifier) witness(w int32) float32 {
 	f, square := z.trial.nearest(z.at[w], 0)
+	if z.deforms() {
+		shares := f.shape.shares(z.at[w])
+		posed := max(sqrt(square)+z.morphing(f, shares, uint32(w)), z.bending(f, shares, uint32(w)))
+		square = posed * posed
+	}
 	for i, d := 0, square; i < len(f.witnesses) && w != none; i++ {
 		if f.witnesses[i] == none || d > f.distances[i] {
 			f.witnesses[i], f.distances[i], w, d = w, d, f.witnesses[i], f.distances[i]
@@ -219,10 +260,7 @@ func (z *simplifier) measureCharts() {
 			t.Look = max(t.Look, sqrt(squareToSegment(center, z.at[s.left], z.at[s.right])))
 			continue
 		}
-		shares := nearest.shape.shares(center)
-		t.Look = max(t.Look, sqrt(square), z.slide(nearest, shares))
-		t.Shape = max(t.Shape, sqrt(square)*float32(min(len(z.Morphs), 1))+z.morphing(nearest, shares),
-			z.bending(nearest, shares))
+		t.Look, t.slid = max(t.Look, sqrt(square)), max(t.slid, z.slide(nearest, nearest.shape.shares(center)))
 	}
 }
 
@@ -259,59 +297,4 @@ func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
 		}
 	}
 	return distance
-}
-
-// bending returns how far the facet would be from its old vertex u, if any one joint turned by a right angle.
-//
-// A joint that turns by R about c moves a vertex p of weight w by w (R - I)(p - c). The facet's point moves by the
-// mix of what its corners do. With Σ for that mix, the two differ by (R - I) times
-//
-//	Σ w (p - u)  +  (Σ w - the weight of u)(u - c)
-//
-// and R - I stretches by √2. The pivot is not known here. It lies where weights change, so if u has a mix of
-// weights it is near u, and otherwise near a corner that has.
-func (z *simplifier) bending(f *facet, shares [3]float32) (distance float32) {
-	if len(z.Weights) == 0 {
-		return 0
-	}
-	weightOf := func(v uint32, joint uint16) (sum float32) {
-		for _, w := range z.Weights[v] {
-			if w.Joint == joint {
-				sum += w.Share
-			}
-		}
-		return sum
-	}
-	u := z.at[f.was]
-	for _, v := range [4]uint32{f.was, f.vertices[0], f.vertices[1], f.vertices[2]} {
-		for _, w := range z.Weights[v] {
-			own := weightOf(f.was, w.Joint)
-			var moment, pivot vec
-			var mixed, most float32
-			for k, corner := range f.vertices {
-				weight, offset := weightOf(corner, w.Joint), z.at[corner].sub(u)
-				moment, mixed = moment.add(offset.scale(shares[k]*weight)), mixed+shares[k]*weight
-				if change := shares[k] * abs(weight-own); change > most {
-					pivot, most = offset.scale(abs(2*own-1)), change
-				}
-			}
-			if most > 0 {
-				distance = max(distance, math.Sqrt2*max(moment.length(), moment.sub(pivot.scale(mixed-own)).length()))
-			}
-		}
-	}
-	return distance
-}
-
-// morphing returns how far the morph targets could part the facet from its old vertex, if they are unrelated.
-func (z *simplifier) morphing(f *facet, shares [3]float32) float32 {
-	var square float32
-	for _, offsets := range z.Morphs {
-		off := vecOf(&offsets[f.was])
-		for k, v := range f.vertices {
-			off = off.sub(vecOf(&offsets[v]).scale(shares[k]))
-		}
-		square += off.dot(off)
-	}
-	return sqrt(square)
 }

@@ -56,6 +56,8 @@ type place struct {
 type triangle struct {
 	// witnesses are places of the source that are gone, and that this triangle is nearest to; or none.
 	witnesses [3]int32
+	drift     float32 // about how far it lies from the source, at most
+	slid      float32 // and how far its attributes have slid
 	gone      bool
 }
 
@@ -207,7 +209,7 @@ func (z *simplifier) collapse() (gone int) {
 	from, to := &z.places[z.around.center], &z.places[t.to]
 	for i := range t.facets {
 		f := &t.facets[i]
-		z.corners[f.corner], z.triangles[f.corner/3].witnesses = f.vertices[0], f.witnesses
+		z.corners[f.corner], z.triangles[f.corner/3] = f.vertices[0], triangle{f.witnesses, f.drift, t.slid, false}
 		z.next[f.corner], to.first = to.first, f.corner
 	}
 	to.leaves = span{min(to.leaves.first, from.leaves.first), max(to.leaves.last, from.leaves.last)}

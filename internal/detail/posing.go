@@ -1,0 +1,58 @@
+package detail
+
+import "math"
+
+// bending returns how far the facet would be from an old vertex u, if any one joint turned by a right angle.
+//
+// A joint that turns by R about c moves a vertex p of weight w by w (R - I)(p - c). The facet's point moves by the
+// mix of what its corners do. With Σ for that mix, the two differ by (R - I) times
+//
+//	Σ w (p - u)  +  (Σ w - the weight of u)(u - c)
+//
+// and R - I stretches by √2. The pivot is not known here. It lies where weights change, so if u has a mix of
+// weights it is near u, and otherwise near a corner that has.
+func (z *simplifier) bending(f *facet, shares [3]float32, was uint32) (distance float32) {
+	if len(z.Weights) == 0 {
+		return 0
+	}
+	weightOf := func(v uint32, joint uint16) (sum float32) {
+		for _, w := range z.Weights[v] {
+			if w.Joint == joint {
+				sum += w.Share
+			}
+		}
+		return sum
+	}
+	u := z.at[was]
+	for _, v := range [4]uint32{was, f.vertices[0], f.vertices[1], f.vertices[2]} {
+		for _, w := range z.Weights[v] {
+			own := weightOf(was, w.Joint)
+			var moment, pivot vec
+			var mixed, most float32
+			for k, corner := range f.vertices {
+				weight, offset := weightOf(corner, w.Joint), z.at[corner].sub(u)
+				moment, mixed = moment.add(offset.scale(shares[k]*weight)), mixed+shares[k]*weight
+				if change := shares[k] * abs(weight-own); change > most {
+					pivot, most = offset.scale(abs(2*own-1)), change
+				}
+			}
+			if most > 0 {
+				distance = max(distance, math.Sqrt2*max(moment.length(), moment.sub(pivot.scale(mixed-own)).length()))
+			}
+		}
+	}
+	return distance
+}
+
+// morphing returns how far the morph targets could part the facet from an old vertex, if they are unrelated.
+func (z *simplifier) morphing(f *facet, shares [3]float32, was uint32) float32 {
+	var square float32
+	for _, offsets := range z.Morphs {
+		off := vecOf(&offsets[was])
+		for k, v := range f.vertices {
+			off = off.sub(vecOf(&offsets[v]).scale(shares[k]))
+		}
+		square += off.dot(off)
+	}
+	return sqrt(square)
+}
