@@ -1,6 +1,7 @@
 #!/bin/sh
 # Times shadowpass beside its peers, back to back, for the figures in docs/performance.md.
-# Each part may be named alone: frames, threads, cull, pose. Workloads and results go to out/bench.
+# Each part may be named alone: frames, ogre, streaming, threads, cull, pose. Workloads and results go to out/bench.
+# The ogre part needs micromamba, and runs only if it is named.
 set -eu
 cd "$(dirname "$0")/.."
 out=$PWD/out/bench peers=bench/peers
@@ -37,6 +38,22 @@ frames() {
 	GALLIUM_NOOP=1 GALLIUM_THREAD=0 bin/shadowdemo bench "$out/large.glb" --sweep --frames 100 --trace "$out/trace.json"
 }
 
+ogre() {
+	city medium 20000 32 && city street 20000 32 --street
+	for name in medium street; do
+		for threads in 0 2; do
+			printf '%s ogre %s\t' $name $threads
+			THREADS=$threads FRAMES=120 $peers/ogre_frame.sh "$out/$name.glb" noop
+		done
+		ours "$name" "$out/$name.glb"
+		printf '%s llvmpipe ogre\t' $name
+		FRAMES=5 WARMUP=3 $peers/ogre_frame.sh "$out/$name.glb" llvmpipe
+		NOOP=0 ours "$name llvmpipe" "$out/$name.glb" --msaa 1 --warmup 3 --frames 5
+	done
+}
+
+streaming() { GALLIUM_NOOP=1 GALLIUM_THREAD=0 go test ./render -run '^$' -bench Streaming -benchtime 3000x; }
+
 threads() {
 	city small 2000 8 && city deep 200000 32 --far 400
 	gcc -O2 -pthread $peers/cores.c -o bin/cores
@@ -57,7 +74,7 @@ cull() {
 
 pose() { go test ./anim -run '^$' -bench . -benchtime 0.3s; }
 
-[ $# -gt 0 ] || set -- frames threads cull pose
+[ $# -gt 0 ] || set -- frames streaming threads cull pose
 for part; do
 	$part >"$out/$part.txt"
 	cat "$out/$part.txt"

@@ -72,6 +72,29 @@ func TestOcclusionChangesNoPixel(t *testing.T) {
 	}
 }
 
+func TestAKeptMapHasTheCastersThatWereHidden(t *testing.T) {
+	r, l := newRig(t, render.Options{}), newLevel(t, 100, vec3{0, 1.7, 0}, vec3{0, 1, -12})
+	l.box(vec3{0, 1.5, -1}, vec3{3, 3, 0.1})
+	l.box(vec3{2, 2, -30}, vec3{2, 0.2, 2})
+	l.Put(l.AddLight(scene.Light{
+		Kind: scene.Spot, Intensity: 9000, OuterCone: 1, Range: 90, Transform: geom.LookAt(vec3{0, 50, -19},
+			vec3{0, 0, -20}),
+	}))
+	l.Camera.FOV, l.Camera.Transform[3] = 0.8, 1
+	var before render.Stats
+	for range 3 {
+		_, before = r.draw(l.Scene, l.frame)
+	}
+	l.Camera.Transform[3] = 1.6 // a step aside
+	got, after := r.draw(l.Scene, l.frame)
+	l.frame.Disable = render.OptCache
+	if want, _ := r.draw(l.Scene, l.frame); before.ObjectsHidden != 1 ||
+		after.ObjectsHidden > 0 ||
+		after.ShadowViewsDrawn == after.ShadowViews || differing(got, want, 0) > 0 {
+		t.Errorf("%.2f%% differs, with %+v and then %+v", 100*differing(got, want, 0), before, after)
+	}
+}
+
 func TestOnlyWhatReachesTheViewIsDrawn(t *testing.T) {
 	r, l := newRig(t, render.Options{}), newLevel(t, 100, vec3{0, 1.7, 0}, vec3{0, 1.7, -1})
 	l.frame.Disable = render.OptCache

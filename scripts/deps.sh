@@ -13,7 +13,7 @@ if command -v apt-get >/dev/null; then
 		libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 	case $job in
 	test) wanted="$wanted xvfb xauth xdotool glslang-tools gltfpack" ;;
-	bench) wanted="$wanted xvfb xauth python3 g++ libbullet-dev godot3-runner" ;;
+	bench) wanted="$wanted xvfb xauth python3 g++ libbullet-dev nlohmann-json3-dev godot3-runner" ;;
 	cross) wanted="qemu-user gcc-mingw-w64-x86-64 gltfpack" ;;
 	esac
 	missing=

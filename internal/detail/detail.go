@@ -91,8 +91,6 @@ func (e Error) atLeast(f Error) Error { return Error{max(e.Shape, f.Shape), max(
 type Level struct {
 	Run
 	Error // infinite for a piece that can only be drawn as its children
-	// Coarser is the least error of shape, above 0, in this level or a coarser one. It may be infinite.
-	Coarser float32
 }
 
 // A Piece is part of a mesh.
@@ -117,7 +115,6 @@ func Build(ctx context.Context, s *Source) (*Mesh, error) {
 		for len(b.Levels) < MaxLevels && b.addCoarser(ctx) { //revive:disable-line:empty-block
 		}
 	}
-	b.noteCoarser()
 	b.Indices = slices.Clone(b.Indices) // with no spare room
 	return b.Mesh, context.Cause(ctx)
 }
@@ -238,23 +235,4 @@ func (b *builder) addCoarser(ctx context.Context) bool {
 	}
 	b.simplifier.reduce(ctx, g, int(share*float64(len(g.triangles))))
 	return b.keepIfWorthIt()
-}
-
-func (b *builder) noteCoarser() {
-	note := func(l *Level, above float32) float32 {
-		if l.Coarser = above; l.Shape > 0 {
-			l.Coarser = min(l.Shape, above)
-		}
-		return l.Coarser
-	}
-	least, root := infinity(), infinity()
-	for i := len(b.Levels) - 1; i >= 0; i-- {
-		if least = note(&b.Levels[i], least); len(b.Pieces) > 0 && b.Levels[i].First > b.Pieces[1].First {
-			root = least
-		}
-	}
-	for i := 1; i < len(b.Pieces); i++ {
-		b.Pieces[0].Coarser = root
-		note(&b.Pieces[i].Level, b.Pieces[i/2].Coarser)
-	}
 }

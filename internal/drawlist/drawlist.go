@@ -3,12 +3,9 @@
 package drawlist
 
 import (
-	"slices"
-
-	"github.com/go-gl/mathgl/mgl32"
+	"math"
 
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/lists"
@@ -61,12 +58,16 @@ type Draw struct {
 // An Instance is one thing to draw.
 type Instance struct {
 	ID uint32
-	// Data has bit 0 set if no shadow falls on it. For a part of a character, the other
-	// bits are the index of its first matrix in the frame's palette.
+	// Data has bit 0 set if no shadow falls on it. For a part of a character, the next 22 bits are the index of its
+	// first matrix in the frame's palette. In the picture, the top nine are the error of its level in metres.
 	Data uint32
-	// In the picture, these are the error of its level and the level's Coarser, in metres, or 0 if it has none.
-	// Each is the top half of a float32.
-	Error, Coarser uint16
+}
+
+// setError rounds an error up to a float with three bits of fraction, and an exponent from -40 to 23.
+func (in *Instance) setError(metres float32) {
+	const dropped, leastExponent, shift = 20, 127 - 40, 23
+	code := int32((math.Float32bits(metres)+1<<dropped-1)>>dropped) - leastExponent<<3
+	in.Data = in.Data&(1<<shift-1) | uint32(min(max(code, 0), 511))<<shift
 }
 
 // What each worker keeps in its own cache. Larger needs are met from the arenas' shared blocks.
@@ -140,104 +141,6 @@ func (b *Builder) ForRays() cull.Stage { return raysStage{b} }
 // ForCamera returns the stage for the camera's job. That has no views, since what the camera sees is known by then.
 func (b *Builder) ForCamera() cull.Stage { return cameraStage{b} }
 
-type raysStage struct{ *Builder }
-
-func (s raysStage) Process(_ int, r *cull.Result) {
-	for i := 0; i < len(r.Views) && s.Sight != nil; i++ {
-		found, shadows := &r.Views[i], s.Sight.Of(&s.Maps[r.Job][i])
-		found.Still, found.Moving = s.dropUnseen(found.Still, &shadows), s.dropUnseen(found.Moving, &shadows)
-	}
-}
-
-// dropUnseen leaves out the casters whose shadows fall on nothing that can be seen.
-func (b *Builder) dropUnseen(ids []uint32, shadows *occlusion.Shadows) []uint32 {
-	if shadows.Sight == nil {
-		return ids
-	}
-	prefetch.Each(b.table.Bounds, ids)
-	return slices.DeleteFunc(ids, func(id uint32) bool { return shadows.Unseen(&b.table.Bounds[id]) })
-}
-
-type lightStage struct{ *Builder }
-
-func (s lightStage) Process(worker int, r *cull.Result) {
-	total := 0
-	for _, found := range r.Views {
-		total += len(found.Still) + len(found.Moving)
-	}
-	b := s.newBatcher(worker, len(r.Views), total)
-	for i, found := range r.Views {
-		search, m, draws := &s.Jobs[r.Job].Views[i], &s.Maps[r.Job][i], &b.list.Views[i]
-		v := viewpoint{planes: search.Planes}
-		if s.Sight != nil {
-			v.shadows = s.Sight.Of(m)
-		}
-		moving := s.dropUnseen(found.Moving, &v.shadows)
-		*draws = Draws{Moving: b.casters(moving, &v, m), MovingCount: len(moving)}
-		draws.Digest = b.digest(moving, draws.Moving)
-		if search.StillPlanes != nil { // they will be kept, so they must be right wherever the camera goes
-			v = viewpoint{planes: search.StillPlanes}
-		}
-		still := s.dropUnseen(found.Still, &v.shadows)
-		draws.Still, draws.StillCount = b.casters(still, &v, m), len(still)
-	}
-	s.finish(&b, r.Job)
-}
-
-func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
-	draws := b.group(ids)
-	b.markSolids(draws, m)
-	if len(draws) > 0 && b.choices {
-		v.gauge = mapGauge(&m.Projection)
-		return b.detailed(draws, v)
-	}
-	return draws
-}
-
-// markSolids finds the draws of closed meshes that the light is outside. For a lamp that takes a look at each
-// box, which pays only if there are many texels or triangles to save.
-func (b *batcher) markSolids(draws []Draw, m *shadow.View) {
-	const largeTile = 1024
-	if m.Perspective && m.Tile.Size < largeTile && !b.choices {
-		return
-	}
-	at := mgl32.Vec3{float32(m.Origin[0]), float32(m.Origin[1]), float32(m.Origin[2])}
-	lamp := geom.Box{Min: at, Max: at}
-	for i := range draws {
-		d, key := &draws[i], world.BatchKey(draws[i].Batch)
-		mesh := b.details[key.Mesh()]
-		d.Solid = mesh != nil && mesh.Solid && key&world.Posed == 0
-		for k := d.First; k < d.First+d.Count && d.Solid && m.Perspective; k++ {
-			d.Solid = !b.table.Bounds[b.list.Instances[k].ID].Contains(&lamp)
-		}
-	}
-}
-
-type cameraStage struct{ *Builder }
-
-func (s cameraStage) Process(worker int, r *cull.Result) {
-	total := 0
-	for _, ids := range s.Candidates {
-		total += len(ids)
-	}
-	b := s.newBatcher(worker, 1, total)
-	v := viewpoint{gauge: cameraGauge(s.Camera, s.Width, s.Height), planes: s.Plan.Frustum[:]}
-	var visible set
-	if s.Sight != nil {
-		v.buffer, visible = s.Sight.Buffer, b.setOf(s.Visible)
-	}
-	opaque, blended := b.order(total, visible)
-	draws := Draws{Opaque: b.group(opaque)}
-	if visible != nil {
-		draws.Hidden = b.dropHidden(draws.Opaque, visible)
-	}
-	draws.Blended = b.keepOrder(blended)
-	draws.Count = len(b.list.Instances)
-	draws.Opaque, draws.Blended = b.detailed(draws.Opaque, &v), b.detailed(draws.Blended, &v)
-	b.list.Views[0] = draws
-	s.finish(&b, r.Job)
-}
-
 func (b *Builder) newBatcher(worker, views, instances int) batcher {
 	b.scratch.Rewind(worker)
 	b.spare.Rewind(worker)
@@ -251,19 +154,4 @@ func (b *Builder) finish(done *batcher, job int) {
 		done.list.Poses = b.poser.claim(done.list.Instances)
 	}
 	b.lists[job] = done.list
-}
-
-// digest sums a hash of each instance and its version, and of the pieces that are drawn of it. So it does not
-// depend on their order.
-func (b *batcher) digest(ids []uint32, draws []Draw) (sum uint64) {
-	for _, id := range ids {
-		sum += detail.Mix(b.table.Stamps[id]<<32 ^ uint64(id))
-	}
-	for i := 0; i < len(draws) && b.choices; i++ {
-		if d := &draws[i]; d.Count == 1 {
-			run := detail.Mix(uint64(d.Indices.First)<<32 | uint64(d.Indices.Count))
-			sum += detail.Mix(run + uint64(b.list.Instances[d.First].ID))
-		}
-	}
-	return sum | uint64(min(len(ids), 1))
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// pixelError is the most that a level of detail may be out in the picture, in pixels.
 	pixelError = 1.0
-	// texelError is the same for a map, in widths of a texel at that depth. lookup.glsl has it too.
+	// texelError is the same for a map, in widths of a texel at that depth.
 	// Simplifying mostly thins things, and with more than this, light slips between two shadows that overlap.
 	texelError = 1.0 / 3
 )

@@ -1,8 +1,6 @@
 package drawlist
 
 import (
-	"math"
-
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/jobs"
@@ -52,19 +50,10 @@ func (b *batcher) choose(in *Instance, key world.Key, m *detail.Mesh, v *viewpoi
 	if large && len(m.Pieces) > 0 && key&world.Posed == 0 && m.Levels[level].Count > fewIndices {
 		return len(m.Levels)
 	}
-	b.noteSlack(in, &m.Levels[level], stretch, v)
-	return level
-}
-
-// noteSlack tells the shader how far the surface in the picture may be from that in a map.
-func (b *batcher) noteSlack(in *Instance, l *detail.Level, stretch float32, v *viewpoint) {
-	if v.picture && b.Simplify {
-		const roundUp = 1<<16 - 1
-		in.Error, in.Coarser = uint16((math.Float32bits(l.Shape*stretch)+roundUp)>>16), 0
-		if l.Coarser < math.MaxFloat32 {
-			in.Coarser = uint16(max(math.Float32bits(l.Coarser*stretch)>>16, 1))
-		}
+	if v.picture {
+		in.setError(m.Levels[level].Shape * stretch)
 	}
+	return level
 }
 
 // refine adds the draws for a run of one batch: one for each level in use, from the finest, and then the pieces.
@@ -126,7 +115,9 @@ func (b *batcher) addPieces(c *cutInstance, node int, v *viewpoint) {
 		return
 	}
 	in, d := b.list.Instances[c.draw.First], c.draw
-	b.noteSlack(&in, &piece.Level, c.stretch, v)
+	if v.picture {
+		in.setError(piece.Shape * c.stretch)
+	}
 	d.Indices = piece.Run
 	if n := len(b.pending); n > 0 {
 		last := &b.pending[n-1]

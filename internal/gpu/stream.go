@@ -11,7 +11,6 @@ import (
 // A Stream is a buffer that is filled afresh in every frame.
 type Stream struct {
 	Target     uint32
-	Stride     int // if set, is the size of what it holds, and offsets are multiples of it
 	name       uint32
 	size, used int
 }
@@ -23,8 +22,7 @@ func (s *Stream) Reset() {
 	}
 	s.Bind()
 	gl.BufferData(s.Target, s.size, nil, gl.STREAM_DRAW)
-	stride := max(s.Stride, 1)
-	s.used = (FirstOffset + stride - 1) / stride * stride
+	s.used = FirstOffset
 }
 
 // Bind binds the buffer.

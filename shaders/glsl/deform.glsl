@@ -2,8 +2,7 @@
 // scene.Surfaces does the same on the CPU.
 #include "table.glsl"
 
-// Its number; twice its palette index, plus 1 if it receives no shadow; and two errors, as drawlist.Instance has them.
-layout(location = 0) in uvec3 aInstance;
+layout(location = 0) in uvec2 aInstance; // its number and its data, as drawlist.Instance has them
 layout(location = 1) in vec3 aPosition;
 layout(location = 2) in vec3 aNormal;  // in 32767ths, or zero for none
 layout(location = 3) in vec4 aTangent; // likewise
@@ -52,7 +51,7 @@ void transform(inout Vertex v, mat3x4 m) {
 
 Vertex placeVertex() {
     Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0);
-    uint first = aInstance.y >> 1;
+    uint first = aInstance.y >> 1 & 0x3fffffu;
 #ifdef EXTRAS
     int extra = (gl_VertexID - uExtraLayout.x) * (3 * uExtraLayout.y + 2 * uExtraLayout.z);
     // The weights lie just before the matrices, twelve in the place of each.

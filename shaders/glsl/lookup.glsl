@@ -11,9 +11,9 @@
 //       # # #  .  /                            nearer the light than the point is, since a surface
 //       - - -.- -o  the point                  beyond it may bend up towards the light
 //
-// The lookup itself is never moved, so shadows stay attached to their casters.
+// The lift also covers the map's level of detail, which is out by a third of a texel at most. The picture's level
+// may be out by more, so that is added. The lookup itself is never moved, so shadows stay attached to their casters.
 #include "lights.glsl"
-#include "surface.glsl"
 
 uniform sampler2DRect uAtlas;
 
@@ -35,13 +35,6 @@ struct ShadowLookup {
 
 // The rounding of stored depths.
 const float depthNoise = 2e-7;
-
-// detailGap returns how far the pixel's surface may be from its own image in a map, since each has a level of detail
-// of its own. The map's is out by up to a third of a texel, if the mesh has one that is as fine as that.
-float detailGap(float texel) {
-    float allowed = texel / 3.0; // texelError in internal/drawlist
-    return vDetail.x + (vDetail.y > 0.0 && allowed >= vDetail.y ? allowed : 0.0);
-}
 
 // A Receiver is the point that a light is looked up for.
 struct Receiver {
@@ -95,9 +88,7 @@ ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     // 1 / z, so that is linear too. Here "facing" is n.p: minus the lamp's height over the plane. A lamp
     // that all but touches a wall could end up behind the lifted plane, which would flip the test. So
     // "lifted" keeps at least a quarter of that height.
-    float texel = 1.0 / min(s.density.x, s.density.y);
-    float rounding = r.rounding + detailGap(texel);
-    float lift = 0.5 * texel + rounding;
+    float texel = 1.0 / min(s.density.x, s.density.y), lift = 0.5 * texel + r.rounding;
     float facing = min(perspective ? dot(n, p) : n.z, -1e-20);
     float lifted = min(facing + lift, 0.25 * facing);
     s.depth = perspective ? 0.5 * (1.0 - depthNoise) + coding.y * facing / (lifted * p.z)
@@ -105,7 +96,7 @@ ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     s.slope = coding.y * n.xy / (place.xy * (perspective ? lifted : -facing));
 
     s.lift = (perspective ? 0.5 + coding.y / p.z : coding.y * p.z) - s.depth;
-    s.stride = (texel + rounding) * (perspective ? -coding.y / (p.z * p.z) : coding.y) + depthNoise;
+    s.stride = (texel + r.rounding) * (perspective ? -coding.y / (p.z * p.z) : coding.y) + depthNoise;
     return s;
 }
 

@@ -8,7 +8,7 @@ out float vRemote; // the distance of the vertex
 out vec4 vUV;
 out vec4 vColor;
 flat out float vReceives;
-flat out vec2 vDetail;
+flat out float vLevelError;
 #ifdef MAPPED
 out vec4 vTangent;
 #endif
@@ -27,7 +27,7 @@ void main() {
     vUV = aUV;
     vColor = aColor;
     vReceives = float(~aInstance.y & 1u);
-    vDetail = uintBitsToFloat(uvec2(aInstance.z << 16, aInstance.z & 0xffff0000u));
+    vLevelError = uintBitsToFloat(((aInstance.y >> 23) + (87u << 3)) << 20); // see drawlist.Instance
 #ifdef MAPPED
     vTangent = vec4(unitOrZero(v.tangent), v.handedness);
 #endif

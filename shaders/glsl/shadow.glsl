@@ -63,8 +63,8 @@ bool behindWall(ShadowLookup lookup, Surface s) {
 Receiver receiver(Incoming light, Surface s) {
     float flatCosine = dot(s.plane, light.toLight);
     bool curved = flatCosine < grazing && dot(s.smoothed, light.toLight) > flatCosine + 1e-3;
-    return Receiver(s.position, curved ? s.smoothed : s.plane, curved ? s.bulge : 0.0, s.rounding,
-                    towardsEye(s) * s.stride, curved);
+    return Receiver(s.position, curved ? s.smoothed : s.plane, curved ? s.bulge : 0.0,
+                    s.rounding + vLevelError, towardsEye(s) * s.stride, curved);
 }
 
 bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }

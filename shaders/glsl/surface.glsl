@@ -7,7 +7,7 @@ centroid in vec3 vInside; // the same, but never beyond the triangle's edge unde
 in vec4 vNormal;
 in float vRemote;
 flat in float vReceives;
-flat in vec2 vDetail; // in metres: the error of its level of detail, and the least that a map's may have; or 0
+flat in float vLevelError; // how far its level of detail may be from the true surface
 #ifdef MAPPED
 in vec4 vTangent;
 #endif

@@ -60,7 +60,7 @@ func New(driver *gpu.Driver, meshes *store.Store, set *shaders.Set) *Submitter {
 		store:          meshes,
 		indirect:       driver.Extensions["GL_ARB_multi_draw_indirect"] && driver.Extensions["GL_ARB_base_instance"],
 		software:       driver.Software,
-		instanceStream: gpu.Stream{Target: gl.ARRAY_BUFFER, Stride: instanceSize},
+		instanceStream: gpu.Stream{Target: gl.ARRAY_BUFFER},
 		commandStream:  gpu.Stream{Target: gl.DRAW_INDIRECT_BUFFER},
 		emptyArray:     gpu.New(gl.GenVertexArrays),
 		place:          &placement{},
@@ -156,7 +156,7 @@ func (s *Submitter) bind(b *bucket) {
 	s.use(b.program)
 	if s.bound == nil || s.bound.geometry != b.geometry {
 		b.geometry.Bind()
-		gl.VertexAttribIPointerWithOffset(0, 3, gl.UNSIGNED_INT, int32(instanceSize), 0)
+		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), 0)
 	}
 	if s.bound == nil || b.oneSided != s.bound.oneSided || b.mirrored != s.bound.mirrored {
 		glstate.Set(gl.CULL_FACE, b.oneSided)
@@ -211,7 +211,7 @@ func (s *Submitter) issueDirect(d command) {
 	for i := uint32(0); i < d.instances; i += step {
 		instances := uintptr(d.firstInstance+i) * uintptr(instanceSize)
 		indices := gpu.Offset(4 * int(d.firstIndex))
-		gl.VertexAttribIPointerWithOffset(0, 3, gl.UNSIGNED_INT, int32(instanceSize), instances)
+		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), instances)
 		gl.DrawElementsInstanced(gl.TRIANGLES, int32(d.indices), gl.UNSIGNED_INT, indices, int32(step))
 		s.issued.Calls++
 	}

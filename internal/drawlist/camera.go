@@ -5,9 +5,35 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
+
+type cameraStage struct{ *Builder }
+
+func (s cameraStage) Process(worker int, r *cull.Result) {
+	total := 0
+	for _, ids := range s.Candidates {
+		total += len(ids)
+	}
+	b := s.newBatcher(worker, 1, total)
+	v := viewpoint{gauge: cameraGauge(s.Camera, s.Width, s.Height), planes: s.Plan.Frustum[:]}
+	var visible set
+	if s.Sight != nil {
+		v.buffer, visible = s.Sight.Buffer, b.setOf(s.Visible)
+	}
+	opaque, blended := b.order(total, visible)
+	draws := Draws{Opaque: b.group(opaque)}
+	if visible != nil {
+		draws.Hidden = b.dropHidden(draws.Opaque, visible)
+	}
+	draws.Blended = b.keepOrder(blended)
+	draws.Count = len(b.list.Instances)
+	draws.Opaque, draws.Blended = b.detailed(draws.Opaque, &v), b.detailed(draws.Blended, &v)
+	b.list.Views[0] = draws
+	s.finish(&b, r.Job)
+}
 
 // A set has a bit for each id.
 type set []uint32
