@@ -119,6 +119,9 @@ func scatter(requests []request, left, side int, taken []uint64) {
 				home, _ := bits.Mul32(uint32(len(r.places)*r.light+slot)*golden, uint32(count))
 				place := int(home)
 				for taken[place*cells/64]>>(place*cells%64)&1 != 0 {
+					if taken[place*cells/64] == math.MaxUint64 && cells < 64 { // the rest of that word is taken too
+						place |= 64/cells - 1
+					}
 					place = (place + 1) & (count - 1)
 				}
 				for cell := place * cells; cell < (place+1)*cells; cell += 64 {

@@ -59,6 +59,9 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 }
 
 func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
+	if b.choices {
+		prefetch.Each(b.table.Transforms, ids)
+	}
 	draws := b.group(ids)
 	b.markSolids(draws, m)
 	if len(draws) > 0 && b.choices {

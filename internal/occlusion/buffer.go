@@ -108,30 +108,40 @@ func (b *Buffer) Hides(box *geom.Box) bool { return b.hides(box, 0, columns) }
 
 // hides is Hides for the columns from first to end.
 func (b *Buffer) hides(box *geom.Box, first, end int) bool {
+	var padded geom.Box
+	pad(&padded, box, b.slack)
+	hidden, _ := b.test(&padded, first, end)
+	return hidden
+}
+
+// pad is [geom.Box.Padded] with no copying.
+func pad(dst, src *geom.Box, margin float32) {
+	dst.Min[0], dst.Min[1], dst.Min[2] = src.Min[0]-margin, src.Min[1]-margin, src.Min[2]-margin
+	dst.Max[0], dst.Max[1], dst.Max[2] = src.Max[0]+margin, src.Max[1]+margin, src.Max[2]+margin
+}
+
+// test is hides for a box that has been padded. It cannot judge one that reaches the near plane.
+func (b *Buffer) test(box *geom.Box, first, end int) (hidden, judged bool) {
 	var f footprint
-	padded := geom.Box{
-		Min: mgl32.Vec3{box.Min[0] - b.slack, box.Min[1] - b.slack, box.Min[2] - b.slack},
-		Max: mgl32.Vec3{box.Max[0] + b.slack, box.Max[1] + b.slack, box.Max[2] + b.slack},
-	}
 	if b.vector {
-		projectAVX2(&b.projector, &padded, &f)
+		projectAVX2(&b.projector, box, &f)
 	} else {
-		project(&b.projector, &padded, &f)
+		project(&b.projector, box, &f)
 	}
 	depth := f.depth*b.scale - b.offset
 	if !(depth > b.near && f.left-f.minusRight+f.bottom-f.minusTop < math.MaxFloat32) {
-		return false
+		return false, false
 	}
 	left, right := cellsBetween(float64(f.left), float64(-f.minusRight), columns, first, end)
 	bottom, top := cellsBetween(float64(f.bottom), float64(-f.minusTop), rows, 0, rows)
 	if left >= right || bottom >= top {
-		return true
+		return true, true
 	}
 	cells, nearness := b.cells[bottom*columns+left:], float32(b.nearness(float64(depth)))
 	if b.vector {
-		return allNearerAVX2(&cells[0], right-left, top-bottom, nearness)
+		return allNearerAVX2(&cells[0], right-left, top-bottom, nearness), true
 	}
-	return allNearer(cells, right-left, top-bottom, nearness)
+	return allNearer(cells, right-left, top-bottom, nearness), true
 }
 
 // nearness is never under 0, so an empty cell hides nothing.

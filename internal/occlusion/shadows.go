@@ -25,9 +25,13 @@ func NewSight(b *Buffer, frustum []geom.Plane, bounds geom.Box) Sight {
 // clip cuts a box down to the scene's bounds, and reports whether nothing in what is left can be seen.
 func (s *Sight) clip(box *geom.Box) (unseen bool) {
 	for k := range 3 {
-		box.Min[k], box.Max[k] = greater(box.Min[k], s.bounds.Min[k]), lesser(box.Max[k], s.bounds.Max[k])
+		lo, hi := greater(box.Min[k], s.bounds.Min[k]), lesser(box.Max[k], s.bounds.Max[k])
+		if box.Min[k], box.Max[k] = lo, hi; lo > hi {
+			return true
+		}
 	}
-	return box.Empty() || s.Hides(box) || box.Outside(s.frustum)
+	hidden, judged := s.test(box, 0, columns)
+	return hidden || !judged && box.Outside(s.frustum)
 }
 
 // HidesSphere reports whether nothing can be seen in that part of a sphere which is inside some planes.
@@ -39,11 +43,11 @@ func (s *Sight) HidesSphere(center mgl32.Vec3, radius float32, planes []geom.Pla
 	for width := radius * s.axes[1].Len(); halvings < mostHalvings && width > leastCells*depth; width /= 2 {
 		halvings += 3
 	}
-	return s.hidesPart(geom.Box{Min: center, Max: center}.Padded(radius), center, radius, planes, halvings)
+	return s.hidesPart(geom.Box{Min: center, Max: center}.Padded(radius+s.slack), center, radius, planes, halvings)
 }
 
 func (s *Sight) hidesPart(box geom.Box, center mgl32.Vec3, radius float32, planes []geom.Plane, halvings int) bool {
-	if box.Outside(planes) || distance(&box, center) > radius || s.clip(&box) {
+	if box.Outside(planes) || distance(&box, &center) > radius || s.clip(&box) {
 		return true
 	}
 	size, axis := box.Size(), 0
@@ -59,7 +63,7 @@ func (s *Sight) hidesPart(box geom.Box, center mgl32.Vec3, radius float32, plane
 		s.hidesPart(high, center, radius, planes, halvings-1)
 }
 
-func distance(box *geom.Box, p mgl32.Vec3) float32 {
+func distance(box *geom.Box, p *mgl32.Vec3) float32 {
 	var square float32
 	for k := range p {
 		gap := greater(greater(box.Min[k]-p[k], p[k]-box.Max[k]), 0)
@@ -92,7 +96,10 @@ func (s *Sight) Of(v *shadow.View) Shadows {
 }
 
 // A sweep is a box that moves and grows: at time t each side has gone t times its speed.
-type sweep struct{ start, speed geom.Box }
+type sweep struct {
+	start, speed geom.Box
+	brief        float32 // the time in which it goes about its own length. Halving a stretch that short gains little.
+}
 
 // Unseen reports whether the shadow of whatever is in a box falls on nothing that can be seen.
 //
@@ -104,13 +111,23 @@ type sweep struct{ start, speed geom.Box }
 func (m *Shadows) Unseen(box *geom.Box) bool {
 	var s sweep
 	var end float32
+	x, y, z := box.Max[0]-box.Min[0], box.Max[1]-box.Min[1], box.Max[2]-box.Min[2]
+	diagonal := float32(math.Sqrt(float64(x*x + y*y + z*z)))
 	if m.perspective {
-		s.start = box.Padded(m.margin*(distance(box, m.origin)+box.Size().Len()) + m.slack)
-		s.speed = geom.Box{Min: s.start.Min.Sub(m.origin), Max: s.start.Max.Sub(m.origin)}
-		end = m.far/distance(&s.start, m.origin) - 1
+		gap := distance(box, &m.origin)
+		margin := m.margin*(gap+diagonal) + m.slack
+		pad(&s.start, box, margin)
+		for k, o := range &m.origin {
+			s.speed.Min[k], s.speed.Max[k] = s.start.Min[k]-o, s.start.Max[k]-o
+		}
+		const cornerRatio = 1.733 // a padded corner moves this much farther than the sides
+		end, s.brief = m.far/greater(gap-cornerRatio*margin, 0)-1, diagonal/(gap+diagonal)
 	} else {
-		s.start, s.speed = box.Padded(m.margin+m.slack), geom.Box{Min: m.axis, Max: m.axis}
-		end = m.far - s.start.Center().Sub(m.origin).Dot(m.axis) + s.start.Size().Len()/2
+		pad(&s.start, box, m.margin+m.slack)
+		s.speed.Min, s.speed.Max, s.brief, end = m.axis, m.axis, diagonal, m.far
+		for k, a := range &m.axis {
+			end -= lesser(a*(s.start.Min[k]-m.origin[k]), a*(s.start.Max[k]-m.origin[k]))
+		}
 	}
 	for k := range 3 {
 		if speed := s.speed.Max[k]; speed < 0 {
@@ -130,6 +147,6 @@ func (m *Shadows) unseenBetween(s *sweep, from, to float32, halvings int) bool {
 		box.Max[k] = s.start.Max[k] + greater(from*s.speed.Max[k], to*s.speed.Max[k])
 	}
 	middle := (from + to) / 2
-	return m.clip(&box) || halvings > 0 && m.unseenBetween(s, from, middle, halvings-1) &&
+	return m.clip(&box) || halvings > 0 && to-from > s.brief && m.unseenBetween(s, from, middle, halvings-1) &&
 		m.unseenBetween(s, middle, to, halvings-1)
 }

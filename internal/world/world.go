@@ -116,7 +116,9 @@ func (t *Table) Touch(id uint32) {
 // Stretch returns at least the most by which a transform lengthens anything, and just that if it does not shear.
 // It is Gershgorin's bound on the eigenvalues of the columns' dot products.
 func Stretch(a *geom.Affine) float32 {
-	dot := func(i, j int) float32 { return a[i]*a[j] + a[4+i]*a[4+j] + a[8+i]*a[8+j] }
-	xy, yz, zx := mgl32.Abs(dot(0, 1)), mgl32.Abs(dot(1, 2)), mgl32.Abs(dot(2, 0))
-	return float32(math.Sqrt(float64(max(dot(0, 0)+xy+zx, dot(1, 1)+xy+yz, dot(2, 2)+yz+zx))))
+	abs := func(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+	xx, yy, zz := a[0]*a[0]+a[4]*a[4]+a[8]*a[8], a[1]*a[1]+a[5]*a[5]+a[9]*a[9], a[2]*a[2]+a[6]*a[6]+a[10]*a[10]
+	xy, yz := abs(a[0]*a[1]+a[4]*a[5]+a[8]*a[9]), abs(a[1]*a[2]+a[5]*a[6]+a[9]*a[10])
+	zx := abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
+	return float32(math.Sqrt(float64(max(xx+xy+zx, yy+xy+yz, zz+yz+zx))))
 }
