@@ -149,12 +149,7 @@ func (c *Culler) step(ctx context.Context, t float64) error {
 func (c *Culler) wake(ctx context.Context, list []Job) error {
 	for i := range list {
 		for k := range list[i].Views {
-			v := &list[i].Views[k]
-			if v.StillPlanes != nil { // a kept map must not hold anything that could change unnoticed
-				c.stepper.Want(v.StillPlanes)
-			} else {
-				c.stepper.Want(v.Planes)
-			}
+			c.stepper.Want(list[i].Views[k].Planes) // a sleeper never counts as still
 		}
 	}
 	count := c.stepper.Wake()

@@ -162,7 +162,7 @@ func (k *tracker) refile(id uint32) refiling {
 	switch {
 	case r.box.Empty():
 		r.to = absent
-	case settled, isNew && key&world.Animated == 0:
+	case settled, isNew && key&(world.Animated|world.Asleep) == 0:
 		r.to = stillLayer
 	case e.layer == movingLayer && !isNew:
 		// The padding is at least an eighth of the box's width, for something that only turns or

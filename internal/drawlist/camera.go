@@ -2,6 +2,7 @@ package drawlist
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -44,7 +45,7 @@ func (s set) has(id uint32) bool { return s[id/32]>>(id%32)&1 != 0 }
 // Of two coplanar surfaces the later shows, so the order must not depend on the index's history. Nor may it
 // depend on what is hidden, so the opaque ones that are stay in the list until they have been grouped.
 func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
-	ids, t := b.setOf(b.Candidates).list(b.scratch.Take(b.worker, n)), b.table
+	ids, t := b.setOf(b.Candidates).list(b.scratch.Take(b.worker, n+1)), b.table
 	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
 	keys := t.Keys
 	prefetch.Each(keys, ids)
@@ -73,14 +74,14 @@ func (b *batcher) setOf(lists [][]uint32) set {
 	return s
 }
 
-// list writes the ids in rising order.
+// list writes the ids in rising order. dst must have room for one more.
 func (s set) list(dst []uint32) []uint32 {
 	n := 0
-	for i := 0; i < len(s); i++ {
-		for i+4 < len(s) && s[i]|s[i+1]|s[i+2]|s[i+3] == 0 { // most of a large scene is out of view
-			i += 4
-		}
-		for word := s[i]; word != 0; word &= word - 1 {
+	for i, word := range s {
+		// In a large scene most words have one bit or none, and a branch on which would often be mispredicted.
+		dst[n] = uint32(32*i + bits.TrailingZeros32(word))
+		n += int((uint64(word) + math.MaxUint32) >> 32)
+		for word &= word - 1; word != 0; word &= word - 1 {
 			dst[n] = uint32(32*i + bits.TrailingZeros32(word))
 			n++
 		}

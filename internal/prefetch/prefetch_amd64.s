@@ -33,11 +33,13 @@ TEXT ·gather(SB), NOSPLIT, $0-40
 	MOVQ size+8(FP), BX
 	MOVQ indices_base+16(FP), SI
 	MOVQ indices_len+24(FP), CX
+	LEAQ -1(AX)(BX*1), DI // an element may end in the next line
 
 element:
 	MOVL       (SI), DX
 	IMULQ      BX, DX
 	PREFETCHT0 (AX)(DX*1)
+	PREFETCHT0 (DI)(DX*1)
 	ADDQ       $4, SI
 	DECQ       CX
 	JNZ        element

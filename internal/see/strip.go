@@ -116,6 +116,7 @@ func (s *strip) outside(e *extent) bool {
 func (s *strip) draw(w *world.World, meshes []*scene.Mesh, clustered []clusters) {
 	const ahead = 32 // instances whose boxes are on their way
 	var large [ahead]uint32
+	prefetch.Each(w.Bounds, s.ids[:min(ahead, len(s.ids))])
 	for first := 0; first < len(s.ids); first += ahead {
 		next := min(first+ahead, len(s.ids))
 		prefetch.Each(w.Bounds, s.ids[next:min(next+ahead, len(s.ids))])

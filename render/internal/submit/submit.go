@@ -217,8 +217,9 @@ func (s *Submitter) issueDirect(d command) {
 	}
 }
 
-// flushTriangles is about a millisecond of a software driver's vertex work.
-const flushTriangles = 5000
+// flushTriangles is about ten milliseconds of a software driver's vertex work. Flushing more often costs more than it
+// overlaps.
+const flushTriangles = 40_000
 
 // pace counts the triangles. It sets a software driver's threads to rasterise what has been issued, now and then, while
 // this thread goes on to transform the next vertices. A GPU's driver knows best when to start.
