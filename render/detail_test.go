@@ -97,9 +97,9 @@ func TestLevelsThatDifferGiveNoAcne(t *testing.T) {
 
 func TestALargeMeshIsCulledInPieces(t *testing.T) {
 	r := newRig(t, render.Options{})
-	shoot := func(ground *scene.Mesh, wall bool) (*image.RGBA, render.Stats) {
+	shoot := func(ground *scene.Mesh, wall bool, off render.Optimization) (*image.RGBA, render.Stats) {
 		l := newLevel(t, 0.01, vec3{0, 3, 20}, vec3{0, 0, 0})
-		l.frame.Disable = render.OptLOD
+		l.frame.Disable = render.OptLOD | off
 		l.Place(ground, 0, 0, 0)
 		l.sun(vec3{1, 0.1, 0})
 		if wall {
@@ -109,11 +109,15 @@ func TestALargeMeshIsCulledInPieces(t *testing.T) {
 	}
 	prepared := must(terrain().Prepared(t.Context()))
 	for wall, most := range map[bool]int{false: 20_000, true: 6000} { // of 32,768
-		got, cut := shoot(prepared, wall)
-		want, whole := shoot(terrain(), wall)
-		if seen := (cut.Triangles - cut.ShadowTriangles) / 2; differing(got, want, 0) > 0 || seen > most ||
+		got, cut := shoot(prepared, wall, 0)
+		loose, _ := shoot(prepared, wall, render.OptTight|render.OptOcclusion)
+		want, whole := shoot(terrain(), wall, 0) // its maps may be fitted a little differently
+		if seen := (cut.Triangles - cut.ShadowTriangles) / 2; seen > most ||
+			differing(got, loose, 0) > 0 || differing(got, want, 0) > 0.0002 ||
 			2*cut.ShadowTriangles > whole.ShadowTriangles {
-			t.Errorf("%.3f%% differs, with %+v against %+v", 100*differing(got, want, 0), cut, whole)
+			t.Errorf("%.3f%% and %.3f%% differ, with %d triangles seen, and %d in maps against %d",
+				100*differing(got, loose, 0), 100*differing(got, want,
+					0), seen, cut.ShadowTriangles, whole.ShadowTriangles)
 		}
 	}
 }

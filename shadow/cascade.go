@@ -158,7 +158,10 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 	}
 	var casters hull
 	casters.wrap(slice, sun.z.scale(-1), 0)
-	p.addView(v, first, &casters, slack+math.Sqrt2*border*size/texels)
+	// Under multisampling, behindWall in shadow.glsl looks along the receiver towards the camera: up to
+	// 7.5 pixels across the screen, or 20 pixels' widths in depth.
+	pixel := func(corner int) float64 { return p.pixel(p.eye.z.dot(slice.corners[corner].sub(p.eye.origin))) }
+	p.addView(v, first, &casters, slack+max(math.Sqrt2*border*size/texels, 20*pixel(0), 7.5*pixel(7)))
 }
 
 // roundUp keeps six bits of a number.

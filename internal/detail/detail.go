@@ -31,8 +31,10 @@ const (
 	// MaxLevels is the most that a mesh has.
 	MaxLevels = 32
 
-	pieceTriangles = 512  // at most, in level 0
-	cutTriangles   = 2048 // a mesh with more is cut
+	pieceTriangles = 128 // at most, in level 0
+	// So many of those are merged before any is simplified. A smaller piece is mostly border, which must stay.
+	simplifiedLeaves = 8
+	cutTriangles     = 2048 // a mesh with more is cut
 	// Each level aims at this share of the last one's triangles, and is kept if it gets under the second.
 	levelShare, worthShare = 0.6, 0.9
 	// A level that is this small aims at a larger share, since its mesh is one that may be drawn many times.
@@ -171,6 +173,9 @@ func (b *builder) cut() {
 		for _, index := range b.Indices[p.First:][:p.Count] {
 			p.Bounds.AddPoint(s.Positions[index])
 		}
+		if 2*i < len(b.Pieces) && simplifiedLeaves*i >= len(b.Pieces) { // it is just its children, which lie in a row
+			p.Level = Level{Run: Run{b.Pieces[2*i].First, b.Pieces[2*i].Count + b.Pieces[2*i+1].Count}}
+		}
 	}
 }
 
@@ -215,7 +220,9 @@ func (b *builder) mergePieces(ctx context.Context) {
 			slices.Concat(left.triangles, right.triangles), span{left.leaves.first, right.leaves.last},
 			left.error.atLeast(right.error),
 		}
-		b.simplifier.reduce(ctx, &g, len(g.triangles)/2)
+		if g.leaves.last-g.leaves.first+1 >= simplifiedLeaves {
+			b.simplifier.reduce(ctx, &g, len(g.triangles)/2)
+		}
 		b.groups[i] = g
 	}
 	b.groups = b.groups[:len(b.groups)/2]

@@ -108,8 +108,12 @@ func (b *batcher) addPieces(c *cutInstance, node int, v *viewpoint) {
 	if box.Outside(v.planes) || v.hides(&box) {
 		return
 	}
-	if allowed, _ := v.measure(&box); 2*node < len(c.mesh.Pieces) &&
-		!(b.Simplify && piece.Count > 0 && v.accepts(&piece.Level, allowed/c.stretch)) {
+	// A piece in full detail is split only to cull its parts, which pays only if it is large in the view.
+	allowed, split := v.measure(&box)
+	if full := piece.Count > 0 && piece.First < c.mesh.Levels[0].Count; !full {
+		split = !b.Simplify || piece.Count == 0 || !v.accepts(&piece.Level, allowed/c.stretch)
+	}
+	if split && 2*node < len(c.mesh.Pieces) {
 		b.addPieces(c, 2*node, v)
 		b.addPieces(c, 2*node+1, v)
 		return
