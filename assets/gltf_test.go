@@ -218,6 +218,15 @@ func TestBadFilesNameTheFileAndTheCause(t *testing.T) {
 	}
 }
 
+func TestDracoWithNoPlainCopyIsRefusedEvenIfItIsNotRequired(t *testing.T) {
+	path := gltftest.Write(t, t.TempDir(), "d.gltf", `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
+		"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}],"extensionsUsed":["KHR_draco_mesh_compression"],
+		"meshes":[{"primitives":[{"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{}}}]}]}`)
+	if _, err := assets.Load(t.Context(), path, assets.Options{}); err == nil || !strings.Contains(err.Error(), "Draco-compressed") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAModelWithNoCameraOrLightIsFurnished(t *testing.T) {
 	stage, err := assets.Load(t.Context(), gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character()),
 		assets.Options{})

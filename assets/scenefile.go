@@ -16,6 +16,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 		return nil, err
 	}
 	s.Files, s.Quality, s.Filter = []string{s.name}, f.Quality, f.Filter
+	s.Warnings = append(s.Warnings, f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment = f.Exposure, f.Environment
 	for _, c := range f.Cameras {
 		if _, err := s.Scene.AddCamera(c); err != nil {

@@ -135,6 +135,30 @@ func TestAPathNeedsNoPositionAndANewClipKeepsThePhase(t *testing.T) {
 	}
 }
 
+func TestFacingAlongAPathTurnsAShapeWhereItIs(t *testing.T) {
+	text := "version = 1\n[[shape]]\ntype = 'box'\nsize = [1, 1, 4]\n" +
+		"motion = { type = 'path', face = true, points = [[0, 0, 5], [5, 0, 0], [0, 0, -5], [-5, 0, 0]] }"
+	s := load(t, gltftest.Write(t, t.TempDir(), "s.toml", text), assets.Options{Bare: true}).Scene
+	if _, bounds, in := measure(s, 0); !sameBox(bounds, vec3{-2, -0.5, 4.5}, vec3{2, 0.5, 5.5}) ||
+		in.Transform[2] <= 0 {
+		t.Errorf("it lies in %v, and faces %v", bounds, in.Transform.Axis(2))
+	}
+}
+
+func TestColoursInOtherSpellingsGetAWarning(t *testing.T) {
+	for color, want := range map[string]string{
+		"[255, 128, 64]": `s.toml:4: shape.color is read as linear light, in which 1 is white; ` +
+			`for the sRGB colour, write "#ff8040"`,
+		"0xff8040": `write "#ff8040"`, "[4, 2, 1]": "", "[30.5, 1, 1]": "", "'#ff8040'": "",
+	} {
+		path := gltftest.Write(t, t.TempDir(), "s.toml", "version = 1\n[[shape]]\ntype = 'box'\ncolor = "+color)
+		if got := strings.Join(load(t, path, assets.Options{}).Warnings, ""); !strings.HasSuffix(got, want) ||
+			want == "" && got != "" {
+			t.Errorf("%s gives %q", color, got)
+		}
+	}
+}
+
 func TestEqualShapesAreOneMeshAndAllArePrepared(t *testing.T) {
 	const ball = "[[shape]]\ntype = 'sphere'\n"
 	dir := t.TempDir()

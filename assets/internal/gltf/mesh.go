@@ -24,7 +24,7 @@ func (r *reader) mesh(index whole) ([]*scene.Mesh, error) {
 	var parts []*scene.Mesh
 	for i := range m.Primitives {
 		p := &m.Primitives[i]
-		if p.Extensions.Draco != nil && slices.Contains(r.ExtensionsRequired, draco) {
+		if p.Extensions.Draco != nil && (slices.Contains(r.ExtensionsRequired, draco) || !r.hasPlainPositions(p)) {
 			return nil, fmt.Errorf("%s is Draco-compressed (%s), which is not supported; decompress it with: %s",
 				label("mesh", index, m.Name), draco, r.conversion())
 		}
@@ -38,6 +38,14 @@ func (r *reader) mesh(index whole) ([]*scene.Mesh, error) {
 	}
 	r.meshes[index] = parts
 	return parts, nil
+}
+
+// hasPlainPositions reports whether a compressed primitive can be read without its extension. Some exporters
+// give it no plain copy, and still do not list the extension as required.
+func (r *reader) hasPlainPositions(p *primitive) bool {
+	position, ok := p.Attributes["POSITION"]
+	a, err := item(r.Accessors, position, "accessor")
+	return ok && err == nil && a.BufferView.present()
 }
 
 // primitive returns nil for one that has no triangle.

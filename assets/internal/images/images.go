@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
 	_ "image/jpeg" // registers the format
 	_ "image/png"  // likewise
 	"runtime"
@@ -164,30 +163,12 @@ func (j *job) decode(side int) (err error) {
 	if err != nil {
 		return err
 	}
-	decoded, _, err := image.Decode(bytes.NewReader(data))
+	decoded, format, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return fmt.Errorf("it is broken (%w)", err)
 	}
-	j.picture = shrink(straightAlpha(decoded), j.factor(side))
+	j.picture = shrink(straightAlpha(decoded, format), j.factor(side))
 	return nil
-}
-
-func straightAlpha(from image.Image) *image.NRGBA {
-	if picture, ok := from.(*image.NRGBA); ok {
-		return picture
-	}
-	if o, ok := from.(interface{ Opaque() bool }); !ok || !o.Opaque() {
-		picture := image.NewNRGBA(from.Bounds())
-		draw.Draw(picture, picture.Rect, from, picture.Rect.Min, draw.Src)
-		return picture
-	}
-	// An opaque image is the same with either kind of alpha, and drawing to RGBA is much faster.
-	picture, ok := from.(*image.RGBA)
-	if !ok {
-		picture = image.NewRGBA(from.Bounds())
-		draw.Draw(picture, picture.Rect, from, picture.Rect.Min, draw.Src)
-	}
-	return (*image.NRGBA)(picture)
 }
 
 // shrink averages squares of pixels.

@@ -77,7 +77,7 @@ func path(t table, frontIsZ bool) func(*geom.Affine, float64) geom.Affine {
 		place, heading := spline.Loop(points, turn)
 		local := *still
 		if face && frontIsZ {
-			local = geom.LookAt(heading, mgl32.Vec3{}).Mul(local)
+			local = geom.LookAt(mgl32.Vec3{}, heading.Mul(-1)).Mul(local)
 		} else if face {
 			local = geom.LookAt(mgl32.Vec3{}, heading)
 		}

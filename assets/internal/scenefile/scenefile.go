@@ -30,6 +30,7 @@ type File struct {
 	Cameras         []scene.Camera
 	Lights          []scene.Light
 	Groups          []Group // the models, then the shapes
+	Warnings        []string
 }
 
 // A Ground is a level square under the scene.
@@ -82,11 +83,19 @@ func Parse(path string, text []byte) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	var f *File
+	var doubts []placedError
 	if err == nil {
-		f = r.file(table{value: root, first: &mistake})
+		f = r.file(table{value: root, first: &mistake, doubts: &doubts})
 	}
 	if mistake != nil {
 		return nil, fmt.Errorf("%s: %w", r.where(mistake.offset), mistake)
+	}
+	const mostWarnings = 10
+	for _, d := range doubts[:min(len(doubts), mostWarnings)] {
+		f.Warnings = append(f.Warnings, r.where(d.offset)+": "+d.Error())
+	}
+	if more := len(doubts) - mostWarnings; more > 0 {
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: so are %d more colours", path, more))
 	}
 	return f, nil
 }

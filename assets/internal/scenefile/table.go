@@ -20,8 +20,9 @@ const maxNumber = 1e9
 // A table reads typed values, and keeps the file's first mistake.
 type table struct {
 	*value
-	name  string
-	first **placedError
+	name   string
+	first  **placedError
+	doubts *[]placedError // what is allowed, but is probably not meant
 }
 
 // An interval is the values that a number may have.
@@ -89,7 +90,7 @@ func (t table) table(key string) table {
 	if v == nil || !v.isTable() {
 		v = newTable(t.offset)
 	}
-	return table{v, t.name + key + ".", t.first}
+	return table{v, t.name + key + ".", t.first, t.doubts}
 }
 
 func (t table) tables(key string) (list []table) {
@@ -102,7 +103,7 @@ func (t table) tables(key string) (list []table) {
 		return nil
 	}
 	for _, item := range v.items {
-		list = append(list, table{item, t.name + key + ".", t.first})
+		list = append(list, table{item, t.name + key + ".", t.first, t.doubts})
 	}
 	return list
 }
@@ -230,11 +231,31 @@ func (t table) extent(key string, otherwise mgl32.Vec3, in interval) mgl32.Vec3 
 func (t table) color(key string, otherwise mgl32.Vec3) mgl32.Vec3 {
 	v := t.fields[key]
 	if v == nil || v.kind != unstable.String {
-		return t.extent(key, otherwise, notNegative())
+		linear := t.extent(key, otherwise, notNegative())
+		if spelling := meantColor(linear); v != nil && spelling != "" {
+			const doubt = "%s%s is read as linear light, in which 1 is white; for the sRGB colour, write %q"
+			*t.doubts = append(*t.doubts, placedError{v.offset, fmt.Sprintf(doubt, t.name, key, spelling)})
+		}
+		return linear
 	}
 	rgb, err := strconv.ParseUint(strings.TrimPrefix(v.text, "#"), 16, 24)
 	if err != nil || len(v.text) != 7 {
 		t.fail(key, `must be "#rrggbb" or three numbers, not %.60q`, v.text)
 	}
 	return srgb.Hex(uint32(rgb))
+}
+
+// meantColor returns the spelling of an sRGB colour that has been written as 0 to 255, or as one number
+// such as 0xff8040. It returns "" for any other. Small whole numbers are taken to be bright on purpose.
+func meantColor(c mgl32.Vec3) string {
+	const brightest = 16
+	red, green, blue := uint32(c[0]), uint32(c[1]), uint32(c[2])
+	switch most := max(red, green, blue); {
+	case c != mgl32.Vec3{float32(red), float32(green), float32(blue)} || most <= brightest:
+	case most <= 0xff:
+		return fmt.Sprintf("#%02x%02x%02x", red, green, blue)
+	case most <= 0xffffff && red == green && red == blue:
+		return fmt.Sprintf("#%06x", red)
+	}
+	return ""
 }
