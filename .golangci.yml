@@ -12,7 +12,7 @@ linters:
     depguard:
       rules:
         floor0:
-          files: ["**/geom/*.go", "**/internal/{clock,files,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
+          files: ["**/geom/*.go", "**/internal/{clock,files,floats,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
           files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs}/*.go", "!$test"]
@@ -57,6 +57,7 @@ linters:
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/bvh
             - github.com/shadowpass/shadowpass/internal/detail
+            - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -61,25 +62,17 @@ func (g *gauge) measure(box *geom.Box) (allowed float32, large bool) {
 	var gaps, reaches, sizes, depth float32
 	for k := range 3 {
 		lo, hi := box.Min[k]-g.origin[k], box.Max[k]-g.origin[k]
-		gap, reach := greater(greater(lo, -hi), 0), greater(-lo, hi)
+		gap, reach := floats.Max(floats.Max(lo, -hi), 0), floats.Max(-lo, hi)
 		gaps, reaches, sizes = gaps+gap*gap, reaches+reach*reach, sizes+(hi-lo)*(hi-lo)
-		depth -= greater(-lo*g.axis[k], -hi*g.axis[k])
+		depth -= floats.Max(-lo*g.axis[k], -hi*g.axis[k])
 	}
 	limit := largeShare * 2 * g.half
 	if !g.perspective {
 		return g.error, sizes > limit*limit
 	}
 	if !g.picture {
-		return g.error * greater(depth, g.corner*float32(math.Sqrt(float64(gaps)))), sizes > limit*limit*gaps
+		return g.error * floats.Max(depth, g.corner*float32(math.Sqrt(float64(gaps)))), sizes > limit*limit*gaps
 	}
-	square := greater(g.corner*g.corner, depth*greater(depth, 0)/reaches)
+	square := floats.Max(g.corner*g.corner, depth*floats.Max(depth, 0)/reaches)
 	return g.error * square * float32(math.Sqrt(float64(gaps))), sizes > limit*limit*gaps
-}
-
-// greater is faster than max, which must look for NaNs.
-func greater(a, b float32) float32 {
-	if b > a {
-		return b
-	}
-	return a
 }

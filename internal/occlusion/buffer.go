@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/internal/simd"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -149,7 +150,7 @@ func (l *lens) nearness(depth float64) float64 {
 	if l.perspective {
 		return 1 / depth
 	}
-	return greater(float64(l.far)-depth, 0)
+	return floats.Max(float64(l.far)-depth, 0)
 }
 
 // cellsBetween returns the cells that a stretch touches, of those from first to end. The stretch is measured
@@ -160,20 +161,5 @@ func cellsBetween(lo, hi float64, size, first, end int) (from, to int) {
 	if !(lo < float64(end) && hi > float64(first)) {
 		return 0, 0
 	}
-	return int(greater(lo, float64(first))), int(lesser(hi, float64(end-1))) + 1
-}
-
-// lesser and greater are faster than min and max, which must look for NaNs.
-func lesser[F float32 | float64](a, b F) F {
-	if b < a {
-		return b
-	}
-	return a
-}
-
-func greater[F float32 | float64](a, b F) F {
-	if b > a {
-		return b
-	}
-	return a
+	return int(floats.Max(lo, float64(first))), int(floats.Min(hi, float64(end-1))) + 1
 }

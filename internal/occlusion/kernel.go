@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 )
 
 // These are the plain twins of the vector kernels, and match them bit for bit. The
@@ -37,7 +38,8 @@ func project(p *projector, box *geom.Box, f *footprint) {
 		w := float32(p.divisor[0]*view[2]) + p.divisor[1]
 		x, y := view[0]/w, view[1]/w
 		*f = footprint{
-			lesser(f.left, x), lesser(f.minusRight, -x), lesser(f.bottom, y), lesser(f.minusTop, -y), lesser(f.depth,
+			floats.Min(f.left, x), floats.Min(f.minusRight, -x), floats.Min(f.bottom, y), floats.Min(f.minusTop,
+				-y), floats.Min(f.depth,
 				view[2]),
 		}
 	}
@@ -59,7 +61,7 @@ func allNearer(cells []float32, width, height int, nearness float32) bool {
 type ramp struct{ start, right, up, floor float32 }
 
 func (r *ramp) at(column, row int) float32 {
-	return greater(r.floor, r.start+float32(r.right*float32(column))+float32(r.up*float32(row)))
+	return floats.Max(r.floor, r.start+float32(r.right*float32(column))+float32(r.up*float32(row)))
 }
 
 // fill raises to a ramp those cells of a strip whose bits are set, in a row for each mask.
@@ -68,7 +70,7 @@ func fill(cells []float32, masks []uint32, r *ramp) {
 		for ; mask != 0; mask &= mask - 1 {
 			column := bits.TrailingZeros32(mask)
 			cell := &cells[row*columns+column]
-			*cell = greater(*cell, r.at(column, row))
+			*cell = floats.Max(*cell, r.at(column, row))
 		}
 	}
 }

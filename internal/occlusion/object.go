@@ -7,6 +7,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -186,5 +187,5 @@ func (p *Painter) floor(push float64) float64 {
 	if p.perspective {
 		return 1 / (1/p.least + 2*push)
 	}
-	return greater(p.least-2*push, 0)
+	return floats.Max(p.least-2*push, 0)
 }

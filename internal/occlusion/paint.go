@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/floats"
 )
 
 // A Painter paints flat faces into one strip of a buffer.
@@ -88,7 +89,7 @@ func (p *Painter) addEdge(a, b point) {
 // scan notes the cells that an edge touches, and flips the centres to its right.
 func (p *Painter) scan(a, b point) {
 	nearA, nearB := p.nearness(a.z), p.nearness(b.z)
-	p.least, p.most = lesser(p.least, lesser(nearA, nearB)), greater(p.most, greater(nearA, nearB))
+	p.least, p.most = floats.Min(p.least, floats.Min(nearA, nearB)), floats.Max(p.most, floats.Max(nearA, nearB))
 	if p.perspective {
 		a.x, a.y, b.x, b.y = a.x*nearA, a.y*nearA, b.x*nearB, b.y*nearB
 	}
@@ -98,7 +99,7 @@ func (p *Painter) scan(a, b point) {
 		x0, y0, x1, y1 = x1, y1, x0, y0
 	}
 	bottom, top := cellsBetween(y0-p.marginY, y1+p.marginY, rows, 0, rows)
-	if bottom >= top || lesser(x0, x1) > stripWidth+p.marginX {
+	if bottom >= top || floats.Min(x0, x1) > stripWidth+p.marginX {
 		return
 	}
 	p.bottom, p.top = min(p.bottom, bottom), max(p.top, top)
@@ -115,7 +116,7 @@ func (p *Painter) scan(a, b point) {
 		if above := y + 0.5 + p.marginY; above < y1 && y1 > y0 {
 			hi = x0 + (above-y0)*slope
 		}
-		mask := from(lesser(lo, hi)-p.marginX) &^ from(greater(lo, hi)+p.marginX+1)
+		mask := from(floats.Min(lo, hi)-p.marginX) &^ from(floats.Max(lo, hi)+p.marginX+1)
 		p.touched[row] |= mask
 		for ; mask != 0; mask &= mask - 1 {
 			p.edges[row][bits.TrailingZeros32(mask)%stripWidth] ^= hash
@@ -125,7 +126,7 @@ func (p *Painter) scan(a, b point) {
 
 // from returns the bits of the column that holds x, and of those to its right.
 func from(x float64) uint32 {
-	return uint32(^uint64(0) << (uint(lesser(greater(0, x), stripWidth)) & 63))
+	return uint32(^uint64(0) << (uint(floats.Min(floats.Max(0, x), stripWidth)) & 63))
 }
 
 func hashOf(a point) uint64 {
@@ -150,7 +151,7 @@ func (p *Painter) endFace(far plane, floor float64) {
 		for mask := p.touched[row]; mask != 0; mask &= mask - 1 {
 			column := bits.TrailingZeros32(mask) % stripWidth
 			least := r.at(column, row-p.bottom)
-			p.post(column, row, least, lesser(least+float32(2*half), float32(p.most))*(1+leastGap))
+			p.post(column, row, least, floats.Min(least+float32(2*half), float32(p.most))*(1+leastGap))
 		}
 		p.inside[row], p.touched[row] = p.inside[row]&^p.touched[row], 0
 	}
@@ -174,9 +175,9 @@ func (p *Painter) post(column, row int, least, most float32) {
 	case a.edges == 0 || a.owner != p.owners || least > a.most: // it is the first, or clear in front
 		*a = account{edges, least, most, p.owners, odd}
 	case most >= a.least: // it is not clear behind
-		*a = account{a.edges ^ edges, lesser(a.least, least), greater(a.most, most), p.owners, a.odd != odd}
+		*a = account{a.edges ^ edges, floats.Min(a.least, least), floats.Max(a.most, most), p.owners, a.odd != odd}
 		if a.edges == 0 && a.odd {
-			*cell = greater(*cell, a.least)
+			*cell = floats.Max(*cell, a.least)
 		}
 	}
 }

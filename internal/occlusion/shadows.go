@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
@@ -25,7 +26,7 @@ func NewSight(b *Buffer, frustum []geom.Plane, bounds geom.Box) Sight {
 // clip cuts a box down to the scene's bounds, and reports whether nothing in what is left can be seen.
 func (s *Sight) clip(box *geom.Box) (unseen bool) {
 	for k := range 3 {
-		lo, hi := greater(box.Min[k], s.bounds.Min[k]), lesser(box.Max[k], s.bounds.Max[k])
+		lo, hi := floats.Max(box.Min[k], s.bounds.Min[k]), floats.Min(box.Max[k], s.bounds.Max[k])
 		if box.Min[k], box.Max[k] = lo, hi; lo > hi {
 			return true
 		}
@@ -66,7 +67,7 @@ func (s *Sight) hidesPart(box geom.Box, center mgl32.Vec3, radius float32, plane
 func distance(box *geom.Box, p *mgl32.Vec3) float32 {
 	var square float32
 	for k := range p {
-		gap := greater(greater(box.Min[k]-p[k], p[k]-box.Max[k]), 0)
+		gap := floats.Max(floats.Max(box.Min[k]-p[k], p[k]-box.Max[k]), 0)
 		square += gap * gap
 	}
 	return float32(math.Sqrt(float64(square)))
@@ -121,30 +122,30 @@ func (m *Shadows) Unseen(box *geom.Box) bool {
 			s.speed.Min[k], s.speed.Max[k] = s.start.Min[k]-o, s.start.Max[k]-o
 		}
 		const cornerRatio = 1.733 // a padded corner moves this much farther than the sides
-		end, s.brief = m.far/greater(gap-cornerRatio*margin, 0)-1, diagonal/(gap+diagonal)
+		end, s.brief = m.far/floats.Max(gap-cornerRatio*margin, 0)-1, diagonal/(gap+diagonal)
 	} else {
 		pad(&s.start, box, m.margin+m.slack)
 		s.speed.Min, s.speed.Max, s.brief, end = m.axis, m.axis, diagonal, m.far
 		for k, a := range &m.axis {
-			end -= lesser(a*(s.start.Min[k]-m.origin[k]), a*(s.start.Max[k]-m.origin[k]))
+			end -= floats.Min(a*(s.start.Min[k]-m.origin[k]), a*(s.start.Max[k]-m.origin[k]))
 		}
 	}
 	for k := range 3 {
 		if speed := s.speed.Max[k]; speed < 0 {
-			end = lesser(end, (m.bounds.Min[k]-s.start.Max[k])/speed)
+			end = floats.Min(end, (m.bounds.Min[k]-s.start.Max[k])/speed)
 		} else if speed := s.speed.Min[k]; speed > 0 {
-			end = lesser(end, (m.bounds.Max[k]-s.start.Min[k])/speed)
+			end = floats.Min(end, (m.bounds.Max[k]-s.start.Min[k])/speed)
 		}
 	}
 	const halvings = 3
-	return end < math.MaxFloat32 && m.unseenBetween(&s, 0, greater(end, 0), halvings)
+	return end < math.MaxFloat32 && m.unseenBetween(&s, 0, floats.Max(end, 0), halvings)
 }
 
 func (m *Shadows) unseenBetween(s *sweep, from, to float32, halvings int) bool {
 	var box geom.Box
 	for k := range 3 {
-		box.Min[k] = s.start.Min[k] + lesser(from*s.speed.Min[k], to*s.speed.Min[k])
-		box.Max[k] = s.start.Max[k] + greater(from*s.speed.Max[k], to*s.speed.Max[k])
+		box.Min[k] = s.start.Min[k] + floats.Min(from*s.speed.Min[k], to*s.speed.Min[k])
+		box.Max[k] = s.start.Max[k] + floats.Max(from*s.speed.Max[k], to*s.speed.Max[k])
 	}
 	middle := (from + to) / 2
 	return m.clip(&box) || halvings > 0 && to-from > s.brief && m.unseenBetween(s, from, middle, halvings-1) &&

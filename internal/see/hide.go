@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/internal/occlusion"
 	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -50,8 +51,8 @@ func (s *strip) paysToHide(t *world.Table, clustered []clusters) bool {
 func (s *strip) seemsHidden(e *extent) bool {
 	const wellInFront = 0.9
 	scale, nearness := 1/s.w(e.z), s.nearness(wellInFront*(e.z-e.halfZ))
-	column := int(greater(0, lesser(stripWidth-1, e.x*scale+float32(columns/2-s.left))))
-	row := int(greater(0, lesser(rows-2, (e.y+e.halfY)*scale+(rows-1)/2.0)))
+	column := int(floats.Max(0, floats.Min(stripWidth-1, e.x*scale+float32(columns/2-s.left))))
+	row := int(floats.Max(0, floats.Min(rows-2, (e.y+e.halfY)*scale+(rows-1)/2.0)))
 	return math.Float32frombits(uint32(min(s.cells[row][column], s.cells[row+1][column]))) > nearness
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
@@ -80,17 +81,15 @@ func (s *strip) begin(l *lens, left int, ids []uint32, occluders []occluder) {
 // An extent is a box in the lens's view.
 type extent struct{ x, y, z, halfX, halfY, halfZ float32 }
 
-func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-
 // measure takes a box, less an origin, into the view.
 func measure(m *geom.Affine, b *geom.Box, ox, oy, oz float32) extent {
 	hx, hy, hz := (b.Max[0]-b.Min[0])/2, (b.Max[1]-b.Min[1])/2, (b.Max[2]-b.Min[2])/2
 	cx, cy, cz := b.Min[0]-ox+hx, b.Min[1]-oy+hy, b.Min[2]-oz+hz
 	return extent{
 		m[0]*cx + m[1]*cy + m[2]*cz + m[3], m[4]*cx + m[5]*cy + m[6]*cz + m[7], m[8]*cx + m[9]*cy + m[10]*cz + m[11],
-		abs(m[0])*hx + abs(m[1])*hy + abs(m[2])*hz,
-		abs(m[4])*hx + abs(m[5])*hy + abs(m[6])*hz,
-		abs(m[8])*hx + abs(m[9])*hy + abs(m[10])*hz,
+		floats.Abs(m[0])*hx + floats.Abs(m[1])*hy + floats.Abs(m[2])*hz,
+		floats.Abs(m[4])*hx + floats.Abs(m[5])*hy + floats.Abs(m[6])*hz,
+		floats.Abs(m[8])*hx + floats.Abs(m[9])*hy + floats.Abs(m[10])*hz,
 	}
 }
 
@@ -109,8 +108,8 @@ func (s *strip) outside(e *extent) bool {
 	}
 	x0 := float32(s.left - columns/2)
 	x1 := x0 + stripWidth
-	return e.z+e.halfZ < s.near || e.z-e.halfZ > s.far || abs(e.y)-e.halfY > rows/2*(w+halfW) ||
-		e.x+e.halfX < x0*w-abs(x0)*halfW || e.x-e.halfX > x1*w+abs(x1)*halfW
+	return e.z+e.halfZ < s.near || e.z-e.halfZ > s.far || floats.Abs(e.y)-e.halfY > rows/2*(w+halfW) ||
+		e.x+e.halfX < x0*w-floats.Abs(x0)*halfW || e.x-e.halfX > x1*w+floats.Abs(x1)*halfW
 }
 
 func (s *strip) draw(w *world.World, meshes []*scene.Mesh, clustered []clusters) {
@@ -131,7 +130,7 @@ func (s *strip) draw(w *world.World, meshes []*scene.Mesh, clustered []clusters)
 // so this loop does as little as it can. It works with twice each length.
 func (s *strip) skipTiny(bounds []geom.Box, ids, large []uint32) []uint32 {
 	m, eyeX, eyeY, eyeZ := &s.view, 2*s.eye[3], 2*s.eye[7], 2*s.eye[11]
-	spanX, spanY, spanZ := abs(m[8]), abs(m[9]), abs(m[10])
+	spanX, spanY, spanZ := floats.Abs(m[8]), floats.Abs(m[9]), floats.Abs(m[10])
 	nearest, deepest, standing := 2*s.nearest, 2*s.deepest, octaves(0)
 	for _, id := range ids {
 		box := &bounds[id]
@@ -144,7 +143,7 @@ func (s *strip) skipTiny(bounds []geom.Box, ids, large []uint32) []uint32 {
 			continue
 		}
 		standing |= 1 << (octave(depth) & 63)
-		nearest, deepest = lesser(nearest, depth-half), greater(deepest, depth+half)
+		nearest, deepest = floats.Min(nearest, depth-half), floats.Max(deepest, depth+half)
 	}
 	s.nearest, s.deepest, s.standing = nearest/2, deepest/2, s.standing|standing>>1
 	return large

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 )
 
 func (s *strip) drawMesh(c *clusters, toWorld *geom.Affine) {
@@ -78,7 +79,7 @@ func (s *strip) drawTriangle(v *[3]corner) {
 	if determinant == 0 || determinant*s.facing < 0 {
 		return
 	}
-	r, closest := s.rectangle(v), lesser(lesser(v[0].z, v[1].z), v[2].z)
+	r, closest := s.rectangle(v), floats.Min(floats.Min(v[0].z, v[1].z), v[2].z)
 	left, right := centres(r.x0-0.5, r.x1+0.5, columns, s.left, s.left+stripWidth)
 	bottom, top := centres(r.y0, r.y1, rows, 0, rows)
 	if bottom >= top && closest >= s.nearest {
@@ -107,9 +108,9 @@ func (s *strip) drawTriangle(v *[3]corner) {
 		for k := range edges {
 			switch e := edges[k].at(x, y); {
 			case edges[k].a > 0:
-				first = greater(first, e*steps[k])
+				first = floats.Max(first, e*steps[k])
 			case edges[k].a < 0:
-				last = lesser(last, e*steps[k])
+				last = floats.Min(last, e*steps[k])
 			case e < 0:
 				last = -1
 			}
@@ -153,21 +154,6 @@ func (s *strip) rejects(v *[3]corner) bool {
 // A rectangle is part of the buffer, measured from its middle.
 type rectangle struct{ x0, x1, y0, y1 float32 }
 
-// lesser and greater are faster than min and max, which must look for NaNs.
-func lesser[F float32 | float64](a, b F) F {
-	if b < a {
-		return b
-	}
-	return a
-}
-
-func greater[F float32 | float64](a, b F) F {
-	if b > a {
-		return b
-	}
-	return a
-}
-
 // rectangle returns the part of the strip that a triangle may cover.
 func (s *strip) rectangle(v *[3]corner) rectangle {
 	x0 := float32(s.left - columns/2)
@@ -178,9 +164,10 @@ func (s *strip) rectangle(v *[3]corner) rectangle {
 			return whole
 		}
 		x, y := v[k].x/v[k].w, v[k].y/v[k].w
-		r = rectangle{lesser(r.x0, x), greater(r.x1, x), lesser(r.y0, y), greater(r.y1, y)}
+		r = rectangle{floats.Min(r.x0, x), floats.Max(r.x1, x), floats.Min(r.y0, y), floats.Max(r.y1, y)}
 	}
-	return rectangle{greater(r.x0, whole.x0), lesser(r.x1, whole.x1), greater(r.y0, whole.y0), lesser(r.y1, whole.y1)}
+	return rectangle{floats.Max(r.x0, whole.x0), floats.Min(r.x1, whole.x1), floats.Max(r.y0, whole.y0),
+		floats.Min(r.y1, whole.y1)}
 }
 
 // approach lowers the nearest depth for a triangle. No point of it is nearer than its closest corner, nor
@@ -189,6 +176,6 @@ func (s *strip) approach(closest float32, nearness linear, r rectangle) {
 	most := nearness.c + math.Max(nearness.a*float64(r.x0), nearness.a*float64(r.x1)) +
 		math.Max(nearness.b*float64(r.y0), nearness.b*float64(r.y1))
 	if most > 0 {
-		s.nearest = lesser(s.nearest, greater(closest, s.nearness(float32(most))))
+		s.nearest = floats.Min(s.nearest, floats.Max(closest, s.nearness(float32(most))))
 	}
 }
