@@ -48,7 +48,7 @@ type strip struct {
 	visible int        // how many of them, from the first, may show
 	left    int        // its first column
 	coarse  float32    // how many times smallCells and tinyCells it takes
-	tiny    [2]float32 // a box is if the sum of its sides is under the first times twice its depth, plus the second
+	tiny    [2]float32 // a box is tiny if its sides sum to under tiny[0] × twice its depth + tiny[1]
 	cells   [rows][stripWidth]key
 
 	least, most      float64 // the nearness of the far and near planes
@@ -164,8 +164,8 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 	if !s.narrower(&e, smallCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque &&
 		len(s.occluders) < cap(s.occluders) {
 		d := w.Details[flags.Mesh()]
-		s.occluders, s.hasPieces = append(s.occluders, occluder{e.z - e.halfZ, id}), s.hasPieces || d != nil &&
-			len(d.Pieces) > 0
+		s.occluders = append(s.occluders, occluder{e.z - e.halfZ, id})
+		s.hasPieces = s.hasPieces || d != nil && len(d.Pieces) > 0
 	}
 	if s.small(&e) {
 		s.stand(&e)
