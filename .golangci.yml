@@ -22,6 +22,7 @@ linters:
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/clock
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/simd
@@ -33,6 +34,7 @@ linters:
             - github.com/shadowpass/shadowpass/anim
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/detail
+            - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/world

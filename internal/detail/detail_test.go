@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 )
 
 type vec3 = mgl32.Vec3
@@ -85,7 +86,7 @@ func TestDistanceToATriangle(t *testing.T) {
 	var w wedge
 	w.set(vec{0, 0, 0}, vec{4, 0, 0}, vec{0, 4, 0})
 	for p, want := range map[vec]float32{{1, 1, 3}: 9, {-3, -4, 0}: 25, {2, -1, 1}: 2, {-2, 1, 0}: 4, {3, 3, 1}: 3} {
-		if got := w.square(p, infinity()); abs(got-want) > 1e-5 {
+		if got := w.square(p, infinity()); floats.Abs(got-want) > 1e-5 {
 			t.Errorf("%v is %v away, squared, and should be %v", p, got, want)
 		}
 	}
@@ -197,9 +198,9 @@ func TestSeamsAndTexturesStayInPlace(t *testing.T) {
 		var area float32 // in the texture, which the mesh covers just once
 		for c := range slices.Chunk(m.run(l.Run), 3) {
 			a, b := s.UV[0][c[1]].Sub(s.UV[0][c[0]]), s.UV[0][c[2]].Sub(s.UV[0][c[0]])
-			area += abs(a[0]*b[1]-a[1]*b[0]) / 2
+			area += floats.Abs(a[0]*b[1]-a[1]*b[0]) / 2
 		}
-		if abs(area-1) > 0.03 {
+		if floats.Abs(area-1) > 0.03 {
 			t.Errorf("the level of %d triangles covers %v of its texture", l.Count/3, area)
 		}
 	}
@@ -271,7 +272,7 @@ func TestAWallWithAWindowIsOneFace(t *testing.T) {
 	s.Indices = slices.Delete(s.Indices, 6*55, 6*56)
 	f := build(t, s).Faces
 	if len(f.List) != 1 || len(f.Edges) != 44 || f.List[0].Plane != (geom.Plane{Normal: vec3{0, 0, 1}, D: -2}) ||
-		abs(f.Nodes[1].Width-sqrt(8.91)) > 1e-3 {
+		floats.Abs(f.Nodes[1].Width-sqrt(8.91)) > 1e-3 {
 		t.Errorf("it has %d edges, in %+v", len(f.Edges), f.List)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/internal/halve"
 )
 
@@ -134,7 +135,7 @@ func (f *faceFinder) grow(seed int32) foundFace {
 	normal, origin, first := f.crosses[seed].unit(), f.corner(3*seed), len(f.members)
 	face := Face{FaceNode: FaceNode{Bounds: geom.EmptyBox()}}
 	face.Plane = geom.Plane{Normal: mgl32.Vec3{normal.x, normal.y, normal.z}, D: -normal.dot(origin)}
-	height := func(corner int32) float32 { return abs(f.corner(corner).sub(origin).dot(normal)) }
+	height := func(corner int32) float32 { return floats.Abs(f.corner(corner).sub(origin).dot(normal)) }
 	tolerance := flatness * sqrt(f.crosses[seed].length())
 	f.face[seed], f.members = seed+1, append(f.members, seed)
 	var area float32

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/floats"
 )
 
 const (
@@ -283,7 +285,7 @@ func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
 		distance = shadingShare * reach * normal.unit().sub(z.normals[f.was]).length()
 	}
 	for k := 0; k < len(color) && len(z.Colors) > 0; k++ {
-		distance = max(distance, 2*reach*abs(color[k]-z.Colors[f.was][k]))
+		distance = max(distance, 2*reach*floats.Abs(color[k]-z.Colors[f.was][k]))
 	}
 	for _, uv := range z.UV {
 		if len(uv) == 0 {

@@ -1,6 +1,10 @@
 package detail
 
-import "math"
+import (
+	"math"
+
+	"github.com/shadowpass/shadowpass/internal/floats"
+)
 
 // bending returns how far the facet would be from an old vertex u, if any one joint turned by a right angle.
 //
@@ -32,8 +36,8 @@ func (z *simplifier) bending(f *facet, shares [3]float32, was uint32) (distance 
 			for k, corner := range f.vertices {
 				weight, offset := weightOf(corner, w.Joint), z.at[corner].sub(u)
 				moment, mixed = moment.add(offset.scale(shares[k]*weight)), mixed+shares[k]*weight
-				if change := shares[k] * abs(weight-own); change > most {
-					pivot, most = offset.scale(abs(2*own-1)), change
+				if change := shares[k] * floats.Abs(weight-own); change > most {
+					pivot, most = offset.scale(floats.Abs(2*own-1)), change
 				}
 			}
 			if most > 0 {

@@ -29,5 +29,4 @@ func (a vec) unit() vec {
 }
 
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
-func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func infinity() float32      { return math.Float32frombits(0x7f800000) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/floats"
 )
 
 // Only is the argument of Scene.World. No other module can name it, so none can call that.
@@ -116,9 +117,8 @@ func (t *Table) Touch(id uint32) {
 // Stretch returns at least the most by which a transform lengthens anything, and just that if it does not shear.
 // It is Gershgorin's bound on the eigenvalues of the columns' dot products.
 func Stretch(a *geom.Affine) float32 {
-	abs := func(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 	xx, yy, zz := a[0]*a[0]+a[4]*a[4]+a[8]*a[8], a[1]*a[1]+a[5]*a[5]+a[9]*a[9], a[2]*a[2]+a[6]*a[6]+a[10]*a[10]
-	xy, yz := abs(a[0]*a[1]+a[4]*a[5]+a[8]*a[9]), abs(a[1]*a[2]+a[5]*a[6]+a[9]*a[10])
-	zx := abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
+	xy, yz := floats.Abs(a[0]*a[1]+a[4]*a[5]+a[8]*a[9]), floats.Abs(a[1]*a[2]+a[5]*a[6]+a[9]*a[10])
+	zx := floats.Abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
 	return float32(math.Sqrt(float64(max(xx+xy+zx, yy+xy+yz, zz+yz+zx))))
 }
