@@ -15,7 +15,7 @@ linters:
           files: ["**/geom/*.go", "**/internal/{clock,files,floats,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
-          files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs}/*.go", "!$test"]
+          files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs,internal/subject}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -37,6 +37,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/subject
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/octree
         floor3:
@@ -105,7 +106,9 @@ linters:
             - github.com/shadowpass/shadowpass/internal/extent
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/shading
+            - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/spline
+            - github.com/shadowpass/shadowpass/internal/subject
             - github.com/shadowpass/shadowpass/internal/srgb
             - github.com/shadowpass/shadowpass/internal/words
             - github.com/shadowpass/shadowpass/internal/world

@@ -36,6 +36,12 @@ type Options struct {
 	Bare bool
 	// Clip, if set, is passed to [Stage.Play] before any camera is framed.
 	Clip string
+	// Scene picks one of a glTF file's scenes, by name or number. The default is the file's own choice.
+	Scene string
+	// Variant picks a set of materials, by name or number, in each model that has it. One of them must.
+	Variant string
+	// Aspect is the picture's width over its height, for a camera that frames the scene. The default is 4/3.
+	Aspect float32
 	// Progress, if set, is told of each image that has been decoded, by one goroutine at a time.
 	Progress func(done, total int)
 }
@@ -52,11 +58,18 @@ type Stage struct {
 	// Quality and Filter are the scene file's shadow settings, as the flags spell them, or empty.
 	Quality, Filter string
 
-	name       string
-	unprepared bool
-	actors     []builtin.Actor
-	images     []images.Request
-	groups     map[scene.Handle]*scenefile.Group // those that say what casts, while loading
+	// Scenes names those of a glTF file, and Variants the sets of materials that the models have.
+	Scenes, Variants []string
+
+	name        string
+	options     Options
+	warned      map[string]bool
+	variantUsed bool
+	emptyModel  string // why a model shows nothing, if one does not
+	addedGround scene.Handle
+	actors      []builtin.Actor
+	images      []images.Request
+	groups      map[scene.Handle]*scenefile.Group // those that say what casts, while loading
 }
 
 // A NamedModel is a model and the file that it came from.
@@ -74,8 +87,7 @@ func Builtins() []string { return builtin.Names() }
 // that suits its lights. A sky dome does not block the sun, nor a bulb its lamp. The scene comes
 // back advanced to time 0.
 func Load(ctx context.Context, name string, o Options) (*Stage, error) {
-	s := &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: cmp.Or(name, Builtins()[0]),
-		unprepared: o.Unprepared}
+	s := newStage(cmp.Or(name, Builtins()[0]), o)
 	var ground *scenefile.Ground
 	var err error
 	switch extension := filepath.Ext(s.name); {
@@ -90,14 +102,17 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	default:
 		err = s.loadGLTF(ctx)
 	}
+	if err == nil {
+		err = s.checkChoices()
+	}
 	if err == nil && o.Clip != "" {
 		err = s.Play(o.Clip)
 	}
 	if err == nil {
-		err = s.decodeImages(ctx, o)
+		err = s.decodeImages(ctx)
 	}
 	if err == nil {
-		err = s.furnish(ctx, ground, o.Bare)
+		err = s.furnish(ctx, ground)
 	}
 	if err == nil {
 		err = s.settleCasting()
@@ -105,9 +120,16 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i, note := range s.Notes {
+		s.Notes[i] = words.Line(note)
+	}
 	slices.Sort(s.Files)
 	s.Files = slices.Compact(s.Files)
 	return s, nil
+}
+
+func newStage(name string, o Options) *Stage {
+	return &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: name, options: o, warned: map[string]bool{}}
 }
 
 func (s *Stage) loadBuiltin(ctx context.Context) (err error) {
@@ -121,7 +143,7 @@ func (s *Stage) loadBuiltin(ctx context.Context) (err error) {
 }
 
 func (s *Stage) loadGLTF(ctx context.Context) error {
-	m, err := s.readModel(ctx, s.name)
+	m, err := s.readModel(ctx, source{s.name, s.options.Scene, s.options.Variant})
 	if err != nil {
 		return err
 	}
@@ -139,13 +161,20 @@ func (s *Stage) addActor(a scene.Actor, phase float64) (scene.Handle, error) {
 	return h, err
 }
 
-func (s *Stage) readModel(ctx context.Context, path string) (*scene.Model, error) {
-	f, err := gltf.Read(ctx, path, false)
+// A source is a glTF file, and what is chosen of it.
+type source struct{ path, scene, variant string }
+
+func (s *Stage) readModel(ctx context.Context, from source) (*scene.Model, error) {
+	path := from.path
+	f, err := gltf.Read(ctx, path, gltf.Options{Scene: from.scene, Variant: from.variant})
 	if err != nil {
 		return nil, err
 	}
 	s.Files = append(s.Files, f.Sources...)
-	s.Warnings = append(s.Warnings, f.Warnings...)
+	s.warn(f.Warnings...)
+	if err := s.noteChoices(from, f); err != nil {
+		return nil, err
+	}
 	s.images = append(s.images, f.Images...)
 	var meshes []*scene.Mesh
 	for i := range f.Spec.Nodes {
@@ -162,11 +191,21 @@ func (s *Stage) readModel(ctx context.Context, path string) (*scene.Model, error
 	return m, nil
 }
 
-func (s *Stage) decodeImages(ctx context.Context, o Options) error {
+func (s *Stage) decodeImages(ctx context.Context) error {
+	o := s.options
 	warnings, err := images.Decode(ctx, s.images, images.Options{
 		Budget: cmp.Or(o.ImageBudget, 1<<30), CheckOnly: o.NoImages, Progress: o.Progress,
 	})
-	s.Warnings = append(s.Warnings, warnings...)
+	s.warn(warnings...)
 	s.images = nil
 	return err
+}
+
+// warn adds warnings that are new. Each is one line, whatever the names in it hold.
+func (s *Stage) warn(warnings ...string) {
+	for _, w := range warnings {
+		if w = words.Line(w); !s.warned[w] {
+			s.Warnings, s.warned[w] = append(s.Warnings, w), true
+		}
+	}
 }

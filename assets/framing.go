@@ -1,39 +1,17 @@
 package assets
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/extent"
+	"github.com/shadowpass/shadowpass/internal/subject"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
-
-// survey returns the bounds of a scene without any backdrop, and with. A backdrop, such as a
-// ground or a sky dome, is one of a few things that are far larger than all the rest together.
-// In a scene of very few things, only spare of them can be one.
-func survey(ctx context.Context, s *scene.Scene, spare int) (subject, all geom.Box) {
-	const few, farLarger = 6, 4
-	boxes := surfaceBoxes(ctx, s)
-	slices.SortFunc(boxes, func(a, b geom.Box) int { return cmp.Compare(a.Size().LenSqr(), b.Size().LenSqr()) })
-	subject, all = geom.EmptyBox(), geom.EmptyBox()
-	for i := range boxes {
-		if subject.Empty() && i > 0 && len(boxes)-i <= max(len(boxes)/few, spare) &&
-			boxes[i].Size().Len() > farLarger*all.Size().Len() {
-			subject = all
-		}
-		all.Add(&boxes[i])
-	}
-	if subject.Empty() {
-		subject = all
-	}
-	return subject, all
-}
 
 // surfaceBoxes returns a box round each surface, or some of them if the context ends. In a crowd, only the
 // first characters are posed. The rest count with all the room that their clips need.
@@ -68,19 +46,28 @@ func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 	return boxes
 }
 
+// usualAspect is the shape of picture that is framed when none is given. Wider ones show it all too.
+const usualAspect = 4.0 / 3
+
 // FramingCamera returns a camera that shows the scene as of its last advance, and the box that it looks at.
-// That leaves out any huge ground or sky dome.
-func FramingCamera(s *scene.Scene) (scene.Camera, geom.Box) {
-	subject, _ := survey(context.Background(), s, 1) // it may have been given a ground
-	if subject.Empty() {
-		subject = geom.Box{}.Padded(1)
+// That leaves out any huge ground or sky dome, and a few small parts that lie far from the rest.
+func FramingCamera(s *scene.Scene) (scene.Camera, geom.Box) { return FramingCameraFor(s, usualAspect) }
+
+// FramingCameraFor is [FramingCamera] for a picture of the given width over height.
+func FramingCameraFor(s *scene.Scene, aspect float32) (scene.Camera, geom.Box) {
+	box, _ := subject.Find(surfaceBoxes(context.Background(), s), 1) // it may have been given a ground
+	if box.Empty() {
+		box = geom.Box{}.Padded(1)
 	}
-	return frame(subject), subject
+	return frame(box, aspect), box
 }
 
-// frame looks at a box from the front, a little above and to the right, in a picture of 4:3 or wider.
-func frame(b geom.Box) scene.Camera {
-	const fov, aspect, margin = 35 * math.Pi / 180, 4.0 / 3, 1.12
+// frame looks at a box from the front, a little above and to the right.
+func frame(b geom.Box, aspect float32) scene.Camera {
+	const fov, margin = 35 * math.Pi / 180, 1.12
+	if !(aspect > 0) {
+		aspect = usualAspect
+	}
 	view := geom.LookAt(mgl32.Vec3{0.5, 0.47, 1}, mgl32.Vec3{})
 	slope := float32(math.Tan(fov/2)) / margin
 	distance := float32(1e-6)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/subject"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -15,21 +16,22 @@ import (
 const groundSpan = 24
 
 // furnish adds what a scene needs in order to be seen.
-func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground, bare bool) (err error) {
+func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err error) {
 	s.Scene.Advance(0)
 	s.expose() // before a ground widens the scene
-	needsCamera := !bare && len(s.Scene.Cameras()) == 0
-	needsLight := !bare && len(s.Scene.Lights()) == 0
+	asked := ground != nil
+	needsCamera := !s.options.Bare && len(s.Scene.Cameras()) == 0
+	needsLight := !s.options.Bare && len(s.Scene.Lights()) == 0
 	if !needsCamera && !needsLight && ground == nil {
 		return nil
 	}
-	subject, all := s.measure(ctx)
+	shown, all := s.measure(ctx)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	if needsCamera {
 		s.Notes = append(s.Notes, s.name+" has no camera, so one frames it")
-		_, err = s.Scene.AddCamera(frame(subject))
+		_, err = s.Scene.AddCamera(frame(shown, s.options.Aspect))
 	}
 	if needsLight && err == nil {
 		note := s.name + " has no light, so it gets a sun"
@@ -37,7 +39,7 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground, bare bool
 			// It lies a hair below, so as not to fight with a floor of the model's own.
 			note += " and a ground"
 			ground = &scenefile.Ground{
-				Height: all.Min[1] - subject.Size().Len()/4000, Material: scene.Matte(0.38, 0.35, 0.3),
+				Height: all.Min[1] - shown.Size().Len()/4000, Material: scene.Matte(0.38, 0.35, 0.3),
 			}
 		}
 		s.Notes = append(s.Notes, note)
@@ -51,13 +53,17 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground, bare bool
 	if ground != nil && err == nil {
 		side, center := ground.Size, mgl32.Vec3{}
 		if side == 0 {
-			side = max(groundSpan*subject.Size().Len(), all.Size().Len())
+			side = max(groundSpan*shown.Size().Len(), all.Size().Len())
 			center = all.Center()
 		}
-		_, err = s.Scene.Add(scene.Instance{
+		var h scene.Handle
+		h, err = s.Scene.Add(scene.Instance{
 			Mesh:      scene.Plane(side, side, ground.Material),
 			Transform: geom.Translate(center[0], ground.Height, center[2]),
 		})
+		if !asked {
+			s.addedGround = h
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
@@ -75,22 +81,22 @@ func (s *Stage) expose() {
 }
 
 // measure returns the bounds of the scene through its clips, and of the part worth looking at.
-func (s *Stage) measure(ctx context.Context) (subject, all geom.Box) {
+func (s *Stage) measure(ctx context.Context) (shown, all geom.Box) {
 	const moments, fewActors = 6, 64
 	var length float64
 	for i := 0; i < len(s.actors) && len(s.actors) <= fewActors; i++ { // many copies show every phase at once
 		length = max(length, duration(s.actors[i].Model, s.actors[i].Animation.Cues[0].Clip))
 	}
-	subject, all = geom.EmptyBox(), geom.EmptyBox()
+	shown, all = geom.EmptyBox(), geom.EmptyBox()
 	for i := 0; i == 0 || i < moments && length > 0; i++ {
 		s.Scene.Advance(length * float64(i) / moments)
-		part, whole := survey(ctx, s.Scene, 0)
-		subject.Add(&part)
+		part, whole := subject.Find(surfaceBoxes(ctx, s.Scene), 0)
+		shown.Add(&part)
 		all.Add(&whole)
 	}
 	if all.Empty() {
 		all = geom.Box{Min: mgl32.Vec3{-0.5, 0, -0.5}, Max: mgl32.Vec3{0.5, 1, 0.5}}
-		subject = all
+		shown = all
 	}
-	return subject, all
+	return shown, all
 }

@@ -203,8 +203,7 @@ func badFiles() map[string]string {
 		"nodes.scale":     changed(`"mesh":0`, `"mesh":0,"scale":[1]`),
 		"ACME_bend":       b.GLB(`"extensionsRequired":["ACME_bend"]`),
 
-		"gltf-transform": changed(`0}}]}],`,
-			`0},"extensions":{"KHR_draco_mesh_compression":{}}}]}],"extensionsRequired":["KHR_draco_mesh_compression"],`),
+		"version 2.1 of the Draco format": dracoCharacter("\x02\x01"),
 	}
 }
 
@@ -215,15 +214,6 @@ func TestBadFilesNameTheFileAndTheCause(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
-	}
-}
-
-func TestDracoWithNoPlainCopyIsRefusedEvenIfItIsNotRequired(t *testing.T) {
-	path := gltftest.Write(t, t.TempDir(), "d.gltf", `{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
-		"accessors":[{"componentType":5126,"count":3,"type":"VEC3"}],"extensionsUsed":["KHR_draco_mesh_compression"],
-		"meshes":[{"primitives":[{"attributes":{"POSITION":0},"extensions":{"KHR_draco_mesh_compression":{}}}]}]}`)
-	if _, err := assets.Load(t.Context(), path, assets.Options{}); err == nil || !strings.Contains(err.Error(), "Draco-compressed") {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -264,6 +254,8 @@ func fuzzLoad(f *testing.F, name string) {
 
 func FuzzGLTF(f *testing.F) {
 	f.Add(gltftest.Character())
+	f.Add(dracoCharacter("\x02\x02"))
+	f.Add(choices())
 	for _, files := range []map[string]string{shapes(), badFiles()} {
 		for _, content := range files {
 			f.Add(content)

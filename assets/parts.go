@@ -9,14 +9,20 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// LoadModel loads a glTF file's default scene as a model. Bare and Clip do not apply.
+// LoadModel loads a glTF file's scene as a model. Bare, Clip and Aspect do not apply.
 func LoadModel(ctx context.Context, path string, o Options) (m *scene.Model, warnings []string, err error) {
-	s := Stage{unprepared: o.Unprepared}
-	if m, err = s.readModel(ctx, path); err == nil {
-		err = s.decodeImages(ctx, o)
+	s := newStage(path, o)
+	if m, err = s.readModel(ctx, source{path, o.Scene, o.Variant}); err == nil {
+		err = s.checkChoices()
+	}
+	if err == nil {
+		err = s.decodeImages(ctx)
 	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if s.emptyModel != "" {
+		s.warn(s.emptyModel)
 	}
 	return m, s.Warnings, nil
 }
@@ -24,7 +30,7 @@ func LoadModel(ctx context.Context, path string, o Options) (m *scene.Model, war
 // LoadAnimation loads only the nodes and the clips of a glTF file, without decoding a mesh or
 // an image. Joint i of the skeleton is node i of the file.
 func LoadAnimation(ctx context.Context, path string) (*anim.Skeleton, []*anim.Clip, error) {
-	f, err := gltf.Read(ctx, path, true)
+	f, err := gltf.Read(ctx, path, gltf.Options{Bare: true})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -14,7 +14,7 @@ import (
 // prepare puts each mesh's prepared copy in its place, on all cores. No scene or model may have them yet. One that
 // is not valid is left for those to report, since they can say where it is.
 func (s *Stage) prepare(ctx context.Context, meshes []*scene.Mesh) error {
-	if s.unprepared {
+	if s.options.Unprepared {
 		return nil
 	}
 	listed := map[*scene.Mesh]bool{}

@@ -16,7 +16,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 		return nil, err
 	}
 	s.Files, s.Quality, s.Filter = []string{s.name}, f.Quality, f.Filter
-	s.Warnings = append(s.Warnings, f.Warnings...)
+	s.warn(f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment = f.Exposure, f.Environment
 	for _, c := range f.Cameras {
 		if _, err := s.Scene.AddCamera(c); err != nil {
@@ -32,15 +32,20 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	if err := s.dressShapes(ctx, f.Groups); err != nil {
 		return nil, err
 	}
-	models := map[string]*scene.Model{}
+	models := map[source]*scene.Model{}
 	for i := range f.Groups {
 		g := &f.Groups[i]
-		if g.Mesh == nil && models[g.Path] == nil {
-			if models[g.Path], err = s.readModel(ctx, g.Path); err != nil {
+		from := source{g.Path, g.Scene, cmp.Or(g.Variant, s.options.Variant)}
+		if g.Mesh == nil && models[from] == nil {
+			if models[from], err = s.readModel(ctx, from); err != nil {
 				return nil, fmt.Errorf("%s: %w", g.Where, err)
 			}
+			if s.emptyModel != "" && g.NoLights && g.NoCameras { // it was meant to show something
+				s.warn(g.Where + ": " + s.emptyModel)
+			}
+			s.emptyModel = ""
 		}
-		if err := s.addGroup(ctx, g, models[g.Path]); err != nil {
+		if err := s.addGroup(ctx, g, models[from]); err != nil {
 			return nil, err
 		}
 	}

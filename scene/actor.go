@@ -50,6 +50,7 @@ func (p *rigInstance) ids() []uint32 { return p.actor.ids[p.rig.firstPart:][:len
 type attached[T Light | Camera] struct {
 	*source[T]
 	joint int32
+	gate  gateNumber
 }
 
 // AddActor adds an actor, with its model's lights and cameras in node order. It shows from the next advance.
@@ -109,7 +110,7 @@ func (s *Scene) Fits(m *Model, count int) error {
 }
 
 func attach[T Light | Camera](list []attached[T], sources *[]*source[T], f attachment[T], a *actor) []attached[T] {
-	m := attached[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint}
+	m := attached[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint, f.gate}
 	*sources = append(*sources, m.source)
 	return append(list, m)
 }
@@ -182,9 +183,6 @@ func (s *Scene) hideActor(a *actor, hidden bool) {
 	a.hidden = hidden
 	for i := range a.rigInstances {
 		a.rigInstances[i].current = false
-		for _, light := range a.rigInstances[i].lights {
-			light.hidden = hidden
-		}
 	}
 }
 

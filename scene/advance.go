@@ -105,31 +105,34 @@ func (s *Scene) advanceRig(p *rigInstance, scratch *world.Scratch) {
 	if r.skeleton == nil {
 		scratch.Matrices = append(scratch.Matrices[:0], root)
 		joints = scratch.Matrices
-	} else if !r.character || r.hasAttachments {
+	} else if !r.character || r.hasAttachments || r.flips {
 		joints = r.matrices(&p.playback, &p.root, scratch)
 	}
 	carry(p.lights, joints)
 	carry(p.cameras, joints)
 
-	ids := p.ids()
-	switch {
-	case a.hidden && wasCurrent:
-	case a.hidden:
-		for _, id := range ids {
-			s.erase(id)
-		}
-	case r.character:
-		bounds := r.bounds(&p.playback)
-		for i, id := range ids {
-			s.place(id, &p.root, bounds, r.parts[i].flags&world.Mirrored)
-		}
-	default:
-		for i, id := range ids {
-			part := &r.parts[i]
+	closed := r.closedGates(&p.playback, scratch)
+	for _, light := range p.lights {
+		light.hidden = a.hidden || closed[light.gate]
+	}
+
+	var bounds *geom.Box
+	if r.character && !a.hidden {
+		bounds = r.bounds(&p.playback)
+	}
+	for i, id := range p.ids() {
+		switch part := &r.parts[i]; {
+		case a.hidden || closed[part.gate]:
+			if !s.world.Bounds[id].Empty() {
+				s.erase(id)
+			}
+		case r.character:
+			s.place(id, &p.root, bounds, part.mirrored(joints, &p.root))
+		default:
 			var placed geom.Affine
 			to := r.transform(part, joints, &placed)
 			// A clip often moves only some joints of a mechanism, and the others keep their stamps.
-			if !wasCurrent || *to != s.world.Transforms[id] {
+			if !wasCurrent || *to != s.world.Transforms[id] || part.gate != alwaysShown && s.world.Bounds[id].Empty() {
 				s.place(id, to, &a.Model.meshBounds[part.mesh], 0)
 			}
 		}

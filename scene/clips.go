@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -9,9 +10,15 @@ import (
 
 // buildClips gives each rig its share of each clip, and of all of them together.
 func (b *modelBuilder) buildClips() error {
-	all := map[int32][]anim.Track{}
+	all, switched := map[int32][]anim.Track{}, map[int][]int32{}
+	for _, s := range b.Switches {
+		switched[s.Clip] = append(switched[s.Clip], b.rigOf[s.Node])
+	}
 	for c, clip := range b.Clips {
 		shares := map[int32][]anim.Track{}
+		for _, r := range switched[c] {
+			shares[r] = nil // it follows the clip's time, even with no track
+		}
 		for _, t := range clip.Tracks {
 			if r := b.rigOf[t.Joint]; r != 0 {
 				t.Joint = int(b.jointOf[t.Joint])
@@ -53,10 +60,11 @@ func (b *modelBuilder) addClip(index int, tolerance float32, shares map[int32][]
 }
 
 func (b *modelBuilder) checkClips() error {
-	m, owner := b.model, map[int]int{}
-	b.animated = make([]bool, len(b.Nodes))
+	m := b.model
+	b.animated, b.flips, b.clipOf = make([]bool, len(b.Nodes)), make([]bool, len(b.Nodes)), map[int]int{}
 	for c, clip := range b.Clips {
-		info := ClipInfo{Name: clip.Name, Duration: max(clip.Duration, 0)}
+		m.clips = append(m.clips, ClipInfo{Name: clip.Name, Duration: max(clip.Duration, 0)})
+		m.longest = max(m.longest, clip.Duration)
 		for i := range clip.Tracks {
 			t := &clip.Tracks[i]
 			if t.Joint < 0 || t.Joint >= len(b.Nodes) {
@@ -68,17 +76,24 @@ func (b *modelBuilder) checkClips() error {
 			if len(t.Times) == 0 {
 				continue
 			}
-			if first, ok := owner[t.Joint]; ok && first != c {
-				m.overlap = true
-			}
-			owner[t.Joint] = c
-			info.Duration = max(info.Duration, t.Times[len(t.Times)-1])
+			b.noteKeys(c, t.Joint, t.Times)
 			b.animated[t.Joint] = b.animated[t.Joint] || t.Channel != anim.Weights
+			if rest := b.Nodes[t.Joint].Rest.Scale; t.Channel == anim.Scale {
+				b.flips[t.Joint] = b.flips[t.Joint] || min(slices.Min(t.Values), rest[0], rest[1], rest[2]) < 0
+			}
 		}
-		m.clips = append(m.clips, info)
-		m.longest = max(m.longest, info.Duration)
 	}
 	return nil
+}
+
+// noteKeys takes note that a clip animates a node at some times.
+func (b *modelBuilder) noteKeys(clip, node int, times []float32) {
+	m, last := b.model, times[len(times)-1]
+	if other, ok := b.clipOf[node]; ok && other != clip {
+		m.overlap = true
+	}
+	b.clipOf[node] = clip
+	m.clips[clip].Duration, m.longest = max(m.clips[clip].Duration, last), max(m.longest, last)
 }
 
 func (b *modelBuilder) measureStretches() error {
@@ -100,6 +115,7 @@ func (b *modelBuilder) measureStretches() error {
 		rest := n.Rest.Matrix()
 		if grow(int(i), []float32{world.Stretch(&rest)}); n.Parent != anim.NoParent {
 			b.stretches[i] *= b.stretches[n.Parent]
+			b.flips[i] = b.flips[i] || b.flips[n.Parent]
 		}
 	}
 	return nil

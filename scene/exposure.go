@@ -6,13 +6,21 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/subject"
 )
 
 // AutoExposure returns an exposure for the lights as of the last advance, or 0 if none shines.
 // It makes a white surface nearly white under the suns, or else under a typical lamp, which is
 // taken to light the floor beneath it and its share of the scene. Beside a sun, lamps may make highlights.
+// The size of a ground or a sky dome makes no difference.
 func (s *Scene) AutoExposure() float32 {
-	lights, bounds := s.lights, s.Bounds()
+	lights := s.lights
+	var room room
+	if slices.ContainsFunc(lights, func(l Light) bool { return l.Kind != Sun }) {
+		room = s.room()
+	}
 	var total float32
 	var lamps []float32
 	root := float32(math.Sqrt(float64(len(lights))))
@@ -22,15 +30,7 @@ func (s *Scene) AutoExposure() float32 {
 			total += l.brightness()
 			continue
 		}
-		distance := float32(1)
-		if !bounds.Empty() {
-			p := l.Transform.Position()
-			var gap mgl32.Vec3
-			for axis := range gap {
-				gap[axis] = max(bounds.Min[axis]-p[axis], p[axis]-bounds.Max[axis], 0)
-			}
-			distance = cmp.Or(max(gap.Len(), p[1]-bounds.Min[1], bounds.Size().Len()/(8*root)), 1)
-		}
+		distance := cmp.Or(room.distance(l.Transform.Position(), root), 1)
 		if l.Range > 0 {
 			distance = mgl32.Clamp(distance, l.Range/8, l.Range/1.5)
 		}
@@ -48,4 +48,50 @@ func (s *Scene) AutoExposure() float32 {
 		return 0
 	}
 	return 3 / total
+}
+
+// A room is what a scene's lamps shine on.
+type room struct {
+	things geom.Box // without grounds and backdrops
+	all    geom.Box
+	floor  float32 // the top of the lowest ground, or the bottom of the things
+}
+
+func (s *Scene) room() room {
+	const flat = 8 // a ground is at least so many times as wide as it is thick
+	r, rows := room{all: geom.EmptyBox(), floor: math.MaxFloat32}, rowReader{Scene: s}
+	var boxes []geom.Box
+	for id := range uint32(len(s.world.Bounds)) {
+		_, box := rows.read(id)
+		switch size := box.Size(); {
+		case box.Empty():
+		case flat*size[1] < min(size[0], size[2]):
+			r.floor = min(r.floor, box.Max[1])
+		default:
+			boxes = append(boxes, *box)
+		}
+		r.all.Add(box)
+	}
+	if r.things, _ = subject.Find(boxes, 1); !r.things.Empty() {
+		r.floor = min(r.floor, r.things.Min[1])
+	}
+	return r
+}
+
+// distance returns how far a lamp is from what it lights, given the square root of the number of lights.
+func (r *room) distance(p mgl32.Vec3, root float32) (distance float32) {
+	if r.all.Empty() {
+		return 0
+	}
+	var gap mgl32.Vec3
+	for axis := range gap {
+		gap[axis] = max(r.all.Min[axis]-p[axis], p[axis]-r.all.Max[axis], 0)
+	}
+	if distance = p[1] - r.floor; distance <= 0 { // it is inside a level that is one flat mesh
+		distance = p[1] - r.all.Min[1]
+	}
+	if !r.things.Empty() {
+		distance = max(distance, r.things.Size().Len()/(8*root))
+	}
+	return max(distance, gap.Len())
 }

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,7 +38,35 @@ type Influence struct {
 }
 
 // A MorphTarget holds offsets for the vertices of a mesh. Each slice may be absent.
-type MorphTarget struct{ Positions, Normals, Tangents []mgl32.Vec3 }
+type MorphTarget struct {
+	Positions, Normals, Tangents []mgl32.Vec3
+	// Vertices, if not empty, lists in rising order the only vertices that the target moves. The other
+	// slices then have an offset for each of those.
+	Vertices []uint32
+}
+
+// vertex returns the one that an offset is for.
+func (t *MorphTarget) vertex(offset int) int {
+	if len(t.Vertices) > 0 {
+		return int(t.Vertices[offset])
+	}
+	return offset
+}
+
+func (t *MorphTarget) check(vertices int) error {
+	for i, v := range t.Vertices {
+		if int(v) >= vertices || i > 0 && v <= t.Vertices[i-1] {
+			return fmt.Errorf("a morph target lists vertex %d out of order, or past its %d vertices", v, vertices)
+		}
+	}
+	vertices = cmp.Or(len(t.Vertices), vertices)
+	for _, n := range [...]int{len(t.Positions), len(t.Normals), len(t.Tangents)} {
+		if n != 0 && n != vertices {
+			return fmt.Errorf("a morph target has %d values for %d vertices", n, vertices)
+		}
+	}
+	return nil
+}
 
 // check validates the mesh and returns the bounds of its triangles at rest.
 func (m *Mesh) check() (geom.Box, error) {
@@ -71,8 +100,10 @@ func (m *Mesh) checkAttributes() error {
 		return fmt.Errorf("%d indices do not make triangles", len(m.Indices))
 	}
 	lengths := []int{len(m.Normals), len(m.Tangents), len(m.UV[0]), len(m.UV[1]), len(m.Colors)}
-	for _, t := range m.Targets {
-		lengths = append(lengths, len(t.Positions), len(t.Normals), len(t.Tangents))
+	for i := range m.Targets {
+		if err := m.Targets[i].check(len(m.Positions)); err != nil {
+			return err
+		}
 	}
 	lengths = slices.DeleteFunc(lengths, func(n int) bool { return n == 0 })
 	for _, set := range m.Influences {

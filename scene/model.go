@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
-// maxDepth bounds the nesting of nodes, because every rig repeats its ancestors.
+// maxDepth bounds the nesting of nodes, far above any real model's.
 const maxDepth = 4096
 
 // A Node is one joint of a model, and what it carries.
@@ -24,6 +27,16 @@ type Node struct {
 	// Light and Camera are placed relative to the node. Their Motion is ignored.
 	Light  *Light
 	Camera *Camera
+	// Hidden leaves out the meshes and lights of the node and of all below it, but while a [Switch] shows it.
+	Hidden bool
+}
+
+func (n *Node) restMatrix() geom.Affine {
+	local := n.Rest
+	if local.Rotation != (mgl32.Quat{}) {
+		local.Rotation = local.Rotation.Normalize()
+	}
+	return local.Matrix()
 }
 
 // A Skin lists the nodes that a mesh's influences refer to.
@@ -34,8 +47,9 @@ type Skin struct {
 
 // A ModelSpec describes a model to build.
 type ModelSpec struct {
-	Nodes []Node
-	Clips []anim.ClipSpec // their tracks' joints are indices into Nodes
+	Nodes    []Node
+	Clips    []anim.ClipSpec // their tracks' joints are indices into Nodes
+	Switches []Switch
 }
 
 // A ClipInfo describes a clip of a model.
@@ -67,13 +81,15 @@ type Model struct {
 type attachment[T Light | Camera] struct {
 	value      T
 	rig, joint int32
+	gate       gateNumber
 }
 
 // NewModel checks a description and builds its clips. It keeps the meshes, and copies the rest.
 func NewModel(spec ModelSpec) (*Model, error) {
 	b := modelBuilder{ModelSpec: spec, model: &Model{}, meshIndex: map[*Mesh]int32{}}
 	steps := []func() error{
-		b.checkNodes, b.sortNodes, b.checkClips, b.measureStretches, b.partition, b.buildClips, b.placeNodes,
+		b.checkNodes, b.sortNodes, b.checkClips, b.checkSwitches, b.measureStretches,
+		b.partition, b.buildClips, b.buildGates, b.placeNodes,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -120,8 +136,14 @@ type modelBuilder struct {
 	order     []int32 // parents first
 	animated  []bool  // by node: a clip moves it or an ancestor
 
-	rigOf, jointOf []int32   // by node
-	stretches      []float32 // by node: the most by which any pose enlarges what it carries
+	depth     []int32      // by node; a root has 1
+	clipOf    map[int]int  // by node: the last clip that animates it
+	flips     []bool       // by node: a clip may mirror it or an ancestor
+	exactRest []mgl64.Mat4 // by node, in the model; made when first needed
+
+	rigOf, jointOf []int32      // by node
+	gateOf         []gateNumber // by node
+	stretches      []float32    // by node: the most by which any pose enlarges what it carries
 }
 
 func (b *modelBuilder) checkNodes() error {
@@ -184,6 +206,7 @@ func (b *modelBuilder) checkNode(n *Node) error {
 func (b *modelBuilder) sortNodes() error {
 	const onPath = -1
 	depth := make([]int32, len(b.Nodes))
+	b.depth = depth
 	var path []int32
 	for i := range b.Nodes {
 		node, level := i, int32(0)

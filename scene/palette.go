@@ -47,16 +47,14 @@ func (p *paletteBuilder) addProp(b *modelBuilder, node int, mesh *Mesh, place ge
 	p.add(joint, place)
 	p.boxes[entry] = b.model.meshBounds[b.meshIndex[mesh]]
 	if len(mesh.Targets) > 0 {
-		ranges := r.weightRanges(int(joint), len(mesh.Targets))
-		for v := range mesh.Positions {
-			box := morphed(mesh, v, ranges)
+		for _, box := range morphed(mesh, r.weightRanges(int(joint), len(mesh.Targets))) {
 			p.boxes[entry].Add(&box)
 		}
 	}
-	r.addPosed(part{
+	b.addPosed(r, part{
 		mesh: b.meshIndex[mesh], node: int32(node), place: int32(entry), flags: world.Posed,
 		stretch: b.stretches[node] * world.Stretch(&place),
-	}, rest[node].Mul(place))
+	}, node, &place, rest)
 }
 
 func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest []geom.Affine) error {
@@ -73,22 +71,23 @@ func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest 
 		}
 		p.skins[skin] = entry
 	}
-	ranges, some := r.weightRanges(int(b.jointOf[node]), len(mesh.Targets)), -1
-	for v := range mesh.Positions {
-		box := morphed(mesh, v, ranges)
+	chief, carried := -1, make([]float32, len(skin.Joints))
+	for v, box := range morphed(mesh, r.weightRanges(int(b.jointOf[node]), len(mesh.Targets))) {
 		for _, set := range mesh.Influences {
 			for i, joint := range set[v].Joints {
 				if weight := set[v].Weights[i]; int(joint) >= len(skin.Joints) || !(weight >= 0 && weight <= 1.001) {
 					return fmt.Errorf("mesh %q: vertex %d has weight %v on joint %d, of a skin with %d",
 						mesh.Name, v, weight, joint, len(skin.Joints))
 				} else if weight > 0 {
-					some = int(joint)
-					p.boxes[entry+some].Add(&box)
+					p.boxes[entry+int(joint)].Add(&box)
+					if carried[joint] += weight; chief < 0 || carried[joint] > carried[chief] {
+						chief = int(joint)
+					}
 				}
 			}
 		}
 	}
-	if some < 0 {
+	if chief < 0 {
 		return fmt.Errorf("mesh %q: all its joint weights are zero", mesh.Name)
 	}
 	posed := part{mesh: b.meshIndex[mesh], node: int32(node), place: int32(entry), flags: world.Posed | world.Skinned}
@@ -97,16 +96,18 @@ func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest 
 			posed.stretch = max(posed.stretch, b.stretches[joint]*world.Stretch(&skin.InverseBind[i]))
 		}
 	}
-	r.addPosed(posed, rest[skin.Joints[some]].Mul(skin.InverseBind[some]))
+	b.addPosed(r, posed, skin.Joints[chief], &skin.InverseBind[chief], rest)
 	return nil
 }
 
-// addPosed adds a part to a character. Whether it is mirrored is judged at rest.
-func (r *rig) addPosed(p part, atRest geom.Affine) {
-	if atRest.Mirrors() {
+// addPosed adds a part to a character. It is mirrored when the node that carries most of it is, unless its place
+// on that is mirrored too. That is settled here, unless a clip may change it.
+func (b *modelBuilder) addPosed(r *rig, p part, carrier int, place *geom.Affine, rest []geom.Affine) {
+	p.gate, p.joint, p.flips = b.gateOf[p.node], b.jointOf[carrier], b.flips[carrier]
+	if place.Mirrors() != (!p.flips && rest[carrier].Mirrors()) {
 		p.flags |= world.Mirrored
 	}
-	r.parts = append(r.parts, p)
+	r.parts, r.flips = append(r.parts, p), r.flips || p.flips
 }
 
 // weightRanges returns the least and greatest of each morph weight, over every clip.
@@ -123,18 +124,23 @@ func (r *rig) weightRanges(joint, count int) []mgl32.Vec2 {
 	return ranges
 }
 
-// morphed returns the box within which morph targets keep a vertex.
-func morphed(mesh *Mesh, v int, ranges []mgl32.Vec2) geom.Box {
-	box := geom.Box{Min: mesh.Positions[v], Max: mesh.Positions[v]}
+// morphed returns the boxes within which morph targets keep the vertices.
+func morphed(mesh *Mesh, ranges []mgl32.Vec2) []geom.Box {
+	boxes := make([]geom.Box, len(mesh.Positions))
+	for v, p := range mesh.Positions {
+		boxes[v] = geom.Box{Min: p, Max: p}
+	}
 	for i, weight := range ranges {
-		if offsets := mesh.Targets[i].Positions; len(offsets) > 0 {
-			for axis, d := range offsets[v] {
+		t := &mesh.Targets[i]
+		for k, offset := range t.Positions {
+			box := &boxes[t.vertex(k)]
+			for axis, d := range offset {
 				box.Min[axis] += min(d*weight[0], d*weight[1])
 				box.Max[axis] += max(d*weight[0], d*weight[1])
 			}
 		}
 	}
-	return box
+	return boxes
 }
 
 func (p *paletteBuilder) finish(r *rig) (err error) {

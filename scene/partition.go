@@ -152,6 +152,7 @@ func (b *modelBuilder) starts() []geom.Affine {
 func (b *modelBuilder) buildSkeleton(r *rig, members []int) (err error) {
 	index := make(map[int]int, len(members))
 	var joints []anim.Joint
+	var standIns []int
 	for joint, node := range members {
 		index[node] = joint
 		b.jointOf[node] = int32(joint)
@@ -162,11 +163,22 @@ func (b *modelBuilder) buildSkeleton(r *rig, members []int) (err error) {
 		if parent == anim.NoParent {
 			continue
 		}
-		if _, ok := index[parent]; !ok {
+		if _, ok := index[parent]; !ok && b.depth[parent] > mostAncestors {
+			if b.exactRest == nil {
+				b.exactRest = b.restMatrices()
+			}
+			outer, inner := factor(b.exactRest[parent])
+			index[parent], standIns = len(joints)+1, append(standIns, len(joints))
+			joints = append(joints, anim.Joint{Parent: anim.NoParent, Rest: outer},
+				anim.Joint{Parent: anim.NoParent, Rest: inner})
+		} else if !ok {
 			index[parent] = len(joints)
 			joints = append(joints, b.Nodes[parent].Joint)
 		}
 		joints[i].Parent = index[parent]
+	}
+	for _, outer := range standIns {
+		joints[outer+1].Parent = outer
 	}
 	r.skeleton, err = anim.NewSkeleton(joints)
 	return err

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
 )
@@ -15,11 +13,7 @@ func (b *modelBuilder) placeNodes() error {
 	m, rest := b.model, make([]geom.Affine, len(b.Nodes))
 	for _, i := range b.order {
 		n := &b.Nodes[i]
-		local := n.Rest
-		if local.Rotation != (mgl32.Quat{}) {
-			local.Rotation = local.Rotation.Normalize()
-		}
-		rest[i] = local.Matrix()
+		rest[i] = n.restMatrix()
 		if n.Parent != anim.NoParent {
 			rest[i] = rest[n.Parent].Mul(rest[i])
 		}
@@ -63,13 +57,14 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 	if index == 0 {
 		onRig = rest[node]
 	}
-	if n.Light != nil {
+	gate := b.gateOf[node]
+	if n.Light != nil && gate != neverShown {
 		light, err := n.Light.prepared()
 		if err != nil {
 			return err
 		}
 		light.Transform, light.Motion = onRig.Mul(light.Transform), nil
-		m.lights = append(m.lights, attachment[Light]{light, index, joint})
+		m.lights = append(m.lights, attachment[Light]{light, index, joint, gate})
 		r.hasAttachments = true
 	}
 	if n.Camera != nil {
@@ -78,8 +73,11 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 			return err
 		}
 		camera.Transform, camera.Motion = onRig.Mul(camera.Transform), nil
-		m.cameras = append(m.cameras, attachment[Camera]{camera, index, joint})
+		m.cameras = append(m.cameras, attachment[Camera]{camera, index, joint, alwaysShown})
 		r.hasAttachments = true
+	}
+	if gate == neverShown {
+		return nil
 	}
 	for _, mesh := range n.Meshes {
 		if skinned(n, mesh) {
@@ -89,7 +87,7 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 			continue
 		}
 		for k := range max(len(n.Copies), 1) {
-			p, place := part{mesh: b.meshIndex[mesh], node: int32(node), joint: joint, place: -1}, onRig
+			p, place := part{mesh: b.meshIndex[mesh], node: int32(node), joint: joint, place: -1, gate: gate}, onRig
 			if len(n.Copies) > 0 {
 				place = onRig.Mul(n.Copies[k])
 			}

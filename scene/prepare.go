@@ -7,6 +7,8 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/internal/detail"
 )
 
@@ -33,6 +35,9 @@ func (m *Mesh) Prepared(ctx context.Context) (*Mesh, error) {
 	source := m.source()
 	if len(m.Influences) > 0 {
 		source.Weights = m.weights()
+	}
+	if len(m.Targets) > 0 {
+		source.Morphs = m.offsets()
 	}
 	built, err := detail.Build(ctx, source)
 	if err != nil {
@@ -61,8 +66,8 @@ func (m *Mesh) digest(seed maphash.Seed) uint64 {
 	for _, set := range m.Influences {
 		lists = append(lists, bytesOf(set))
 	}
-	for _, offsets := range s.Morphs {
-		lists = append(lists, bytesOf(offsets))
+	for _, t := range m.Targets {
+		lists = append(lists, bytesOf(t.Positions), bytesOf(t.Vertices))
 	}
 	sum := uint64(m.Material.Alpha)
 	for _, list := range lists {
@@ -76,7 +81,7 @@ func bytesOf[E any](s []E) []byte {
 }
 
 // source leaves out the attributes that do not show, so that their seams do not hold the simplifier back. It
-// has no weights, which take time to list.
+// has no weights or morphs, which take time to list.
 func (m *Mesh) source() *detail.Source {
 	t := m.Material
 	s := &detail.Source{
@@ -92,11 +97,6 @@ func (m *Mesh) source() *detail.Source {
 	for _, texture := range t.maps() {
 		if texture.Image != nil {
 			s.UV[texture.UVSet] = m.UV[texture.UVSet]
-		}
-	}
-	for _, target := range m.Targets {
-		if len(target.Positions) > 0 {
-			s.Morphs = append(s.Morphs, target.Positions)
 		}
 	}
 	return s
@@ -117,6 +117,19 @@ func (m *Mesh) weights() [][]detail.Weight {
 		}
 		byVertex[v] = all[first:]
 		slices.SortFunc(byVertex[v], func(a, b detail.Weight) int { return cmp.Compare(a.Joint, b.Joint) })
+	}
+	return byVertex
+}
+
+// offsets lists what each vertex is moved by, in the order of the targets.
+func (m *Mesh) offsets() [][]detail.Offset {
+	byVertex := make([][]detail.Offset, len(m.Positions))
+	for i := range m.Targets {
+		for k, by := range m.Targets[i].Positions {
+			if v := m.Targets[i].vertex(k); by != (mgl32.Vec3{}) {
+				byVertex[v] = append(byVertex[v], detail.Offset{Target: int32(i), By: by})
+			}
+		}
 	}
 	return byVertex
 }

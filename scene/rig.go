@@ -17,8 +17,10 @@ type rig struct {
 	clips          map[int32]*rigClip // those that move it
 	parts          []part
 	places         []geom.Affine
-	firstPart      int  // among the model's
-	hasAttachments bool // it carries a light or a camera
+	firstPart      int    // among the model's
+	hasAttachments bool   // it carries a light or a camera
+	gates          []gate // parents first
+	flips          bool   // one of its parts does
 
 	boxes       []geom.Box // what each joint carries
 	restBounds  geom.Box
@@ -37,6 +39,16 @@ type part struct {
 	place   int32 // in a character, its first palette entry; otherwise an index into places, or -1
 	flags   world.Key
 	stretch float32 // in a character, the most by which its matrices enlarge it
+	gate    gateNumber
+	flips   bool // in a character: a clip may mirror its joint
+}
+
+// mirrored returns world.Mirrored if a character's part is so within its model. If it flips, that needs the joints.
+func (p *part) mirrored(joints []geom.Affine, root *geom.Affine) world.Key {
+	if p.flips && joints[p.joint].Mirrors() != root.Mirrors() {
+		return ^p.flags & world.Mirrored
+	}
+	return p.flags & world.Mirrored
 }
 
 // A morph copies some of a joint's weights into the palette.

@@ -88,9 +88,10 @@ func (p *rigInstance) plays() bool {
 }
 
 // maySleep reports whether a rig moves, but only within bounds that its clips give. Lights and cameras are always
-// needed.
+// needed, and so is a rig whose clips do more than move it.
 func (p *rigInstance) maySleep() bool {
-	return p.plays() && p.actor.Motion == nil && !p.actor.hidden && !p.rig.hasAttachments
+	r := p.rig
+	return p.plays() && p.actor.Motion == nil && !p.actor.hidden && !r.hasAttachments && !r.flips && len(r.gates) == 0
 }
 
 // begin lists the jobs of an advance.

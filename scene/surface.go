@@ -140,14 +140,17 @@ func (s stepper) Deform(id uint32, palette []geom.Affine, dst []mgl32.Vec3) {
 }
 
 func (m *Mesh) morph(t *MorphTarget, weight float32) {
-	for v, offset := range t.Positions {
-		m.Positions[v] = m.Positions[v].Add(offset.Mul(weight))
+	for k, offset := range t.Positions {
+		p := &m.Positions[t.vertex(k)]
+		*p = p.Add(offset.Mul(weight))
 	}
-	for v := range min(len(t.Normals), len(m.Normals)) {
-		m.Normals[v] = m.Normals[v].Add(t.Normals[v].Mul(weight))
+	for k := range min(len(t.Normals), len(m.Normals)) {
+		n := &m.Normals[t.vertex(k)]
+		*n = n.Add(t.Normals[k].Mul(weight))
 	}
-	for v := range min(len(t.Tangents), len(m.Tangents)) {
-		m.Tangents[v] = m.Tangents[v].Add(t.Tangents[v].Mul(weight).Vec4(0))
+	for k := range min(len(t.Tangents), len(m.Tangents)) {
+		tangent := &m.Tangents[t.vertex(k)]
+		*tangent = tangent.Add(t.Tangents[k].Mul(weight).Vec4(0))
 	}
 }
 

@@ -188,10 +188,6 @@ func TestPublicModels(t *testing.T) {
 		fields := strings.Split(line, "\t")
 		t.Run(fields[0], func(t *testing.T) {
 			path := filepath.Join(dir, fields[1])
-			if strings.Contains(fields[3], "draco") {
-				run(t, 1, "inspect", path)
-				return
-			}
 			want := decode[inspection](t, string(read(t, filepath.Join(dir, "expected", fields[0]+".json"))))
 			for _, sample := range want.Samples {
 				args := []string{"inspect", path, "--json", fmt.Sprint("--time=", sample.Time)}

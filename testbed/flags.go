@@ -80,6 +80,8 @@ func (f *flags) sceneFlags(c *cobra.Command) {
 	c.Flags().Var(&value{"WxH", "1280x720", f.setSize}, "size", "size of the picture, in pixels")
 	c.Flags().StringVar(&f.Camera, "camera", "", "camera to look through, by `number or name` (default 0)")
 	c.Flags().StringVar(&f.Clip, "clip", "", "clip to play, by `number or name`; or all, or none")
+	c.Flags().StringVar(&f.Scene, "scene", "", "scene of a glTF file, by `number or name` (default the file's own)")
+	c.Flags().StringVar(&f.Variant, "variant", "", "set of materials, by `name or number`")
 }
 
 func (f *flags) setSize(text string) error {

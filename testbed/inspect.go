@@ -58,6 +58,8 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 		Nodes:    map[string]mgl32.Mat4{},
 		Cameras:  []cameraInfo{},
 		Lights:   []lightInfo{},
+		Scenes:   append([]string{}, stage.Scenes...),
+		Variants: append([]string{}, stage.Variants...),
 		Warnings: append([]string{}, stage.Warnings...),
 	}
 	bounds, materials := geom.EmptyBox(), map[*scene.Material]bool{}

@@ -23,6 +23,8 @@ type inspection struct {
 	Camera    *cameraInfo           `json:"camera"` // the chosen one, or null
 	Cameras   []cameraInfo          `json:"cameras"`
 	Lights    []lightInfo           `json:"lights"`
+	Scenes    []string              `json:"scenes"`
+	Variants  []string              `json:"variants"`
 	Warnings  []string              `json:"warnings"`
 }
 
@@ -92,6 +94,18 @@ func (a *app) printInspection(in inspection) error {
 		}
 		fmt.Fprintf(w, "  %d\t%s\t%.3f s\t%.1f KB\t%d tracks, %d%% constant\n",
 			c.Index, name(c.Name), c.Duration, float64(c.Bytes)/1000, c.Tracks, 100*c.Constant/max(c.Tracks, 1))
+	}
+	for _, choice := range []struct {
+		what  string
+		names []string
+		least int // that are worth listing
+	}{{"scenes", in.Scenes, 2}, {"variants", in.Variants, 1}} {
+		if len(choice.names) >= choice.least {
+			fmt.Fprintf(w, "\n%s: %d\n", choice.what, len(choice.names))
+			for i, text := range choice.names {
+				fmt.Fprintf(w, "  %d\t%s\n", i, name(text))
+			}
+		}
 	}
 	fmt.Fprintf(w, "\nwarnings: %d\n", len(in.Warnings))
 	for _, warning := range in.Warnings {

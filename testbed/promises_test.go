@@ -12,7 +12,7 @@ import (
 
 // TestPromisedFlags lists the flags that have been released. Add to it, but never take from it.
 func TestPromisedFlags(t *testing.T) {
-	const scene = "size camera clip "
+	const scene = "size camera clip scene variant "
 	const draw = scene + "quality filter cull light-size msaa image-budget shaders check-index no-extensions disable "
 	for command, flags := range map[string]string{
 		"":        draw + "time view light version",
@@ -59,7 +59,7 @@ func TestPromisedJSONKeys(t *testing.T) {
 	const camera, score = "index name world view projection", "scored wrong gross soft_error coverage lit missing"
 	character := gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character())
 	for line, promised := range map[string]string{
-		"inspect " + character: "triangles instances materials bounds.min bounds.max nodes.0 warnings" +
+		"inspect " + character: "triangles instances materials bounds.min bounds.max nodes.0 warnings scenes variants" +
 			under("clips", "index name duration model bytes tracks constant_tracks"),
 		"inspect " + stillLife: under("camera", camera) + under("cameras", camera) +
 			under("lights", "index name type position direction color intensity range inner_angle outer_angle"),

@@ -49,8 +49,8 @@ type Source struct {
 	Tangents  []mgl32.Vec4
 	UV        [2][]mgl32.Vec2
 	Colors    []mgl32.Vec4
-	Weights   [][]Weight     // by vertex
-	Morphs    [][]mgl32.Vec3 // the offsets of each target that has some
+	Weights   [][]Weight // by vertex
+	Morphs    [][]Offset // by vertex, in the order of the targets
 
 	Blended bool // the order of its triangles shows
 	CutOut  bool // its texture and colours shape its shadow
@@ -60,6 +60,12 @@ type Source struct {
 type Weight struct {
 	Joint uint16
 	Share float32
+}
+
+// An Offset is how far a morph target moves a vertex.
+type Offset struct {
+	Target int32
+	By     mgl32.Vec3
 }
 
 func (s *Source) deforms() bool { return len(s.Weights)+len(s.Morphs) > 0 }

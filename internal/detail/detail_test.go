@@ -217,8 +217,8 @@ func TestSeamsAndTexturesStayInPlace(t *testing.T) {
 			s.Normals[4*13+4] = vec3{1, 0, 1}
 		},
 		"morph": func(s *Source) {
-			s.Morphs = [][]vec3{make([]vec3, len(s.Positions))}
-			s.Morphs[0][4*13+4] = vec3{0, 0, 0.1}
+			s.Morphs = make([][]Offset, len(s.Positions))
+			s.Morphs[4*13+4] = []Offset{{3, vec3{0, 0, 0.1}}}
 		},
 	} {
 		s := grid(12, 12, flat)

@@ -50,13 +50,27 @@ func (z *simplifier) bending(f *facet, shares [3]float32, was uint32) (distance 
 
 // morphing returns how far the morph targets could part the facet from an old vertex, if they are unrelated.
 func (z *simplifier) morphing(f *facet, shares [3]float32, was uint32) float32 {
-	var square float32
-	for _, offsets := range z.Morphs {
-		off := vecOf(&offsets[was])
-		for k, v := range f.vertices {
-			off = off.sub(vecOf(&offsets[v]).scale(shares[k]))
+	if len(z.Morphs) == 0 {
+		return 0
+	}
+	lists := [4][]Offset{z.Morphs[was], z.Morphs[f.vertices[0]], z.Morphs[f.vertices[1]], z.Morphs[f.vertices[2]]}
+	signed := [4]float32{1, -shares[0], -shares[1], -shares[2]}
+	for square := float32(0); ; {
+		target := int32(math.MaxInt32) // the first that is left in any list
+		for k := range lists {
+			if len(lists[k]) > 0 && lists[k][0].Target < target {
+				target = lists[k][0].Target
+			}
+		}
+		if target == math.MaxInt32 {
+			return sqrt(square)
+		}
+		var off vec
+		for k := range lists {
+			if list := lists[k]; len(list) > 0 && list[0].Target == target {
+				off, lists[k] = off.add(vecOf(&list[0].By).scale(signed[k])), list[1:]
+			}
 		}
 		square += off.dot(off)
 	}
-	return sqrt(square)
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/go-gl/mathgl/mgl32"
 )
 
 // vertices sorts a mesh's vertices into classes, each within the one before. A class goes by its first vertex.
@@ -51,7 +49,7 @@ func weld(s *Source) *vertices {
 
 func (s *Source) samePlace(i, j int) bool {
 	return s.Positions[i] == s.Positions[j] && (len(s.Weights) == 0 || slices.Equal(s.Weights[i], s.Weights[j])) &&
-		!slices.ContainsFunc(s.Morphs, func(offsets []mgl32.Vec3) bool { return offsets[i] != offsets[j] })
+		(len(s.Morphs) == 0 || slices.Equal(s.Morphs[i], s.Morphs[j]))
 }
 
 func agree[V comparable](attribute []V, i, j int) bool {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -80,6 +81,19 @@ func Write(tb testing.TB, dir, name, content string) string {
 		tb.Fatal(err)
 	}
 	return path
+}
+
+// Draco returns a sequential Draco stream that is not compressed at all. Attribute 0 is the positions, and each
+// other has four bytes to a point.
+func Draco(indices []byte, positions []float32, others ...[]byte) []byte {
+	const plainIndices, groups, generic, ofBytes, ofFloats = 1, 1, 4, 2, 9
+	data := append([]byte("DRACO\x02\x02\x01\x00\x00\x00"), byte(len(indices)/3), byte(len(positions)/3), plainIndices)
+	data = append(append(data, indices...), groups, byte(1+len(others)), 0, ofFloats, 3, 0, 0)
+	for i := range others {
+		data = append(data, generic, ofBytes, 4, 0, byte(i+1))
+	}
+	data, _ = binary.Append(append(data, make([]byte, 1+len(others))...), binary.LittleEndian, positions)
+	return slices.Concat(data, slices.Concat(others...))
 }
 
 // Character returns a .glb with a triangle that has two sets of joints and a morph target, a

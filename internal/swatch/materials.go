@@ -194,6 +194,19 @@ func seeThrough(color vec3, mode scene.AlphaMode, alpha float32) *scene.Material
 func transparency() []Swatch {
 	return []Swatch{
 		{"Material.Alpha", func(s *Studio) {
+			// One blended mesh has an opaque red card, and then a green one behind it.
+			cards := Card(2, Paint(grey(1)))
+			cards.Material.Alpha, cards.UV[0] = scene.Blend, nil
+			for i, p := range cards.Positions {
+				cards.Positions = append(cards.Positions, p.Add(vec3{1, 0, -1}))
+				cards.Colors = slices.Insert(cards.Colors, i, red().Vec4(1), green().Vec4(1))
+			}
+			cards.Indices = append(cards.Indices, 4, 5, 6, 4, 6, 7)
+			s.Place(cards, 0, 0, 0)
+			s.expect(0.5, 0, red())
+			s.expect(1.5, 0, green())
+		}},
+		{"Material.Alpha", func(s *Studio) {
 			// They are added in neither order of depth.
 			s.Place(Card(4, seeThrough(green(), scene.Blend, 0.5)), 0, 0, 2)
 			s.Place(Card(4, seeThrough(red(), scene.Blend, 0.5)), 0, 0, 3)

@@ -171,6 +171,21 @@ func actors() []Swatch {
 				}))
 			})
 		}},
+		{"Actor.Animation", mirroredByAClip},
+		{"Mesh.Targets", func(s *Studio) {
+			// The second target pulls the two right corners out.
+			card := Card(2, Paint(red()))
+			card.Targets = []scene.MorphTarget{
+				{Vertices: []uint32{0}, Positions: []vec3{{-9, 0, 0}}},
+				{Vertices: []uint32{1, 2}, Positions: []vec3{{4, 0, 0}, {4, 0, 0}}},
+			}
+			s.actor(scene.ModelSpec{Nodes: []scene.Node{{
+				Joint: anim.Joint{Parent: anim.NoParent, Weights: []float32{0, 0.5}}, Meshes: []*scene.Mesh{card},
+			}}})
+			s.expect(2.8, 0, red())
+			s.expect(3.2, 0, black())
+			s.expect(-1.2, -0.8, black())
+		}},
 		{"Actor.Animation Mesh.Influences Mesh.Targets", func(s *Studio) {
 			s.time = 2
 			card := func() *scene.Mesh { return Card(1, Paint(red())) }
@@ -213,4 +228,32 @@ func actors() []Swatch {
 			s.square(-2, 0, 2, red().Mul(chalky(1)[0]))
 		}},
 	}
+}
+
+// actor adds a model that plays its default clip.
+func (s *Studio) actor(spec scene.ModelSpec) {
+	m, err := scene.NewModel(spec)
+	if err != nil {
+		s.tb.Fatal(err)
+	}
+	s.Put(s.AddActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}))
+}
+
+// mirroredByAClip has a skinned card and a prop, which show only their fronts.
+func mirroredByAClip(s *Studio) {
+	card := Card(1, Paint(red()))
+	card.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: [4]float32{1}}}, 4)}
+	skin := &scene.Skin{Joints: []int{0}, InverseBind: []geom.Affine{geom.Translate(2, 0, 0)}}
+	s.actor(scene.ModelSpec{
+		Nodes: []scene.Node{
+			{Joint: anim.Joint{Parent: anim.NoParent}, Meshes: []*scene.Mesh{card}, Skin: skin},
+			{Joint: anim.Joint{Rest: anim.At(2, 2, 0)}, Meshes: []*scene.Mesh{Card(1, Paint(green()))}},
+		},
+		Clips: []anim.ClipSpec{{Tracks: []anim.Track{{
+			Channel: anim.Scale, Times: []float32{0, 1, 2}, Values: []float32{1, 1, 1, -1, 1, 1, -1, 1, 1},
+		}}}},
+	})
+	s.time = 1.5
+	s.expect(-2, 0, red())
+	s.expect(-2, 2, green())
 }

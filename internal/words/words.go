@@ -25,7 +25,7 @@ func Suggest(name string, valid []string) string {
 	if len(valid) > maxListed {
 		list += fmt.Sprintf(" and %d more", len(valid)-maxListed)
 	}
-	return fmt.Sprintf("the nearest is %.80q, of: %.2000s", nearest, Printable(list))
+	return fmt.Sprintf("the nearest is %.80q, of: %.2000s", nearest, Line(list))
 }
 
 // distance counts the insertions, deletions, changes and swaps between the starts of two names, ignoring case.
@@ -80,4 +80,9 @@ func Printable(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// Line is Printable for text that must stay on one line.
+func Line(text string) string {
+	return strings.NewReplacer("\n", `\n`, "\u2028", `\u2028`, "\u2029", `\u2029`).Replace(Printable(text))
 }

@@ -64,6 +64,7 @@ type Node struct {
 type Scratch struct {
 	Pose, Fading anim.Pose
 	Matrices     []geom.Affine
+	Closed       []bool    // which of a rig's nodes its clips are hiding
 	_            [128]byte // keeps the next goroutine's off its cache lines
 }
 

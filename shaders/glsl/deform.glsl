@@ -13,7 +13,9 @@ layout(location = 7) in vec4 aWeights;
 
 uniform sampler2DRect uTransforms; // 256 matrices to a row, three texels each
 uniform sampler2DRect uPalette;    // likewise
-uniform sampler2DRect uExtras;     // for each vertex, its morph targets and then its further joint sets
+// One texel for each vertex says where its data starts, and how many morph targets move it. That data is three
+// texels for each of those, with the target's number in the first, and then two for each further set of joints.
+uniform sampler2DRect uExtras;
 uniform ivec3 uExtraLayout;        // the mesh's first vertex, morph targets and further joint sets
 uniform vec3 uOrigin;
 uniform mat4 uClip;                // from world space less uOrigin
@@ -53,13 +55,15 @@ Vertex placeVertex() {
     Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0);
     uint first = aInstance.y >> 1 & 0x3fffffu;
 #ifdef EXTRAS
-    int extra = (gl_VertexID - uExtraLayout.x) * (3 * uExtraLayout.y + 2 * uExtraLayout.z);
+    ivec3 entry = ivec3(fetchExtra(gl_VertexID - uExtraLayout.x));
+    int extra = entry.y << 12 | entry.x;
     // The weights lie just before the matrices, twelve in the place of each.
     int weights = 3 * (int(first) - (uExtraLayout.y + 11) / 12);
-    for (int i = 0; i < uExtraLayout.y; i++, extra += 3) {
-        int texel = weights + i / 4;
-        float weight = fetch(uPalette, vec2(texel % 768, texel / 768))[i % 4];
-        v.position += weight * fetchExtra(extra).xyz;
+    for (int i = 0; i < entry.z; i++, extra += 3) {
+        vec4 offset = fetchExtra(extra);
+        int target = int(offset.w), texel = weights + target / 4;
+        float weight = fetch(uPalette, vec2(texel % 768, texel / 768))[target % 4];
+        v.position += weight * offset.xyz;
         v.normal += weight * fetchExtra(extra + 1).xyz;
         v.tangent += weight * fetchExtra(extra + 2).xyz;
     }

@@ -1,10 +1,12 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -53,7 +55,8 @@ func (r *reader) fetchBuffer(uri string) ([]byte, error) {
 	if files.IsLFSPointer(data) {
 		return nil, fmt.Errorf("%s: %w", path, files.ErrLFSPointer)
 	}
-	r.external[path], r.budget = data, r.budget+budgetRatio*int64(len(data))
+	r.external[path] = data
+	r.addToSize(len(data))
 	return data, err
 }
 
@@ -75,7 +78,7 @@ func (r *reader) view(index whole) (data []byte, stride int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if m := v.Extensions.Meshopt; m == nil {
+	if m := cmp.Or(v.Extensions.Meshopt, v.Extensions.OldMeshopt); m == nil {
 		data, err = r.bytes(v.Buffer, v.ByteOffset, v.ByteLength)
 	} else if data = r.views[index]; data == nil {
 		if data, err = r.bytes(m.Buffer, m.ByteOffset, m.ByteLength); err == nil {
@@ -180,13 +183,18 @@ func decode[T float32 | uint32](r *reader, want reading) ([]T, error) {
 	if typeWidth(a.Type) != want.width {
 		err = fmt.Errorf("its type is %.20q, where elements of %d numbers are needed", a.Type, want.width)
 	} else {
-		l := layout{a.BufferView.get(), a.ByteOffset, a.ComponentType, want.width, a.Normalized, want.forgiving}
-		values, err = decodeChecked[T](r, a, l)
+		values, err = decodeChecked[T](r, a, a.layout(want))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("accessor %d: %w", want.accessor, err)
+		return nil, accessorError(want.accessor, err)
 	}
 	return values, nil
+}
+
+func accessorError(index whole, err error) error { return fmt.Errorf("accessor %d: %w", index, err) }
+
+func (a *accessor) layout(want reading) layout {
+	return layout{a.BufferView.get(), a.ByteOffset, a.ComponentType, want.width, a.Normalized, want.forgiving}
 }
 
 func decodeChecked[T float32 | uint32](r *reader, a *accessor, l layout) ([]T, error) {
@@ -204,26 +212,36 @@ func decodeChecked[T float32 | uint32](r *reader, a *accessor, l layout) ([]T, e
 			return nil, err
 		}
 	}
-	s := a.Sparse
-	if s == nil {
-		return values, nil
-	}
-	if s.Count > a.Count {
-		return nil, fmt.Errorf("it has %d sparse values for %d elements", s.Count, a.Count)
-	}
-	places, changes := make([]uint32, s.Count), make([]T, int(s.Count)*l.width)
-	l.view, l.offset = s.Values.BufferView, s.Values.ByteOffset
-	indices := layout{view: s.Indices.BufferView, offset: s.Indices.ByteOffset, kind: s.Indices.ComponentType, width: 1}
-	if err := errors.Join(unpack(r, changes, l), unpack(r, places, indices)); err != nil {
-		return nil, fmt.Errorf("sparse data: %w", err)
-	}
+	places, changes, err := sparse[T](r, a, l)
 	for i, place := range places {
-		if whole(place) >= a.Count {
-			return nil, fmt.Errorf("sparse index %d is out of range of its %d elements", place, a.Count)
-		}
 		copy(values[int(place)*l.width:], changes[i*l.width:][:l.width])
 	}
-	return values, nil
+	return values, err
+}
+
+// sparse returns the elements that an accessor lists one by one, and their places.
+func sparse[T float32 | uint32](r *reader, a *accessor, l layout) (places []uint32, values []T, err error) {
+	s := a.Sparse
+	if s == nil {
+		return nil, nil, nil
+	}
+	if s.Count > a.Count {
+		return nil, nil, fmt.Errorf("it has %d sparse values for %d elements", s.Count, a.Count)
+	}
+	l.view, l.offset = s.Values.BufferView, s.Values.ByteOffset
+	indices := layout{view: s.Indices.BufferView, offset: s.Indices.ByteOffset, kind: s.Indices.ComponentType, width: 1}
+	// Loading the buffer may raise the budget.
+	if err = cmp.Or(unpack[T](r, nil, l), r.charge(4*int64(s.Count)*int64(l.width+1))); err == nil {
+		places, values = make([]uint32, s.Count), make([]T, int(s.Count)*l.width)
+		err = cmp.Or(unpack(r, values, l), unpack(r, places, indices))
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("sparse data: %w", err)
+	}
+	if i := slices.IndexFunc(places, func(place uint32) bool { return whole(place) >= a.Count }); i >= 0 {
+		return nil, nil, fmt.Errorf("sparse index %d is out of range of its %d elements", places[i], a.Count)
+	}
+	return places, values, nil
 }
 
 // floats returns an accessor's numbers. They are shared with its other users.
@@ -242,11 +260,11 @@ type vector interface {
 	mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4 | mgl32.Mat4
 }
 
-func vectors[V vector](r *reader, accessor whole, forgiving bool) ([]V, error) {
+// asVectors views numbers as vectors, in the same memory.
+func asVectors[V vector](values []float32) []V {
 	var v V
-	values, err := r.floats(reading{accessor, len(v), forgiving})
 	if len(values) == 0 {
-		return nil, err
+		return nil
 	}
-	return unsafe.Slice((*V)(unsafe.Pointer(&values[0])), len(values)/len(v)), nil
+	return unsafe.Slice((*V)(unsafe.Pointer(&values[0])), len(values)/len(v))
 }

@@ -22,50 +22,65 @@ const (
 )
 
 // A File is what a glTF file holds. Node i of the spec is node i of the file. Nodes outside
-// the default scene are kept, and carry nothing.
+// the chosen scene are kept, and carry nothing.
 type File struct {
 	Spec     scene.ModelSpec
 	Images   []images.Request // they fill in the materials
 	Sources  []string         // the files that it is made of
 	Warnings []string
+
+	Scenes, Variants []string // the names of those that it has
+	Empty            string   // why it shows no triangle, if it does not
+}
+
+// Options say what to read.
+type Options struct {
+	Scene   string // by name or number; "" is the file's default
+	Variant string // likewise, of its materials; it is no error if the file lacks it
+	Bare    bool   // leaves out all but the nodes and the clips
 }
 
 type reader struct {
 	document
 	File
-	ctx    context.Context
-	path   string
-	chunk  []byte // of a GLB
-	budget int64
+	Options
+	ctx     context.Context
+	path    string
+	chunk   []byte // of a GLB
+	size    int64  // of the file, and of the buffers that have been read
+	budget  int64
+	scene   int
+	variant ref
 
 	buffers, views map[whole][]byte
 	external       map[string][]byte
 	floatCache     map[reading][]float32
+	packed         map[whole]*packedMesh // by buffer view
 	meshes         map[whole][]*scene.Mesh
 	skins          map[whole]*scene.Skin
 	materials      map[ref]*readyMaterial
 	imageUsers     map[whole]*[]imageUser
 	renumbering    []uint32
-	plainLooks     bool // there has been a warning of unsupported materials or textures
 }
 
-// Read loads a .glb or .gltf file. With bare, it leaves out all but the nodes and the clips.
-// Errors and warnings start with the path.
-func Read(ctx context.Context, path string, bare bool) (*File, error) {
+// Read loads a .glb or .gltf file. Errors and warnings start with the path.
+func Read(ctx context.Context, path string, o Options) (*File, error) {
 	data, err := files.Read(path, maxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	return Decode(ctx, path, data, bare)
+	return Decode(ctx, path, data, o)
 }
 
 // Decode is Read for a file whose bytes are at hand.
-func Decode(ctx context.Context, path string, data []byte, bare bool) (*File, error) {
+func Decode(ctx context.Context, path string, data []byte, o Options) (*File, error) {
 	r := &reader{
 		File:       File{Sources: []string{path}},
 		ctx:        ctx,
 		path:       path,
-		budget:     baseBudget + budgetRatio*int64(len(data)),
+		budget:     baseBudget,
+		Options:    o,
+		packed:     map[whole]*packedMesh{},
 		buffers:    map[whole][]byte{},
 		views:      map[whole][]byte{},
 		external:   map[string][]byte{},
@@ -75,14 +90,15 @@ func Decode(ctx context.Context, path string, data []byte, bare bool) (*File, er
 		materials:  map[ref]*readyMaterial{},
 		imageUsers: map[whole]*[]imageUser{},
 	}
-	if err := r.read(data, bare); err != nil {
+	r.addToSize(len(data))
+	if err := r.read(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	file := r.File // a copy, which does not keep the document alive
 	return &file, nil
 }
 
-func (r *reader) read(data []byte, bare bool) error {
+func (r *reader) read(data []byte) error {
 	text, chunk, err := split(r.path, data)
 	if err != nil {
 		return err
@@ -97,7 +113,8 @@ func (r *reader) read(data []byte, bare bool) error {
 	if err := r.checkExtensions(); err != nil {
 		return err
 	}
-	if err := r.readNodes(bare); err != nil {
+	r.chooseVariant()
+	if err := r.readNodes(); err != nil {
 		return err
 	}
 	return r.readAnimations()
@@ -108,6 +125,11 @@ func (r *reader) warn(format string, args ...any) {
 	if len(r.Warnings) < maxWarnings && !slices.Contains(r.Warnings, warning) {
 		r.Warnings = append(r.Warnings, warning)
 	}
+}
+
+// addToSize raises the budget for bytes that have been read.
+func (r *reader) addToSize(bytes int) {
+	r.size, r.budget = r.size+int64(bytes), r.budget+budgetRatio*int64(bytes)
 }
 
 // charge accounts for bytes before they are allocated.

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -138,16 +139,15 @@ func (r *reader) useTexture(m *readyMaterial, slot *scene.Map, use *textureUse) 
 		slot.Nearest = s.MagFilter == nearest
 		slot.NoMipmaps = s.MinFilter == nearest || s.MinFilter == linear
 	}
-	source, user := t.Source, imageUser{&m.Material, slot}
-	if t.Extensions.WebP.Source.present() {
-		source = t.Extensions.WebP.Source
-	}
+	other := &t.Extensions
+	source := cmp.Or(other.WebP.Source, t.Source, other.KTX2.Source, other.AVIF.Source, other.DDS.Source)
+	user := imageUser{&m.Material, slot}
 	slot.UVSet = slices.Index(m.uvSets, set)
 	if slot.UVSet < 0 {
 		r.warn("a material uses more than two UV sets, and maps on the others are left out")
 		slot.UVSet, source = 0, ref{}
-	} else if !source.present() && !r.plainLooks {
-		r.warn("texture %d has no image; a plain colour stands in", use.Index)
+	} else if !source.present() {
+		r.warn("texture %d has no image of a kind that is supported; a plain colour stands in", use.Index)
 	}
 	if !source.present() {
 		user.deliver(nil)

@@ -14,7 +14,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-func (r *reader) readNodes(bare bool) error {
+func (r *reader) readNodes() error {
 	if i := slices.Index(r.Nodes, nil); i >= 0 {
 		return fmt.Errorf("node %d is null", i)
 	}
@@ -35,46 +35,31 @@ func (r *reader) readNodes(bare bool) error {
 			c.Parent = i
 		}
 	}
-	shown, err := r.defaultScene()
+	shown, err := r.chooseScene()
 	if err != nil {
 		return err
 	}
+	var meshes []whole
+	listed := make([]bool, len(r.Meshes))
+	for i, n := range r.Nodes {
+		if index := n.Mesh.get(); shown[i] && !r.Bare && int64(index) < int64(len(listed)) && !listed[index] {
+			meshes, listed[index] = append(meshes, index), true
+		}
+	}
+	r.unpackMeshes(meshes)
 	for i, n := range r.Nodes {
 		err := r.readJoint(&nodes[i].Joint, n)
-		if err == nil && shown[i] && !bare {
+		if err == nil && shown[i] && !r.Bare {
 			err = r.readContent(&nodes[i], n)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", label("node", i, n.Name), err)
 		}
 	}
-	r.Spec.Nodes, r.Nodes = nodes, nil
+	r.Spec.Nodes = nodes
+	r.explainEmpty(shown)
+	r.Nodes = nil
 	return nil
-}
-
-// defaultScene marks the nodes to show. A file with no scene shows them all.
-func (r *reader) defaultScene() ([]bool, error) {
-	shown := slices.Repeat([]bool{len(r.Scenes) == 0}, len(r.Nodes))
-	if len(r.Scenes) == 0 {
-		return shown, nil
-	}
-	s := &r.Scenes[0]
-	if r.Scene.present() {
-		var err error
-		if s, err = item(r.Scenes, r.Scene.get(), "scene"); err != nil {
-			return nil, err
-		}
-	}
-	for queue := slices.Clone(s.Nodes); len(queue) > 0; queue = queue[1:] {
-		if _, err := item(r.Nodes, queue[0], "node"); err != nil {
-			return nil, fmt.Errorf("the scene's %w", err)
-		}
-		if !shown[queue[0]] {
-			shown[queue[0]] = true
-			queue = append(queue, r.Nodes[queue[0]].Children...)
-		}
-	}
-	return shown, nil
 }
 
 func quaternion(v mgl32.Vec4) mgl32.Quat { return mgl32.Quat{V: v.Vec3(), W: v[3]}.Normalize() }
@@ -149,6 +134,9 @@ func (r *reader) readContent(to *scene.Node, n *node) (err error) {
 	if err != nil || n.Extensions == nil {
 		return err
 	}
+	if visible := n.Extensions.Visibility.Visible; visible != nil {
+		to.Hidden = !*visible
+	}
 	if index := n.Extensions.Light.Light; index.present() {
 		to.Light, err = r.light(index.get(), n.Name)
 	}
@@ -171,9 +159,11 @@ func (r *reader) skin(index whole) (*scene.Skin, error) {
 	}
 	binds := slices.Repeat([]mgl32.Mat4{mgl32.Ident4()}, len(from.Joints))
 	if from.InverseBindMatrices.present() {
-		if binds, err = vectors[mgl32.Mat4](r, from.InverseBindMatrices.get(), false); err != nil {
+		values, err := r.floats(reading{accessor: from.InverseBindMatrices.get(), width: 16})
+		if err != nil {
 			return nil, fmt.Errorf("skin %d: %w", index, err)
 		}
+		binds = asVectors[mgl32.Mat4](values)
 	}
 	if len(binds) < len(from.Joints) {
 		return nil, fmt.Errorf("skin %d has %d inverse bind matrices for %d joints",

@@ -17,11 +17,15 @@ type document struct {
 
 	ExtensionsUsed, ExtensionsRequired []string
 	Extensions                         struct {
-		Lights struct{ Lights []light } `json:"KHR_lights_punctual"`
+		Lights   struct{ Lights []light }                   `json:"KHR_lights_punctual"`
+		Variants struct{ Variants []struct{ Name string } } `json:"KHR_materials_variants"`
 	}
 
-	Scene       ref
-	Scenes      []struct{ Nodes []whole }
+	Scene  ref
+	Scenes []struct {
+		Name  string
+		Nodes []whole
+	}
 	Nodes       []*node
 	Meshes      []mesh
 	Skins       []skin
@@ -47,6 +51,7 @@ type node struct {
 	Extensions         *struct {
 		Light      struct{ Light ref }                   `json:"KHR_lights_punctual"`
 		Instancing struct{ Attributes map[string]whole } `json:"EXT_mesh_gpu_instancing"`
+		Visibility struct{ Visible *bool }               `json:"KHR_node_visibility"`
 	}
 }
 
@@ -61,7 +66,16 @@ type primitive struct {
 	Targets                 []map[string]whole
 	Indices, Material, Mode ref
 	Extensions              struct {
-		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco *struct {
+			BufferView whole
+			Attributes map[string]whole
+		} `json:"KHR_draco_mesh_compression"`
+		Variants struct {
+			Mappings []struct {
+				Material ref
+				Variants []whole
+			}
+		} `json:"KHR_materials_variants"`
 	}
 }
 
@@ -91,8 +105,11 @@ type animation struct {
 	Channels []struct {
 		Sampler whole
 		Target  struct {
-			Node ref
-			Path string
+			Node       ref
+			Path       string
+			Extensions struct {
+				Pointer struct{ Pointer string } `json:"KHR_animation_pointer"`
+			}
 		}
 	}
 	Samplers []struct {
@@ -143,6 +160,10 @@ type texture struct {
 	Sampler, Source ref
 	Extensions      struct {
 		WebP struct{ Source ref } `json:"EXT_texture_webp"`
+		// These kinds of image are not decoded. They are looked at only if there is no other, to say what it is.
+		KTX2 struct{ Source ref } `json:"KHR_texture_basisu"`
+		AVIF struct{ Source ref } `json:"EXT_texture_avif"`
+		DDS  struct{ Source ref } `json:"MSFT_texture_dds"`
 	}
 }
 
@@ -167,11 +188,14 @@ type accessor struct {
 type bufferView struct {
 	Buffer, ByteOffset, ByteLength, ByteStride whole
 	Extensions                                 struct {
-		Meshopt *struct {
-			Buffer, ByteOffset, ByteLength, ByteStride, Count whole
-			Mode, Filter                                      string
-		} `json:"EXT_meshopt_compression"`
+		Meshopt    *meshoptView `json:"KHR_meshopt_compression"`
+		OldMeshopt *meshoptView `json:"EXT_meshopt_compression"`
 	}
+}
+
+type meshoptView struct {
+	Buffer, ByteOffset, ByteLength, ByteStride, Count whole
+	Mode, Filter                                      string
 }
 
 type buffer struct{ URI string }

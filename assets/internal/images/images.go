@@ -95,7 +95,7 @@ func (j *job) measure() error {
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case bytes.HasPrefix(data, []byte("\xabKTX")):
-		return errors.New("KTX2 images are not supported")
+		return errors.New("KTX2 images are not supported (export the model with PNG, JPEG or WebP ones)")
 	case files.IsLFSPointer(data):
 		return files.ErrLFSPointer
 	case errors.Is(err, image.ErrFormat):

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -17,6 +18,10 @@ func unfilter(data []byte, stride int, filter string) error {
 	case filter == "QUATERNION" && stride == 8:
 		for element := range slices.Chunk(data, stride) {
 			quaternion(components(element))
+		}
+	case filter == "COLOR" && stride <= 8:
+		for element := range slices.Chunk(data, stride) {
+			color(components(element))
 		}
 	case filter == "EXPONENTIAL":
 		for word := range slices.Chunk(data, 4) {
@@ -64,5 +69,20 @@ func quaternion(c components) {
 	x, y, z := float64(c.get(0))*scale, float64(c.get(1))*scale, float64(c.get(2))*scale
 	for i, v := range [4]float64{math.Sqrt(max(1-x*x-y*y-z*z, 0)), x, y, z} {
 		c.setNormalized((largest+i)%4, v)
+	}
+}
+
+// color turns luma and two differences (YCoCg) into red, green and blue. The top bit of alpha marks their range.
+func color(c components) {
+	size := len(c) / 4
+	most := 1<<(8*size) - 1
+	y, orange, green, alpha := c.get(0)&most, c.get(1), c.get(2), c.get(3)&most
+	full := max(1<<bits.Len(uint(alpha))-1, 1)
+	alpha &= full >> 1
+	for i, v := range [4]int{y + orange - green, y + green, y - orange - green, alpha<<1 | alpha&1} {
+		scaled := int(math.Round(float64(v) * float64(most) / float64(full)))
+		for k := range size {
+			c[size*i+k] = byte(scaled >> (8 * k))
+		}
 	}
 }

@@ -1,4 +1,5 @@
-// Package meshopt decodes the bitstreams and filters of glTF's EXT_meshopt_compression.
+// Package meshopt decodes the bitstreams and filters of glTF's KHR_meshopt_compression, and of
+// EXT_meshopt_compression, which is a part of that.
 package meshopt
 
 import (
@@ -6,8 +7,8 @@ import (
 	"fmt"
 )
 
-// maxRatio bounds how much a stream can expand: two header bits stand for 16 bytes.
-const maxRatio = 64
+// maxRatio bounds how much a stream can expand: two control bits stand for 256 zeros.
+const maxRatio = 1024
 
 var errTruncated = errors.New("the compressed data ends early")
 
@@ -85,45 +86,4 @@ func (r *reader) close() error {
 	return nil
 }
 
-func unzigzag[T byte | uint32](v T) T { return v>>1 ^ -(v & 1) }
-
-// decodeAttributes undoes mode 0: blocks of elements, each as one plane of deltas for every byte of an element.
-func decodeAttributes(out, data []byte, stride int) error {
-	r, tail, err := open(data, 0xa0, max(stride, 32))
-	if err != nil {
-		return err
-	}
-	previous, blockSize := tail[len(tail)-stride:], min(8192/stride&^15, 256)*stride
-	for len(out) > 0 && !r.overrun {
-		block := out[:min(blockSize, len(out))]
-		count := len(block) / stride
-		for plane, value := range previous {
-			widths := r.take((count + 63) / 64)
-			for group := 0; 16*group < count; group++ {
-				deltas := r.deltas(widths[group/4] >> (group % 4 * 2) & 3)
-				for i, delta := range deltas[:min(16, count-16*group)] {
-					value += unzigzag(delta)
-					block[(16*group+i)*stride+plane] = value
-				}
-			}
-		}
-		previous, out = block[len(block)-stride:], out[len(block):]
-	}
-	return r.close()
-}
-
-// deltas reads 16 values of 0, 2, 4 or 8 bits. A short value of all ones means that a whole byte follows.
-func (r *reader) deltas(width byte) (values [16]byte) {
-	if width == 0 {
-		return values
-	}
-	bits := 1 << width
-	packed, ones := r.take(2*bits), byte(1<<bits-1)
-	for i := range values {
-		values[i] = packed[i*bits/8] >> (8 - bits - i*bits%8) & ones
-		if values[i] == ones && bits < 8 {
-			values[i] = r.byte()
-		}
-	}
-	return values
-}
+func unzigzag[T byte | uint16 | uint32](v T) T { return v>>1 ^ -(v & 1) }

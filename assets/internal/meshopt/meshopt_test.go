@@ -2,6 +2,8 @@ package meshopt_test
 
 import (
 	"bytes"
+	"encoding/base64"
+	"encoding/binary"
 	"slices"
 	"testing"
 
@@ -36,12 +38,52 @@ func TestEachMode(t *testing.T) {
 	}
 }
 
+// version1 is what meshoptimizer makes of the elements in TestVersion1. It has each kind of plane and of channel.
+const version1 = "oXm7uqEAAAECAQECAgEAAgBK3o0GmtE9VuqBEqbFMWL2dR6yuSVu/Wkqvq0ZevFdNsqhDYblUUIqBmZmZmZmZmZmZmZmZmZm" +
+	"ZmZmZmYAAAAAAMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyACzs7Ozs7Ozs7Ozs7Ozs7Ozs7Ozs7Oz" +
+	"s7Ozs7Ozs7Ozs7Ozs7Ozs7MAHWlx1QXBmc1teeHldRFJfb0JUbWlITmtjVkBRZWxKd1dqTEVxYHZAGCMGRlkZOExxuGQkHFx" +
+	"hIQYAMnJGABQKA8DAxgABAQAAAAAAAcAAAAA6P0AAAAAAAAAAAABMgI="
+
+func fromBase64(tb testing.TB, text string) []byte {
+	tb.Helper()
+	data, err := base64.StdEncoding.DecodeString(text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func TestVersion1(t *testing.T) {
+	var want []byte
+	for i := range uint32(40) {
+		words := []uint32{i>>3 | 7<<8 | i*i*37&255<<16 | 3*i<<24, 100*i | (65000-90*i)<<16, i * i * 29 & 255 << 13, 0}
+		if i%5 == 0 {
+			words[3] = i * i
+		}
+		want, _ = binary.Append(want, binary.LittleEndian, words)
+	}
+	if got, err := meshopt.Decode(fromBase64(t, version1), 40, 16, "ATTRIBUTES", ""); !bytes.Equal(got, want) {
+		t.Errorf("got %v and %v", got, err)
+	}
+	// The colour 1, 0.5, 0.25, 0.75, in 6 bits and in 12.
+	for text, want := range map[string][]byte{
+		"oaoAAAAAAAAAAAAAAAAAAAAAAAAAJBf9NwA=": {251, 134, 65, 190},
+		"oaqqAAAAAAAAAAAAAAAAAAAACf8FAf//DQAA": {239, 255, 24, 128, 4, 64, 251, 191},
+	} {
+		if got, err := meshopt.Decode(fromBase64(t, text), 1, len(want), "ATTRIBUTES", "COLOR"); !bytes.Equal(got,
+			want) {
+			t.Errorf("got %v and %v, want %v", got, err, want)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	for i, s := range streams() {
 		f.Add(s.data, s.count, s.stride, uint8(i))
 	}
+	f.Add(fromBase64(f, version1), 40, 16, uint8(0))
 	f.Fuzz(func(t *testing.T, data []byte, count, stride int, kind uint8) {
-		filter := []string{"", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"}[kind/3%4]
+		filter := []string{"", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"}[kind/3%5]
 		out, err := meshopt.Decode(data, count, stride, streams()[kind%3].mode, filter)
 		if err == nil && len(out) != count*stride {
 			t.Errorf("%d bytes for %d elements of %d", len(out), count, stride)

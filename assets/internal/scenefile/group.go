@@ -2,11 +2,9 @@ package scenefile
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/scene"
@@ -21,12 +19,13 @@ const (
 
 // A Group is the copies of one model or shape.
 type Group struct {
-	Name     string
-	Where    string         // file and line
-	Path     string         // of a model
-	Mesh     *scene.Mesh    // of a shape, with no material; Place stretches it to its size
-	Material scene.Material // of a shape
-	Count    int
+	Name           string
+	Where          string         // file and line
+	Path           string         // of a model
+	Scene, Variant string         // of a model, by name or number
+	Mesh           *scene.Mesh    // of a shape, with no material; Place stretches it to its size
+	Material       scene.Material // of a shape
+	Count          int
 
 	NoCast, NoReceive, NoLights, NoCameras bool
 	CastGiven                              bool // the file says that it casts, even if it looks like a sky or a bulb
@@ -86,7 +85,8 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 }
 
 func (r *reader) model(t table) Group {
-	t.allow("file scale clip cue period speed phase lights cameras cast_nodes " + groupKeys).require("file")
+	t.allow("file scene variant scale clip cue period speed phase lights cameras cast_nodes " +
+		groupKeys).require("file")
 	scale := t.extent("scale", mgl32.Vec3{1, 1, 1}, anything())
 	if scale == (mgl32.Vec3{}) {
 		t.fail("scale", "must not be 0; to leave a model out, set count = 0")
@@ -96,6 +96,7 @@ func (r *reader) model(t table) Group {
 		g.Path = r.beside(strings.ReplaceAll(t.string("file"), `\`, "/"))
 		g.Where = r.where(file.offset)
 	}
+	g.Scene, g.Variant = t.nameOrNumber("scene"), t.nameOrNumber("variant")
 	g.NoLights, g.NoCameras = !t.flag("lights", false), !t.flag("cameras", false)
 	nodes := t.table("cast_nodes")
 	for _, name := range nodes.keys {
@@ -135,15 +136,10 @@ func (r *reader) model(t table) Group {
 }
 
 func (r *reader) clip(t table) Cue {
-	v := t.fields["clip"]
-	switch {
-	case v == nil:
-		return Cue{}
-	case v.kind == unstable.String:
-		return Cue{Name: v.text, Where: r.where(v.offset)}
-	default:
-		return Cue{Name: strconv.Itoa(t.whole("clip", 0, notNegative())), Where: r.where(v.offset)}
+	if v := t.fields["clip"]; v != nil {
+		return Cue{Name: t.nameOrNumber("clip"), Where: r.where(v.offset)}
 	}
+	return Cue{}
 }
 
 func (r *reader) shape(t table) Group {

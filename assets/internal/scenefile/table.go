@@ -177,6 +177,14 @@ func (t table) string(key string) string {
 	return v.text
 }
 
+// nameOrNumber returns text, or a whole number as text, or "" if the key is absent.
+func (t table) nameOrNumber(key string) string {
+	if v := t.fields[key]; v != nil && v.kind != unstable.String {
+		return strconv.Itoa(t.whole(key, 0, notNegative()))
+	}
+	return t.string(key)
+}
+
 // choice returns one of the options, or "" if the key is absent.
 func (t table) choice(key string, options ...string) string {
 	text := t.string(key)

@@ -53,25 +53,31 @@ func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table
 		depths = s.Queue(submit.Depth, seen.Views[0].Opaque)
 	}
 	opaque := s.Queue(submit.Main, seen.Views[0].Opaque)
+	dense := s.Queue(submit.Dense, seen.Views[0].Blended)
 	blended := s.QueueInOrder(submit.Main, seen.Views[0].Blended)
 	s.Send(seen.Instances)
 	s.Look(l.Source.Eye.Transform.Position(), &l.Clip)
 
 	gl.Enable(gl.DEPTH_TEST)
 	gl.DepthFunc(gl.LEQUAL) // of two coplanar surfaces, the later shows
-	gl.ColorMask(false, false, false, false)
-	s.Issue(depths)
-	gl.ColorMask(true, true, true, true)
+	layDepths(s, depths)
 	s.Issue(opaque)
 	if !oneLight {
-		gl.DepthMask(false)
 		if s.Use(program.Variant{Files: program.Sky}) != nil {
 			s.DrawFullScreen()
 		}
+		layDepths(s, dense)
+		gl.DepthMask(false)
 		gl.Enable(gl.BLEND)
 	}
 	s.Issue(blended)
 	return s.Err()
+}
+
+func layDepths(s *submit.Submitter, calls []submit.Call) {
+	gl.ColorMask(false, false, false, false)
+	s.Issue(calls)
+	gl.ColorMask(true, true, true, true)
 }
 
 // Free deletes its tables.

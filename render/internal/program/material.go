@@ -9,6 +9,9 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
+// DenseAlpha is that from which a blended surface hides the blended ones behind it, whatever their order.
+const DenseAlpha = 0.98
+
 // A parameter is up to four numbers of a material, and their name in GLSL.
 type parameter struct {
 	name   string
@@ -60,5 +63,5 @@ func MaterialUniforms(m *scene.Material) []mgl32.Vec4 {
 
 func materialDefines() []string {
 	_, defines := layOut(&scene.Material{})
-	return defines
+	return append(defines, fmt.Sprint("DENSE_ALPHA ", DenseAlpha))
 }

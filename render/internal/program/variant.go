@@ -20,12 +20,14 @@ const (
 	Atlas
 	Line
 	Tile
+	Dense
 )
 
 func (f Files) names() (vertex, fragment string) {
 	names := [...][2]string{
 		Depth: {"depth", "depth"}, Main: {"main", "main"},
 		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Line: {"line", "line"}, Tile: {"tile", "tile"},
+		Dense: {"depth", "dense"},
 	}[f]
 	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
 }
@@ -93,7 +95,8 @@ func probes() []Variant {
 			Style{Filter: "hard", View: "shadow"}},
 		{Main, 0, Style{Filter: "pcf", View: "density"}}, {Main, 0, Style{Filter: "exact", RayCutouts: true}},
 		{Files: Depth, Features: allFeatures}, {Depth, Cutout,
-			Style{Filter: "exact"}}, {Files: Sky}, {Files: Tile}, {Files: Atlas}, {Files: Line,
+			Style{Filter: "exact"}}, {Dense, Cutout | Textured, Style{LogDepth: true}},
+		{Files: Sky}, {Files: Tile}, {Files: Atlas}, {Files: Line,
 			Style: Style{LogDepth: true}},
 	}
 }

@@ -3,12 +3,10 @@
 package store
 
 import (
-	"fmt"
 	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/gpu"
@@ -16,8 +14,6 @@ import (
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )
-
-const extrasWidth = 4096
 
 // A Shape is all of a mesh but its material, on the GPU. Meshes that share their slices share one.
 type Shape struct {
@@ -89,11 +85,10 @@ func (s *Shape) upload() error {
 	if len(source.Influences) > 0 {
 		fill(&g.vertices, 2, s.vertices, source.Influences[0])
 	}
-	if n := len(source.Positions) * (3*len(source.Targets) + 2*s.furtherSets()); n > extrasWidth*gpu.MaxSize {
-		return fmt.Errorf("its morph targets take %d texels, which is more than the limit of %d",
-			n, extrasWidth*gpu.MaxSize)
-	} else if n > 0 && s.extras == 0 {
-		s.uploadExtras(n)
+	if len(source.Targets)+s.furtherSets() > 0 && s.extras == 0 {
+		if err := s.uploadExtras(); err != nil {
+			return err
+		}
 	}
 	return gpu.Err()
 }
@@ -102,32 +97,4 @@ func (s *Shape) free() {
 	s.Geometry.vertices.give(s.vertices)
 	s.Geometry.indices.give(s.indices)
 	gpu.Free(gl.DeleteTextures, &s.extras)
-}
-
-func (s *Shape) furtherSets() int { return max(len(s.source.Influences)-1, 0) }
-
-func (s *Shape) uploadExtras(count int) {
-	source, width := s.source, min(count, extrasWidth)
-	texels := make([]mgl32.Vec4, (count+width-1)/width*width)
-	for v := range source.Positions {
-		out := texels[v*(count/len(source.Positions)):]
-		for _, target := range source.Targets {
-			for i, offsets := range [3][]mgl32.Vec3{target.Positions, target.Normals, target.Tangents} {
-				if has := [3]int{1, len(source.Normals), len(source.Tangents)}[i] > 0; has && len(offsets) > 0 {
-					out[i] = offsets[v].Vec4(0)
-				}
-			}
-			out = out[3:]
-		}
-		for set := range s.furtherSets() {
-			in := &source.Influences[1+set][v]
-			out[2*set] = mgl32.Vec4{
-				float32(in.Joints[0]), float32(in.Joints[1]), float32(in.Joints[2]), float32(in.Joints[3]),
-			}
-			out[2*set+1] = in.Weights
-		}
-	}
-	s.extras = gpu.NewTable(glstate.ExtrasUnit)
-	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, int32(width), int32(len(texels)/width), 0, gl.RGBA, gl.FLOAT,
-		unsafe.Pointer(&texels[0]))
 }

@@ -38,6 +38,7 @@ const (
 	Shadow Pass = iota
 	Main
 	Depth       // the picture's depths alone; it leaves out cut-outs and characters
+	Dense       // the depths of the opaque parts of blended surfaces
 	solidShadow // Shadow, for a draw that is solid
 	passes
 )
@@ -93,9 +94,12 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.features |= program.Cutout | m.Material.Features&program.Textured
 	}
 
+	dense := bare
+	dense.files, dense.features, dense.material = program.Dense, depth.features, m.Material
 	b.command.firstIndex, b.command.indices = m.Indices()
-	for i, wanted := range [passes]setup{Shadow: depth, Main: main, Depth: bare, solidShadow: solid} {
-		if Pass(i) == Depth && (source.Alpha != scene.Opaque || key&world.Posed != 0) {
+	for i, wanted := range [passes]setup{Shadow: depth, Main: main, Depth: bare, Dense: dense, solidShadow: solid} {
+		if Pass(i) == Depth && (source.Alpha != scene.Opaque || key&world.Posed != 0) ||
+			Pass(i) == Dense && (source.Alpha != scene.Blend || source.BaseColor[3] < program.DenseAlpha) {
 			continue
 		}
 		if s.buckets[wanted] == nil {

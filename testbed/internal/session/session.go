@@ -40,9 +40,9 @@ type Settings struct {
 	QualityGiven, FilterGiven bool // they then win over the scene file
 	Errors                    bool // the view is the errors against the ray tracer
 
-	Camera, Clip string
-	LightSize    float64
-	ImageBudget  int // megabytes
+	Camera, Clip, Scene, Variant string
+	LightSize                    float64
+	ImageBudget                  int // megabytes
 
 	Shaders                  string
 	CheckIndex, NoExtensions bool
@@ -54,6 +54,7 @@ type Settings struct {
 func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*assets.Stage, render.Frame, error) {
 	f := s.Frame
 	o.Clip, o.ImageBudget = s.Clip, int64(s.ImageBudget)<<20
+	o.Scene, o.Variant, o.Aspect = s.Scene, s.Variant, float32(f.Width)/float32(f.Height)
 	stage, err := assets.Load(ctx, name, o)
 	if err != nil {
 		return nil, f, err
@@ -65,6 +66,12 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 		}
 		if f.Camera, err = words.Pick("camera", s.Camera, names); err != nil {
 			return nil, f, fmt.Errorf("%s: %w", cmp.Or(name, "demo"), err)
+		}
+	}
+	if !o.Bare {
+		stage.Scene.Advance(f.Time)
+		if why := stage.WhyEmpty(stage.Scene.Cameras()[f.Camera], o.Aspect); why != "" {
+			stage.Warnings = append(stage.Warnings, words.Line(why))
 		}
 	}
 	if i := slices.Index(qualities(), stage.Quality); i >= 0 && !s.QualityGiven {

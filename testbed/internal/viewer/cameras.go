@@ -76,7 +76,7 @@ func (c *cameras) freeze(int) {
 }
 
 func (c *cameras) frameScene() {
-	camera, subject := assets.FramingCamera(c.stage.Scene)
+	camera, subject := assets.FramingCameraFor(c.stage.Scene, float32(c.Frame.Width)/float32(c.Frame.Height))
 	c.pilot.takeOver(camera, subject)
 }
 
