@@ -26,7 +26,9 @@ func box(size, position string) string {
 
 func TestFramingFitsThePictureAndIgnoresStrays(t *testing.T) {
 	subject := geom.Box{Min: vec3{-5, -0.5, -0.5}, Max: vec3{5, 0.5, 0.5}}
-	for _, strays := range []string{"", box("0.1", "[900, 0, 0]") + box("1", "[0, -300, 50]")} {
+	for _, strays := range []string{
+		"", box("[200, 1, 200]", "[0, -1, 0]"), box("0.1", "[900, 0, 0]") + box("1", "[0, -300, 50]"),
+	} {
 		for _, aspect := range []float32{0.4, 1, 2.4} {
 			c := loadText(t, assets.Options{Aspect: aspect}, box("[10, 1, 1]", "[0, 0, 0]")+strays).Scene.Cameras()[0]
 			var reach float32
@@ -42,6 +44,21 @@ func TestFramingFitsThePictureAndIgnoresStrays(t *testing.T) {
 	pair := loadText(t, assets.Options{Bare: true}, box("1", "[0, 0, 0]")+box("1", "[50, 0, 0]"))
 	if _, box := assets.FramingCamera(pair.Scene); box.Size()[0] != 51 {
 		t.Errorf("of two equal things, it frames %v", box)
+	}
+}
+
+func TestWhatFliesOffDoesNotShrinkTheFirstPicture(t *testing.T) {
+	b := gltftest.Triangle()
+	b.Floats(1, 0, 1)
+	b.Floats(3, 0, 0, 0, 0, -500, 0)
+	stage, err := assets.Load(t.Context(), write(t, b.GLB(oneMesh+`"nodes":[{"mesh":0}],"animations":[{
+	"samplers":[{"input":1,"output":2}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}]`)),
+		assets.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if eye := stage.Scene.Cameras()[0].Transform.Position(); eye.Len() > 5 {
+		t.Errorf("the camera is at %v", eye)
 	}
 }
 

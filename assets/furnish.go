@@ -80,19 +80,32 @@ func (s *Stage) expose() {
 	}
 }
 
-// measure returns the bounds of the scene through its clips, and of the part worth looking at.
+// measure returns the bounds of the scene through its clips, and of the part worth looking at. Moments at
+// which things have gone far, as in an explosion, are left out, or those would be specks at all the others.
 func (s *Stage) measure(ctx context.Context) (shown, all geom.Box) {
-	const moments, fewActors = 6, 64
+	const moments, fewActors, far = 6, 64, 4
 	var length float64
+	var size float32                                                   // of the first moment, or of the largest thing
 	for i := 0; i < len(s.actors) && len(s.actors) <= fewActors; i++ { // many copies show every phase at once
 		length = max(length, duration(s.actors[i].Model, s.actors[i].Animation.Cues[0].Clip))
 	}
 	shown, all = geom.EmptyBox(), geom.EmptyBox()
 	for i := 0; i == 0 || i < moments && length > 0; i++ {
 		s.Scene.Advance(length * float64(i) / moments)
-		part, whole := subject.Find(surfaceBoxes(ctx, s.Scene), 0)
-		shown.Add(&part)
-		all.Add(&whole)
+		boxes := surfaceBoxes(ctx, s.Scene)
+		part, whole := subject.Find(boxes, 0)
+		for k := range boxes {
+			if part.Contains(&boxes[k]) {
+				size = max(size, boxes[k].Size().Len())
+			}
+		}
+		if shown.Empty() && !part.Empty() {
+			size = part.Size().Len()
+		}
+		if part.Add(&shown); !part.Empty() && part.Size().Len() <= far*size {
+			shown = part
+			all.Add(&whole)
+		}
 	}
 	if all.Empty() {
 		all = geom.Box{Min: mgl32.Vec3{-0.5, 0, -0.5}, Max: mgl32.Vec3{0.5, 1, 0.5}}

@@ -58,14 +58,13 @@ type room struct {
 }
 
 func (s *Scene) room() room {
-	const flat = 8 // a ground is at least so many times as wide as it is thick
 	r, rows := room{all: geom.EmptyBox(), floor: math.MaxFloat32}, rowReader{Scene: s}
 	var boxes []geom.Box
 	for id := range uint32(len(s.world.Bounds)) {
 		_, box := rows.read(id)
-		switch size := box.Size(); {
+		switch {
 		case box.Empty():
-		case flat*size[1] < min(size[0], size[2]):
+		case subject.IsGround(box):
 			r.floor = min(r.floor, box.Max[1])
 		default:
 			boxes = append(boxes, *box)

@@ -16,15 +16,16 @@ const farLarger = 4
 // Find returns the bounds of the subject, and those with any backdrops too. It reorders the boxes.
 //
 // A backdrop, such as a ground or a sky dome, is one of a few things that are far larger than all the rest together.
-// Among very few things, only spare of them can be one. A stray is one of a few small things that lie far from the
-// rest, and is in neither result.
+// Among very few things, only spare of them can be one, or a ground. A stray is one of a few small things that lie
+// far from the rest, and is in neither result.
 func Find(boxes []geom.Box, spare int) (subject, all geom.Box) {
 	const few = 6
 	slices.SortFunc(boxes, func(a, b geom.Box) int { return cmp.Compare(a.Size().LenSqr(), b.Size().LenSqr()) })
 	count, smaller := len(boxes), geom.EmptyBox()
 	for i := range boxes {
-		if i > 0 && len(boxes)-i <= max(len(boxes)/few, spare) &&
-			boxes[i].Size().Len() > farLarger*smaller.Size().Len() {
+		left, times := len(boxes)-i, boxes[i].Size().Len()/smaller.Size().Len()
+		if i > 0 && (left <= max(len(boxes)/few, spare) && times > farLarger ||
+			left == 1 && IsGround(&boxes[i]) && times > 2*farLarger) {
 			count = i
 			break
 		}
@@ -36,6 +37,13 @@ func Find(boxes []geom.Box, spare int) (subject, all geom.Box) {
 		all.Add(&boxes[count+i])
 	}
 	return subject, all
+}
+
+// IsGround reports whether a box is level, and far wider than it is thick.
+func IsGround(b *geom.Box) bool {
+	const flat = 8
+	size := b.Size()
+	return flat*size[1] < min(size[0], size[2])
 }
 
 // withoutStrays grows a box from the middle outwards. It stops at a wide gap if little lies beyond that. A thing
