@@ -40,6 +40,8 @@ type Options struct {
 	Scene string
 	// Variant picks a set of materials, by name or number, in each model that has it. One of them must.
 	Variant string
+	// Environment, if set, is a file for [LoadPanorama], which takes the place of the scene's sky.
+	Environment string
 	// Aspect is the picture's width over its height, for a camera that frames the scene. The default is 4/3.
 	Aspect float32
 	// Progress, if set, is told of each image that has been decoded, by one goroutine at a time.
@@ -64,6 +66,7 @@ type Stage struct {
 	name        string
 	options     Options
 	warned      map[string]bool
+	sky         scenefile.Sky
 	variantUsed bool
 	emptyModel  string // why a model shows nothing, if one does not
 	addedGround scene.Handle
@@ -83,7 +86,7 @@ func Builtins() []string { return builtin.Names() }
 
 // Load loads a .glb, .gltf or .toml file, or a built-in scene; "" is the demo. A glTF file
 // plays its [scene.Model.DefaultClip] in a loop. A scene with no camera is framed, and one
-// with no light gets a sun and a ground. Unless the file gives an exposure, it gets one
+// with no light or panorama gets a sun and a ground. Unless the file gives an exposure, it gets one
 // that suits its lights. A sky dome does not block the sun, nor a bulb its lamp. The scene comes
 // back advanced to time 0.
 func Load(ctx context.Context, name string, o Options) (*Stage, error) {
@@ -112,7 +115,13 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 		err = s.decodeImages(ctx)
 	}
 	if err == nil {
+		err = s.loadSky()
+	}
+	if err == nil {
 		err = s.furnish(ctx, ground)
+	}
+	if err == nil {
+		err = s.addSkySun()
 	}
 	if err == nil {
 		err = s.settleCasting()
@@ -133,6 +142,7 @@ func newStage(name string, o Options) *Stage {
 }
 
 func (s *Stage) loadBuiltin(ctx context.Context) (err error) {
+	s.sky.Colored = true
 	s.actors, err = builtin.Build(s.Scene, s.name, func(meshes []*scene.Mesh) error { return s.prepare(ctx, meshes) })
 	for _, a := range s.actors {
 		if named := (NamedModel{"figure", a.Model}); !slices.Contains(s.Models, named) {

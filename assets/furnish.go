@@ -21,7 +21,7 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 	s.expose() // before a ground widens the scene
 	asked := ground != nil
 	needsCamera := !s.options.Bare && len(s.Scene.Cameras()) == 0
-	needsLight := !s.options.Bare && len(s.Scene.Lights()) == 0
+	needsLight := !s.options.Bare && len(s.Scene.Lights()) == 0 && s.sky.Path == ""
 	if !needsCamera && !needsLight && ground == nil {
 		return nil
 	}

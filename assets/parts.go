@@ -9,7 +9,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// LoadModel loads a glTF file's scene as a model. Bare, Clip and Aspect do not apply.
+// LoadModel loads a glTF file's scene as a model. Bare, Clip, Environment and Aspect do not apply.
 func LoadModel(ctx context.Context, path string, o Options) (m *scene.Model, warnings []string, err error) {
 	s := newStage(path, o)
 	if m, err = s.readModel(ctx, source{path, o.Scene, o.Variant}); err == nil {

@@ -17,7 +17,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	}
 	s.Files, s.Quality, s.Filter = []string{s.name}, f.Quality, f.Filter
 	s.warn(f.Warnings...)
-	s.Scene.Exposure, s.Scene.Environment = f.Exposure, f.Environment
+	s.Scene.Exposure, s.Scene.Environment, s.sky = f.Exposure, f.Environment, f.Sky
 	for _, c := range f.Cameras {
 		if _, err := s.Scene.AddCamera(c); err != nil {
 			return nil, fmt.Errorf("%s: %w", s.name, err)

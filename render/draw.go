@@ -9,9 +9,6 @@ import (
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/see"
-	"github.com/shadowpass/shadowpass/render/internal/outline"
-	"github.com/shadowpass/shadowpass/render/internal/pass"
-	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -92,7 +89,7 @@ func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 	cache.Begin()
 	r.work.reset(plan)
 	for light := range plan.Lights {
-		if maps := plan.Lights[light].Views; len(maps) > 0 && (!view.oneLight || light == f.Light) {
+		if maps := plan.Lights[light].Views; len(maps) > 0 && !view.data && (!view.oneLight || light == f.Light) {
 			r.work.addMaps(maps, cache, r.culler.Changed(), r.lists.ForLight())
 			if r.trees != nil {
 				r.work.addRays(maps, r.lists.ForRays())
@@ -115,10 +112,7 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 	if err != nil {
 		return err
 	}
-	style := program.Style{Filter: f.Filter.String(), Multisampled: f.Samples > 1, LogDepth: r.planner.logDepth}
-	if view := f.View.spec(); view.oneLight {
-		style.View = view.name
-	}
+	style := r.style(s, f)
 	if r.trees != nil {
 		r.trees.Begin(s, r.planner.eye.Transform.Position())
 		style.RayCutouts = r.trees.CutOuts()
@@ -163,38 +157,6 @@ func (r *Renderer) sendTrees(ctx context.Context, s *scene.Scene) error {
 	}
 	r.lighting.SetDirectory(r.trees.Directory)
 	return r.rays.Send(r.trees)
-}
-
-// drawPicture runs the passes that follow the shadow maps, in order.
-func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
-	view, seen := f.View.spec(), r.lists.List(r.work.job(cameraJob, -1))
-	r.timer.Next()
-	if err := r.target.Begin(f.Width, f.Height, f.Samples); err != nil {
-		return err
-	}
-	if view.atlas {
-		pass.ShowAtlas(r.submitter, r.planner.maps.Views, f.Quality.atlasSize(), f.Width, f.Height)
-	} else if err := r.color.Draw(r.submitter, seen, &r.lighting, view.oneLight); err != nil {
-		return err
-	}
-	if view.lines != nil {
-		r.outlines = r.outlines[:0]
-		view.lines(&r.outlines, r.outlineSource(s, f, seen))
-		r.lines.Draw(r.submitter, r.outlines, view.xray)
-	}
-	r.target.Resolve()
-	return r.submitter.Err()
-}
-
-func (r *Renderer) outlineSource(s *scene.Scene, f *Frame, seen *drawlist.List) outline.Source {
-	from := outline.Source{
-		Scene: s, Culler: r.culler, Plan: &r.planner.maps, Culled: &r.planner.culled,
-		Aspect: float32(f.Width) / float32(f.Height), Seen: seen,
-	}
-	if job := r.work.job(mapsJob, f.Light); job >= 0 {
-		from.Maps, from.Casters = from.Plan.Lights[f.Light].Views, r.lists.List(job)
-	}
-	return from
 }
 
 // count gathers what the stages of a finished frame have counted.

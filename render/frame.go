@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/scene"
@@ -42,6 +43,9 @@ type Frame struct {
 	Quality       Quality
 	Samples       int // of multisampling, up to the driver's limit; 0 leaves it to Quality
 	Filter        Filter
+	Ambient       Ambient
+	Exposure      float32 // multiplies the whole linear picture; 0 means 1
+	Linear        bool    // keeps the linear picture, for [Renderer.LinearImage]
 
 	View  View
 	Light int // the number of the light that a view of one light shows
@@ -57,9 +61,12 @@ func (f Frame) resolved() (Frame, error) {
 	case min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > MaxSize:
 		return f, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", f.Width, f.Height, MaxSize)
 	case f.Quality > QualityLow || f.Filter > FilterExact || f.View.spec().name == "" || f.Cull > cull.Serial ||
-		f.Samples < 0:
-		return f, errors.New("a frame has an unknown quality, filter, view or cull mode, or negative samples")
+		f.Ambient > AmbientOccluded || f.Samples < 0:
+		return f, errors.New("a frame has an unknown quality, filter, ambient, view or cull mode, or negative samples")
+	case !(f.Exposure >= 0 && f.Exposure <= math.MaxFloat32):
+		return f, fmt.Errorf("an exposure cannot be %v", f.Exposure)
 	}
+	f.Exposure = cmp.Or(f.Exposure, 1)
 	f.Samples = cmp.Or(f.Samples, [...]int{QualityHigh: 4, QualityMedium: 2, QualityLow: 1}[f.Quality])
 	if f.View.spec().oneSample {
 		f.Samples = 1
@@ -100,6 +107,19 @@ const (
 func (f Filter) String() string {
 	return [...]string{"pcf", "hard", "pcss", "exact"}[min(f, FilterExact)]
 }
+
+// An Ambient is a way of lighting with the sky.
+type Ambient uint8
+
+// The ways.
+const (
+	AmbientFlat Ambient = iota // nothing blocks the sky
+	// AmbientOccluded has what is in the picture block it, within [scene.Environment.Reach].
+	AmbientOccluded
+)
+
+// String returns the name in lower case.
+func (a Ambient) String() string { return [...]string{"flat", "occluded"}[min(a, AmbientOccluded)] }
 
 // An Optimization is a set of things to turn off, to see what they are worth. None but
 // [OptLOD] changes the picture beyond rounding.

@@ -17,6 +17,7 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -84,6 +85,15 @@ func (r rig) draw(s *scene.Scene, f render.Frame) (*image.RGBA, render.Stats) {
 		r.t.Fatal(err)
 	}
 	return must(r.Image()), stats
+}
+
+// trace returns the ray tracer's picture of a frame.
+func trace(s *scene.Scene, f render.Frame) reference.Picture {
+	return must(reference.Render(context.Background(), s, reference.Options{
+		Time: f.Time, Camera: f.Camera, Eye: f.Eye, Width: f.Width, Height: f.Height, Samples: max(f.Samples, 1),
+		View: reference.View(f.View.String()), Light: f.Light, Exposure: f.Exposure,
+		Occluded: f.Ambient == render.AmbientOccluded,
+	}))
 }
 
 func small() render.Frame { return render.Frame{Width: 240, Height: 135, Quality: render.QualityLow} }

@@ -3,6 +3,7 @@
 package render_test
 
 import (
+	"context"
 	"image"
 	"math"
 	"slices"
@@ -51,9 +52,16 @@ func newRailing(t *testing.T, ground float32) *level {
 	return l
 }
 
+func (l *level) truth(samples int) *image.RGBA {
+	f := l.frame
+	f.Eye, f.View, f.Samples = &l.Camera, render.ViewColor, samples
+	return trace(l.Scene, f).Image
+}
+
 func (l *level) tracer() *raytrace.Tracer {
 	l.Advance(l.frame.Time)
-	return raytrace.New(l.Scene, must(l.Camera.Resolved()), l.frame.Width, l.frame.Height)
+	return must(raytrace.Build(context.Background(), l.Scene, must(l.Camera.Resolved()), l.frame.Width,
+		l.frame.Height, nil))
 }
 
 // A score is in percent of the scored pixels.
@@ -178,7 +186,7 @@ func TestASmoothBallOfFewFacetsHasASmoothTerminator(t *testing.T) {
 	}
 	l := ball(false)
 	want, _ := r.draw(ball(true).Scene, l.frame)
-	pictures := map[string]*image.RGBA{"the reference": must(l.tracer().Color(t.Context(), false))}
+	pictures := map[string]*image.RGBA{"the reference": l.truth(1)}
 	for _, l.frame.Filter = range []render.Filter{render.FilterPCF, render.FilterExact} {
 		pictures[l.frame.Filter.String()], _ = r.draw(l.Scene, l.frame)
 	}
@@ -214,7 +222,7 @@ func TestCutOutsKeepTheirCoverageFarOff(t *testing.T) {
 		}
 		return wires, light
 	}
-	wantWires, _ := sums(must(l.tracer().Color(t.Context(), true)))
+	wantWires, _ := sums(l.truth(4))
 	for _, l.frame.Samples = range []int{1, 4} {
 		picture, _ := r.draw(l.Scene, l.frame)
 		if wires, _ := sums(picture); math.Abs(wires/wantWires-1) > 0.1 {
@@ -244,7 +252,7 @@ func TestFarSurfacesDoNotFight(t *testing.T) {
 		}
 		l.frame.Samples = 1
 		got, _ := r.draw(l.Scene, l.frame)
-		if share := differing(got, must(l.tracer().Color(t.Context(), false)), 9); share > 0.001 {
+		if share := differing(got, l.truth(1), 9); share > 0.001 {
 			t.Errorf("%+v: %.2f%% of the picture is wrong", c, 100*share)
 		}
 	}

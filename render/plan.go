@@ -116,6 +116,6 @@ func (p *planner) chooseDepths(near, far, nearest, deepest float32) {
 func (p *planner) lighting(s *scene.Scene, f *Frame) lighting.Source {
 	return lighting.Source{
 		Scene: s, Plan: &p.maps, Eye: &p.eye, Near: p.near, Far: p.far, Culled: &p.culled,
-		Width: f.Width, Height: f.Height, Light: f.Light,
+		Width: f.Width, Height: f.Height, Light: f.Light, Exposure: f.Exposure, Exact: f.Linear,
 	}
 }

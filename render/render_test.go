@@ -16,7 +16,6 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
-	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
@@ -213,7 +212,7 @@ func TestColorAgreesWithTheRayTracer(t *testing.T) {
 		y := newYard(t)
 		change(y)
 		got, _ := r.draw(y.Scene, f)
-		truth := must(raytrace.New(y.Scene, y.Cameras()[0], f.Width, f.Height).Color(t.Context(), false))
+		truth := trace(y.Scene, f).Image
 		share := offEdges(got, truth, 3)
 		t.Logf("%s: %.3f%%", name, 100*share)
 		if share > 0.005 {
@@ -249,9 +248,9 @@ func TestPenumbraIsAsWideAsTheRayTracers(t *testing.T) {
 			must(s.AddCamera(scene.Camera{Height: 0.3, Transform: geom.LookAt(vec3{0, 0.3, 1}, vec3{})}))
 			got, _ := r.draw(s, f)
 			var ours, theirs float64 // the area under v(1-v), which grows with the width
-			for i, v := range must(raytrace.New(s, s.Cameras()[0], f.Width, f.Height).Mask(t.Context(), 0)).Pix {
+			for i, v := range trace(s, f).Linear.Pix {
 				ours += float64(got.Pix[4*i]) * float64(255-got.Pix[4*i])
-				theirs += float64(v) * float64(255-v)
+				theirs += float64(255 * v[0] * (255 - 255*v[0]))
 			}
 			t.Logf("%v at %v m: %.2f", light.Kind, height, ours/theirs)
 			if !(math.Abs(ours/theirs-1) < 0.15) {

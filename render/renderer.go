@@ -16,6 +16,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/see"
+	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
@@ -59,9 +60,12 @@ type Renderer struct {
 	timer     pass.Timer
 	shadows   pass.Shadow
 	rays      pass.Rays
+	lights    pass.Lights
+	ambient   pass.Ambient
 	target    pass.Target
 	color     pass.Color
 	lines     pass.Lines
+	linear    bool // the last frame kept its linear picture
 }
 
 // New makes a renderer in the current context, which must be OpenGL 4.1 core or later.
@@ -160,7 +164,8 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 	if switches := f.Disable & (OptOctree | OptSIMD); r.culler == nil || switches != r.cullerOf {
 		r.replaceCuller(switches)
 	}
-	if simplify := f.Disable&OptLOD == 0 && f.Filter != FilterExact; s != r.scene || simplify != r.simplify {
+	simplify := f.Disable&OptLOD == 0 && f.Filter != FilterExact && (!f.View.spec().data || f.View == ViewAmbient)
+	if s != r.scene || simplify != r.simplify {
 		r.scene, r.simplify = s, simplify
 		r.shadows.Cache.Forget()
 	}
@@ -172,6 +177,7 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 			r.trees = &exact.Trees{}
 		}
 	}
+	r.linear = f.Linear
 	r.culler.SetMode(f.Cull)
 	r.watch.last = 0
 	glstate.Enter(r.clipControl)
@@ -221,6 +227,18 @@ func (r *Renderer) Image() (*image.RGBA, error) {
 	return r.target.Read()
 }
 
+// LinearImage returns the last frame after exposure and before tone mapping, or the numbers of a view that
+// holds some. That frame must have had [Frame.Linear] set.
+func (r *Renderer) LinearImage() (*linear.Image, error) {
+	if err := r.enter(); err != nil {
+		return nil, err
+	}
+	if !r.linear {
+		return nil, errors.New("the last frame did not keep its linear picture; set Frame.Linear")
+	}
+	return r.target.ReadLinear()
+}
+
 // Present copies the last frame to a rectangle of a framebuffer, scaling it to fit. The
 // window is framebuffer 0, and must not be multisampled. The rectangle's origin is at
 // the bottom left. It leaves that framebuffer bound, and the scissor test and sRGB encoding off.
@@ -259,7 +277,8 @@ func (r *Renderer) Close() {
 	r.shadows.Free()
 	r.rays.Free()
 	r.target.Free()
-	r.color.Free()
+	r.lights.Free()
+	r.ambient.Free()
 	r.lines.Free()
 	if r.context != nil {
 		r.context.Release()

@@ -83,7 +83,7 @@ func (s stepper) Node(id uint32) (node int, nodes []world.Node) {
 
 func (s stepper) SetCasts(id uint32, casts bool) {
 	key := &s.world.Keys[id]
-	*key = *key&^world.NoCast | shadowFlags(!casts || s.meshes[key.Mesh()].neverCasts(), false)
+	*key = *key&^world.NoCast | shadowFlags(!casts || s.meshes[key.Mesh()].Material.NeverCasts(), false)
 	s.world.Touch(id)
 }
 

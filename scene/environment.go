@@ -1,16 +1,35 @@
 package scene
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/sky"
+	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/linear"
 )
 
 // An Environment is the sky, and the ambient light that comes from it. Its colours are
-// linear, and 1 is white in the picture whatever the exposure.
+// linear, and 1 is white in the picture whatever the scene's exposure.
 type Environment struct {
 	Zenith, Horizon, Ground mgl32.Vec3
-	Ambient                 float32 // the share of those colours that lights surfaces
+	Ambient                 float32 // the share of the sky's colours that lights surfaces
 	Glow                    float32 // the strength of the halo round the first sun
 	Haze                    float32 // per metre; far surfaces fade into the sky
+
+	// Panorama, if set, is the sky in place of the three colours and the halo. Any sun in it lights nothing
+	// until [Scene.SkySun] is added as a light.
+	Panorama *Panorama
+	Rotation float32 // of the panorama about Y, in radians
+	Strength float32 // multiplies the panorama; 0 means 1
+	// PlainBackground keeps the three colours behind the scene, so that the panorama only lights it.
+	PlainBackground bool
+
+	// Reach is how far off, in metres, a thing blocks the sky's light when ambient shadows are on. At 0 it grows
+	// with a point's depth: it is 0.3 of the height of the view there.
+	Reach float32
 }
 
 // Daylight returns a clear sky.
@@ -21,4 +40,53 @@ func Daylight() Environment {
 		Ground:  mgl32.Vec3{0.3, 0.28, 0.26},
 		Ambient: 0.5,
 	}
+}
+
+// Outdoors returns [Daylight] with clouds, hills and a ground for glossy things to mirror. It takes about
+// 20 ms to paint them.
+func Outdoors() Environment {
+	e := Daylight()
+	e.Panorama, _ = NewPanorama(sky.Outdoors()) // it is valid
+	e.PlainBackground = true
+	return e
+}
+
+// A Panorama is a picture of the whole sky, ready to light with. It never changes, and scenes may share it.
+type Panorama struct{ sky *sky.Sky }
+
+// NewPanorama takes an equirectangular picture, which it keeps and which must not change. The top row is straight up,
+// and the middle column is towards +X, with +Z to its right.
+func NewPanorama(picture *linear.Image) (*Panorama, error) {
+	s, err := sky.New(picture)
+	if err != nil {
+		return nil, err
+	}
+	return &Panorama{s}, nil
+}
+
+// Sky returns what the renderers light with, or nil. No other module can call it, and it is not promised.
+func (p *Panorama) Sky(world.Only) *sky.Sky {
+	if p == nil {
+		return nil
+	}
+	return p.sky
+}
+
+// SkySun returns the sun that the environment's panorama shows, if it has one. Its light is left out of the
+// ambient light, so that it can cast shadows: add it to the scene. It suits the Rotation, Strength and
+// Exposure as they are now.
+func (s *Scene) SkySun() (Light, bool) {
+	e := &s.Environment
+	from := e.Panorama.Sky(world.Only{})
+	if from == nil || from.Sun == (sky.Sun{}) {
+		return Light{}, false
+	}
+	lux := max(from.Sun.Light[0], from.Sun.Light[1], from.Sun.Light[2])
+	return Light{
+		Name:      "sky's sun",
+		Transform: geom.Rotate(e.Rotation, mgl32.Vec3{0, 1, 0}).Mul(geom.LookAt(from.Sun.Direction, mgl32.Vec3{})),
+		Color:     from.Sun.Light.Mul(1 / lux),
+		Intensity: lux * cmp.Or(e.Strength, 1) / cmp.Or(s.Exposure, 1),
+		Size:      from.Sun.Size,
+	}, true
 }

@@ -130,8 +130,8 @@ func (t *instances) claim(number uint32, flags world.Key) uint32 {
 		}
 	}
 	mesh := t.meshes[number]
-	flags |= shadowFlags(mesh.neverCasts(), false)
-	if mesh.Material.Alpha == Blend {
+	flags |= shadowFlags(mesh.Material.NeverCasts(), false)
+	if mesh.Material.seeThrough() {
 		flags |= world.Blended
 	}
 	w.Keys[id] = world.MeshKey(number) | flags | ^w.Keys[id]&world.Odd

@@ -5,6 +5,8 @@ import (
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 // A Material is glTF's metallic-roughness model. Colours are linear. It must not
@@ -16,7 +18,7 @@ type Material struct {
 	BaseColor mgl32.Vec4 // with alpha
 	Metallic  float32
 	Roughness float32
-	Emissive  mgl32.Vec3 // 1 is white in the picture, whatever the exposure
+	Emissive  mgl32.Vec3 // 1 is white in the picture, whatever the scene's exposure
 
 	BaseColorMap         Map // sRGB, with alpha
 	MetallicRoughnessMap Map // roughness in green, metalness in blue
@@ -30,6 +32,8 @@ type Material struct {
 	AlphaCutoff float32 // for Mask
 	DoubleSided bool
 	Unlit       bool // shows its base colour as it is
+
+	Layers *Layers // sheen, clear coat, glass and more; nil for none
 }
 
 // Matte returns an opaque, rough material of a linear colour.
@@ -89,15 +93,39 @@ const (
 	Mirror
 )
 
-func (m *Material) maps() [5]*Map {
-	return [5]*Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
+// Transmits reports whether any of the material is glass.
+func (m *Material) Transmits() bool {
+	return m.Layers != nil && m.Layers.Transmission > 0 && !m.Unlit &&
+		(m.Metallic < 1 || m.MetallicRoughnessMap.Image != nil)
+}
+
+// seeThrough reports whether what is behind the material must be drawn first.
+func (m *Material) seeThrough() bool { return m.Alpha == Blend || m.Transmits() }
+
+// NeverCasts reports whether no part of the material is opaque enough to block light.
+func (m *Material) NeverCasts() bool {
+	return m.BaseColor[3] < m.ShadowCutoff() || m.Transmits() && 1-m.Layers.Transmission < blendedCutoff
+}
+
+// Maps lists the maps, as the renderers number them. No other module can call it, and it is not promised.
+func (m *Material) Maps(world.Only) []*Map {
+	maps := []*Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
+	if l := m.Layers; l != nil {
+		maps = append(maps, &l.TransmissionMap, &l.SpecularColorMap, &l.GlossinessMap, &l.SheenColorMap,
+			&l.ClearcoatMap,
+			&l.SpecularMap, &l.ThicknessMap, &l.ClearcoatNormalMap, &l.ClearcoatRoughnessMap, &l.SheenRoughnessMap)
+	}
+	return maps
 }
 
 func (m *Material) check() error {
-	for _, t := range m.maps() {
+	for _, t := range m.Maps(world.Only{}) {
 		if t.UVSet&^1 != 0 || t.WrapU > Mirror || t.WrapV > Mirror || t.Image != nil && t.Image.Rect.Empty() {
 			return errors.New("a map of its material has a bad UV set, a bad wrap mode or an empty image")
 		}
+	}
+	if m.Layers != nil {
+		return m.Layers.check()
 	}
 	return nil
 }

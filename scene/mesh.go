@@ -117,9 +117,6 @@ func (m *Mesh) checkAttributes() error {
 	return nil
 }
 
-// neverCasts reports whether no part of the mesh is opaque enough to block light.
-func (m *Mesh) neverCasts() bool { return m.Material.BaseColor[3] < m.Material.ShadowCutoff() }
-
 // maxMagnitude leaves room to square and sum coordinates in float32.
 const maxMagnitude = 1e18
 

@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 // A preparation is a mesh's detail, and a digest of what that was made from.
@@ -70,6 +71,9 @@ func (m *Mesh) digest(seed maphash.Seed) uint64 {
 		lists = append(lists, bytesOf(t.Positions), bytesOf(t.Vertices))
 	}
 	sum := uint64(m.Material.Alpha)
+	if s.Blended {
+		sum = ^sum
+	}
 	for _, list := range lists {
 		sum = detail.Mix(sum + maphash.Bytes(seed, list))
 	}
@@ -86,15 +90,15 @@ func (m *Mesh) source() *detail.Source {
 	t := m.Material
 	s := &detail.Source{
 		Indices: m.Indices, Positions: m.Positions, Colors: m.Colors,
-		Blended: t.Alpha == Blend, CutOut: t.Alpha != Opaque,
+		Blended: t.seeThrough(), CutOut: t.Alpha != Opaque,
 	}
 	if !t.Unlit {
 		s.Normals = m.Normals
 	}
-	if t.NormalMap.Image != nil {
+	if t.NormalMap.Image != nil || t.Layers != nil && t.Layers.ClearcoatNormalMap.Image != nil {
 		s.Tangents = m.Tangents
 	}
-	for _, texture := range t.maps() {
+	for _, texture := range t.Maps(world.Only{}) {
 		if texture.Image != nil {
 			s.UV[texture.UVSet] = m.UV[texture.UVSet]
 		}

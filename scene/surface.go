@@ -15,28 +15,34 @@ import (
 // instances: a skinned or morphed mesh is deformed on the CPU into a new one. It is for
 // ray tracers, exporters and measurements.
 func (s *Scene) Surfaces() iter.Seq[Instance] {
+	return func(yield func(Instance) bool) {
+		s.SurfacesFrom(world.Only{}, 0, len(s.rows))(func(_ uint32, in Instance) bool { return yield(in) })
+	}
+}
+
+// SurfacesFrom is [Scene.Surfaces] for a range of ids, and with them. No other module can call it, and it is
+// not promised.
+func (s *Scene) SurfacesFrom(_ world.Only, first, end int) iter.Seq2[uint32, Instance] {
 	return s.surfaces(func(yield func(uint32) bool) {
-		for id := range uint32(len(s.rows)) {
-			if !yield(id) {
-				return
-			}
+		for id := first; id < end && yield(uint32(id)); id++ { //revive:disable-line:empty-block
 		}
 	})
 }
 
 // SurfacesOf is [Scene.Surfaces] for one instance or actor. It yields nothing for any other handle.
 func (s *Scene) SurfacesOf(h Handle) iter.Seq[Instance] {
-	return s.surfaces(func(yield func(uint32) bool) {
+	numbered := s.surfaces(func(yield func(uint32) bool) {
 		if s.holds(h) {
 			yield(h.id)
 		} else if a := s.actor(h); a != nil {
 			slices.Values(a.ids)(yield)
 		}
 	})
+	return func(yield func(Instance) bool) { numbered(func(_ uint32, in Instance) bool { return yield(in) }) }
 }
 
-func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq[Instance] {
-	return func(yield func(Instance) bool) {
+func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq2[uint32, Instance] {
+	return func(yield func(uint32, Instance) bool) {
 		var palette []geom.Affine
 		var posed *rigInstance
 		w, rows := &s.world, rowReader{Scene: s}
@@ -54,7 +60,7 @@ func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq[Instance] {
 				}
 				deform(&in, key, palette, int(w.Posings[id].Offset))
 			}
-			if in.Transform != (geom.Affine{}) && !yield(in) { // a prop may be scaled to nothing
+			if in.Transform != (geom.Affine{}) && !yield(id, in) { // a prop may be scaled to nothing
 				return
 			}
 		}

@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../tools"
 fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
-for package in octree anim internal/occlusion; do
+for package in octree anim internal/occlusion internal/bvh; do
 	file=../$package/kernel_amd64.s
 	go run ./kernels ${package#internal/} >"$fresh"
 	if [ "${1:-}" != check ]; then

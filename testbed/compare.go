@@ -1,20 +1,22 @@
 package testbed
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"image/png"
+	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/raytrace"
+	"github.com/shadowpass/shadowpass/internal/score"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
-	"github.com/shadowpass/shadowpass/testbed/internal/score"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -22,56 +24,103 @@ import (
 const maxComparePixels = 1 << 25
 
 func (a *app) compareCommand() *cobra.Command {
-	var mask string
-	var maxWrong, maxGross, maxMissing float64
+	var mask, picture string
+	var most limits
 	c := a.sceneCommand(&cobra.Command{
 		Use:   "compare [SCENE]",
-		Short: "Score shadows against the ray-traced truth",
+		Short: "Score shadows, or another renderer's picture, against the ray-traced truth",
 		Long: `Score shadows against the ray-traced truth. Of the scored pixels, "wrong" is the percentage that
 disagree with it, and "gross" those that do so more than 2 pixels from a true shadow edge.
 
 Of all the pixels that a light could reach, "coverage" is the percentage scored, "lit" that which nothing
-shades, and "missing" that in a shadow or on a surface of which the mask has no trace.`,
+shades, and "missing" that in a shadow or on a surface of which the mask has no trace.
+
+With --image it gives the mean and the worst difference of a whole picture from that of render --reference.`,
 		Example: `  %[1]s compare town.glb -o errors.png
   %[1]s compare town.glb --max-gross 0.1 --json
-  %[1]s compare town.glb --light 2 --mask theirs.png`,
+  %[1]s compare town.glb --light 2 --mask theirs.png
+  %[1]s compare town.glb --image theirs.exr --bounces 4 --max-error 0.01`,
 	}, func(ctx context.Context, name string) error {
-		if err := a.checkOutput(); err != nil {
+		if err := a.checkCompare(mask, picture); err != nil {
 			return err
 		}
-		if files.Same(mask, a.output) {
-			return usage("-o would overwrite the mask %s", mask)
+		if picture != "" {
+			d, err := a.compareImage(ctx, name, picture)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(a.printDifference(d), a.checkDifference(d, most))
 		}
 		result, err := a.compare(ctx, name, mask)
-		if err == nil {
-			err = a.printComparison(result)
-		}
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case result.Scored == 0:
-			return errors.New("no pixel was scored: the camera sees nothing that the light could reach")
-		case a.given("max-wrong") && result.Wrong > maxWrong:
-			return fmt.Errorf("%.4f%% is wrong, which is above --max-wrong %v", result.Wrong, maxWrong)
-		case a.given("max-gross") && result.Gross > maxGross:
-			return fmt.Errorf("%.4f%% is grossly wrong, which is above --max-gross %v", result.Gross, maxGross)
-		case a.given("max-missing") && result.Missing > maxMissing:
-			return fmt.Errorf("%.4f%% is missing, which is above --max-missing %v", result.Missing, maxMissing)
 		}
-		a.doubt(result.figures)
-		return nil
+		return cmp.Or(a.printComparison(result), a.checkComparison(result, most))
 	})
 	a.outputFlag(c, "`file` for a picture of the mask, the truth and the errors")
 	c.Flags().StringVar(&mask, "mask", "", "score this `PNG` from another renderer, in place of ours")
-	numberFlag(c, &maxWrong, "max-wrong", "fail above this `percentage` wrong", 0, 100)
-	numberFlag(c, &maxGross, "max-gross", "fail above this `percentage` grossly wrong", 0, 100)
-	numberFlag(c, &maxMissing, "max-missing", "fail above this `percentage` missing", 0, 100)
+	numberFlag(c, &most.wrong, "max-wrong", "fail above this `percentage` wrong", 0, 100)
+	numberFlag(c, &most.gross, "max-gross", "fail above this `percentage` grossly wrong", 0, 100)
+	numberFlag(c, &most.missing, "max-missing", "fail above this `percentage` missing", 0, 100)
+	c.Flags().StringVar(&picture, "image", "", "score this whole `picture` from another renderer: PNG, EXR or PFM")
+	numberFlag(c, &most.mean, "max-error", "with --image, fail above this mean error", 0, math.MaxFloat32)
+	numberFlag(c, &most.worst, "max-worst", "with --image, fail above this worst error", 0, math.MaxFloat32)
+	a.choiceFlag(c, session.View())
+	a.traceFlags(c)
 	a.lightFlag(c, "light to score (default all, or 0 with --mask)")
 	a.jsonFlag(c)
 	a.sceneFlags(c)
 	a.timeFlag(c)
 	a.drawFlags(c)
 	return c
+}
+
+// limits are what compare fails above, each if its flag was given.
+type limits struct{ wrong, gross, missing, mean, worst float64 }
+
+func (a *app) checkCompare(mask, picture string) error {
+	others, why := []string{"bounces", "samples", "view", "max-error", "max-worst"}, "needs --image"
+	if picture != "" {
+		others, why = []string{"mask", "max-wrong", "max-gross", "max-missing"}, "does not go with --image"
+	}
+	switch i := slices.IndexFunc(others, a.given); {
+	case i >= 0:
+		return usage("--%s %s", others[i], why)
+	case a.Errors || !session.Traces(a.Frame.View):
+		return usage("the ray tracer has only the views %s", tracedViews())
+	case files.Same(mask, a.output):
+		return usage("-o would overwrite the mask %s", mask)
+	case files.Same(picture, a.output):
+		return usage("-o would overwrite the picture %s", picture)
+	}
+	return a.checkOutput(false)
+}
+
+func (a *app) checkDifference(d difference, most limits) error {
+	switch {
+	case a.given("max-error") && d.Mean > most.mean:
+		return fmt.Errorf("the mean error is %.5g, which is above --max-error %v", d.Mean, most.mean)
+	case a.given("max-worst") && d.Worst > most.worst:
+		return fmt.Errorf("the worst error is %.5g, which is above --max-worst %v", d.Worst, most.worst)
+	}
+	return nil
+}
+
+func (a *app) checkComparison(c comparison, most limits) error {
+	switch {
+	case len(c.Lights) == 0 && c.Ambient != nil && c.Ambient.Scored > 0:
+		return nil // the sky is its only light
+	case c.Scored == 0:
+		return errors.New("no pixel was scored: the camera sees nothing that the light could reach")
+	case a.given("max-wrong") && c.Wrong > most.wrong:
+		return fmt.Errorf("%.4f%% is wrong, which is above --max-wrong %v", c.Wrong, most.wrong)
+	case a.given("max-gross") && c.Gross > most.gross:
+		return fmt.Errorf("%.4f%% is grossly wrong, which is above --max-gross %v", c.Gross, most.gross)
+	case a.given("max-missing") && c.Missing > most.missing:
+		return fmt.Errorf("%.4f%% is missing, which is above --max-missing %v", c.Missing, most.missing)
+	}
+	a.doubt(c.figures)
+	return nil
 }
 
 // doubt says when good figures for wrong and gross would mislead.
@@ -104,15 +153,20 @@ func (a *app) compare(ctx context.Context, name, maskPath string) (result compar
 		return result, err
 	}
 	s := stage.Scene
-	if len(s.Cameras()) == 0 || len(s.Lights()) == 0 {
+	if theirs != nil && (len(s.Cameras()) == 0 || len(s.Lights()) == 0) {
 		return result, fmt.Errorf("%s: to score another renderer's mask, the file must have a camera and a light "+
 			"of its own; it has %d and %d", name, len(s.Cameras()), len(s.Lights()))
 	}
 	if err := session.CheckLight(s, frame.Light); err != nil {
 		return result, err
 	}
+	building := a.progress("building", 0)
+	tracer, err := session.Tracer(ctx, s, frame, func(done, total int) { building.stage("building", done, total) })
+	if building.close(); err != nil {
+		return result, err
+	}
 	if theirs != nil {
-		return a.scoreLights(ctx, s, frame, 1, func(render.Frame) (*image.Gray, error) { return theirs, nil })
+		return a.scoreLights(ctx, tracer, s, frame, 1, func(render.Frame) (*image.Gray, error) { return theirs, nil })
 	}
 	r, err := a.headless()
 	if err != nil {
@@ -122,21 +176,36 @@ func (a *app) compare(ctx context.Context, name, maskPath string) (result compar
 	a.warnIfBlank(r)
 	count := len(s.Lights())
 	if a.given("light") {
-		count = 1
+		count = min(count, 1)
 	}
-	return a.scoreLights(ctx, s, frame, count, func(f render.Frame) (*image.Gray, error) {
+	result, err = a.scoreLights(ctx, tracer, s, frame, count, func(f render.Frame) (*image.Gray, error) {
 		return session.Mask(ctx, r, s, f)
 	})
+	if err == nil && !a.given("light") {
+		result.Ambient, err = scoreAmbient(ctx, tracer, r, s, frame)
+	}
+	return result, err
+}
+
+func scoreAmbient(
+	ctx context.Context, tracer *raytrace.Tracer, r session.Renderer, s *scene.Scene, f render.Frame,
+) (figures *ambientFigures, err error) {
+	f.View, tracer.Progress, figures = render.ViewAmbient, nil, &ambientFigures{}
+	term, _, err := session.Draw(ctx, r, s, f)
+	if err != nil {
+		return nil, err
+	}
+	figures.Mean, figures.Flat, figures.Scored, err = tracer.AmbientError(ctx, func(x, y int) float64 {
+		return float64(term.RGBAAt(x, y).R) / 255
+	})
+	return figures, err
 }
 
 // scoreLights scores count lights, from the frame's on.
 func (a *app) scoreLights(
-	ctx context.Context, s *scene.Scene, f render.Frame, count int, source maskSource,
+	ctx context.Context, tracer *raytrace.Tracer, s *scene.Scene, f render.Frame, count int, source maskSource,
 ) (result comparison, err error) {
-	tracer, err := session.Tracer(s, f)
-	if err != nil {
-		return result, err
-	}
+	result.Lights = []lightFigures{}
 	bar := a.progress("tracing", (1+count)*f.Height)
 	defer bar.close()
 	tracer.Progress = bar.step
@@ -171,29 +240,12 @@ func (a *app) scoreLights(
 
 // readMask also takes the picture's size from the mask.
 func (a *app) readMask(path string) (*image.Gray, error) {
-	data, err := files.Read(path, 1<<30)
+	picture, err := a.readPNG(path)
 	if err != nil {
 		return nil, err
 	}
-	config, err := png.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if f := &a.Frame; a.given("size") && (config.Width != f.Width || config.Height != f.Height) {
-		return nil, fmt.Errorf("%s: it is %dx%d, but --size is %dx%d",
-			path, config.Width, config.Height, f.Width, f.Height)
-	}
-	if float64(config.Width)*float64(config.Height) > maxComparePixels {
-		return nil, fmt.Errorf("%s: it is %dx%d, which is more than the limit of %d pixels",
-			path, config.Width, config.Height, maxComparePixels)
-	}
-	picture, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if red, green, blue, _ := picture.At(config.Width/2, config.Height/2).RGBA(); red != green || green != blue {
+	if red, green, blue, _ := picture.At(a.Frame.Width/2, a.Frame.Height/2).RGBA(); red != green || green != blue {
 		a.say("warning: %s is in colour, and a mask should be the shadow term alone, in grey", path)
 	}
-	a.Frame.Width, a.Frame.Height = config.Width, config.Height
 	return score.Gray(picture), nil
 }

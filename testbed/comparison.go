@@ -4,13 +4,21 @@ import (
 	"fmt"
 	"text/tabwriter"
 
-	"github.com/shadowpass/shadowpass/testbed/internal/score"
+	"github.com/shadowpass/shadowpass/internal/score"
 )
 
 // A comparison is the output of compare. Its own figures are over the pixels of all the lights.
 type comparison struct {
 	figures
-	Lights []lightFigures `json:"lights"`
+	Lights  []lightFigures  `json:"lights"`
+	Ambient *ambientFigures `json:"ambient,omitempty"` // unless one light was asked for
+}
+
+// ambientFigures are the mean errors of the ambient term, from 0 to 1.
+type ambientFigures struct {
+	Scored int     `json:"scored"`
+	Mean   float64 `json:"mean_error"`
+	Flat   float64 `json:"flat_error"` // that it would have with no ambient shadows
 }
 
 type figures struct {
@@ -64,5 +72,8 @@ func (a *app) printComparison(c comparison) error {
 		row(fmt.Sprint(l.Type, " ", l.Light), l.figures)
 	}
 	row("overall", c.figures)
+	if c.Ambient != nil {
+		fmt.Fprintf(w, "\nambient term: mean error %.4f; flat it is %.4f\n", c.Ambient.Mean, c.Ambient.Flat)
+	}
 	return w.Flush()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -23,6 +24,7 @@ const maxPixels = 1 << 27
 // flags are those that several commands share.
 type flags struct {
 	session.Settings
+	session.Tracing
 	output string
 	json   bool
 	given  func(flag string) bool
@@ -116,6 +118,16 @@ func (f *flags) drawFlags(c *cobra.Command) {
 	}
 	numberFlag(c, &f.LightSize, "light-size",
 		"diameter of every light: degrees for a sun, else metres (implies --filter pcss)", 0, 90)
+	c.Flags().StringVar(&f.Environment, "environment", "",
+		"light it with the panorama in this .hdr, .exr or .pfm `file`")
+	exposure := &value{kind: "number", set: func(text string) error {
+		x, err := strconv.ParseFloat(text, 32)
+		if f.Frame.Exposure = float32(x); err != nil || !(x >= 1e-9 && x <= 1e9) {
+			return errors.New("it must be a factor from 1e-9 to 1e9: 2 is one stop more")
+		}
+		return nil
+	}}
+	c.Flags().Var(exposure, "exposure", "multiply the whole linear picture by this (default 1)")
 	numberFlag(c, &f.Frame.Samples, "msaa", "`samples` to a pixel (default by quality: 4, 2 or 1)", 0, 64)
 	numberFlag(c, &f.ImageBudget, "image-budget",
 		"`megabytes` of textures past which they are scaled down (default 1024)", 1, 1<<20)
@@ -135,19 +147,30 @@ func (f *flags) drawFlags(c *cobra.Command) {
 	}}, "disable", "optimisations to turn off: "+strings.Join(switches, ","))
 }
 
+// traceFlags are the ray tracer's own.
+func (f *flags) traceFlags(c *cobra.Command) {
+	numberFlag(c, &f.Bounces, "bounces", "path trace, with this many bounces after the first surface", 0, 1000)
+	numberFlag(c, &f.Samples, "samples", "rays to a pixel (default 64 with --bounces, else as --msaa)", 1, 1<<24)
+}
+
 func (f *flags) outputFlag(c *cobra.Command, usage string) {
 	c.Flags().StringVarP(&f.output, "output", "o", "", usage)
 }
 
 // checkOutput also keeps a slip of the hand from overwriting a model.
-func (f *flags) checkOutput() error {
+func (f *flags) checkOutput(mayBeLinear bool) error {
 	if f.output == "-" {
 		return usage("-o needs the name of a file; for standard output, give /dev/stdout")
 	}
-	if extension := filepath.Ext(f.output); extension != "" && !strings.EqualFold(extension, ".png") {
-		return usage("%s: pictures are written as PNG, so the name must end in .png", f.output)
+	switch extension := filepath.Ext(f.output); {
+	case files.Same(f.output, f.Environment):
+		return usage("-o would overwrite the sky %s", f.Environment)
+	case extension == "" || strings.EqualFold(extension, ".png") || mayBeLinear && session.IsLinear(f.output):
+		return nil
+	case mayBeLinear:
+		return usage("%s: the name must end in .png, or for linear light in .exr or .pfm", f.output)
 	}
-	return nil
+	return usage("%s: this picture is written as PNG, so the name must end in .png", f.output)
 }
 
 func (f *flags) jsonFlag(c *cobra.Command) {

@@ -51,6 +51,16 @@ func (p *progress) step() {
 	_ = p.bar.Set(p.done) // a bar that cannot be drawn is no reason to stop
 }
 
+// stage is for work that says how far it is, in stages.
+func (p *progress) stage(what string, done, total int) {
+	if what != p.what {
+		p.close()
+		p.bar, p.said = nil, false
+	}
+	p.what, p.done, p.total = what, done-1, total
+	p.step()
+}
+
 func (p *progress) close() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
@@ -81,7 +91,7 @@ func (a *app) load(ctx context.Context, name string, o assets.Options) (*assets.
 }
 
 // printJSON also escapes the control characters that JSON allows but a terminal obeys.
-func printJSON[T inspection | comparison | bench.Report | bench.Sweep](a *app, v T) error {
+func printJSON[T inspection | comparison | difference | bench.Report | bench.Sweep](a *app, v T) error {
 	text, err := json.Marshal(v)
 	if err != nil {
 		return err

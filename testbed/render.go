@@ -3,16 +3,18 @@ package testbed
 import (
 	"context"
 	"fmt"
-	"image"
 	"math"
 	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/film"
+	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
-	"github.com/shadowpass/shadowpass/testbed/internal/score"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -25,13 +27,14 @@ type sequence struct {
 func frameNumber() *regexp.Regexp { return regexp.MustCompile(`%(0\d{1,2})?d`) }
 
 func (a *app) renderCommand() *cobra.Command {
-	q, reference := sequence{fps: 60}, false
+	q, traced := sequence{fps: 60}, false
 	c := a.sceneCommand(&cobra.Command{
-		Use:   "render [SCENE] -o OUT.png",
+		Use:   "render [SCENE] -o OUT.png|.exr|.pfm",
 		Short: "Write a picture or a sequence, with no window",
 		Example: `  %[1]s render Fox.glb --clip Run --time 0.3 -o fox.png
   %[1]s render --view cascades -o cascades.png
   %[1]s render town.toml --reference -o truth.png
+  %[1]s render town.toml --reference --bounces 4 --samples 256 -o truth.exr
   %[1]s render --frames 120 --fps 30 -o frames/%%04d.png`,
 	}, func(ctx context.Context, name string) error {
 		switch {
@@ -43,19 +46,24 @@ func (a *app) renderCommand() *cobra.Command {
 			return usage("frame k shows time k / fps, so start a sequence with --first, not --time")
 		case q.frames > 0 && len(frameNumber().FindAllString(a.output, 2)) != 1:
 			return usage("with --frames, the name needs one place for the number, as in: -o frames/%%04d.png")
-		case reference && (a.Errors || a.Frame.View > render.ViewShadow):
-			return usage("--reference has only the views color and shadow")
+		case !traced && a.Tracing != session.Tracing{}:
+			return usage("--bounces and --samples need --reference")
+		case traced && (a.Errors || !session.Traces(a.Frame.View)):
+			return usage("--reference has only the views %s", tracedViews())
+		case a.Errors && session.IsLinear(a.output):
+			return usage("the errors view can be written only as a PNG")
 		}
-		if err := a.checkOutput(); err != nil {
+		if err := a.checkOutput(true); err != nil {
 			return err
 		}
-		return a.render(ctx, name, q, reference)
+		return a.render(ctx, name, q, traced)
 	})
 	a.outputFlag(c, "`file` to write; with --frames, a pattern such as frames/%04d.png")
-	c.Flags().BoolVar(&reference, "reference", false, "ray trace it on the CPU")
+	c.Flags().BoolVar(&traced, "reference", false, "ray trace it on the CPU")
 	numberFlag(c, &q.frames, "frames", "write this many frames", 1, math.MaxInt32)
 	numberFlag(c, &q.first, "first", "number of the first frame", 0, math.MaxInt32)
 	numberFlag(c, &q.fps, "fps", "frames to a second", 0.001, 1e6)
+	a.traceFlags(c)
 	a.sceneFlags(c)
 	a.timeFlag(c)
 	a.viewFlag(c)
@@ -63,19 +71,22 @@ func (a *app) renderCommand() *cobra.Command {
 	return c
 }
 
-// A painter makes the picture of a frame.
-type painter func(context.Context, *scene.Scene, render.Frame) (image.Image, error)
+func tracedViews() string { return strings.Trim(fmt.Sprint(film.Views()), "[]") }
 
-func (a *app) render(ctx context.Context, name string, q sequence, reference bool) error {
-	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: reference})
+// A painter makes the picture of a frame. It has a linear form if the frame asks for that.
+type painter func(context.Context, *scene.Scene, render.Frame) (reference.Picture, error)
+
+func (a *app) render(ctx context.Context, name string, q sequence, traced bool) error {
+	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: traced})
 	if err == nil {
 		err = session.CheckLight(stage.Scene, frame.Light)
 	}
 	if err != nil {
 		return err
 	}
+	frame.Linear = session.IsLinear(a.output)
 	paint := a.trace
-	if !reference {
+	if !traced {
 		r, err := a.headless()
 		if err != nil {
 			return err
@@ -94,7 +105,7 @@ func (a *app) render(ctx context.Context, name string, q sequence, reference boo
 		}
 		picture, err := paint(ctx, stage.Scene, frame)
 		if err == nil {
-			err = session.WritePNG(path, picture)
+			err = write(path, picture, frame)
 		}
 		switch {
 		case err != nil && q.frames > 0:
@@ -108,12 +119,23 @@ func (a *app) render(ctx context.Context, name string, q sequence, reference boo
 	return nil
 }
 
+func write(path string, picture reference.Picture, f render.Frame) error {
+	switch {
+	case f.Linear:
+		return session.WriteLinear(path, picture.Linear)
+	case f.View == render.ViewShadow || f.View == render.ViewAmbient:
+		return session.WritePNG(path, score.Gray(picture.Image))
+	default:
+		return session.WritePNG(path, picture.Image)
+	}
+}
+
 func (a *app) rasterize(r session.Renderer) painter {
 	warned, noted := false, false
-	return func(ctx context.Context, s *scene.Scene, f render.Frame) (image.Image, error) {
+	return func(ctx context.Context, s *scene.Scene, f render.Frame) (reference.Picture, error) {
 		if a.Errors {
 			picture, _, err := session.Errors(ctx, r, s, f)
-			return picture, err
+			return reference.Picture{Image: picture}, err
 		}
 		picture, stats, err := session.Draw(ctx, r, s, f)
 		if stats.LightsUnshadowed > 0 && !warned {
@@ -125,23 +147,16 @@ func (a *app) rasterize(r session.Renderer) painter {
 				stats.CharactersUntraced)
 			noted = true
 		}
-		if err == nil && f.View == render.ViewShadow {
-			return score.Gray(picture), nil
+		if err != nil || !f.Linear {
+			return reference.Picture{Image: picture}, err
 		}
-		return picture, err
+		values, err := r.LinearImage()
+		return reference.Picture{Image: picture, Linear: values}, err
 	}
 }
 
-func (a *app) trace(ctx context.Context, s *scene.Scene, f render.Frame) (image.Image, error) {
-	tracer, err := session.Tracer(s, f)
-	if err != nil {
-		return nil, err
-	}
-	bar := a.progress("tracing", f.Height)
+func (a *app) trace(ctx context.Context, s *scene.Scene, f render.Frame) (reference.Picture, error) {
+	bar := a.progress("", 0)
 	defer bar.close()
-	tracer.Progress = bar.step
-	if f.View == render.ViewShadow {
-		return tracer.Mask(ctx, f.Light)
-	}
-	return tracer.Color(ctx, f.Samples > 1 || f.Samples == 0 && f.Quality != render.QualityLow)
+	return a.Trace(ctx, s, f, bar.stage)
 }

@@ -100,6 +100,7 @@ func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene
 	c.Example = fmt.Sprintf(c.Example, a.Name)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		a.started, a.given = true, c.Flags().Changed
+		a.PathTraced = a.given("bounces")
 		if a.given("msaa") {
 			a.Frame.Samples = max(a.Frame.Samples, 1) // to a user, 0 is none
 		}

@@ -16,7 +16,7 @@ type batcher struct {
 }
 
 func instance(id uint32, key world.Key) Instance {
-	return Instance{ID: id, Data: uint32(key&world.NoReceive) / uint32(world.NoReceive)}
+	return Instance{ID: id, Data: uint32(key&world.NoReceive/world.NoReceive | key&world.NoCast<<23)}
 }
 
 // extend adds n instances to the list, and returns where they start.

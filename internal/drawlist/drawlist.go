@@ -59,15 +59,16 @@ type Draw struct {
 type Instance struct {
 	ID uint32
 	// Data has bit 0 set if no shadow falls on it. For a part of a character, the next 22 bits are the index of its
-	// first matrix in the frame's palette. In the picture, the top nine are the error of its level in metres.
+	// first matrix in the frame's palette. The next is set if it does not cast. In the picture, the top eight
+	// are the error of its level in metres.
 	Data uint32
 }
 
-// setError rounds an error up to a float with three bits of fraction, and an exponent from -40 to 23.
+// setError rounds an error up to a float with three bits of fraction, and an exponent from -20 to 11.
 func (in *Instance) setError(metres float32) {
-	const dropped, leastExponent, shift = 20, 127 - 40, 23
+	const dropped, leastExponent, shift = 20, 127 - 20, 24
 	code := int32((math.Float32bits(metres)+1<<dropped-1)>>dropped) - leastExponent<<3
-	in.Data = in.Data&(1<<shift-1) | uint32(min(max(code, 0), 511))<<shift
+	in.Data = in.Data&(1<<shift-1) | uint32(min(max(code, 0), 255))<<shift
 }
 
 // What each worker keeps in its own cache. Larger needs are met from the arenas' shared blocks.

@@ -118,7 +118,7 @@ func cutOut(m *scene.Mesh) bool {
 }
 
 func newShape(m *scene.Mesh) shape {
-	s := shape{items: bvh.Triangles(m.Positions, m.Indices), each: 3}
+	s := shape{items: bvh.AppendTriangles(nil, m.Positions, m.Indices), each: 3}
 	s.nodes = bvh.Build(nil, s.items, leafTriangles)
 	if cutOut(m) {
 		s.each = 6

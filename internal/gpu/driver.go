@@ -37,10 +37,11 @@ func load(init func() error) error {
 
 // A Driver describes the current context.
 type Driver struct {
-	Name       string
-	Software   bool // it draws on the CPU
-	MaxSamples int
-	Extensions map[string]bool
+	Name        string
+	Software    bool // it draws on the CPU
+	MaxSamples  int
+	MaxTextures int // that a fragment shader may read
+	Extensions  map[string]bool
 }
 
 // Open loads OpenGL for the current context and describes it.
@@ -56,9 +57,10 @@ func Open() (Driver, error) {
 		return Driver{}, fmt.Errorf("this context is OpenGL %s. %s", gl.GoStr(version), Advice)
 	}
 	d := Driver{
-		Name:       gl.GoStr(gl.GetString(gl.RENDERER)) + ", OpenGL " + gl.GoStr(version),
-		MaxSamples: Integer(gl.MAX_SAMPLES),
-		Extensions: map[string]bool{},
+		Name:        gl.GoStr(gl.GetString(gl.RENDERER)) + ", OpenGL " + gl.GoStr(version),
+		MaxSamples:  min(Integer(gl.MAX_SAMPLES), Integer(gl.MAX_COLOR_TEXTURE_SAMPLES)),
+		MaxTextures: Integer(gl.MAX_TEXTURE_IMAGE_UNITS),
+		Extensions:  map[string]bool{},
 	}
 	d.Software = IsSoftware(d.Name)
 	for i := range Integer(gl.NUM_EXTENSIONS) {

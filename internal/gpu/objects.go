@@ -51,6 +51,30 @@ func BindTexture(unit, name uint32) {
 	gl.BindTexture(gl.TEXTURE_2D, name)
 }
 
+// Smooth has the bound texture of a kind filtered between its texels, and clamped at its edges.
+func Smooth(kind uint32) {
+	gl.TexParameteri(kind, gl.TEXTURE_MIN_FILTER, gl.LINEAR)
+	gl.TexParameteri(kind, gl.TEXTURE_MAG_FILTER, gl.LINEAR)
+	gl.TexParameteri(kind, gl.TEXTURE_WRAP_S, gl.CLAMP_TO_EDGE)
+	gl.TexParameteri(kind, gl.TEXTURE_WRAP_T, gl.CLAMP_TO_EDGE)
+}
+
+// NewFramebuffer makes one, and leaves it bound.
+func NewFramebuffer() uint32 {
+	name := New(gl.GenFramebuffers)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, name)
+	return name
+}
+
+// AttachRenderbuffer makes one for the bound framebuffer. Without multisampling, samples is 0.
+func AttachRenderbuffer(attachment, format uint32, width, height, samples int32) uint32 {
+	name := New(gl.GenRenderbuffers)
+	gl.BindRenderbuffer(gl.RENDERBUFFER, name)
+	gl.RenderbufferStorageMultisample(gl.RENDERBUFFER, samples, format, width, height)
+	gl.FramebufferRenderbuffer(gl.FRAMEBUFFER, attachment, gl.RENDERBUFFER, name)
+	return name
+}
+
 // CheckFramebuffer reports whether the bound framebuffer, and what was allocated for it, is usable.
 func CheckFramebuffer() error {
 	status := gl.CheckFramebufferStatus(gl.FRAMEBUFFER)

@@ -48,44 +48,66 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 // from the curved surface that it stands for, as in shadow.glsl. It is below minCosine, so the truth is geometric.
 const grazing = 0.04
 
-// visibility returns the share of a light that nothing blocks. With more than one ray, a
-// light that has a size is a disc that faces the point, sampled on a spiral turned by spin.
-func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float64) float64 {
+// A sight is the line from a point to a light, which is a disc that faces it.
+type sight struct {
+	ray
+	up     vec     // the surface's normal
+	spread float64 // the tangent of the disc's angular radius
+}
+
+// sightOf returns false if the point faces away from the light.
+func (l *light) sightOf(o *object, p *point) (sight, bool) {
 	toLight, distance, _ := l.from(p.position)
-	if l.NoShadow || o.NoReceive {
-		return 1
-	}
 	flat, smooth := p.plane.dot(toLight), p.smoothed.dot(toLight)
-	if max(flat, smooth) <= 0 {
-		return 0
-	}
-	// The lift is far above float64's rounding, and far below float32's.
-	lift, up := 1e-10*(p.position.length()+p.position.sub(o.toWorld.offset).length()+1e-3), p.plane
+	lift, up := p.lift(o), p.plane
 	if flat < grazing && smooth > flat+1e-3 {
 		lift, up = lift+p.bulge, p.smoothed
-	}
-	origin := p.position.add(up.scale(lift))
-	if l.Size == 0 || rays == 1 {
-		return t.clear(ray{origin, toLight, 0, distance})
 	}
 	spread := float64(l.Size) / 2 / distance
 	if l.Kind == scene.Sun {
 		spread = math.Tan(min(float64(l.Size)/2, 1))
 	}
-	u := vec{toLight.y - toLight.z, toLight.z - toLight.x, toLight.x - toLight.y}.unit()
-	if u == (vec{}) {
-		u = vec{1, -1, 0}.unit()
+	return sight{ray{p.position.add(up.scale(lift)), toLight, 0, distance}, up, spread}, max(flat, smooth) > 0
+}
+
+// towards returns the ray to a point of the unit disc, and whether that is above the surface. The part of the disc
+// that is not is left to the cosine of incidence.
+func (s sight) towards(x, y float64) (r ray, above bool) {
+	axes := around(s.direction)
+	s.direction = axes.transposed(vec{s.spread * x, s.spread * y, 1})
+	return s.ray, s.up.dot(s.direction) > 0
+}
+
+// visibility returns the share of a light that nothing blocks. With more than one ray, a
+// light that has a size is sampled on a spiral turned by spin.
+func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float64) float64 {
+	s, faces := l.sightOf(o, p)
+	switch {
+	case l.NoShadow || o.NoReceive:
+		return 1
+	case !faces:
+		return 0
+	case l.Size == 0 || rays == 1:
+		return t.clear(s.ray)
 	}
-	v, lit, above := toLight.cross(u), 0.0, 0.0
+	lit, count := 0.0, 0.0
 	for i := range rays {
-		sin, cos := math.Sincos(2 * math.Pi * (float64(i)*math.Phi + spin))
-		// The part of the disc below the surface is left to the cosine of incidence.
-		radius := spread * math.Sqrt((float64(i)+0.5)/float64(rays))
-		if d := toLight.add(u.scale(cos).add(v.scale(sin)).scale(radius)); up.dot(d) > 0 {
-			lit, above = lit+t.clear(ray{origin, d, 0, distance}), above+1
+		if r, above := s.towards(effort{rays: rays, spin: spin}.spiral(i)); above {
+			lit, count = lit+t.clear(r), count+1
 		}
 	}
-	return lit / max(above, 1)
+	return lit / max(count, 1)
+}
+
+// glance is visibility with one ray, to the point of the light that two numbers from 0 to 1 pick.
+func (t *Tracer) glance(l *light, o *object, p *point, u, v float64) float64 {
+	if s, faces := l.sightOf(o, p); faces && l.Size > 0 && !l.NoShadow && !o.NoReceive {
+		sin, cos := math.Sincos(2 * math.Pi * u)
+		if r, above := s.towards(math.Sqrt(v)*cos, math.Sqrt(v)*sin); above {
+			return t.clear(r)
+		}
+	}
+	return t.visibility(l, o, p, 1, 0)
 }
 
 func (t *Tracer) clear(r ray) float64 {

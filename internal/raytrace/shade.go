@@ -1,143 +1,133 @@
 package raytrace
 
 import (
-	"context"
-	"image"
-	"image/color"
 	"math"
 
+	"github.com/shadowpass/shadowpass/internal/microfacet"
 	"github.com/shadowpass/shadowpass/internal/shading"
-	"github.com/shadowpass/shadowpass/internal/srgb"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// The functions here are twins of those in sky.glsl and brdf.glsl.
-
 const (
-	softRays  = 64 // to a light that has a size, for each pixel
-	maxLayers = 32 // of blended surfaces
+	softRays  = 64 // to a light that has a size, for each pixel; also to the sky
+	maxLayers = 32 // of blended surfaces and glass
 )
 
-// Color traces the picture, with one sample to a pixel or, if smooth, four.
-func (t *Tracer) Color(ctx context.Context, smooth bool) (*image.RGBA, error) {
-	samples := [][2]float64{{0.5, 0.5}}
-	if smooth {
-		samples = [][2]float64{{0.375, 0.125}, {0.875, 0.375}, {0.125, 0.625}, {0.625, 0.875}}
-	}
-	picture := image.NewRGBA(image.Rect(0, 0, t.width, t.height))
-	return picture, t.eachPixel(ctx, func(x, y int) {
-		var sum vec
-		for i, at := range samples {
-			r := t.view(float64(x)+at[0], float64(y)+at[1])
-			sum = sum.add(t.see(r, softRays/len(samples), spin(x, y)+float64(i)/float64(len(samples))))
-		}
-		sum = sum.scale(1 / float64(len(samples)))
-		picture.SetRGBA(x, y, color.RGBA{level(sum.x), level(sum.y), level(sum.z), 255})
-	})
+// A glimpse is the light that comes back along a ray from the camera.
+type glimpse struct {
+	light vec
+	unlit float64 // the share of it that is not to be tone mapped
 }
 
-func level(v float64) uint8 {
-	if !(v > 0) {
-		return 0
-	}
-	return uint8(min(v, 1)*255 + 0.5)
+func (g *glimpse) add(other glimpse, weight vec) {
+	g.light, g.unlit = g.light.add(other.light.mul(weight)), g.unlit+other.unlit*weight.brightest()
 }
 
-// see returns the encoded colour along a ray. Blending is of encoded colours, as on the GPU.
-func (t *Tracer) see(r ray, rays int, spin float64) (sum vec) {
-	remaining, direction := 1.0, r.direction.unit()
+// An effort is how one sample of a pixel is shaded.
+type effort struct {
+	occluded bool
+	rays     int     // for each soft thing
+	spin     float64 // turns their pattern
+}
+
+// see returns what the rasteriser aims at along a ray.
+func (t *Tracer) see(r ray, why purpose, e effort) (sum glimpse) {
+	kept, direction := grey(1), r.direction.unit()
 	for range maxLayers {
-		h := t.trace(r, seeing)
+		h := t.trace(r, why)
 		if h.object == nil {
 			break
 		}
 		s, m := t.surface(&h, direction.scale(-1)), h.object.Mesh.Material
-		shown := s.color
+		own, through := glimpse{s.color, 1}, vec{}
 		if !m.Unlit {
-			lit := t.shade(&s, h.object, rays, spin)
-			clarity := math.Exp(-t.sky.haze * s.position.sub(t.eye.offset).length())
-			shown = toneMap(t.sky.color(direction).mix(lit, clarity))
+			haze, clearness := t.sky.hazed(direction, s.position.sub(t.eye.offset).length())
+			own, through = glimpse{light: t.shade(&s, &h, e).scale(clearness).add(haze)}, s.through.scale(clearness)
 		}
-		if m.Alpha != scene.Blend {
-			return sum.add(encode(shown).scale(remaining))
+		if shading.Refracts(m) {
+			own.add(t.refracted(&s, &h, e), through)
+			through = vec{}
 		}
-		alpha := saturate(s.alpha)
-		sum = sum.add(encode(shown).scale(remaining * alpha))
-		remaining *= (1 - alpha)
+		sum.add(own, kept.scale(s.opacity))
+		if kept = kept.mul(grey(1).mix(through, s.opacity)); kept == (vec{}) {
+			return sum
+		}
 		r.near = h.t * (1 + 1e-9)
 	}
-	return sum.add(encode(toneMap(t.sky.color(direction))).scale(remaining))
+	sum.add(glimpse{light: t.sky.background(direction)}, kept)
+	return sum
 }
 
-func (t *Tracer) shade(s *surface, o *object, rays int, spin float64) vec {
-	sum := s.emissive.add(t.sky.ambient(s))
+func (t *Tracer) shade(s *surface, h *hit, e effort) vec {
+	m, open := h.object.Mesh.Material, 1.0
+	if e.occluded && m.Alpha != scene.Blend && !m.Transmits() && t.sky.share > 0 {
+		open = t.openness(h, &s.point, e)
+	}
+	sum := s.emissive.add(t.sky.ambient(s, m, open))
 	for i := range t.lights {
 		l := &t.lights[i]
 		if toLight, _, share := l.from(s.position); share > 0 && s.normal.dot(toLight) > 0 {
-			sum = sum.add(l.color.mul(reflected(s, toLight)).scale(share * t.visibility(l, o, &s.point, rays, spin)))
+			seen := t.visibility(l, h.object, &s.point, e.rays, e.spin)
+			sum = sum.add(l.color.mul(s.reflected(toLight)).scale(share * seen))
 		}
 	}
 	return sum
 }
 
-func fifth(x float64) float64 { return x * x * x * x * x }
-
-func reflected(s *surface, toLight vec) vec {
-	halfway := toLight.add(s.toEye).unit()
-	nl, nv, nh := s.normal.dot(toLight), math.Abs(s.normal.dot(s.toEye))+1e-4, s.normal.dot(halfway)
-	alpha := s.roughness * s.roughness
-	a2 := alpha * alpha
-	lobe := nh*nh*(a2-1) + 1
-	masking := nl*math.Sqrt(a2+(1-a2)*nv*nv) + nv*math.Sqrt(a2+(1-a2)*nl*nl)
-	specular := 0.5 * a2 / (lobe * lobe * masking)
-	schlick := fifth(1 - saturate(s.toEye.dot(halfway)))
-	dielectric := s.color.mix(grey(specular), 0.04+0.96*schlick)
-	metal := s.color.mix(grey(1), schlick).scale(specular)
-	return dielectric.mix(metal, s.metallic).scale(nl / math.Pi)
+// spiral returns point i of a pattern that covers the unit disc evenly.
+func (e effort) spiral(i int) (x, y float64) {
+	sin, cos := math.Sincos(2 * math.Pi * (float64(i)*math.Phi + e.spin))
+	radius := math.Sqrt((float64(i) + fraction(7*e.spin+0.5)) / float64(e.rays))
+	return radius * cos, radius * sin
 }
 
-type sky struct {
-	zenith, horizon, ground, toSun, glow vec
-	share, haze                          float64
-}
+func fraction(x float64) float64 { return x - math.Floor(x) }
 
-func newSky(s *scene.Scene) sky {
-	e := s.Environment
-	toSun, glow := shading.Halo(s)
-	return sky{
-		wide(e.Zenith), wide(e.Horizon), wide(e.Ground), wide(toSun), wide(glow), float64(e.Ambient), float64(e.Haze),
+// openness returns the share of an even sky's light that reaches a point which the camera sees, past whatever casts
+// within reach. It is for the triangle's own plane.
+func (t *Tracer) openness(h *hit, p *point, e effort) (open float64) {
+	if h.object.NoReceive {
+		return 1
 	}
+	reach := t.sky.reach
+	if reach <= 0 {
+		reach = shading.ReachShare * t.camera.HalfHeight(h.t)
+	}
+	origin, axes := p.position.add(p.plane.scale(p.lift(h.object))), around(p.plane)
+	for i := range e.rays {
+		x, y := e.spiral(i) // raised to the hemisphere, a disc is spread as the cosine is
+		open += t.clear(ray{origin, axes.transposed(vec{x, y, math.Sqrt(max(1-x*x-y*y, 0))}), 0, reach})
+	}
+	return open / float64(e.rays)
 }
 
-func (k *sky) color(direction vec) vec {
-	down, under := 1-max(direction.y, 0), saturate(-direction.y/0.3)
-	low := down * down
-	return k.zenith.mix(k.horizon, low*low).mix(k.ground, under*under*(3-2*under)).
-		add(k.glow.scale(low * 0.2 / (1.2 - direction.dot(k.toSun))))
+// refracted is the twin of that in glass.glsl.
+func (t *Tracer) refracted(s *surface, h *hit, e effort) (sum glimpse) {
+	l := h.object.Mesh.Material.Layers
+	texel, _ := t.texel(h, &l.ThicknessMap, false)
+	thickness := float64(l.Thickness) * texel.y * math.Cbrt(math.Abs(h.object.toWorld.determinant()))
+	bending := float64(shading.Bending(l))
+	inside, _ := refract(s.toEye, s.normal.scale(math.Copysign(1, s.normal.dot(s.toEye))), bending)
+	exit, way := s.position.add(inside.scale(thickness)), s.toEye.scale(-1)
+	if t.camera.Height == 0 {
+		way = exit.sub(t.eye.offset).unit()
+	}
+	origin, axes := exit.sub(way.scale(way.dot(exit.sub(s.position)))), around(way)
+	const least = microfacet.LeastRoughness
+	spread := (s.roughness*s.roughness - least*least) * (1 - bending)
+	blur := effort{rays: min(e.rays, 1+int(4000*spread), 16), spin: e.spin}
+	for i := range blur.rays {
+		x, y := blur.spiral(i)
+		r := ray{origin, axes.transposed(vec{1.5 * spread * x, 1.5 * spread * y, 1}), 0, math.MaxFloat32}
+		sum.add(t.see(r, behind, effort{rays: max(e.rays/blur.rays, 1), spin: e.spin + float64(i)/math.Phi}),
+			grey(1/float64(blur.rays)))
+	}
+	sum.light = sum.light.mul(absorbed(l, thickness))
+	return sum
 }
 
-func (k *sky) average(direction vec) vec {
-	above := k.zenith.mix(k.horizon, 0.3-0.2*direction.y)
-	return k.ground.mix(above, 0.5+0.5*direction.y).add(k.glow.scale(0.08 * (1 + direction.dot(k.toSun))))
-}
-
-func (k *sky) ambient(s *surface) vec {
-	nv := s.normal.dot(s.toEye)
-	mirrored, polish := s.normal.scale(2*nv).sub(s.toEye), 1-s.roughness
-	gloss := k.color(mirrored).mix(k.average(mirrored), s.roughness)
-	fresnel := grey(0.04).mix(s.color, s.metallic).mix(grey(1), fifth(1-math.Abs(nv))*polish*polish)
-	return s.color.scale(0.96 * (1 - s.metallic)).mul(k.average(s.normal)).add(fresnel.mul(gloss)).
-		scale(k.share * s.occlusion)
-}
-
-func toneMap(c vec) vec {
-	const knee = 0.6
-	peak := max(c.x, c.y, c.z, knee)
-	shown := 1 - (1-knee)*(1-knee)/(peak+1-2*knee)
-	excess := 0.12 * (peak - shown)
-	return c.scale(shown/peak).mix(grey(shown), excess/(1+excess))
-}
-
-func encode(c vec) vec {
-	return vec{srgb.Encode(min(c.x, 1)), srgb.Encode(min(c.y, 1)), srgb.Encode(min(c.z, 1))}
+// absorbed returns what is left of white light after some metres of glass.
+func absorbed(l *scene.Layers, metres float64) vec {
+	a := wide(shading.Absorption(l)).scale(-metres)
+	return vec{math.Exp(a.x), math.Exp(a.y), math.Exp(a.z)}
 }

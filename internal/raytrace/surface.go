@@ -17,6 +17,11 @@ type point struct {
 	bulge    float64 // how far the curved surface that the triangle stands for lies above it
 }
 
+// lift is how far off a surface a ray starts. It is far above float64's rounding, and far below float32's.
+func (p *point) lift(o *object) float64 {
+	return 1e-10 * (p.position.length() + p.position.sub(o.toWorld.offset).length() + 1e-3)
+}
+
 func (h *hit) blend(at func(vertex uint32) vec) vec {
 	return at(h.corners[0]).scale(h.weights.x).add(at(h.corners[1]).scale(h.weights.y)).
 		add(at(h.corners[2]).scale(h.weights.z))
@@ -117,37 +122,45 @@ func (t *Tracer) baseColor(h *hit) (color vec, alpha float64) {
 // A surface is what is at a hit, before any light falls on it.
 type surface struct {
 	point
-	normal                                vec // with the normal map
-	toEye, color, emissive                vec
-	alpha, metallic, roughness, occlusion float64
+	lobes
+	normal                 vec // with the normal map
+	toEye, color, emissive vec
+	opacity                float64 // 1 unless it is blended
+	roughness, occlusion   float64
 }
 
 func (t *Tracer) surface(h *hit, toEye vec) surface {
+	s := t.unweighed(h, toEye)
+	t.weigh(&s, h)
+	return s
+}
+
+// unweighed returns a surface without its lobes.
+func (t *Tracer) unweighed(h *hit, toEye vec) surface {
 	m, s := h.object.Mesh.Material, surface{point: h.point(), toEye: toEye}
-	s.normal = s.smoothed
-	s.color, s.alpha = t.baseColor(h)
-	packed, _ := t.texel(h, &m.MetallicRoughnessMap, false)
+	if s.color, s.opacity = t.baseColor(h); m.Alpha != scene.Blend {
+		s.opacity = 1
+	}
 	occlusion, _ := t.texel(h, &m.OcclusionMap, false)
 	glow, _ := t.texel(h, &m.EmissiveMap, true)
-	s.metallic = float64(m.Metallic) * packed.z
-	s.roughness = max(saturate(float64(m.Roughness)*packed.y), 0.06)
-	s.occlusion = 1 + (occlusion.x-1)*float64(m.OcclusionStrength)
-	s.emissive = glow.mul(wide(m.Emissive))
-	if m.NormalMap.Image != nil && m.NormalScale != 0 {
-		s.normal = t.bump(h, s.normal.scale(h.side())).scale(h.side())
+	s.opacity, s.occlusion = saturate(s.opacity), 1+(occlusion.x-1)*float64(m.OcclusionStrength)
+	s.normal, s.emissive = s.smoothed, glow.mul(wide(m.Emissive))
+	if m.NormalMap.Image != nil {
+		s.normal = t.bump(h, s.smoothed, &m.NormalMap, m.NormalScale)
 	}
 	return s
 }
 
-func (t *Tracer) bump(h *hit, normal vec) vec {
-	o, m := h.object, h.object.Mesh.Material
+// bump applies a normal map to a normal on the ray's side.
+func (t *Tracer) bump(h *hit, smoothed vec, m *scene.Map, scale float32) vec {
+	o, normal := h.object, smoothed.scale(h.side())
 	var tangent, bitangent vec
 	if tangents := o.Mesh.Tangents; len(tangents) > 0 {
 		tangent = h.blend(func(v uint32) vec { return o.toWorld.vector(wide(tangents[v].Vec3())).unit() })
 		bitangent = normal.cross(tangent).scale(float64(tangents[h.corners[0]][3]) * o.toWorld.determinant())
 	} else {
 		ab, ac := h.edges(h.position)
-		uvB, uvC := h.edges(h.uv(&m.NormalMap))
+		uvB, uvC := h.edges(h.uv(m))
 		area := uvB.x*uvC.y - uvC.x*uvB.y
 		alongU := o.toWorld.vector(ab.scale(uvC.y).sub(ac.scale(uvB.y))).scale(area)
 		alongV := o.toWorld.vector(ac.scale(uvB.x).sub(ab.scale(uvC.x))).scale(area)
@@ -155,11 +168,11 @@ func (t *Tracer) bump(h *hit, normal vec) vec {
 		bitangent = normal.cross(tangent)
 		bitangent = bitangent.scale(-math.Copysign(1, bitangent.dot(alongV)))
 	}
-	if bitangent.length() == 0 {
-		return normal
+	if bitangent.length() == 0 || scale == 0 {
+		return smoothed
 	}
-	n, _ := t.texel(h, &m.NormalMap, false)
+	n, _ := t.texel(h, m, false)
 	n = n.scale(2).sub(grey(1))
-	return tangent.unit().scale(n.x).add(bitangent.unit().scale(n.y)).scale(float64(m.NormalScale)).
-		add(normal.scale(n.z)).unit()
+	return tangent.unit().scale(n.x).add(bitangent.unit().scale(n.y)).scale(float64(scale)).
+		add(normal.scale(n.z)).unit().scale(h.side())
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/film"
 	"github.com/shadowpass/shadowpass/internal/swatch"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -24,10 +25,20 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+// New is Build for a test.
+func New(s *scene.Scene, camera scene.Camera, width, height int) *Tracer {
+	return must(Build(context.Background(), s, camera, width, height, nil))
+}
+
+func (t *Tracer) color(ctx context.Context, samples int) (*image.RGBA, error) {
+	picture, err := t.Picture(ctx, Shot{View: film.Color, Exposure: 1, Samples: samples})
+	return picture.Image, err
+}
+
 func TestSwatches(t *testing.T) {
 	swatch.Run(t, func(t *testing.T, s *scene.Scene, camera scene.Camera, _ float64) *image.RGBA {
 		t.Helper()
-		return must(New(s, camera, swatch.Size, swatch.Size).Color(t.Context(), false))
+		return must(New(s, camera, swatch.Size, swatch.Size).color(t.Context(), 1))
 	})
 }
 
@@ -39,8 +50,6 @@ func look(s *swatch.Studio) *Tracer {
 func randomVec(r *rand.Rand, reach float64) vec {
 	return vec{2*r.Float64() - 1, 2*r.Float64() - 1, 2*r.Float64() - 1}.scale(reach)
 }
-
-func narrow(v vec) mgl32.Vec3 { return mgl32.Vec3{float32(v.x), float32(v.y), float32(v.z)} }
 
 // bruteForce tries every triangle in world space, by Möller and Trumbore's method, with no tree.
 func bruteForce(s *scene.Scene, r ray) (nearest float64) {
@@ -122,7 +131,8 @@ func shaded(t *testing.T) *swatch.Studio {
 
 func TestTheTruthOfASquareShadow(t *testing.T) {
 	tracer := look(shaded(t))
-	truth, mask := must(must(tracer.Survey(t.Context())).Truth(t.Context(), 0)), must(tracer.Mask(t.Context(), 0))
+	truth := must(must(tracer.Survey(t.Context())).Truth(t.Context(), 0))
+	mask := must(tracer.Picture(t.Context(), Shot{View: film.Shadow})).Image
 	for tenths, want := range map[int]Verdict{
 		-38: {},                     // the sky
 		-35: {Lit: true, Soft: 255}, // beside a silhouette
@@ -135,8 +145,8 @@ func TestTheTruthOfASquareShadow(t *testing.T) {
 		10:  {Lit: true, Scored: true, Soft: 255},
 	} {
 		i := swatch.Size*swatch.Size/2 + tenths
-		if want.Reached = tenths > -38; truth[i] != want || mask.Pix[i] != want.Soft {
-			t.Errorf("at x = %d/10 the truth is %+v and the mask %d; it should be %+v", tenths, truth[i], mask.Pix[i],
+		if want.Reached = tenths > -38; truth[i] != want || mask.Pix[4*i] != want.Soft {
+			t.Errorf("at x = %d/10 the truth is %+v and the mask %d; it should be %+v", tenths, truth[i], mask.Pix[4*i],
 				want)
 		}
 	}
@@ -179,7 +189,7 @@ func TestWhatALightBarelyReachesIsNotScored(t *testing.T) {
 func TestSmoothingAveragesFourSamples(t *testing.T) {
 	s := swatch.NewStudio(t)
 	s.Place(swatch.Card(2, swatch.Paint(mgl32.Vec3{1, 0, 0})), 0, 0, 0)
-	if got := swatch.At(must(look(s).Color(t.Context(), true)), 1, 0); !swatch.Near(got, mgl32.Vec3{0.5, 0, 0}, 1) {
+	if got := swatch.At(must(look(s).color(t.Context(), 4)), 1, 0); !swatch.Near(got, mgl32.Vec3{0.5, 0, 0}, 1) {
 		t.Errorf("a pixel that is half covered is %v", got)
 	}
 }
@@ -189,11 +199,11 @@ func TestThePictureIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	s.SunSize = 0.2
 	tracer := look(s)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	want := must(tracer.Color(t.Context(), true))
+	want := must(tracer.color(t.Context(), 4))
 	runtime.GOMAXPROCS(7)
 	rows := 0
 	tracer.Progress = func() { rows++ }
-	if !bytes.Equal(must(tracer.Color(t.Context(), true)).Pix, want.Pix) || rows != swatch.Size {
+	if !bytes.Equal(must(tracer.color(t.Context(), 4)).Pix, want.Pix) || rows != swatch.Size {
 		t.Errorf("it differs, or its progress of %d rows is wrong", rows)
 	}
 }
@@ -203,7 +213,7 @@ func TestCancellingStopsATrace(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	tracer.Progress = func() { rows++; cancel() }
-	if _, err := tracer.Color(ctx, false); !errors.Is(err, context.Canceled) || rows > runtime.GOMAXPROCS(0) {
+	if _, err := tracer.color(ctx, 1); !errors.Is(err, context.Canceled) || rows > runtime.GOMAXPROCS(0) {
 		t.Errorf("got %v after %d rows", err, rows)
 	}
 }

@@ -3,9 +3,9 @@ package raytrace
 import (
 	"cmp"
 	"context"
-	"image"
 	"math"
 
+	"github.com/shadowpass/shadowpass/internal/film"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -15,20 +15,13 @@ const (
 	creaseCosine = 0.95 // neighbouring pixels whose normals differ by more have a crease between them
 )
 
-// Mask traces the shadow term of one light at each pixel centre. It is black on the background,
-// on faces turned from the light, and outside its cone or range.
-func (t *Tracer) Mask(ctx context.Context, light int) (*image.Gray, error) {
-	mask, l := image.NewGray(image.Rect(0, 0, t.width, t.height)), &t.lights[light]
-	return mask, t.eachPixel(ctx, func(x, y int) {
-		h := t.probe(x, y)
-		if h.object == nil {
-			return
-		}
-		p := h.point()
-		if toLight, _, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
-			mask.Pix[y*t.width+x] = level(t.visibility(l, h.object, &p, softRays, spin(x, y)))
-		}
-	})
+// shadow returns the shadow term of a light. It is 0 on faces turned from the light, and outside its cone or range.
+func (t *Tracer) shadow(h *hit, l *light, spin float64) float64 {
+	p := h.point()
+	if toLight, _, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
+		return t.visibility(l, h.object, &p, softRays, spin)
+	}
+	return 0
 }
 
 func (t *Tracer) probe(x, y int) hit { return t.trace(t.view(float64(x)+0.5, float64(y)+0.5), probing) }
@@ -48,7 +41,7 @@ type sample struct {
 // Survey traces what every light's truth starts from.
 func (t *Tracer) Survey(ctx context.Context) (*Survey, error) {
 	s := &Survey{t, make([]sample, t.width*t.height)}
-	return s, t.eachPixel(ctx, func(x, y int) {
+	return s, t.eachPixel(ctx, func(t *Tracer, x, y int) {
 		if h := t.probe(x, y); h.object != nil {
 			s.samples[y*t.width+x] = sample{h.point(), h.object, 2 * t.camera.HalfHeight(h.t) / float64(t.height)}
 		}
@@ -67,17 +60,17 @@ type Verdict struct {
 // Truth judges every pixel for one light. Pixels beside a silhouette or a crease are not scored.
 func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 	truth, l := make([]Verdict, len(s.samples)), &s.lights[light]
-	err := s.eachPixel(ctx, func(x, y int) {
+	err := s.eachPixel(ctx, func(t *Tracer, x, y int) {
 		p, v := &s.samples[y*s.width+x], &truth[y*s.width+x]
 		if p.object == nil {
 			return
 		}
 		if toLight, distance, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
 			v.Reached, v.Scored = true, l.scores(p, toLight, distance)
-			hard := s.visibility(l, p.object, &p.point, 1, 0)
-			v.Lit, v.Soft = hard > 0, level(hard)
+			hard := t.visibility(l, p.object, &p.point, 1, 0)
+			v.Lit, v.Soft = hard > 0, film.Level(float32(hard))
 			if l.Size > 0 && v.Scored {
-				v.Soft = level(s.visibility(l, p.object, &p.point, softRays, spin(x, y)))
+				v.Soft = film.Level(float32(t.visibility(l, p.object, &p.point, softRays, spin(x, y))))
 			}
 		}
 	})

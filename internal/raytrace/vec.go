@@ -11,8 +11,9 @@ import (
 // A vec is a position, a direction or a colour.
 type vec struct{ x, y, z float64 }
 
-func wide(v mgl32.Vec3) vec { return vec{float64(v[0]), float64(v[1]), float64(v[2])} }
-func grey(v float64) vec    { return vec{v, v, v} }
+func wide(v mgl32.Vec3) vec   { return vec{float64(v[0]), float64(v[1]), float64(v[2])} }
+func narrow(v vec) mgl32.Vec3 { return mgl32.Vec3{float32(v.x), float32(v.y), float32(v.z)} }
+func grey(v float64) vec      { return vec{v, v, v} }
 
 func (a vec) add(b vec) vec       { return vec{a.x + b.x, a.y + b.y, a.z + b.z} }
 func (a vec) sub(b vec) vec       { return vec{a.x - b.x, a.y - b.y, a.z - b.z} }
@@ -20,6 +21,7 @@ func (a vec) mul(b vec) vec       { return vec{a.x * b.x, a.y * b.y, a.z * b.z} 
 func (a vec) scale(k float64) vec { return vec{a.x * k, a.y * k, a.z * k} }
 func (a vec) dot(b vec) float64   { return a.x*b.x + a.y*b.y + a.z*b.z }
 func (a vec) length() float64     { return math.Sqrt(a.dot(a)) }
+func (a vec) brightest() float64  { return max(a.x, a.y, a.z) }
 func (a vec) array() [3]float64   { return [3]float64{a.x, a.y, a.z} }
 
 func (a vec) mix(b vec, share float64) vec { return a.scale(1 - share).add(b.scale(share)) }
@@ -35,6 +37,25 @@ func (a vec) unit() vec {
 }
 
 func saturate(v float64) float64 { return min(max(v, 0), 1) }
+
+// mirror reflects a unit vector that points away from a surface.
+func mirror(away, normal vec) vec { return normal.scale(2 * normal.dot(away)).sub(away) }
+
+// refract returns the way on through a surface, from the side that its normal is on, if there is one. The sine of
+// its angle is bending times that of away.
+func refract(away, normal vec, bending float64) (way vec, ok bool) {
+	cosine := normal.dot(away)
+	square := 1 - bending*bending*(1-cosine*cosine)
+	return normal.scale(bending*cosine - math.Sqrt(max(square, 0))).sub(away.scale(bending)), square > 0
+}
+
+// around returns three unit axes at right angles, of which the last is given (Duff and others, 2017).
+func around(z vec) transform {
+	sign := math.Copysign(1, z.z)
+	a := -1 / (sign + z.z)
+	b := z.x * z.y * a
+	return transform{x: vec{1 + sign*z.x*z.x*a, sign * b, -sign * z.x}, y: vec{b, sign + z.y*z.y*a, -z.y}, z: z}
+}
 
 // A transform is an affine map, by rows.
 type transform struct{ x, y, z, offset vec }

@@ -1,22 +1,13 @@
 package raytrace
 
-import "github.com/shadowpass/shadowpass/internal/bvh"
+import (
+	"math"
 
-const leafSize = 4
+	"github.com/go-gl/mathgl/mgl32"
 
-// A tree is a hierarchy of boxes.
-type tree struct {
-	nodes []bvh.Node
-	items []uint32
-}
-
-func newTree(items []bvh.Item) *tree {
-	t := &tree{nodes: bvh.Build(nil, items, leafSize), items: make([]uint32, len(items))}
-	for i := range items {
-		t.items[i] = items[i].ID
-	}
-	return t
-}
+	"github.com/shadowpass/shadowpass/internal/bvh"
+	"github.com/shadowpass/shadowpass/scene"
+)
 
 // A ray is the points origin + t × direction for t from near to far.
 type ray struct {
@@ -24,45 +15,153 @@ type ray struct {
 	near, far         float64
 }
 
-// walk visits the items that a ray may hit, nearer ones first, until visit returns false. visit may shorten the ray.
-func (b *tree) walk(r *ray, visit func(item uint32) bool) bool {
-	if len(b.nodes) == 0 {
+// A hit is a point on a triangle. It has no object if the ray hit nothing.
+type hit struct {
+	object  *object
+	name    uint64
+	corners [3]uint32
+	front   bool
+	weights vec
+	t       float64
+}
+
+// A purpose says which surfaces a ray can hit.
+type purpose uint8
+
+const (
+	seeing    purpose = iota // those that the picture shows
+	following                // those, and the far side of thick glass
+	behind                   // those of them that are not see-through
+	probing                  // those of them that a mask shows: the ones that block light
+	blocking                 // any that blocks light; the ray ends at the first that it finds
+	bouncing                 // the nearest that blocks light or gives some
+)
+
+// A search is a ray on its way.
+type search struct {
+	ray
+	why     purpose
+	best    hit
+	sheared *object // whose space shear is in
+	shear   shear
+}
+
+// trace returns the nearest hit, or for blocking any. Of two at one distance, the later wins.
+func (t *Tracer) trace(r ray, why purpose) hit {
+	s := search{ray: r, why: why}
+	from := r.origin.sub(t.center)
+	if t.merged != nil && !t.cross(&s, t.merged, from, r.direction, 0) || t.placed == nil {
+		return s.best
+	}
+	t.top.Start(t.placed, from.x, from.y, from.z, r.direction.x, r.direction.y, r.direction.z, r.near, s.far)
+	for number, ok := t.top.Next(); ok; number, ok = t.top.Next() {
+		o := &t.objects[number]
+		if !t.cross(&s, o.triangles, o.toLocal.point(r.origin), o.toLocal.vector(r.direction), number<<32) {
+			break
+		}
+		t.top.Shorten(s.far)
+	}
+	return s.best
+}
+
+// cross tries the triangles that a tree offers, and reports whether the search should go on.
+func (t *Tracer) cross(s *search, tree *bvh.Wide, from, way vec, object uint64) bool {
+	t.inner.Start(tree, from.x, from.y, from.z, way.x, way.y, way.z, s.near, s.far)
+	for name, ok := t.inner.Next(); ok; name, ok = t.inner.Next() {
+		if t.try(s, object|name) {
+			if s.why == blocking {
+				return false
+			}
+			t.inner.Shorten(s.far)
+		}
+	}
+	return true
+}
+
+// try tests a triangle exactly, and reports whether it is the best hit so far.
+func (t *Tracer) try(s *search, name uint64) bool {
+	o := &t.objects[name>>32]
+	if s.why == blocking && o.NoCast {
+		return false
+	}
+	if s.sheared != o {
+		if s.sheared = o; o.inPlace {
+			s.shear.aim(s.origin, s.direction)
+		} else {
+			s.shear.aim(o.toLocal.point(s.origin), o.toLocal.vector(s.direction))
+		}
+	}
+	h := hit{object: o, name: name, corners: [3]uint32(o.Mesh.Indices[3*int(uint32(name)):])}
+	if !s.shear.intersect(o.Mesh.Positions, &h) || h.t <= s.near || h.t > s.far || h.t == s.far && name < s.best.name ||
+		!t.stops(&h, s.why) {
+		return false
+	}
+	s.best, s.far = h, h.t
+	return true
+}
+
+func (t *Tracer) stops(h *hit, why purpose) bool {
+	m := h.object.Mesh.Material
+	switch {
+	case why < blocking && !h.front && !m.DoubleSided && (why != following || !thick(m)):
+		return false
+	case why == bouncing:
+		return t.blocks(h) || m.Emissive != mgl32.Vec3{} && !m.Unlit
+	case why == behind && (m.Alpha == scene.Blend || m.Transmits()), why == probing && m.NeverCasts():
+		return false
+	}
+	return m.Alpha == scene.Blend && why <= following || t.solid(h)
+}
+
+func thick(m *scene.Material) bool { return m.Transmits() && m.Layers.Thickness > 0 }
+
+// solid reports whether the material's alpha at a hit is enough to block light.
+func (t *Tracer) solid(h *hit) bool {
+	m := h.object.Mesh.Material
+	if m.Alpha == scene.Opaque {
 		return true
 	}
-	origin := r.origin.array()
-	inverse := [3]float64{1 / r.direction.x, 1 / r.direction.y, 1 / r.direction.z}
-	var stack [bvh.MaxDepth]uint32
-	for top := 1; top > 0; {
-		top--
-		index := stack[top]
-		n := &b.nodes[index]
-		near, far := r.near, r.far
-		for k := range 3 {
-			enter := (float64(n.Bounds.Min[k]) - origin[k]) * inverse[k]
-			leave := (float64(n.Bounds.Max[k]) - origin[k]) * inverse[k]
-			if inverse[k] < 0 {
-				enter, leave = leave, enter
-			}
-			if enter > near { // a NaN, from a ray that lies in a face, changes nothing
-				near = enter
-			}
-			if leave < far {
-				far = leave
-			}
-		}
-		switch {
-		case near > far*(1+1e-12):
-		case n.Count > 0:
-			for _, item := range b.items[n.First:][:n.Count] {
-				if !visit(item) {
-					return false
-				}
-			}
-		case inverse[n.Axis] < 0:
-			stack[top], stack[top+1], top = index+1, n.First, top+2
-		default:
-			stack[top], stack[top+1], top = n.First, index+1, top+2
-		}
+	_, alpha := t.baseColor(h)
+	return alpha >= float64(m.ShadowCutoff())
+}
+
+func (t *Tracer) blocks(h *hit) bool { return !h.object.NoCast && t.solid(h) }
+
+// A shear turns a ray into the Z axis. Two triangles then compute their shared edge from the
+// same numbers, so no ray slips between them (Woop, Benthin and Wald, 2013).
+type shear struct {
+	origin        vec // in the order of the next three
+	x, y, z       int
+	sx, sy, scale float64
+}
+
+func (s *shear) aim(origin, direction vec) {
+	o, d := origin.array(), direction.array()
+	if s.x, s.y, s.z = 1, 2, 0; math.Abs(direction.z) > max(math.Abs(direction.x), math.Abs(direction.y)) {
+		s.x, s.y, s.z = 0, 1, 2
+	} else if math.Abs(direction.y) > math.Abs(direction.x) {
+		s.x, s.y, s.z = 2, 0, 1
 	}
+	s.scale = 1 / d[s.z]
+	s.origin, s.sx, s.sy = vec{o[s.x], o[s.y], o[s.z]}, d[s.x]*s.scale, d[s.y]*s.scale
+}
+
+func (s *shear) apply(p *mgl32.Vec3) (x, y, z float64) {
+	z = float64(p[s.z]) - s.origin.z
+	return float64(p[s.x]) - s.origin.x - float64(s.sx*z), float64(p[s.y]) - s.origin.y - float64(s.sy*z), z
+}
+
+func (s *shear) intersect(positions []mgl32.Vec3, h *hit) bool {
+	ax, ay, az := s.apply(&positions[h.corners[0]])
+	bx, by, bz := s.apply(&positions[h.corners[1]])
+	cx, cy, cz := s.apply(&positions[h.corners[2]])
+	// The conversions forbid fused multiply-adds, which would round the two sides of an edge differently.
+	u, v, w := float64(cx*by)-float64(cy*bx), float64(ax*cy)-float64(ay*cx), float64(bx*ay)-float64(by*ax)
+	area := u + v + w
+	if min(u, v, w) < 0 && max(u, v, w) > 0 || area == 0 {
+		return false
+	}
+	h.weights, h.front = vec{u, v, w}.scale(1/area), area > 0 == (s.scale > 0)
+	h.t = h.weights.dot(vec{az, bz, cz}) * s.scale
 	return true
 }

@@ -161,7 +161,7 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 		s.splat(&e, characterFill)
 		return
 	}
-	if !s.narrower(&e, smallCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque &&
+	if !s.narrower(&e, smallCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque && flags&world.Blended == 0 &&
 		len(s.occluders) < cap(s.occluders) {
 		d := w.Details[flags.Mesh()]
 		s.occluders = append(s.occluders, occluder{e.z - e.halfZ, id})
@@ -180,7 +180,7 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 func (s *strip) classify(box *geom.Box, e *extent, m *scene.Material) {
 	size := box.Size()
 	widest := max(size[0], size[1], size[2])
-	s.sparse = m.Alpha != scene.Opaque
+	s.sparse = m.Alpha != scene.Opaque || m.Transmits()
 	switch {
 	case m.Unlit:
 		s.kind = unshaded

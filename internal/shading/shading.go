@@ -3,7 +3,6 @@
 package shading
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -32,14 +31,6 @@ func Halo(s *scene.Scene) (toSun, color mgl32.Vec3) {
 	}
 	return toSun, color
 }
-
-// Maps returns a material's base colour, metallic-roughness, normal, occlusion and emissive maps.
-func Maps(m *scene.Material) [5]*scene.Map {
-	return [5]*scene.Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
-}
-
-// UVTransform returns a map's Transform, or the identity for none.
-func UVTransform(m *scene.Map) mgl32.Mat3 { return cmp.Or(m.Transform, mgl32.Ident3()) }
 
 // Flag returns 1 or 0, which is how a shader is told yes or no.
 func Flag(on bool) float32 {

@@ -156,7 +156,7 @@ func skies() []Swatch {
 		{"Environment.Ambient Scene.Environment", func(s *Studio) {
 			s.whiteSky(0.7)
 			s.chalk()
-			s.expect(0, 0, grey(0.7*(0.96*0.5+0.04)))
+			s.expect(0, 0, grey(0.7*evenChalk()))
 		}},
 		{"Environment.Glow", func(s *Studio) {
 			s.Environment.Glow = 0.4

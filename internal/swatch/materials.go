@@ -55,14 +55,14 @@ func shadingModel() []Swatch {
 				m := scene.Matte(0.4, 0.2, 0.1)
 				m.Metallic, m.Roughness = c[0], c[1]
 				s.Place(Card(1, m), float32(i-2), 0, 0)
-				s.expect(float32(i-2), 0, headOn(vec3{0.4, 0.2, 0.1}, c[0], c[1]))
+				s.expect(float32(i-2), 0, headOn(vec3{0.4, 0.2, 0.1}, float64(c[0]), float64(c[1]), 0.04))
 			}
 		}},
 		{"Material.MetallicRoughnessMap", func(s *Studio) {
 			s.Sun(0)
 			m := s.chalk()
 			m.Metallic, m.Roughness, m.MetallicRoughnessMap = 0.5, 0.9, texels(1, 10, 204, 102, 255)
-			s.expect(0, 0, headOn(grey(0.5), 0.5*0.4, 0.9*0.8))
+			s.expect(0, 0, headOn(grey(0.5), 0.5*0.4, 0.9*0.8, 0.04))
 		}},
 		{"Material.BaseColorMap Mesh.Colors Material.Unlit", func(s *Studio) {
 			s.Sun(60)
@@ -88,7 +88,7 @@ func shadingModel() []Swatch {
 			s.Sun(60)
 			m := s.chalk()
 			m.OcclusionMap, m.OcclusionStrength = texels(1, 51, 255, 255, 255), 0.75
-			s.expect(0, 0, chalky(0.5).Add(grey(0.4*(0.96*0.5+0.04)*(1-0.75*0.8))))
+			s.expect(0, 0, chalky(0.5).Add(grey(0.4*evenChalk()*(1-0.75*0.8))))
 		}},
 		{"Material.Metallic", func(s *Studio) {
 			// With the eye and the sun each 75° from the normal, Fresnel's term lifts 4% to a quarter.
@@ -116,8 +116,7 @@ func shadingModel() []Swatch {
 // leaning is how bright chalk is when its normal leans by an angle in the plane of the eye and of
 // a sun at 60°. The terms are those of chalky.
 func leaning(radians float64) vec3 {
-	nl, nv := math.Cos(math.Pi/3-radians), math.Cos(radians)
-	return grey(float32((0.96*0.5 + 0.04/(2*(nl+nv))) * nl))
+	return chalkAt(math.Cos(math.Pi/3-radians), math.Cos(radians))
 }
 
 func normals() []Swatch {
@@ -212,7 +211,7 @@ func transparency() []Swatch {
 			s.Place(Card(4, seeThrough(red(), scene.Blend, 0.5)), 0, 0, 3)
 			s.Place(Card(4, seeThrough(blue(), scene.Blend, 0.5)), 0, 0, 1)
 			s.Place(Card(1, seeThrough(blue(), scene.Opaque, 0.1)), 1, 0, 4)
-			s.spots = append(s.spots, spot{0, 0, vec3{0.5, 0.25, 0.125}, 2}) // blending is of encoded colours
+			s.expect(0, 0, vec3{0.5, 0.25, 0.125}) // blending is of linear light
 			s.expect(1, 0, blue())
 		}},
 		{"Material.Alpha", func(s *Studio) {
@@ -224,10 +223,10 @@ func transparency() []Swatch {
 		{"Material.Alpha", func(s *Studio) {
 			// The slanted pane is drawn first, since its middle is farther, and must not hide the other.
 			// Their one colour makes the order immaterial.
-			pane := seeThrough(red(), scene.Blend, 0.5)
+			pane := seeThrough(red().Mul(0.6), scene.Blend, 0.5)
 			s.Put(s.Add(scene.Instance{Mesh: Card(8, pane), Transform: turned(45)}))
 			s.Place(Card(6, pane), 0, 0, 1)
-			s.spots = append(s.spots, spot{-2, 0, red().Mul(0.75), 2})
+			s.expect(-2, 0, red().Mul(0.6*0.75))
 		}},
 		{"Material.AlphaCutoff", func(s *Studio) {
 			// The top half has alpha 0.4, and the bottom half 0.2.

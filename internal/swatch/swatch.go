@@ -32,7 +32,7 @@ type Swatch struct {
 
 // All returns every swatch.
 func All() []Swatch {
-	return slices.Concat(materials(), maps(), lights(), cameras(), things(), skies())
+	return slices.Concat(materials(), layers(), maps(), lights(), cameras(), things(), skies(), panoramas())
 }
 
 // A Painter draws a scene at a time through a camera, Size pixels square, with soft shadows and one sample.
@@ -167,16 +167,48 @@ func Paint(color mgl32.Vec3) *scene.Material {
 	return m
 }
 
-// chalky is how bright chalk looks from straight on, in π lux that arrive at a cosine. At roughness 1
-// GGX is uniform, and Smith's term leaves 1 / (2 (N·L + N·V)) of it. A dielectric mirrors 4%.
-func chalky(cosine float64) vec3 { return grey(float32((0.96*0.5 + 0.04/(2*(cosine+1))) * cosine)) }
+// At roughness 1 GGX is uniform, and Smith's term leaves 1 / (2 (N·L + N·V)) of it. roughAlbedo integrates that.
+func roughAlbedo(nv float64) float64 { return 1 - nv*math.Log(1+1/nv) }
+
+// restored is a reflectance with the light given back that a lobe of some albedo misses.
+func restored(reflectance, albedo float64) float64 {
+	return reflectance + reflectance*reflectance*(1-albedo)/albedo
+}
+
+// chalkAt is how bright chalk looks in π lux, given its normal's cosines to the light and to the eye. A
+// non-metal mirrors 4%, and scatters what its gloss leaves.
+func chalkAt(nl, nv float64) vec3 {
+	gloss := restored(0.04, roughAlbedo(nv))
+	return grey(float32((0.5*(1-gloss*roughAlbedo(nv)) + gloss/(2*(nl+nv))) * nl))
+}
+
+// chalky is chalkAt from straight on.
+func chalky(cosine float64) vec3 { return chalkAt(cosine, 1) }
+
+// evenChalk is how bright chalk looks from straight on, under an even white sky.
+func evenChalk() float32 { return float32(0.5 + 0.5*restored(0.04, roughAlbedo(1))*roughAlbedo(1)) }
+
+// headOnAlbedo integrates the gloss lobe for an eye along the normal, over the light's cosine.
+func headOnAlbedo(roughness float64) (sum float64) {
+	const steps = 20000
+	a2 := math.Pow(roughness, 4)
+	for i := range steps {
+		nl := (float64(i) + 0.5) / steps
+		lobe := (1+nl)/2*(a2-1) + 1
+		sum += a2 / (lobe * lobe) * nl / (nl + math.Sqrt(a2+(1-a2)*nl*nl)) / steps
+	}
+	return sum
+}
 
 // headOn is the colour of a material when π lux and the eye both lie along its normal, where GGX
-// and Smith's term together come to 1 / (4 roughness⁴).
-func headOn(color vec3, metallic, roughness float32) vec3 {
-	peak := 1 / (4 * roughness * roughness * roughness * roughness)
-	dielectric := color.Mul(0.96).Add(grey(0.04 * peak))
-	return dielectric.Mul(1 - metallic).Add(color.Mul(peak * metallic))
+// and Smith's term together come to 1 / (4 roughness⁴). As a non-metal, it mirrors a share.
+func headOn(color vec3, metallic, roughness, share float64) (lit vec3) {
+	peak, albedo := 1/(4*math.Pow(roughness, 4)), headOnAlbedo(roughness)
+	for k, c := range color {
+		dielectric := float64(c)*(1-restored(share, albedo)*albedo) + restored(share, albedo)*peak
+		lit[k] = float32(dielectric*(1-metallic) + restored(float64(c), albedo)*peak*metallic)
+	}
+	return lit
 }
 
 func red() vec3   { return vec3{1, 0, 0} }

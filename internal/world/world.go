@@ -82,6 +82,8 @@ const (
 	ChunkSize = 256
 	// MaxInstances fills a texture of one chunk a row, at the height that OpenGL 4.1 guarantees.
 	MaxInstances = ChunkSize * 16384
+	// MapCount is the number of maps that a material can have.
+	MapCount = 15
 	// WeightsPerMatrix is how many morph weights fill the place of one matrix in a palette.
 	// A part's weights lie just before its matrices.
 	WeightsPerMatrix = len(geom.Affine{})

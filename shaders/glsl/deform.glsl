@@ -38,6 +38,7 @@ vec4 fetchExtra(int index) { return fetch(uExtras, vec2(index & 4095, index >> 1
 struct Vertex {
     vec3 position, normal, tangent;
     float handedness;
+    float swell; // how many times its volume has grown
 };
 
 // Normals go by the cofactors: the inverse transpose times the determinant, which needs no division. Only the
@@ -49,10 +50,11 @@ void transform(inout Vertex v, mat3x4 m) {
     v.normal = v.normal * cofactors * mirror;
     v.tangent = v.tangent * mat3(m);
     v.handedness *= mirror;
+    v.swell *= abs(dot(cofactors[0], m[0].xyz));
 }
 
 Vertex placeVertex() {
-    Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0);
+    Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0, 1.0);
     uint first = aInstance.y >> 1 & 0x3fffffu;
 #ifdef EXTRAS
     ivec3 entry = ivec3(fetchExtra(gl_VertexID - uExtraLayout.x));

@@ -1,8 +1,12 @@
-// Lays the depths of the parts of a blended surface that are opaque, or as good as.
+// Lays the depths of the parts of a blended surface that are as good as opaque, and of glass that shows only the backdrop.
 #include "logdepth.glsl"
+#ifdef CUTOUT
 #include "material.glsl"
+#endif
 
 void main() {
     writeDepth();
-    if (baseColor().a < DENSE_ALPHA) discard;
+#ifdef CUTOUT
+    if (baseColor().a < uDense) discard;
+#endif
 }

@@ -1,5 +1,10 @@
-// Lights the picture, or shows how one light's shadow comes about.
+// Lights the picture, or shows what goes into it.
+#include "film.glsl"
 #include "logdepth.glsl"
+#include "openness.glsl"
+#ifdef REFRACTS
+#include "glass.glsl"
+#endif
 #include "shadow.glsl"
 #ifdef FILTER_EXACT
 #include "exact.glsl"
@@ -24,11 +29,17 @@ void addLights(inout vec3 color, int word, uint lights, Surface s) {
 }
 #endif
 
-out vec4 fragment;
+layout(location = 0, index = 0) out vec4 fragment;
+#if defined(SEE_THROUGH) && defined(VIEW_COLOR)
+layout(location = 0, index = 1) out vec4 kept; // the share of what is behind it
+#endif
+#ifdef VIEW_ID
+flat in float vID;
+#endif
 
-vec3 shade(Surface s) {
+vec3 shade(inout Surface s) {
     float clearness = exp(-uHorizon.w * length(s.position));
-    vec3 color = mix(skyColor(-s.toEye), s.emissive + ambient(s), clearness);
+    vec3 color = mix(hazeColor(-s.toEye), s.emissive + ambient(s, openness(s)), clearness);
     color = uUnlit > 0.0 ? s.color.rgb : color;
     s.clearness = uUnlit > 0.0 ? 0.0 : clearness;
     int word = 0, bins = findBins(s.position);
@@ -36,7 +47,26 @@ vec3 shade(Surface s) {
         uint lights = reaching(bins, word, s.position, s.normal);
         if (lights != 0u) addLights(color, word, lights, s);
     } while (++word < uCounts.x);
-    return encodeSRGB(uUnlit > 0.0 ? min(color, 1.0) : toneMap(color));
+    return color;
+}
+
+void paint(Surface s) {
+    vec4 light = vec4(shade(s) * uFilm.x, uUnlit);
+#if defined(SEE_THROUGH) && defined(VIEW_COLOR)
+    vec4 through = vec4(0.0);
+#ifdef GLASS
+    through = vec4(s.through, brightest(s.through)) * s.clearness;
+#endif
+#ifdef REFRACTS
+    light += through * refracted(s);
+    through = vec4(0.0);
+#endif
+    float alpha = uBlended > 0.0 ? clamp(s.color.a, 0.0, 1.0) : 1.0;
+    fragment = hold(light) * alpha;
+    kept = mix(vec4(1.0), through, alpha);
+#else
+    fragment = hold(light);
+#endif
 }
 
 vec3 explain(Surface s) {
@@ -68,8 +98,18 @@ void main() {
     Surface s = findSurface();
 #if defined(VIEW_SHADOW) || defined(VIEW_CASCADES) || defined(VIEW_DENSITY)
     fragment = vec4(explain(s), 1.0);
+#elif defined(VIEW_AMBIENT)
+    fragment = vec4(vec3(openness(s)), 1.0);
+#elif defined(VIEW_DEPTH)
+    fragment = vec4(vec3(dot(s.position, uForward.xyz)), 1.0);
+#elif defined(VIEW_NORMAL)
+    fragment = vec4(s.normal, 1.0);
+#elif defined(VIEW_ALBEDO)
+    fragment = vec4(s.color.rgb, 1.0);
+#elif defined(VIEW_ID)
+    fragment = vec4(vec3(vID), 1.0);
 #else
-    fragment = vec4(shade(s), uBlended > 0.0 ? s.color.a : 1.0);
+    paint(s);
 #endif
     writeDepth();
 #if defined(CUTOUT) && defined(MULTISAMPLED)

@@ -9,8 +9,14 @@ out vec4 vUV;
 out vec4 vColor;
 flat out float vReceives;
 flat out float vLevelError;
-#ifdef MAPPED
+#if defined(UV_Normal) || defined(UV_CoatNormal)
 out vec4 vTangent;
+#endif
+#ifdef REFRACTS
+flat out float vScale;
+#endif
+#ifdef VIEW_ID
+flat out float vID;
 #endif
 
 vec3 unitOrZero(vec3 v) {
@@ -27,8 +33,14 @@ void main() {
     vUV = aUV;
     vColor = aColor;
     vReceives = float(~aInstance.y & 1u);
-    vLevelError = uintBitsToFloat(((aInstance.y >> 23) + (87u << 3)) << 20); // see drawlist.Instance
-#ifdef MAPPED
+    vLevelError = uintBitsToFloat(((aInstance.y >> 24) + (107u << 3)) << 20); // see drawlist.Instance
+#if defined(UV_Normal) || defined(UV_CoatNormal)
     vTangent = vec4(unitOrZero(v.tangent), v.handedness);
+#endif
+#ifdef REFRACTS
+    vScale = pow(v.swell, 1.0 / 3.0);
+#endif
+#ifdef VIEW_ID
+    vID = float(aInstance.x + 1u);
 #endif
 }

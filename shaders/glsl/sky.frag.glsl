@@ -1,11 +1,21 @@
 // Fills the background.
+#include "film.glsl"
 #include "sky.glsl"
+
+uniform sampler2D uPanorama;
 
 in vec2 vScreen;
 out vec4 fragment;
 
 void main() {
     vec3 direction = normalize(uForward.xyz + (uRight.xyz * vScreen.x + uUp.xyz * vScreen.y) * uForward.w);
-    // Noise of under one level hides the bands in a slow gradient.
-    fragment = vec4(encodeSRGB(toneMap(skyColor(direction))) + (noise() - 0.5) * (0.99 / 255.0), 1.0);
+#ifdef PANORAMA_SHOWN
+    vec3 d = inPanorama(direction);
+    vec2 at = vec2(atan(d.z, d.x + 1e-20) / (2.0 * pi) + 0.5, atan(length(d.xz), d.y) / pi);
+    vec3 light = max(textureLod(uPanorama, at, 0.0).rgb, 0.0) * (uSkyTurn.z * uFilm.x);
+#else
+    vec3 light = plainSky(direction) * uFilm.x;
+#endif
+    // Noise of under one level hides the bands in a slow gradient. A level of sRGB is about twice the root of the light.
+    fragment = hold(vec4(light + 2.0 * sqrt(light) * (noise() - 0.5) * uFilm.z, 0.0));
 }

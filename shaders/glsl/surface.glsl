@@ -8,7 +8,8 @@ in vec4 vNormal;
 in float vRemote;
 flat in float vReceives;
 flat in float vLevelError; // how far its level of detail may be from the true surface
-#ifdef MAPPED
+#if defined(UV_Normal) || defined(UV_CoatNormal)
+#define BUMPY
 in vec4 vTangent;
 #endif
 
@@ -24,13 +25,31 @@ struct Surface {
     float stride;    // the length of a step of a pixel or so along it, towards the camera
     vec4 color;
     vec3 emissive;
-    float metallic, roughness, occlusion;
+    float roughness, occlusion;
+    // These are what layers.glsl gives each lobe.
+    vec3 diffuse;
+    vec3 headOn;     // the gloss's reflectance
+    float grazing;   // and that at a graze
+    vec3 mirrored;   // what the gloss makes of an even light
+#ifdef SHEEN
+    vec3 sheen;
+    float sheenRoughness, sheenAlbedo;
+#endif
+#ifdef COAT
+    vec3 coatNormal;
+    float coat, coatRoughness, coatAlbedo;
+#endif
+#ifdef GLASS
+    vec3 through;
+#endif
     float clearness; // the share of its light that gets through the haze
 };
 
-#ifdef MAPPED
-vec3 bump(vec3 normal, float side) {
-    vec2 uv = mapUV(2), uvX = dFdx(uv), uvY = dFdy(uv);
+#include "layers.glsl"
+
+#ifdef BUMPY
+vec3 bump(vec3 normal, float side, vec2 uv, vec4 texel, float scale) {
+    vec2 uvX = dFdx(uv), uvY = dFdy(uv);
     vec3 tangent = vTangent.xyz, bitangent = cross(normal, tangent) * vTangent.w;
     // Without tangents, U gives one, and the other points up the image, against V.
     float area = uvX.x * uvY.y - uvY.x * uvX.y;
@@ -41,10 +60,10 @@ vec3 bump(vec3 normal, float side) {
         bitangent = cross(normal, tangent);
         bitangent *= dot(bitangent, alongV) > 0.0 ? -1.0 : 1.0;
     }
-    vec3 n = texture(uNormalMap, uv).xyz * 2.0 - 1.0;
+    vec3 n = texel.xyz * 2.0 - 1.0;
     bool degenerate = !(dot(bitangent, bitangent) > 0.0) || vTangent.w == 0.0 && area == 0.0;
-    if (uNormalScale == 0.0 || degenerate) return normal * side;
-    return normalize((normalize(tangent) * n.x + normalize(bitangent) * n.y) * uNormalScale + normal * n.z) * side;
+    if (scale == 0.0 || degenerate) return normal * side;
+    return normalize((normalize(tangent) * n.x + normalize(bitangent) * n.y) * scale + normal * n.z) * side;
 }
 #endif
 
@@ -92,18 +111,17 @@ Surface findSurface() {
     // This is the mean height of the corners' tangent planes over the point, by the corners' weights.
     s.bulge = max((vNormal.w - dot(vNormal.xyz, vPosition)) * side, 0.0);
     s.color = baseColor();
-    s.emissive = uEmissive;
-    s.metallic = uMetallic;
-    s.roughness = uRoughness;
-    s.occlusion = s.clearness = 1.0;
-#ifdef MAPPED
-    vec4 texel = texture(uMetallicRoughnessMap, mapUV(1));
-    s.roughness *= texel.g;
-    s.metallic *= texel.b;
-    s.normal = bump(front, side);
-    s.occlusion = mix(1.0, texture(uOcclusionMap, mapUV(3)).r, uOcclusionStrength);
-    s.emissive *= texture(uEmissiveMap, mapUV(4)).rgb;
+    s.emissive = uEmissive * TEXEL_Emissive.rgb;
+    s.occlusion = mix(1.0, TEXEL_Occlusion.r, uOcclusionStrength);
+    s.clearness = 1.0;
+#ifdef UV_Normal
+    s.normal = bump(front, side, UV_Normal, TEXEL_Normal, uNormalScale);
 #endif
-    s.roughness = clamp(s.roughness, 0.06, 1.0);
+#if defined(COAT) && defined(UV_CoatNormal)
+    s.coatNormal = bump(front, side, UV_CoatNormal, TEXEL_CoatNormal, uCoatNormalScale);
+#elif defined(COAT)
+    s.coatNormal = s.smoothed;
+#endif
+    weigh(s);
     return s;
 }

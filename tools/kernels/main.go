@@ -1,4 +1,4 @@
-// Command kernels writes the AVX2 assembly of the octree, anim and occlusion packages.
+// Command kernels writes the AVX2 assembly of the octree, anim, occlusion and bvh packages.
 // Each kernel has a plain Go twin in its package, which documents what it computes.
 //
 //	make generate
@@ -24,8 +24,10 @@ func main() {
 		animKernels()
 	case "occlusion":
 		occlusionKernels()
+	case "bvh":
+		bvhKernel()
 	default:
-		log.Fatal("name the package: octree, anim or occlusion")
+		log.Fatal("name the package: octree, anim, occlusion or bvh")
 	}
 	Generate()
 }

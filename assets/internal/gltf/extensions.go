@@ -11,6 +11,8 @@ func understood(name string) bool {
 	read := []string{
 		"KHR_lights_punctual", "KHR_mesh_quantization", "KHR_texture_transform", "KHR_materials_unlit",
 		"KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_materials_variants",
+		"KHR_materials_ior", "KHR_materials_specular", "KHR_materials_sheen", "KHR_materials_clearcoat",
+		"KHR_materials_transmission", "KHR_materials_volume",
 		"KHR_draco_mesh_compression", "KHR_meshopt_compression", "KHR_node_visibility", "KHR_animation_pointer",
 		"EXT_mesh_gpu_instancing", "EXT_texture_webp", "EXT_meshopt_compression",
 	}

@@ -40,6 +40,8 @@ func (u imageUser) deliver(picture *image.NRGBA) {
 		u.material.Emissive = mgl32.Vec3{}
 	} else if picture == nil && u.slot == &u.material.MetallicRoughnessMap {
 		u.material.Metallic = 0
+	} else if l := u.material.Layers; picture == nil && l != nil && u.slot == &l.GlossinessMap {
+		u.material.Roughness, l.SpecularColor = 1, l.SpecularColor.Mul(0.04)
 	}
 }
 
@@ -60,11 +62,11 @@ func (r *reader) material(index ref) (*readyMaterial, error) {
 		}
 	}
 	m, uses := from.convert()
-	for i, slot := range shading.Maps(&m.Material) {
-		if uses[i] == nil {
+	for _, slot := range shading.Maps(&m.Material) {
+		if uses[slot] == nil {
 			continue
 		}
-		if err := r.useTexture(m, slot, uses[i]); err != nil {
+		if err := r.useTexture(m, slot, uses[slot]); err != nil {
 			return nil, fmt.Errorf("%s: %w", label("material", index.get(), from.Name), err)
 		}
 	}
@@ -73,9 +75,10 @@ func (r *reader) material(index ref) (*readyMaterial, error) {
 }
 
 // convert returns a material without its maps, and the textures for those.
-func (from *material) convert() (*readyMaterial, [5]*textureUse) {
+func (from *material) convert() (*readyMaterial, map[*scene.Map]*textureUse) {
 	white, pbr, extensions := vec4{1, 1, 1, 1}, &from.PBR, &from.Extensions
-	m := scene.Material{
+	m := &readyMaterial{}
+	m.Material = scene.Material{
 		Name:        from.Name,
 		BaseColor:   mgl32.Vec4(or(pbr.BaseColorFactor, white)),
 		Metallic:    unit(or(pbr.MetallicFactor, 1)),
@@ -86,33 +89,26 @@ func (from *material) convert() (*readyMaterial, [5]*textureUse) {
 		DoubleSided: from.DoubleSided,
 		Unlit:       extensions.Unlit != nil,
 	}
-	uses := [5]*textureUse{
-		pbr.BaseColorTexture, pbr.MetallicRoughnessTexture, from.NormalTexture, from.OcclusionTexture,
-		from.EmissiveTexture,
+	uses := map[*scene.Map]*textureUse{
+		&m.BaseColorMap: pbr.BaseColorTexture, &m.MetallicRoughnessMap: pbr.MetallicRoughnessTexture,
+		&m.NormalMap: from.NormalTexture, &m.OcclusionMap: from.OcclusionTexture, &m.EmissiveMap: from.EmissiveTexture,
 	}
 	if g := extensions.Glossy; g != nil {
-		// Without its specular colour and map, full gloss would be wrong more often than right.
-		m.BaseColor = mgl32.Vec4(or(g.DiffuseFactor, white))
-		m.Metallic = 0
-		m.Roughness = max(1-unit(or(g.GlossinessFactor, 1)), 0.5)
-		uses[0], uses[1] = g.DiffuseTexture, nil
+		m.BaseColor, m.Metallic = mgl32.Vec4(or(g.DiffuseFactor, white)), 0
+		m.Roughness = 1 - unit(or(g.GlossinessFactor, 1))
+		uses[&m.BaseColorMap], uses[&m.MetallicRoughnessMap] = g.DiffuseTexture, nil
 	}
 	if m.Unlit {
-		clear(uses[1:])
+		return m, map[*scene.Map]*textureUse{&m.BaseColorMap: uses[&m.BaseColorMap]}
 	}
-	if through := unit(extensions.Transmission.TransmissionFactor); through > 0 && m.Alpha != scene.Mask {
-		if m.Alpha == scene.Opaque {
-			m.BaseColor[3] = 1
-		}
-		m.Alpha, m.BaseColor[3] = scene.Blend, m.BaseColor[3]*(1-0.75*through)
-	}
+	extensions.addTo(&m.Material, uses)
 	if use := from.NormalTexture; use != nil {
 		m.NormalScale = or(use.Scale, 1)
 	}
 	if use := from.OcclusionTexture; use != nil {
 		m.OcclusionStrength = unit(or(use.Strength, 1))
 	}
-	return &readyMaterial{Material: m}, uses
+	return m, uses
 }
 
 func (r *reader) useTexture(m *readyMaterial, slot *scene.Map, use *textureUse) error {

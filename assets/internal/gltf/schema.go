@@ -132,14 +132,9 @@ type material struct {
 	AlphaCutoff    *float32
 	DoubleSided    bool
 	Extensions     struct {
-		Unlit        *struct{}                            `json:"KHR_materials_unlit"`
-		Emissive     struct{ EmissiveStrength *float32 }  `json:"KHR_materials_emissive_strength"`
-		Transmission struct{ TransmissionFactor float32 } `json:"KHR_materials_transmission"`
-		Glossy       *struct {
-			DiffuseFactor    *vec4
-			DiffuseTexture   *textureUse
-			GlossinessFactor *float32
-		} `json:"KHR_materials_pbrSpecularGlossiness"`
+		Unlit    *struct{}                           `json:"KHR_materials_unlit"`
+		Emissive struct{ EmissiveStrength *float32 } `json:"KHR_materials_emissive_strength"`
+		layerExtensions
 	}
 }
 

@@ -26,6 +26,9 @@ const (
 	maxInFlight = 512 << 20
 )
 
+var errKTX2 = errors.New("KTX2 images are not supported; " +
+	"with KTX-Software installed, convert them with: npx @gltf-transform/cli ktxdecompress OLD.glb NEW.glb")
+
 // A Request is an image that a material wants.
 type Request struct {
 	Name string // for warnings
@@ -76,13 +79,22 @@ func Decode(ctx context.Context, requests []Request, o Options) (warnings []stri
 			return nil, err
 		}
 	}
+	var ktx2 []string
 	for _, j := range jobs {
-		if j.err != nil {
+		if errors.Is(j.err, errKTX2) {
+			ktx2 = append(ktx2, j.Name)
+		} else if j.err != nil {
 			warnings = append(warnings, fmt.Sprintf("%s: %v; a plain colour stands in", j.Name, j.err))
 		}
 		for _, r := range j.sharers {
 			r.Deliver(j.picture)
 		}
+	}
+	if len(ktx2) > 1 {
+		ktx2[0] += fmt.Sprintf(", and %d more", len(ktx2)-1)
+	}
+	if len(ktx2) > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: a plain colour stands in, since %v", ktx2[0], errKTX2))
 	}
 	return warnings, nil
 }
@@ -95,7 +107,7 @@ func (j *job) measure() error {
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
 	case bytes.HasPrefix(data, []byte("\xabKTX")):
-		return errors.New("KTX2 images are not supported (export the model with PNG, JPEG or WebP ones)")
+		return errKTX2
 	case files.IsLFSPointer(data):
 		return files.ErrLFSPointer
 	case errors.Is(err, image.ErrFormat):

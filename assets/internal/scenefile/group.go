@@ -1,8 +1,8 @@
 package scenefile
 
 import (
+	"cmp"
 	"math"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -14,7 +14,8 @@ const (
 	maxCopies = 4_000_000
 
 	groupKeys    = "name position rotation count spacing cast receive motion"
-	materialKeys = "color metallic roughness emissive"
+	materialKeys = "color metallic roughness emissive " +
+		"specular ior sheen sheen_roughness clearcoat clearcoat_roughness transmission thickness"
 )
 
 // A Group is the copies of one model or shape.
@@ -92,10 +93,7 @@ func (r *reader) model(t table) Group {
 		t.fail("scale", "must not be 0; to leave a model out, set count = 0")
 	}
 	g := r.group(t, scale)
-	if file := t.fields["file"]; file != nil {
-		g.Path = r.beside(strings.ReplaceAll(t.string("file"), `\`, "/"))
-		g.Where = r.where(file.offset)
-	}
+	g.Path, g.Where = r.path(t, "file")
 	g.Scene, g.Variant = t.nameOrNumber("scene"), t.nameOrNumber("variant")
 	g.NoLights, g.NoCameras = !t.flag("lights", false), !t.flag("cameras", false)
 	nodes := t.table("cast_nodes")
@@ -145,7 +143,7 @@ func (r *reader) clip(t table) Cue {
 func (r *reader) shape(t table) Group {
 	const sides = 48
 	t.allow("type size " + materialKeys + " " + groupKeys).require("type")
-	g, m := r.group(t, t.extent("size", mgl32.Vec3{1, 1, 1}, positive())), material(t, 0.7)
+	g, m := r.group(t, t.extent("size", mgl32.Vec3{1, 1, 1}, positive())), r.material(t, 0.7)
 	kind := t.choice("type", "box", "sphere", "cylinder", "cone", "plane")
 	m.DoubleSided = kind == "plane"
 	// Shapes of a kind share their vertices.
@@ -167,10 +165,24 @@ func (r *reader) shape(t table) Group {
 	return g
 }
 
-func material(t table, grey float32) *scene.Material {
+func (r *reader) material(t table, grey float32) *scene.Material {
 	m := scene.Matte(t.color("color", mgl32.Vec3{grey, grey, grey}).Elem())
 	m.Metallic = t.float("metallic", 0, between(0, 1))
 	m.Roughness = t.float("roughness", 0.8, between(0, 1))
 	m.Emissive = t.color("emissive", mgl32.Vec3{})
+	l := scene.NewLayers()
+	l.Specular, l.IOR = t.float("specular", l.Specular, between(0, 1)), t.float("ior", l.IOR, between(1, 10))
+	l.Transmission, l.Thickness = t.float("transmission", 0, between(0, 1)), t.float("thickness", 0, notNegative())
+	if l.SheenColor = t.color("sheen", mgl32.Vec3{}); t.has("sheen") {
+		l.SheenRoughness = t.float("sheen_roughness", 0.5, between(0, 1))
+	} else {
+		t.forbid("without sheen", "sheen_roughness")
+	}
+	l.Clearcoat = t.float("clearcoat", 0, between(0, 1))
+	l.ClearcoatRoughness = t.float("clearcoat_roughness", 0, between(0, 1))
+	if *l != *scene.NewLayers() {
+		m.Layers = cmp.Or(r.layers[*l], l)
+		r.layers[*l] = m.Layers
+	}
 	return m
 }

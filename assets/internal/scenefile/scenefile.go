@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"sort"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -25,12 +26,21 @@ const (
 type File struct {
 	Exposure        float32 // or 0
 	Environment     scene.Environment
+	Sky             Sky
 	Quality, Filter string // or ""
 	Ground          *Ground
 	Cameras         []scene.Camera
 	Lights          []scene.Light
 	Groups          []Group // the models, then the shapes
 	Warnings        []string
+}
+
+// A Sky is what a scene file says of its sky, besides its Environment.
+type Sky struct {
+	Path, Where  string // of a panorama, if it names one
+	Colored      bool   // it gives a colour of its own
+	AmbientGiven bool
+	NoSun        bool // a panorama's sun is not to be a light
 }
 
 // A Ground is a level square under the scene.
@@ -41,14 +51,15 @@ type Ground struct {
 }
 
 type reader struct {
-	path     string
-	newlines []int // their offsets
+	name     string
+	layers   map[scene.Layers]*scene.Layers // so that equal materials compare as equal
+	newlines []int                          // their offsets
 	shapes   map[string]*scene.Mesh
 }
 
 // where returns the file and line of an offset.
 func (r *reader) where(offset int) string {
-	return fmt.Sprintf("%s:%d", r.path, 1+sort.SearchInts(r.newlines, offset))
+	return fmt.Sprintf("%s:%d", r.name, 1+sort.SearchInts(r.newlines, offset))
 }
 
 // Read loads a scene file, but not the models that it names. An error starts with the file and line.
@@ -71,7 +82,7 @@ func Parse(path string, text []byte) (*File, error) {
 	case files.IsLFSPointer(text):
 		return nil, fmt.Errorf("%s: %w", path, files.ErrLFSPointer)
 	}
-	r := &reader{path: path, shapes: map[string]*scene.Mesh{}}
+	r := &reader{name: path, layers: map[scene.Layers]*scene.Layers{}, shapes: map[string]*scene.Mesh{}}
 	for i, c := range text {
 		if c == '\n' {
 			r.newlines = append(r.newlines, i)
@@ -111,12 +122,13 @@ func (r *reader) file(t table) *File {
 	shadows := t.table("shadows").allow("quality filter")
 	f := &File{
 		Exposure:    t.float("exposure", 0, positive()),
-		Environment: sky(t.table("sky")),
+		Environment: environment(t.table("sky")),
+		Sky:         r.sky(t.table("sky")),
 		Quality:     shadows.choice("quality", "low", "medium", "high"),
 		Filter:      shadows.choice("filter", "hard", "pcf", "pcss", "exact"),
 	}
 	if g := t.table("ground").allow("size height " + materialKeys); t.has("ground") {
-		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), material(g, 0.45)}
+		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), r.material(g, 0.45)}
 	}
 	for _, c := range t.tables("camera") {
 		f.Cameras = append(f.Cameras, camera(c))
@@ -141,23 +153,42 @@ func (r *reader) file(t table) *File {
 	return f
 }
 
-func (r *reader) beside(name string) string {
-	if filepath.IsAbs(name) {
-		return name
+// path returns the file that a key names, from the scene file's folder, and where the key is. Both are "" without it.
+func (r *reader) path(t table, key string) (path, where string) {
+	if !t.has(key) {
+		return "", ""
 	}
-	return filepath.Join(filepath.Dir(r.path), name)
+	if path = strings.ReplaceAll(t.string(key), `\`, "/"); !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(r.name), path)
+	}
+	return path, r.where(t.fields[key].offset)
 }
 
-func sky(t table) scene.Environment {
-	t.allow("zenith horizon ground ambient glow haze")
+func (r *reader) sky(t table) Sky {
+	s := Sky{
+		Colored: t.has("zenith") || t.has("horizon") || t.has("ground") ||
+			t.has("glow"), AmbientGiven: t.has("ambient"),
+		NoSun: !t.flag("sun", true),
+	}
+	s.Path, s.Where = r.path(t, "environment")
+	return s
+}
+
+func environment(t table) scene.Environment {
+	t.allow("zenith horizon ground ambient glow haze environment rotation strength background sun reach")
 	day := scene.Daylight()
 	return scene.Environment{
-		Zenith:  t.color("zenith", day.Zenith),
-		Horizon: t.color("horizon", day.Horizon),
-		Ground:  t.color("ground", day.Ground),
-		Ambient: t.float("ambient", day.Ambient, notNegative()),
-		Glow:    t.float("glow", 0, notNegative()),
-		Haze:    t.float("haze", 0, notNegative()),
+		Zenith:   t.color("zenith", day.Zenith),
+		Horizon:  t.color("horizon", day.Horizon),
+		Ground:   t.color("ground", day.Ground),
+		Ambient:  t.float("ambient", day.Ambient, notNegative()),
+		Glow:     t.float("glow", 0, notNegative()),
+		Haze:     t.float("haze", 0, notNegative()),
+		Rotation: t.radians("rotation", 0, anything()),
+		Strength: t.float("strength", 0, positive()),
+		Reach:    t.float("reach", 0, positive()),
+
+		PlainBackground: !t.flag("background", true),
 	}
 }
 

@@ -22,7 +22,6 @@ func Enter(clipControl bool) {
 	gl.DepthRange(0, 1)
 	gl.ClearDepth(1)
 	gl.BlendEquation(gl.FUNC_ADD)
-	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ZERO, gl.ONE)
 	PlainPixels(gl.PIXEL_UNPACK_BUFFER, gl.UNPACK_ALIGNMENT,
 		gl.UNPACK_ROW_LENGTH, gl.UNPACK_SKIP_ROWS, gl.UNPACK_SKIP_PIXELS, gl.UNPACK_SWAP_BYTES)
 }
@@ -49,6 +48,7 @@ func Leave() {
 	for unit := range uint32(Units) {
 		gl.BindSampler(unit, 0)
 	}
+	gl.BlendFunc(gl.ONE, gl.ZERO) // while it names a second output, Mesa refuses to draw to several buffers
 	gl.DepthMask(true)
 	gl.FrontFace(gl.CCW)
 	gl.ActiveTexture(gl.TEXTURE0)

@@ -1,17 +1,36 @@
 package glstate
 
-// The texture units. OpenGL 4.1 guarantees 16 to each stage.
+import (
+	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// The texture units. OpenGL 4.1 guarantees 80 in all, of which one stage may read 16.
 const (
 	TransformUnit = iota
 	PaletteUnit
 	ExtrasUnit
+
 	AtlasUnit
 	LightUnit
 	BinUnit
 	TreeUnit
-	MapUnit // and the four after it, in the order of shading.Maps
+	AlbedoUnit
+	GlossUnit
+	OpennessUnit
+	BackdropUnit
 
-	Units = MapUnit + 5
+	PanoramaUnit
+	ReliefUnit
+	FacingUnit
+	TargetUnit
+
+	MapUnit // and those after it, in the order of shading.Slots
+
+	Units = MapUnit + world.MapCount
+
+	// MainUnits is the most that the main fragment shader reads besides maps. Glass has no ambient shadow.
+	MainUnits = BackdropUnit - AtlasUnit
 )
 
 // FrameBinding is the binding point of the Frame uniform block.
@@ -19,8 +38,13 @@ const FrameBinding = 0
 
 // SamplerNames are the shaders' names for the units.
 func SamplerNames() [Units]string {
-	return [Units]string{
-		"uTransforms", "uPalette", "uExtras", "uAtlas", "uLights", "uBins", "uTrees",
-		"uBaseColorMap", "uMetallicRoughnessMap", "uNormalMap", "uOcclusionMap", "uEmissiveMap",
+	names := [Units]string{
+		"uTransforms", "uPalette", "uExtras",
+		"uAtlas", "uLights", "uBins", "uTrees", "uAlbedos", "uGloss", "uOpenness", "uBackdrop",
+		"uPanorama", "uRelief", "uFacing", "uTarget",
 	}
+	for i, slot := range shading.Slots() {
+		names[MapUnit+i] = "u" + slot.Name + "Map"
+	}
+	return names
 }

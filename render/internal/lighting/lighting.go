@@ -12,6 +12,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -48,6 +49,9 @@ type Block struct {
 	zenith, horizon, ground, toSun, glow     mgl32.Vec4
 	binScale                                 mgl32.Vec4
 	logDepth                                 mgl32.Vec4
+	skyTurn                                  mgl32.Vec4
+	harmonics                                [9]mgl32.Vec4
+	film, reliefScale                        mgl32.Vec4
 	counts                                   [4]int32
 }
 
@@ -62,7 +66,12 @@ type Source struct {
 	Culled        *scene.Camera
 	Width, Height int
 	Light         int // the one that a view of one light shows
+	Exposure      float32
+	Exact         bool // the linear picture is to be read, so it is neither dithered nor kept within a half float
 }
+
+// ReliefSize returns that of the picture that ambient shadows are found in.
+func (s *Source) ReliefSize() (width, height int) { return (s.Width + 1) / 2, (s.Height + 1) / 2 }
 
 // A Table is filled from its source as a stage of a culling job.
 type Table struct {
@@ -135,6 +144,9 @@ func (l *Table) aim() {
 	l.Block.right = t.Axis(0).Mul(half * from.aspect()).Vec4(0)
 	l.Block.up = t.Axis(1).Mul(half).Vec4(0)
 	l.Block.logDepth = mgl32.Vec4{1 / from.Near, 1 / log2(from.Far/from.Near)}
+	width, height := from.ReliefSize()
+	middle := mgl32.Vec2{float32(width) / 2, float32(height) / 2}
+	l.Block.reliefScale = mgl32.Vec4{half * from.aspect() / middle[0], half / middle[1], middle[0], middle[1]}
 	nearest := max(from.Near, from.Far/sliceRatio)
 	l.Block.binScale = mgl32.Vec4{
 		binColumns / float32(from.Width), binRows / float32(from.Height), binSlices / max(log2(from.Far/nearest), 1e-3),
@@ -151,6 +163,17 @@ func (l *Table) describeSky(s *scene.Scene) {
 	b.ground = e.Ground.Vec4(0)
 	toSun, glow := shading.Halo(s)
 	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
+	const brightestHalf, dither = 6e4, 0.8 / 255
+	if b.film = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.Reach}); l.Source.Exact {
+		b.film[1], b.film[2] = math.MaxFloat32, 0
+	}
+	if sky := e.Panorama.Sky(world.Only{}); sky != nil {
+		sin, cos := math.Sincos(float64(e.Rotation))
+		b.skyTurn = mgl32.Vec4{float32(cos), float32(sin), cmp.Or(e.Strength, 1)}
+		for i, h := range sky.Harmonics {
+			b.harmonics[i] = h.Mul(b.skyTurn[2]).Vec4(0)
+		}
+	}
 }
 
 func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, origin mgl32.Vec3) {

@@ -3,74 +3,63 @@
 package pass
 
 import (
-	"fmt"
-	"unsafe"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/drawlist"
-	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 )
 
-// Color draws the picture: opaque surfaces, the sky, then blended surfaces.
+// Color draws the picture: opaque surfaces, the sky, then blended surfaces and glass.
 //
 // Depths are laid first, so that a pixel is shaded once. Sorting from front to back would save that pass, but it
 // would split instanced draws, and two coplanar surfaces would swap as the camera moved. Characters are left
 // out of it: their triangles are so small that placing them twice costs more than it saves.
 type Color struct {
-	block  uint32
-	lights gpu.Table[mgl32.Vec4]
-	bins   gpu.Table[uint32]
+	// Relief is the calls for the ambient pass, if the frame has one.
+	Relief []submit.Call
+
+	depths, opaque, dense, blended []submit.Call
 }
 
-func (p *Color) sendLighting(l *lighting.Table) error {
-	if len(l.Rows) > gpu.MaxSize || l.Words > gpu.MaxSize {
-		return fmt.Errorf("%d lights are in view, which is more than the limit of %d", len(l.Rows), gpu.MaxSize)
-	}
-	if p.block == 0 {
-		p.block = gpu.New(gl.GenBuffers)
-	}
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, glstate.FrameBinding, p.block)
-	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
-	p.lights.Write(glstate.LightUnit, lighting.RowTexels, l.Texels())
-	p.bins.Write(glstate.BinUnit, l.Words, l.Bins)
-	return nil
-}
-
-// Draw draws the camera's list into the bound target. A view of one light has no sky, and blends nothing.
-func (p *Color) Draw(s *submit.Submitter, seen *drawlist.List, l *lighting.Table, oneLight bool) error {
-	if err := p.sendLighting(l); err != nil {
-		return err
-	}
+// Queue sends the camera's list.
+func (p *Color) Queue(s *submit.Submitter, seen *drawlist.List, l *lighting.Table) {
+	view := &seen.Views[0]
 	s.Open()
-	var depths []submit.Call
-	if !s.Style().LogDepth { // a pixel that writes its depth is shaded before it is tested
-		depths = s.Queue(submit.Depth, seen.Views[0].Opaque)
+	*p = Color{}
+	if s.Style().Occluded {
+		p.Relief = s.Queue(submit.Relief, view.Opaque, view.Blended)
 	}
-	opaque := s.Queue(submit.Main, seen.Views[0].Opaque)
-	dense := s.Queue(submit.Dense, seen.Views[0].Blended)
-	blended := s.QueueInOrder(submit.Main, seen.Views[0].Blended)
+	if !s.Style().LogDepth { // a pixel that writes its depth is shaded before it is tested
+		p.depths = s.Queue(submit.Depth, view.Opaque)
+	}
+	p.opaque, p.dense = s.Queue(submit.Main, view.Opaque), s.Queue(submit.Dense, view.Blended)
+	p.blended = s.QueueInOrder(submit.Main, view.Blended)
 	s.Send(seen.Instances)
 	s.Look(l.Source.Eye.Transform.Position(), &l.Clip)
+}
 
+// Draw draws what was queued into a target that has been begun. A view of numbers has no sky, and blends nothing.
+func (p *Color) Draw(s *submit.Submitter, target *Target) error {
 	gl.Enable(gl.DEPTH_TEST)
 	gl.DepthFunc(gl.LEQUAL) // of two coplanar surfaces, the later shows
-	layDepths(s, depths)
-	s.Issue(opaque)
-	if !oneLight {
-		if s.Use(program.Variant{Files: program.Sky}) != nil {
+	layDepths(s, p.depths)
+	s.Issue(p.opaque)
+	if style := s.Style(); style.View == program.ColorView {
+		if s.Use(program.Variant{Files: program.Sky, Style: style.ForSky()}) != nil {
 			s.DrawFullScreen()
 		}
-		layDepths(s, dense)
+		if submit.Needs(p.blended, program.Refracts) {
+			target.BindBackdrop()
+		}
+		layDepths(s, p.dense)
 		gl.DepthMask(false)
 		gl.Enable(gl.BLEND)
+		gl.BlendFunc(gl.ONE, gl.SRC1_COLOR) // a shader's second output says how much to keep of each channel
 	}
-	s.Issue(blended)
+	s.Issue(p.blended)
+	gl.Disable(gl.BLEND)
 	return s.Err()
 }
 
@@ -78,11 +67,4 @@ func layDepths(s *submit.Submitter, calls []submit.Call) {
 	gl.ColorMask(false, false, false, false)
 	s.Issue(calls)
 	gl.ColorMask(true, true, true, true)
-}
-
-// Free deletes its tables.
-func (p *Color) Free() {
-	gpu.Free(gl.DeleteBuffers, &p.block)
-	p.lights.Free()
-	p.bins.Free()
 }

@@ -21,7 +21,8 @@ type Lines struct {
 
 // Draw draws them from where the submitter last looked. With xray, surfaces do not hide them.
 func (p *Lines) Draw(s *submit.Submitter, lines outline.Lines, xray bool) {
-	if s.Use(program.Variant{Files: program.Line, Style: program.Style{LogDepth: s.Style().LogDepth}}) == nil {
+	style := program.Style{LogDepth: s.Style().LogDepth, Linear: s.Style().Linear}
+	if s.Use(program.Variant{Files: program.Line, Style: style}) == nil {
 		return
 	}
 	if p.array == 0 {

@@ -18,50 +18,106 @@ type parameter struct {
 	values []float32
 }
 
-// parameters is the one list of what the shaders know of a material. Both the layout of the
-// uniform uMaterial and the names that material.glsl reads it by are made from it.
-func parameters(m *scene.Material) []parameter {
+// parameters is the one list of what the shaders know of a material with some features. Both the layout of the
+// uniform uMaterial and the names that the shaders read it by are made from it.
+func parameters(m *scene.Material, with Feature) []parameter {
 	one := func(value float32) []float32 { return []float32{value} }
-	return []parameter{
+	three := func(value mgl32.Vec3) []float32 { return value[:] }
+	dense := m.ShadowCutoff()
+	if m.Alpha == scene.Blend {
+		dense = DenseAlpha
+	}
+	list := []parameter{
 		{"uBaseColor", m.BaseColor[:]},
-		{"uEmissive", m.Emissive[:]},
+		{"uCutoff", one(m.ShadowCutoff())},
+		{"uDense", one(dense)},
+		{"uBlended", one(shading.Flag(m.Alpha == scene.Blend))},
 		{"uUnlit", one(shading.Flag(m.Unlit))},
+	}
+	// A pass that needs only the first map finds it in the same place.
+	for slot, texture := range shading.Maps(m) {
+		if name, uv := shading.Slots()[slot].Name, shading.UVTransform(texture); with&Map(slot) != 0 {
+			u, v := uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(0)
+			list = append(list, parameter{"u" + name + "U", u[:]}, parameter{"u" + name + "V", v[:]})
+		}
+	}
+	list = append(list, []parameter{
+		{"uEmissive", m.Emissive[:]},
 		{"uMetallic", one(m.Metallic)},
 		{"uRoughness", one(m.Roughness)},
-		{"uNormalScale", one(m.NormalScale * shading.Flag(m.NormalMap.Image != nil))},
+		{"uNormalScale", one(m.NormalScale)},
 		{"uOcclusionStrength", one(m.OcclusionStrength)},
-		{"uCutoff", one(m.ShadowCutoff())},
-		{"uBlended", one(shading.Flag(m.Alpha == scene.Blend))},
+	}...)
+	if l := m.Layers; with&Layered != 0 {
+		list = append(list, []parameter{
+			{"uSpecular", one(l.Specular)},
+			{"uHeadOn", three(shading.HeadOn(l))},
+			{"uSheenRoughness", one(l.SheenRoughness)},
+			{"uSheenColor", l.SheenColor[:]},
+			{"uCoat", one(l.Clearcoat)},
+			{"uCoatRoughness", one(l.ClearcoatRoughness)},
+			{"uCoatNormalScale", one(l.ClearcoatNormalScale)},
+			{"uTransmission", one(l.Transmission)},
+			{"uThickness", one(l.Thickness)},
+			{"uAbsorption", three(shading.Absorption(l))},
+			{"uBending", one(shading.Bending(l))},
+		}...)
 	}
+	return list
 }
 
-// layOut packs a material's parameters into vectors, with none astride two, and then two rows of each
-// map's transform. It also returns the definitions that name them.
-func layOut(m *scene.Material) (vectors []mgl32.Vec4, defines []string) {
+// layOut packs a material's parameters into vectors, with none astride two. It also names each one's place.
+func layOut(m *scene.Material, with Feature, name func(p parameter, vector, first int)) (vectors []mgl32.Vec4) {
 	used := 4 // of the last vector
-	for _, p := range parameters(m) {
+	for _, p := range parameters(m, with) {
 		if used+len(p.values) > 4 {
 			vectors, used = append(vectors, mgl32.Vec4{}), 0
 		}
-		last := len(vectors) - 1
-		defines = append(defines, fmt.Sprintf("%s uMaterial[%d].%s", p.name, last, "xyzw"[used:][:len(p.values)]))
-		used += copy(vectors[last][used:], p.values)
+		name(p, len(vectors)-1, used)
+		used += copy(vectors[len(vectors)-1][used:], p.values)
 	}
-	defines = append(defines, fmt.Sprint("FIRST_MAP_VECTOR ", len(vectors)))
-	for _, texture := range shading.Maps(m) {
-		uv := shading.UVTransform(texture)
-		vectors = append(vectors, uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(0))
-	}
-	return vectors, append(defines, fmt.Sprint("MATERIAL_VECTORS ", len(vectors)))
-}
-
-// MaterialUniforms returns the value of uMaterial.
-func MaterialUniforms(m *scene.Material) []mgl32.Vec4 {
-	vectors, _ := layOut(m)
 	return vectors
 }
 
-func materialDefines() []string {
-	_, defines := layOut(&scene.Material{})
-	return append(defines, fmt.Sprint("DENSE_ALPHA ", DenseAlpha))
+// MaterialUniforms returns the value of uMaterial, for a material with the features that it needs.
+func MaterialUniforms(m *scene.Material, with Feature) []mgl32.Vec4 {
+	return layOut(m, with, func(parameter, int, int) {})
+}
+
+// MaterialFeatures returns those that a material needs, with no more maps than a driver has units for.
+func MaterialFeatures(m *scene.Material, mostMaps int) (with Feature) {
+	for slot, texture := range shading.Maps(m) {
+		if texture.Image != nil && mostMaps > 0 {
+			with, mostMaps = with|Map(slot), mostMaps-1
+		}
+	}
+	l := shading.Layers(m)
+	for feature, needed := range map[Feature]bool{
+		Mirrors: shading.Mirrors(m), Layered: m.Layers != nil, Sheen: l.SheenColor != mgl32.Vec3{},
+		Coat: l.Clearcoat > 0, Glass: m.Transmits(), Refracts: shading.Refracts(m),
+		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
+	} {
+		if needed {
+			with |= feature
+		}
+	}
+	return with
+}
+
+// materialDefines names a variant's parameters. For each map, TEXEL_Name reads it, or is white if there is none.
+func materialDefines(with Feature) (defines []string) {
+	vectors := layOut(&scene.Material{Layers: scene.NewLayers()}, with, func(p parameter, vector, first int) {
+		defines = append(defines, fmt.Sprintf("%s uMaterial[%d].%s", p.name, vector, "xyzw"[first:][:len(p.values)]))
+	})
+	samplers := "MAP_SAMPLERS"
+	for slot, s := range shading.Slots() {
+		if with&Map(slot) == 0 {
+			defines = append(defines, "TEXEL_"+s.Name+" vec4(1.0)")
+			continue
+		}
+		samplers += fmt.Sprintf(" uniform sampler2D u%sMap;", s.Name)
+		defines = append(defines, fmt.Sprintf("UV_%s mapUV(u%[1]sU, u%[1]sV)", s.Name),
+			fmt.Sprintf("TEXEL_%s texture(u%[1]sMap, UV_%[1]s)", s.Name))
+	}
+	return append(defines, samplers, fmt.Sprint("MATERIAL_VECTORS ", len(vectors)))
 }

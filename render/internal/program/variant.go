@@ -2,10 +2,13 @@
 package program
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/shadowpass/shadowpass/internal/glsl"
+	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -21,43 +24,71 @@ const (
 	Line
 	Tile
 	Dense
+	Relief
+	Horizon
+	Smooth
+	Develop
 )
 
 func (f Files) names() (vertex, fragment string) {
 	names := [...][2]string{
-		Depth: {"depth", "depth"}, Main: {"main", "main"},
-		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Line: {"line", "line"}, Tile: {"tile", "tile"},
-		Dense: {"depth", "dense"},
+		Depth: {"depth", "depth"}, Main: {"main", "main"}, Line: {"line", "line"}, Tile: {"tile", "tile"},
+		Dense: {"depth", "dense"}, Relief: {"relief", "relief"},
+		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Horizon: {"screen", "horizon"},
+		Smooth: {"screen", "smooth"}, Develop: {"screen", "develop"},
 	}[f]
 	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
 }
 
 // A Feature is something that a shader is compiled with only when a draw needs it. A
 // software driver pays for both sides of every branch, so these are not uniforms.
-type Feature uint8
+type Feature uint32
 
 // The features.
 const (
-	Posed    Feature = 1 << iota // placed by one matrix of the palette
-	Skinned                      // by several
-	Extras                       // it has morph targets, or more than four joints to a vertex
-	Cutout                       // pixels below the cutoff are left out
-	Textured                     // it has a base colour map
-	Mapped                       // it has other maps
+	Posed      Feature = 1 << iota // placed by one matrix of the palette
+	Skinned                        // by several
+	Extras                         // it has morph targets, or more than four joints to a vertex
+	Cutout                         // pixels below the cutoff are left out
+	Mirrors                        // it shows more of the sky than its average
+	Layered                        // it has scene.Layers
+	Sheen                          // with sheen
+	Coat                           // with a clear coat
+	Glass                          // with transmission
+	Refracts                       // that bends or blurs
+	SeeThrough                     // it is blended, or glass
+	Textured                       // it has a base colour map; each further map has the next bit
 
-	allFeatures = 1<<iota - 1
+	allFeatures = Textured<<world.MapCount - 1
 )
+
+// Map returns the feature of having a map in one of shading.Slots.
+func Map(slot int) Feature { return Textured << slot }
+
+// ColorView is the view of the lit picture.
+const ColorView = "color"
 
 // A Style is what a frame asks of the main shaders.
 type Style struct {
 	Filter string // as the flag spells it
-	View   string // likewise, for a view of one light; else empty
-	// Multisampled says that a pixel has several samples.
-	Multisampled bool
+	View   string // likewise; a view that only adds lines counts as ColorView
+	// Samples is the number to a pixel, if that is more than 1.
+	Samples int
 	// LogDepth has each pixel write the logarithm of its depth, for a view too deep for the usual 1 / depth.
 	LogDepth bool
 	// RayCutouts has the exact filter's rays look at alpha.
 	RayCutouts bool
+	// Linear says that the target holds linear light.
+	Linear bool
+	// Occluded says that there are ambient shadows.
+	Occluded bool
+	// Panorama says that one lights the scene, and PanoramaShown that it is the background too.
+	Panorama, PanoramaShown bool
+}
+
+// ForSky returns the part of a style that the background depends on.
+func (s Style) ForSky() Style {
+	return Style{View: s.View, Linear: s.Linear, Panorama: s.PanoramaShown, PanoramaShown: s.PanoramaShown}
 }
 
 // A Variant names one program.
@@ -68,14 +99,20 @@ type Variant struct {
 }
 
 func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err error) {
-	defines := append(materialDefines(), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View))
-	for bit, name := range [...]string{"POSED", "SKINNED", "EXTRAS", "CUTOUT", "TEXTURED", "MAPPED"} {
+	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
+		fmt.Sprint("REACH_SHARE ", shading.ReachShare))
+	for bit, name := range strings.Fields(
+		"POSED SKINNED EXTRAS CUTOUT MIRRORS LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH TEXTURED") {
 		if v.Features>>bit&1 != 0 {
 			defines = append(defines, name)
 		}
 	}
-	for name, on := range map[string]bool{"MULTISAMPLED": v.Multisampled, "LOG_DEPTH": v.LogDepth,
-		"RAY_CUTOUTS": v.RayCutouts} {
+	for name, on := range map[string]bool{
+		fmt.Sprint("MULTISAMPLED ", v.Samples): v.Samples > 1,
+
+		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "OCCLUDED": v.Occluded,
+		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown,
+	} {
 		if on {
 			defines = append(defines, name)
 		}
@@ -88,15 +125,21 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 	return vertex, fragment, err
 }
 
-// probes are a few variants that between them reach every line of the shaders.
+// probes are a few variants that between them reach nearly every line of the shaders.
 func probes() []Variant {
+	const normalMap, mostFeatures = Textured << 2, Textured<<1 - 1
 	return []Variant{
-		{Main, allFeatures, Style{Filter: "pcss", Multisampled: true, LogDepth: true}}, {Main, Posed,
-			Style{Filter: "hard", View: "shadow"}},
-		{Main, 0, Style{Filter: "pcf", View: "density"}}, {Main, 0, Style{Filter: "exact", RayCutouts: true}},
-		{Files: Depth, Features: allFeatures}, {Depth, Cutout,
-			Style{Filter: "exact"}}, {Dense, Cutout | Textured, Style{LogDepth: true}},
-		{Files: Sky}, {Files: Tile}, {Files: Atlas}, {Files: Line,
-			Style: Style{LogDepth: true}},
+		{Main, mostFeatures | normalMap, Style{
+			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
+			Panorama: true, PanoramaShown: true,
+		}},
+		{Main, Posed, Style{Filter: "hard", View: "shadow"}},
+		{Main, 0, Style{Filter: "pcf", View: "density"}},
+		{Main, 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, Occluded: true}},
+		{Depth, Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth, Cutout, Style{Filter: "exact"}},
+		{Dense, Cutout | Textured, Style{LogDepth: true}}, {Relief, Cutout, Style{}},
+		{Sky, 0, Style{Panorama: true, PanoramaShown: true}}, {Line, 0, Style{LogDepth: true, Linear: true}},
+		{Develop, 0, Style{Samples: 4}},
+		{Files: Tile}, {Files: Atlas}, {Files: Horizon}, {Files: Smooth},
 	}
 }

@@ -2,28 +2,35 @@ package program
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
 )
 
-func TestEveryShaderVariantIsGLSL410(t *testing.T) {
+func TestShaderVariantsAreGLSL410(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs no Go code of ours")
 	}
 	gltest.NeedProgram(t, "glslangValidator")
-	// No stage looks at the other's features, so each is tried with all of its own.
-	variants := probes()
-	for bits := range Feature(allFeatures + 1) {
-		variants = append(variants, Variant{Files: Depth, Features: bits}, Variant{Files: Main, Features: bits})
-		if bits&(Posed|Skinned|Extras) != 0 {
-			continue
-		}
-		for _, filter := range []string{"hard", "pcf", "pcss", "exact"} {
-			for _, view := range []string{"", "shadow", "cascades", "density"} {
-				variants = append(variants, Variant{Main, bits, Style{Filter: filter, View: view}})
+	variants, random := probes(), rand.New(rand.NewPCG(1, 2))
+	either := func() bool { return random.IntN(2) == 0 }
+	const views = "color color color shadow cascades density ambient depth normal albedo id"
+	for _, filter := range []string{"hard", "pcf", "pcss", "exact"} {
+		for view := range strings.FieldsSeq(views) {
+			for _, files := range []Files{Main, Main, Main, Depth, Dense, Relief, Sky, Develop} {
+				v := Variant{files, Feature(random.Uint32()) & allFeatures, Style{
+					filter, view, 4 * random.IntN(2), either(), either(), either(), either(), either(), false,
+				}}
+				if v.PanoramaShown = v.Panorama && either(); v.Features&Layered == 0 {
+					v.Features &^= Sheen | Coat | Glass | Refracts | allFeatures&^(Map(5)-1)
+				} else if v.Features&Refracts != 0 {
+					v.Features |= Glass
+				}
+				variants = append(variants, v)
 			}
 		}
 	}

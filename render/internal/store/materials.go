@@ -18,16 +18,22 @@ import (
 
 // A Material is a scene.Material on the GPU.
 type Material struct {
-	Features           program.Feature // that its maps need
-	textures, samplers [5]uint32
-	uniforms           []mgl32.Vec4
-	images             [5]textureKey
-	users              int
-	source             *scene.Material
+	Features program.Feature // that it needs
+	maps     []boundMap
+	uniforms []mgl32.Vec4
+	users    int
+	source   *scene.Material
+}
+
+// A boundMap is one of a material's maps.
+type boundMap struct {
+	slot             int
+	image            textureKey
+	texture, sampler uint32
 }
 
 type textureKey struct {
-	image *image.NRGBA // nil stands for one white texel
+	image *image.NRGBA
 	srgb  bool
 }
 
@@ -39,6 +45,8 @@ type samplerKey struct {
 // A materialStore shares textures and samplers among materials.
 type materialStore struct {
 	anisotropic bool
+	mostMaps    int
+	having      [32]int // the number of materials with each feature
 	materials   map[*scene.Material]*Material
 	textures    map[textureKey]*texture
 	samplers    map[samplerKey]uint32 // there are few kinds, so they are all kept
@@ -60,18 +68,15 @@ func (s *materialStore) get(source *scene.Material) *Material {
 		m.users++
 		return m
 	}
-	m := &Material{uniforms: program.MaterialUniforms(source), users: 1, source: source}
-	for i, texture := range shading.Maps(source) {
-		isColor := texture == &source.BaseColorMap || texture == &source.EmissiveMap
-		m.images[i] = textureKey{texture.Image, isColor}
-		m.textures[i] = s.texture(m.images[i])
-		m.samplers[i] = s.sampler(samplerKey{texture.WrapU, texture.WrapV, texture.Nearest, texture.NoMipmaps})
-		if texture.Image != nil && i == 0 {
-			m.Features |= program.Textured
-		} else if texture.Image != nil {
-			m.Features |= program.Textured | program.Mapped
+	m := &Material{Features: program.MaterialFeatures(source, s.mostMaps), users: 1, source: source}
+	m.uniforms = program.MaterialUniforms(source, m.Features)
+	for slot, t := range shading.Maps(source) {
+		if key := (textureKey{t.Image, shading.Slots()[slot].IsColor}); m.Features&program.Map(slot) != 0 {
+			sampler := s.sampler(samplerKey{t.WrapU, t.WrapV, t.Nearest, t.NoMipmaps})
+			m.maps = append(m.maps, boundMap{slot, key, s.texture(key), sampler})
 		}
 	}
+	s.tally(m, 1)
 	s.materials[source] = m
 	return m
 }
@@ -82,9 +87,6 @@ func (s *materialStore) texture(key textureKey) uint32 {
 		return t.name
 	}
 	picture, format := key.image, int32(gl.RGBA8)
-	if picture == nil {
-		picture = &image.NRGBA{Pix: []uint8{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
-	}
 	if key.srgb {
 		format = gl.SRGB8_ALPHA8
 	}
@@ -127,10 +129,18 @@ func (s *materialStore) release(m *Material) {
 		return
 	}
 	delete(s.materials, m.source)
-	for _, key := range m.images {
-		if s.textures[key].users--; s.textures[key].users == 0 {
-			s.idle = append(s.idle, key)
+	s.tally(m, -1)
+	for _, b := range m.maps {
+		if s.textures[b.image].users--; s.textures[b.image].users == 0 {
+			s.idle = append(s.idle, b.image)
 		}
+	}
+}
+
+// tally counts a material in or out.
+func (s *materialStore) tally(m *Material, count int) {
+	for bit := range s.having {
+		s.having[bit] += count * int(m.Features>>bit&1)
 	}
 }
 
@@ -152,16 +162,16 @@ func (s *materialStore) free() {
 	for _, name := range s.samplers {
 		gpu.Free(gl.DeleteSamplers, &name)
 	}
-	*s = materialStore{anisotropic: s.anisotropic}
+	*s = materialStore{anisotropic: s.anisotropic, mostMaps: s.mostMaps}
 }
 
 // Bind gives the material to the current program, with the maps that its features read.
 func (m *Material) Bind(p *program.Program, with program.Feature) {
 	gl.Uniform4fv(p.Material, int32(len(m.uniforms)), &m.uniforms[0][0])
-	for i := range uint32(len(m.textures)) {
-		if with&program.Mapped != 0 || i == 0 && with&program.Textured != 0 {
-			gpu.BindTexture(glstate.MapUnit+i, m.textures[i])
-			gl.BindSampler(glstate.MapUnit+i, m.samplers[i])
+	for _, b := range m.maps {
+		if with&program.Map(b.slot) != 0 {
+			gpu.BindTexture(glstate.MapUnit+uint32(b.slot), b.texture)
+			gl.BindSampler(glstate.MapUnit+uint32(b.slot), b.sampler)
 		}
 	}
 }

@@ -3,10 +3,13 @@
 package store
 
 import (
+	"math/bits"
+
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -26,6 +29,7 @@ func New(driver *gpu.Driver) *Store {
 	s.meshes.reset()
 	// A software driver offers anisotropy too, but at several times the cost of a pixel.
 	s.meshes.materials.anisotropic = driver.Extensions["GL_EXT_texture_filter_anisotropic"] && !driver.Software
+	s.meshes.materials.mostMaps = driver.MaxTextures - glstate.MainUnits
 	return s
 }
 
@@ -52,6 +56,11 @@ func (s *Store) Forget() { s.scene = nil }
 
 // Meshes returns the meshes by number.
 func (s *Store) Meshes() []Mesh { return s.meshes.byNumber }
+
+// Has reports whether any material of the scene has a feature.
+func (s *Store) Has(f program.Feature) bool {
+	return s.meshes.materials.having[bits.TrailingZeros32(uint32(f))] > 0
+}
 
 // SendPoses writes part of the frame's palette.
 func (s *Store) SendPoses(first int, matrices []geom.Affine) { s.palette.write(first, matrices) }

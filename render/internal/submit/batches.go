@@ -4,6 +4,7 @@ package submit
 
 import (
 	"github.com/shadowpass/shadowpass/internal/drawlist"
+	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/store"
@@ -38,7 +39,8 @@ const (
 	Shadow Pass = iota
 	Main
 	Depth       // the picture's depths alone; it leaves out cut-outs and characters
-	Dense       // the depths of the opaque parts of blended surfaces
+	Relief      // what ambient shadows are found from
+	Dense       // the depths of what hides the blended surfaces behind it
 	solidShadow // Shadow, for a draw that is solid
 	passes
 )
@@ -46,7 +48,7 @@ const (
 // A batch is how to draw one of a draw list's batches.
 type batch struct {
 	command command
-	buckets [passes]*bucket
+	buckets [passes]*bucket // nil for a pass that leaves it out
 }
 
 func (s *Submitter) batch(number uint32) *batch {
@@ -85,21 +87,34 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	main := bare
 	main.files, main.material = program.Main, m.Material
 	main.features |= m.Material.Features
-	// A view of one light shows only the surfaces that block light.
-	if source.Alpha == scene.Mask || source.Alpha == scene.Blend && s.style.View != "" {
+	// A view of numbers shows only the surfaces that block light.
+	colored, seeThrough := s.style.View == program.ColorView, m.Material.Features&program.SeeThrough != 0
+	if source.Alpha == scene.Mask || source.Alpha == scene.Blend && !colored {
 		main.features |= program.Cutout
+	}
+	if !colored {
+		main.features &^= program.SeeThrough | program.Refracts
 	}
 	if source.Alpha != scene.Opaque {
 		depth.material = m.Material
 		depth.features |= program.Cutout | m.Material.Features&program.Textured
 	}
-
 	dense := bare
-	dense.files, dense.features, dense.material = program.Dense, depth.features, m.Material
+	dense.files, dense.features, dense.material = program.Dense, depth.features, depth.material
+	relief := dense
+	relief.files = program.Relief
+	leftOut := [passes]bool{
+		Main:   !colored && source.NeverCasts(),
+		Depth:  seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0,
+		Relief: source.NeverCasts(),
+		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
+			source.Transmits() && !shading.Refracts(source),
+	}
 	b.command.firstIndex, b.command.indices = m.Indices()
-	for i, wanted := range [passes]setup{Shadow: depth, Main: main, Depth: bare, Dense: dense, solidShadow: solid} {
-		if Pass(i) == Depth && (source.Alpha != scene.Opaque || key&world.Posed != 0) ||
-			Pass(i) == Dense && (source.Alpha != scene.Blend || source.BaseColor[3] < program.DenseAlpha) {
+	for i, wanted := range [passes]setup{
+		Shadow: depth, Main: main, Depth: bare, Relief: relief, Dense: dense, solidShadow: solid,
+	} {
+		if leftOut[i] {
 			continue
 		}
 		if s.buckets[wanted] == nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/render/internal/program"
 )
 
 // A command is OpenGL's DrawElementsIndirectCommand.
@@ -22,6 +23,11 @@ const (
 type Call struct {
 	bucket       *bucket
 	first, count int
+}
+
+// Needs reports whether any of some calls draws with a feature.
+func Needs(calls []Call, f program.Feature) bool {
+	return slices.ContainsFunc(calls, func(c Call) bool { return c.count > 0 && c.bucket.features&f != 0 })
 }
 
 // Open starts on a list.
@@ -81,8 +87,8 @@ func (s *Submitter) Queue(p Pass, lists ...[]drawlist.Draw) []Call {
 func (s *Submitter) QueueInOrder(p Pass, draws []drawlist.Draw) []Call {
 	first := len(s.calls)
 	for i := range draws {
-		s.Queue(p, draws[i:i+1])
-		if n := len(s.calls); n-2 >= first && s.calls[n-2].bucket == s.calls[n-1].bucket {
+		added := len(s.Queue(p, draws[i:i+1])) > 0
+		if n := len(s.calls); added && n-2 >= first && s.calls[n-2].bucket == s.calls[n-1].bucket {
 			s.calls[n-2].count++
 			s.calls = s.calls[:n-1]
 		}

@@ -146,7 +146,7 @@ func (s *Submitter) bind(b *bucket) {
 		v := program.Variant{Files: b.files, Features: b.features}
 		if b.files == program.Main {
 			v.Style = s.style
-		} else if b.files == program.Dense {
+		} else if b.files != program.Depth {
 			v.LogDepth = s.style.LogDepth
 		} else if s.style.Filter == "exact" && b.features&program.Cutout != 0 {
 			v.Filter = s.style.Filter

@@ -36,6 +36,11 @@ func Choices() []Choice {
 		Get:   func(s *Settings) int { return int(s.Frame.Quality) },
 		Set:   func(s *Settings, i int) { s.Frame.Quality = render.Quality(i) },
 		Given: func(s *Settings) { s.QualityGiven = true },
+	}, {
+		Name: "ambient", Usage: "whether things block the sky's light (default by quality)", Key: 'O',
+		Values: names[render.Ambient](),
+		Get:    func(s *Settings) int { return int(s.Frame.Ambient) },
+		Set:    func(s *Settings, i int) { s.Frame.Ambient, s.AmbientGiven = render.Ambient(i), true },
 	}}
 }
 

@@ -6,21 +6,23 @@ import (
 	"image"
 
 	"github.com/shadowpass/shadowpass/internal/raytrace"
+	"github.com/shadowpass/shadowpass/internal/score"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
-	"github.com/shadowpass/shadowpass/testbed/internal/score"
 )
 
-// CheckLight reports a light number that a scene does not have.
+// CheckLight reports a light number that a scene does not have. The default passes, since a sky needs none.
 func CheckLight(s *scene.Scene, light int) error {
-	if n := len(s.Lights()); light >= n {
+	if n := len(s.Lights()); light >= n && light > 0 {
 		return fmt.Errorf("there is no light %d: there are %d, numbered from 0", light, n)
 	}
 	return nil
 }
 
 // Tracer advances a scene and returns a ray tracer for a frame of it.
-func Tracer(s *scene.Scene, f render.Frame) (*raytrace.Tracer, error) {
+func Tracer(
+	ctx context.Context, s *scene.Scene, f render.Frame, progress func(done, total int),
+) (*raytrace.Tracer, error) {
 	s.Advance(f.Time)
 	if f.Eye == nil {
 		f.Eye = &s.Cameras()[f.Camera]
@@ -29,7 +31,7 @@ func Tracer(s *scene.Scene, f render.Frame) (*raytrace.Tracer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return raytrace.New(s, camera, f.Width, f.Height), nil
+	return raytrace.Build(ctx, s, camera, f.Width, f.Height, progress)
 }
 
 // Draw rasterises a frame and reads it back.
@@ -58,7 +60,7 @@ func Errors(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*i
 	if err != nil {
 		return nil, score.Tally{}, err
 	}
-	tracer, err := Tracer(s, f)
+	tracer, err := Tracer(ctx, s, f, nil)
 	if err != nil {
 		return nil, score.Tally{}, err
 	}

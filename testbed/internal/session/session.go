@@ -7,16 +7,14 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"image/png"
-	"io"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
@@ -30,6 +28,7 @@ type Renderer interface {
 	Draw(context.Context, *scene.Scene, render.Frame) (render.Stats, error)
 	Finish() render.GPUTime
 	Image() (*image.RGBA, error)
+	LinearImage() (*linear.Image, error)
 	Driver() string
 	Close()
 }
@@ -38,9 +37,11 @@ type Renderer interface {
 type Settings struct {
 	Frame                     render.Frame
 	QualityGiven, FilterGiven bool // they then win over the scene file
+	AmbientGiven              bool // it then does not follow the quality
 	Errors                    bool // the view is the errors against the ray tracer
 
 	Camera, Clip, Scene, Variant string
+	Environment                  string
 	LightSize                    float64
 	ImageBudget                  int // megabytes
 
@@ -55,6 +56,7 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 	f := s.Frame
 	o.Clip, o.ImageBudget = s.Clip, int64(s.ImageBudget)<<20
 	o.Scene, o.Variant, o.Aspect = s.Scene, s.Variant, float32(f.Width)/float32(f.Height)
+	o.Environment = s.Environment
 	stage, err := assets.Load(ctx, name, o)
 	if err != nil {
 		return nil, f, err
@@ -80,6 +82,7 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 	if i := slices.Index(filters(), stage.Filter); i >= 0 && !s.FilterGiven {
 		f.Filter = render.Filter(i)
 	}
+	f.Ambient = s.AmbientAt(f.Quality)
 	if s.LightSize > 0 {
 		stage.Scene.SunSize = mgl32.DegToRad(float32(s.LightSize))
 		stage.Scene.LampSize = float32(s.LightSize)
@@ -97,9 +100,21 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 	return stage, f, nil
 }
 
+// AmbientAt returns the way of lighting with the sky at a quality: the one that was chosen, or else its default.
+func (s *Settings) AmbientAt(q render.Quality) render.Ambient {
+	switch {
+	case s.AmbientGiven:
+		return s.Frame.Ambient
+	case q == render.QualityLow && s.Frame.View != render.ViewAmbient:
+		return render.AmbientFlat
+	default:
+		return render.AmbientOccluded
+	}
+}
+
 // EnsureSizes gives PCSS something to work with if no light has a size, and then says so.
 func EnsureSizes(s *scene.Scene) (note string) {
-	if slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 }) {
+	if len(s.Lights()) == 0 || slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 }) {
 		return ""
 	}
 	s.SunSize, s.LampSize = mgl32.DegToRad(defaultSunDegrees), defaultLampMetres
@@ -130,9 +145,4 @@ func (s *Settings) RenderOptions() (o render.Options, err error) {
 	}
 	o.Shaders, err = s.LoadShaders()
 	return o, err
-}
-
-// WritePNG writes a picture whole or not at all.
-func WritePNG(path string, picture image.Image) error {
-	return files.Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func cycle(value *int, step, count int) {
-	*value = (*value + step + count) % count
+	*value = (*value + step + count) % max(count, 1)
 }
 
 func onOff(on bool) string {
@@ -55,7 +55,12 @@ func settingKeys(s *state, c *cameras, p *player) (keys []binding) {
 		choiceKey(s, session.View()),
 		binding{
 			glfw.KeyL, "L", "light", func(step int) { cycle(&f.Light, step, len(s.stage.Scene.Lights())) },
-			func() string { return fmt.Sprint(f.Light, " ", s.stage.Scene.Lights()[f.Light].Kind) },
+			func() string {
+				if lights := s.stage.Scene.Lights(); f.Light < len(lights) {
+					return fmt.Sprint(f.Light, " ", lights[f.Light].Kind)
+				}
+				return "none"
+			},
 		},
 		binding{glfw.KeyZ, "Z", "freeze", c.freeze, func() string { return onOff(f.CullFrom != nil) }},
 		binding{glfw.KeyK, "K", "camera", c.next, c.name},

@@ -39,7 +39,7 @@ func (s *stills) saveScreenshot(ctx context.Context, window image.Point) {
 	f := s.Frame
 	f.Width, f.Height = window.X, window.Y
 	if !s.governor.keepQuality {
-		f.Quality = render.QualityHigh
+		f.Quality, f.Ambient = render.QualityHigh, s.AmbientAt(render.QualityHigh)
 	}
 	var picture *image.RGBA
 	var err error

@@ -164,7 +164,8 @@ func (v *viewer) step(size image.Point, elapsed time.Duration) {
 		}
 	}
 	v.Frame.Width, v.Frame.Height = v.governor.scaled(size.X), v.governor.scaled(size.Y)
-	v.Frame.Light = min(v.Frame.Light, len(v.stage.Scene.Lights())-1)
+	v.Frame.Light = max(min(v.Frame.Light, len(v.stage.Scene.Lights())-1), 0)
+	v.Frame.Ambient = v.AmbientAt(v.Frame.Quality)
 	v.cameras.aim()
 }
 

@@ -1,0 +1,61 @@
+package assets
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// LoadPanorama loads an equirectangular sky from a Radiance .hdr, OpenEXR or PFM file.
+func LoadPanorama(path string) (*scene.Panorama, error) {
+	picture, err := hdrfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	p, err := scene.NewPanorama(picture)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return p, nil
+}
+
+// loadSky gives the scene the panorama that is asked for. A scene with no sky of its own gets the usual one.
+func (s *Stage) loadSky() (err error) {
+	e := &s.Scene.Environment
+	if s.options.Environment != "" {
+		s.sky.Path, s.sky.Where = s.options.Environment, ""
+	}
+	if s.sky.Path == "" {
+		if !s.sky.Colored {
+			e.Panorama, e.PlainBackground = scene.Outdoors().Panorama, true
+		}
+		return nil
+	}
+	s.Files = append(s.Files, s.sky.Path)
+	if e.Panorama, err = LoadPanorama(s.sky.Path); err != nil && s.sky.Where != "" {
+		return fmt.Errorf("%s: %w", s.sky.Where, err)
+	} else if !s.sky.AmbientGiven {
+		e.Ambient = 1
+	}
+	return err
+}
+
+// addSkySun must follow the choice of an exposure, which the sky does not follow.
+func (s *Stage) addSkySun() error {
+	sun, ok := s.Scene.SkySun()
+	if !ok || s.sky.NoSun {
+		return nil
+	}
+	note := fmt.Sprintf("%s has a sun in it, which becomes light %d", s.sky.Path, len(s.Scene.Lights()))
+	if slices.ContainsFunc(s.Scene.Lights(), func(l scene.Light) bool { return l.Kind == scene.Sun }) {
+		note += " beside the scene's own; in a scene file, sun = false under [sky] leaves it out"
+	}
+	s.Notes = append(s.Notes, note)
+	if _, err := s.Scene.AddLight(sun); err != nil {
+		return fmt.Errorf("%s: %w", s.sky.Path, err)
+	}
+	s.Scene.Advance(0)
+	return nil
+}

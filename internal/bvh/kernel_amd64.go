@@ -1,0 +1,6 @@
+//go:build !purego
+
+package bvh
+
+//go:noescape
+func walkVector(s *state)

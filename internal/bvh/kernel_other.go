@@ -1,0 +1,6 @@
+//go:build !amd64 || purego
+
+package bvh
+
+// simd.Available is false in this build, so nothing calls this.
+func walkVector(*state) { panic("unreachable") }

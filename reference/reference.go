@@ -1,0 +1,158 @@
+// Package reference ray traces a scene on the CPU, to check a rasteriser against. It needs neither cgo nor a GPU,
+// and its result is the same on every run and on any number of cores.
+//
+// [Render] gives the right picture: what the rasteriser aims at or, path traced, what light would really do.
+// [ScoreMask] judges any renderer's shadows. Both advance the scene, and use all cores until the context ends.
+package reference
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/internal/film"
+	"github.com/shadowpass/shadowpass/internal/raytrace"
+	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/linear"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A View is what a picture shows. All but the first have one sample, at each pixel's centre, and leave out glass
+// and what is too faint to cast.
+type View string
+
+// The views. Their numbers are as for those of package render.
+const (
+	ViewColor   View = "color"
+	ViewShadow  View = "shadow"
+	ViewAmbient View = "ambient"
+	ViewDepth   View = "depth"
+	ViewNormal  View = "normal"
+	ViewAlbedo  View = "albedo"
+	ViewID      View = "id"
+)
+
+// Options say what to trace. The zero value is the colours at time 0, through the first camera, at 1280x720.
+type Options struct {
+	Time          float64       // seconds
+	Camera        int           // the number of one of the scene's cameras
+	Eye           *scene.Camera // if set, is used instead
+	Width, Height int
+
+	View     View
+	Light    int     // the number of the light whose shadow is shown or scored
+	Exposure float32 // multiplies the whole linear picture; 0 means 1
+	Occluded bool    // has things block the sky's light, within [scene.Environment.Reach]
+
+	// PathTraced has whatever casts block the sky at any distance, surfaces glow on others, and light bounce so
+	// many times after the first surface.
+	PathTraced bool
+	Bounces    int
+	// Samples is the number to a pixel. The default is 4, or 64 if path traced.
+	Samples int
+
+	// Progress, if set, is told how far each stage is, by one goroutine at a time.
+	Progress func(stage string, done, total int)
+}
+
+// A Picture is a view in two forms.
+type Picture struct {
+	Image  *image.RGBA   // tone mapped, with sRGB colours
+	Linear *linear.Image // after exposure and before tone mapping; or a view's own numbers
+}
+
+// Render traces a picture.
+func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
+	shot := raytrace.Shot{
+		View: film.View(cmp.Or(o.View, ViewColor)), Light: o.Light, Exposure: cmp.Or(o.Exposure,
+			1), Occluded: o.Occluded,
+		Samples: cmp.Or(o.Samples, 4), PathTraced: o.PathTraced, Bounces: o.Bounces,
+	}
+	switch {
+	case !slices.Contains(film.Views(), shot.View):
+		return Picture{}, fmt.Errorf("there is no view %q", o.View)
+	case o.Samples < 0 || o.Bounces < 0 || !(o.Exposure >= 0 && o.Exposure <= math.MaxFloat32):
+		return Picture{}, errors.New("samples, bounces and exposure must not be negative")
+	case o.Bounces > 0 && !o.PathTraced:
+		return Picture{}, errors.New("light bounces only if PathTraced is set")
+	case o.PathTraced:
+		shot.Samples = cmp.Or(o.Samples, 64)
+	}
+	o.Width, o.Height = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720)
+	t, err := o.tracer(ctx, s, o.View == ViewShadow, 1)
+	if err != nil {
+		return Picture{}, err
+	}
+	picture, err := t.Picture(ctx, shot)
+	if err != nil {
+		return Picture{}, err
+	}
+	return Picture(picture), nil
+}
+
+// A Score says how far a mask is from the truth. Pixels beside a silhouette or a crease, or that the light only
+// grazes, are not scored.
+type Score struct {
+	Scored int // pixels
+	// These are percentages of them: those that disagree with the truth, and those that do so more than two pixels
+	// from a true shadow's edge.
+	Wrong, Gross float64
+	// Missing is the percentage of the pixels that the light could reach which lie in a shadow, or on a surface, of
+	// which the mask has no trace.
+	Missing float64
+	// Errors shows false shadow in red, false light in blue, and what is missing in yellow.
+	Errors *image.RGBA
+}
+
+// ScoreMask judges a picture of the shadow term of Options.Light, in which half grey or more is lit. The size is the
+// mask's own.
+func ScoreMask(ctx context.Context, s *scene.Scene, o Options, mask image.Image) (Score, error) {
+	size := mask.Bounds().Size()
+	o.Width, o.Height = size.X, size.Y
+	t, err := o.tracer(ctx, s, true, 2)
+	if err != nil {
+		return Score{}, err
+	}
+	sheet, err := score.NewSheet(ctx, t, image.Rectangle{Max: size})
+	if err != nil {
+		return Score{}, err
+	}
+	n, err := sheet.Compare(ctx, o.Light, score.Gray(mask))
+	if err != nil {
+		return Score{}, err
+	}
+	return Score{n.Scored, n.Percent(n.Wrong), n.Percent(n.Gross), n.OfReached(n.Missing), sheet.Errors()}, nil
+}
+
+// tracer returns one that is to go over the picture so many times.
+func (o *Options) tracer(ctx context.Context, s *scene.Scene, needsLight bool, passes int) (*raytrace.Tracer, error) {
+	const longest = 16384
+	if min(o.Width, o.Height) < 1 || max(o.Width, o.Height) > longest {
+		return nil, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", o.Width, o.Height, longest)
+	}
+	s.Advance(o.Time)
+	if n := len(s.Lights()); needsLight && (o.Light < 0 || o.Light >= n) {
+		return nil, fmt.Errorf("the scene has %d lights, and none is number %d", n, o.Light)
+	}
+	if n := len(s.Cameras()); o.Eye == nil && (o.Camera < 0 || o.Camera >= n) {
+		return nil, fmt.Errorf("the scene has %d cameras, and none is number %d", n, o.Camera)
+	} else if o.Eye == nil {
+		o.Eye = &s.Cameras()[o.Camera]
+	}
+	camera, err := o.Eye.Resolved()
+	if err != nil {
+		return nil, err
+	}
+	if o.Progress == nil {
+		o.Progress = func(string, int, int) {}
+	}
+	t, err := raytrace.Build(ctx, s, camera, o.Width, o.Height,
+		func(done, total int) { o.Progress("building", done, total) })
+	rows := 0
+	t.Progress = func() { rows++; o.Progress("tracing", rows, passes*o.Height) }
+	return t, err
+}

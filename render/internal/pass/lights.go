@@ -1,0 +1,90 @@
+//go:build cgo
+
+package pass
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/go-gl/gl/v4.1-core/gl"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/microfacet"
+	"github.com/shadowpass/shadowpass/internal/sky"
+	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/lighting"
+)
+
+// Lights keeps the GPU's copy of what surfaces are lit by: the frame's lights, and the sky.
+type Lights struct {
+	block   uint32
+	lights  gpu.Table[mgl32.Vec4]
+	bins    gpu.Table[uint32]
+	albedos uint32
+
+	sky             *sky.Sky // that the next two are of, or will be
+	gloss, panorama uint32
+}
+
+// Send sends and binds a frame's table.
+func (p *Lights) Send(l *lighting.Table) error {
+	if len(l.Rows) > gpu.MaxSize || l.Words > gpu.MaxSize {
+		return fmt.Errorf("%d lights are in view, which is more than the limit of %d", len(l.Rows), gpu.MaxSize)
+	}
+	if p.block == 0 {
+		p.block, p.albedos = gpu.New(gl.GenBuffers), gpu.NewTable(glstate.AlbedoUnit)
+		gpu.Smooth(gpu.TableTarget)
+		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, microfacet.TableSize, microfacet.TableSize, 0, gl.RGBA, gl.FLOAT,
+			unsafe.Pointer(microfacet.Albedos()))
+	}
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, glstate.FrameBinding, p.block)
+	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
+	p.lights.Write(glstate.LightUnit, lighting.RowTexels, l.Texels())
+	p.bins.Write(glstate.BinUnit, l.Words, l.Bins)
+	gpu.BindTable(glstate.AlbedoUnit, p.albedos)
+	return nil
+}
+
+// SendSky binds a sky, which may be nil. Its blurred levels are made only for a scene that mirrors it, and its
+// picture is sent only if that is shown.
+func (p *Lights) SendSky(s *sky.Sky, mirrored, shown bool) {
+	if s != p.sky {
+		p.freeSky()
+		p.sky = s
+	}
+	if s != nil && mirrored && p.gloss == 0 {
+		p.gloss = gpu.NewTable(glstate.GlossUnit)
+		gpu.Smooth(gpu.TableTarget)
+		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, sky.GlossSize+1, 2*sky.GlossSize, 0, gl.RGB, gl.FLOAT, nil)
+		top := int32(0)
+		for _, level := range s.Gloss() {
+			side := int32(level.Size + 1)
+			gl.TexSubImage2D(gpu.TableTarget, 0, 0, top, side, side, gl.RGB, gl.FLOAT, unsafe.Pointer(&level.Values[0]))
+			top += side
+		}
+	}
+	if s != nil && shown && p.panorama == 0 {
+		p.panorama = gpu.NewTexture(glstate.PanoramaUnit)
+		gpu.Smooth(gl.TEXTURE_2D)
+		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
+		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGB32F, int32(s.Shown.Width), int32(s.Shown.Height), 0, gl.RGB, gl.FLOAT,
+			unsafe.Pointer(&s.Shown.Pix[0]))
+	}
+	gpu.BindTable(glstate.GlossUnit, p.gloss)
+	gpu.BindTexture(glstate.PanoramaUnit, p.panorama)
+}
+
+func (p *Lights) freeSky() {
+	gpu.Free(gl.DeleteTextures, &p.gloss)
+	gpu.Free(gl.DeleteTextures, &p.panorama)
+}
+
+// Free deletes it all.
+func (p *Lights) Free() {
+	gpu.Free(gl.DeleteBuffers, &p.block)
+	gpu.Free(gl.DeleteTextures, &p.albedos)
+	p.lights.Free()
+	p.bins.Free()
+	p.freeSky()
+}

@@ -1,0 +1,44 @@
+// The last step, from what a pixel holds to the picture. internal/film has a twin of each function.
+//
+// A pixel holds linear light, and in alpha the share of it that is unlit. A debug view holds its own numbers.
+#include "frame.glsl"
+
+// toneMap leaves colours below a knee as they are, and rolls brighter ones off towards white.
+vec3 toneMap(vec3 color) {
+    const float knee = 0.6;
+    float peak = max(max(color.r, color.g), max(color.b, knee));
+    // This hyperbola leaves the knee with slope 1, and tends to 1. What it cuts off bleaches the colour.
+    float shown = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
+    float excess = 0.12 * (peak - shown);
+    return mix(color * (shown / peak), vec3(shown), excess / (1.0 + excess));
+}
+
+vec3 encodeSRGB(vec3 linear) {
+    return mix(12.92 * linear, 1.055 * pow(max(linear, 0.003), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
+}
+
+vec3 develop(vec4 held) {
+#if defined(VIEW_COLOR)
+    return encodeSRGB(mix(toneMap(held.rgb), min(held.rgb, 1.0), held.a));
+#elif defined(VIEW_ALBEDO)
+    return encodeSRGB(held.rgb);
+#elif defined(VIEW_NORMAL)
+    return 0.5 + 0.5 * held.rgb;
+#elif defined(VIEW_DEPTH)
+    return vec3(held.r > 0.0 ? 10.0 / (10.0 + held.r) : 0.0);
+#elif defined(VIEW_ID)
+    return vec3(uvec3(uint(held.r) * 0x9e3779u) >> uvec3(16, 8, 0) & 255u) / 255.0;
+#else
+    return held.rgb;
+#endif
+}
+
+// hold returns what to write to the target. If nothing is blended and nobody wants the linear picture, each
+// fragment is developed at once. The picture is the same, and a software driver is spared a pass over every sample.
+vec4 hold(vec4 value) {
+#ifdef LINEAR
+    return vec4(min(value.rgb, uFilm.y), value.a);
+#else
+    return vec4(develop(value), 1.0);
+#endif
+}

@@ -1,0 +1,18 @@
+// Draws the relief.
+#include "deform.glsl"
+
+out vec3 vPosition;
+flat out float vCasts; // 1 or -1
+#ifdef CUTOUT
+out vec4 vUV;
+out vec4 vColor;
+#endif
+
+void main() {
+    vPosition = placeVertex().position;
+    vCasts = 1.0 - float(aInstance.y >> 22 & 2u); // see drawlist.Instance
+#ifdef CUTOUT
+    vUV = aUV;
+    vColor = aColor;
+#endif
+}

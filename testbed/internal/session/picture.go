@@ -1,0 +1,62 @@
+package session
+
+import (
+	"context"
+	"image"
+	"image/png"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/film"
+	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/linear"
+	"github.com/shadowpass/shadowpass/reference"
+	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// Tracing is what only the ray tracer is told.
+type Tracing struct {
+	PathTraced       bool
+	Bounces, Samples int
+}
+
+// Traces reports whether the ray tracer has a view.
+func Traces(v render.View) bool { return slices.Contains(film.Views(), film.View(v.String())) }
+
+// Trace ray traces a frame. Unless told otherwise, it smooths edges if the rasteriser would.
+func (t Tracing) Trace(
+	ctx context.Context, s *scene.Scene, f render.Frame, progress func(stage string, done, total int),
+) (reference.Picture, error) {
+	if sharp := f.Samples == 1 || f.Samples == 0 && f.Quality == render.QualityLow; sharp && t == (Tracing{}) {
+		t.Samples = 1
+	}
+	return reference.Render(ctx, s, reference.Options{
+		Time: f.Time, Camera: f.Camera, Eye: f.Eye, Width: f.Width, Height: f.Height,
+		View: reference.View(f.View.String()), Light: f.Light, Exposure: f.Exposure,
+		Occluded: f.Ambient == render.AmbientOccluded, PathTraced: t.PathTraced, Bounces: t.Bounces, Samples: t.Samples,
+		Progress: progress,
+	})
+}
+
+func linearEncoder(path string) func(io.Writer, *linear.Image) error {
+	return map[string]func(io.Writer, *linear.Image) error{
+		".exr": hdrfile.EncodeEXR, ".pfm": hdrfile.EncodePFM,
+	}[strings.ToLower(filepath.Ext(path))]
+}
+
+// IsLinear reports whether a file's name says that it holds linear light.
+func IsLinear(path string) bool { return linearEncoder(path) != nil }
+
+// WriteLinear writes such a file whole or not at all.
+func WriteLinear(path string, picture *linear.Image) error {
+	return files.Write(path, func(w io.Writer) error { return linearEncoder(path)(w, picture) })
+}
+
+// WritePNG writes a picture whole or not at all.
+func WritePNG(path string, picture image.Image) error {
+	return files.Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
+}
