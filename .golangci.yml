@@ -12,10 +12,11 @@ linters:
     depguard:
       rules:
         floor0:
-          files: ["**/geom/*.go", "**/internal/{clock,files,floats,lists,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
+          files: ["**/{geom,linear}/*.go", "**/internal/{clock,files,floats,lists,microfacet,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
-          files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs,internal/subject}/*.go", "!$test"]
+          files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs,internal/subject}/*.go",
+            "**/internal/{film,hdrfile,sky}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -25,7 +26,10 @@ linters:
             - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/microfacet
             - github.com/shadowpass/shadowpass/internal/simd
+            - github.com/shadowpass/shadowpass/internal/srgb
+            - github.com/shadowpass/shadowpass/linear
         floor2:
           files: ["**/{scene,internal/world}/*.go", "!$test"]
           list-mode: lax
@@ -37,8 +41,10 @@ linters:
             - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/sky
             - github.com/shadowpass/shadowpass/internal/subject
             - github.com/shadowpass/shadowpass/internal/world
+            - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/octree
         floor3:
           files: ["**/{shadow,internal/extent,internal/shading,internal/glsl}/*.go", "!$test"]
@@ -87,10 +93,13 @@ linters:
             - github.com/shadowpass/shadowpass/internal/gpu
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/microfacet
             - github.com/shadowpass/shadowpass/internal/occlusion
             - github.com/shadowpass/shadowpass/internal/see
             - github.com/shadowpass/shadowpass/internal/shading
+            - github.com/shadowpass/shadowpass/internal/sky
             - github.com/shadowpass/shadowpass/internal/world
+            - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/render/internal
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/shaders
@@ -105,23 +114,31 @@ linters:
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/extent
             - github.com/shadowpass/shadowpass/internal/files
-            - github.com/shadowpass/shadowpass/internal/shading
+            - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/shading
             - github.com/shadowpass/shadowpass/internal/spline
-            - github.com/shadowpass/shadowpass/internal/subject
             - github.com/shadowpass/shadowpass/internal/srgb
+            - github.com/shadowpass/shadowpass/internal/subject
             - github.com/shadowpass/shadowpass/internal/words
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/scene
         floor5-raytrace:
-          files: ["**/internal/raytrace/*.go", "!$test"]
+          files: ["**/{reference,internal/raytrace,internal/score}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/bvh
+            - github.com/shadowpass/shadowpass/internal/film
+            - github.com/shadowpass/shadowpass/internal/microfacet
+            - github.com/shadowpass/shadowpass/internal/raytrace
+            - github.com/shadowpass/shadowpass/internal/score
             - github.com/shadowpass/shadowpass/internal/shading
+            - github.com/shadowpass/shadowpass/internal/sky
             - github.com/shadowpass/shadowpass/internal/srgb
+            - github.com/shadowpass/shadowpass/internal/world
+            - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/scene
   exclusions:
     rules:

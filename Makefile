@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 XVFB = $(if $(filter Linux,$(shell uname -s)),xvfb-run -a -s "-screen 0 1280x800x24")
 PURE = ./geom ./octree ./anim ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs ./internal/see \
-	./internal/detail ./internal/occlusion ./internal/glsl ./internal/raytrace
+	./internal/detail ./internal/occlusion ./internal/glsl ./internal/raytrace ./internal/bvh ./reference
 # What macOS lacks, and GPU timers.
 OPTIONAL = -GL_ARB_multi_draw_indirect -GL_ARB_base_instance -GL_ARB_clip_control -GL_EXT_texture_filter_anisotropic \
 	-GL_ARB_timer_query -GL_EXT_timer_query
@@ -23,7 +23,7 @@ test:
 	CGO_ENABLED=1 $(XVFB) go test -timeout 30m $(TESTFLAGS) ./...
 	CGO_ENABLED=1 $(XVFB) go test -timeout 30m -race -short $$(go list ./... | grep -v /bench/)
 	MESA_EXTENSION_OVERRIDE="$(OPTIONAL)" CGO_ENABLED=1 go test -count=1 -skip Soak ./render
-	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/occlusion
+	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/occlusion ./internal/raytrace
 	CGO_ENABLED=0 GOARCH=arm64 go build ./...
 
 lint: deps

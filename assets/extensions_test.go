@@ -10,6 +10,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/scene"
 )
 
 func write(t *testing.T, content string) string {
@@ -217,5 +218,42 @@ func TestRigsUnderALongChainDoNotEachCopyIt(t *testing.T) {
 		}
 	}); size > 40 {
 		t.Errorf("it took %d MB", size)
+	}
+}
+
+func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
+	want := *scene.NewLayers()
+	want.IOR, want.Specular, want.SheenColor, want.SheenRoughness = 2, 0.25, vec3{0, 0, 1}, 0.75
+	want.Clearcoat, want.ClearcoatRoughness, want.Transmission, want.Thickness = 0.5, 0.125, 1, 3
+	layered := func(extensions string) string {
+		return write(t, gltftest.Triangle().GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
+		"nodes":[{"mesh":0}],"materials":[{"extensions":{`+extensions+`}}]`))
+	}
+	check := func(path string, want scene.Layers) *scene.Material {
+		t.Helper()
+		stage := load(t, path, assets.Options{})
+		_, _, in := measure(stage.Scene, 0)
+		if got := in.Mesh.Material.Layers; got == nil || *got != want || len(stage.Warnings) > 0 {
+			t.Errorf("%s: got %+v; %q", path, got, stage.Warnings)
+		}
+		return in.Mesh.Material
+	}
+	check(gltftest.Write(t, t.TempDir(), "s.toml", `version = 1
+	shape = [{ type = "box", ior = 2, specular = 0.25, sheen = [0, 0, 1], sheen_roughness = 0.75, `+
+		`clearcoat = 0.5, clearcoat_roughness = 0.125, transmission = 1, thickness = 3 }]
+	light = [{ type = "sun" }]`), want)
+	want.SpecularColor, want.AttenuationColor, want.AttenuationDistance = vec3{1, 2, 3}, vec3{1, 0, 0}, 4
+	check(layered(`"KHR_materials_ior":{"ior":2},
+	"KHR_materials_specular":{"specularFactor":0.25,"specularColorFactor":[1,2,3]},
+	"KHR_materials_sheen":{"sheenColorFactor":[0,0,1],"sheenRoughnessFactor":0.75},
+	"KHR_materials_clearcoat":{"clearcoatFactor":0.5,"clearcoatRoughnessFactor":0.125},
+	"KHR_materials_transmission":{"transmissionFactor":1},
+	"KHR_materials_volume":{"thicknessFactor":3,"attenuationColor":[1,0,0],"attenuationDistance":4}`), want)
+	want = *scene.NewLayers()
+	want.IOR, want.SpecularColor = 0, vec3{1, 0.75, 0.25}
+	gold := check(layered(`"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],
+	"specularFactor":[1,0.75,0.25],"glossinessFactor":0.75}`), want)
+	if gold.Roughness != 0.25 || gold.Metallic != 0 || gold.BaseColor.Vec3() != (vec3{}) {
+		t.Errorf("gold is %+v", gold)
 	}
 }

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Times shadowpass beside its peers, back to back, for the figures in docs/performance.md.
-# Each part may be named alone: frames, ogre, streaming, threads, cull, pose. Workloads and results go to out/bench.
-# The ogre part needs micromamba, and runs only if it is named.
+# Each part may be named alone: frames, ogre, streaming, threads, cull, pose, rays, cycles. Workloads and results
+# go to out/bench. Three run only if named: ogre needs micromamba, rays libembree-dev, and cycles blender.
 set -eu
 cd "$(dirname "$0")/.."
 out=$PWD/out/bench peers=bench/peers
@@ -17,7 +17,7 @@ ours() { # label scene [flags]
 	label=$1
 	shift
 	printf '%s\t' "$label"
-	GALLIUM_NOOP=${NOOP:-1} GALLIUM_THREAD=0 bin/shadowdemo bench --json "$@"
+	GALLIUM_NOOP=${NOOP:-1} GALLIUM_THREAD=0 bin/shadowdemo bench --json --ambient flat "$@" # as the peers draw
 }
 
 frames() {
@@ -35,7 +35,7 @@ frames() {
 	for mode in parallel serial; do ours "crowd $mode" crowd --cull $mode; done
 	ours still "$out/still.glb"
 	ours level level
-	GALLIUM_NOOP=1 GALLIUM_THREAD=0 bin/shadowdemo bench "$out/large.glb" --sweep --frames 100 --trace "$out/trace.json"
+	GALLIUM_NOOP=1 GALLIUM_THREAD=0 bin/shadowdemo bench "$out/large.glb" --ambient flat --sweep --frames 100 --trace "$out/trace.json"
 }
 
 ogre() {
@@ -71,6 +71,10 @@ cull() {
 		bin/cullbench "$out/$boxes.bin"
 	done
 }
+
+rays() { city medium 20000 32 && $peers/embree_rays.sh "$out/medium.glb"; }
+
+cycles() { blender -b --factory-startup --python-exit-code 1 -P bench/cycles.py -- bin/shadowdemo "$out/cycles"; }
 
 pose() { go test ./anim -run '^$' -bench . -benchtime 0.3s; }
 

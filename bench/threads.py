@@ -25,7 +25,8 @@ def kind():
 
 gains, before = {}, kind()
 for _ in range(int(sys.argv[4]) if len(sys.argv) > 4 else 20):
-    serial, parallel = (run(program, "bench", scene, "--json", "--cull", mode)["median_ms"] for mode in ("serial", "parallel"))
+    serial, parallel = (run(program, "bench", scene, "--json", "--ambient", "flat", "--cull", mode)["median_ms"]
+                        for mode in ("serial", "parallel"))
     after = kind()
     gains.setdefault(after if after == before else "changed", []).append(serial / parallel)
     before = after

@@ -24,6 +24,11 @@ func TestViews(t *testing.T) {
 
 func viewCases() map[render.View]func(*studio) {
 	return map[render.View]func(*studio){
+		render.ViewAmbient:   ambientView,
+		render.ViewDepth:     dataView(white().Mul(10.57735), white().Mul(10/20.57735)),
+		render.ViewNormal:    dataView(vec3{0.5, 0, 0.86603}, vec3{0.75, 0.5, 0.933}),
+		render.ViewAlbedo:    dataView(vec3{0, 0.25, 1}, vec3{0, 0.537, 1}),
+		render.ViewID:        dataView(white().Mul(3), vec3{0xda, 0xa6, 0x6b}.Mul(1.0/255)),
 		render.ViewShadow:    shadowView,
 		render.ViewCascades:  cascadesView,
 		render.ViewDensity:   densityView,

@@ -78,7 +78,8 @@ func (b *modelBuilder) buildGates() error {
 
 // closedGates returns, in scratch and by number, whether each gate hides what it carries.
 func (r *rig) closedGates(p *playback, scratch *world.Scratch) []bool {
-	m, closed := p.now, append(scratch.Closed[:0], false)
+	m, closed := p.now, scratch.Closed[:0]
+	closed = append(closed, false)
 	if p.share > 0.5 {
 		m = p.before
 	}

@@ -13,11 +13,13 @@ import (
 // TestPromisedFlags lists the flags that have been released. Add to it, but never take from it.
 func TestPromisedFlags(t *testing.T) {
 	const scene = "size camera clip scene variant "
-	const draw = scene + "quality filter cull light-size msaa image-budget shaders check-index no-extensions disable "
+	const draw = scene + "quality filter cull light-size msaa image-budget shaders check-index no-extensions disable " +
+		"ambient environment exposure "
 	for command, flags := range map[string]string{
-		"":        draw + "time view light version",
-		"render":  draw + "time view light output reference frames first fps",
-		"compare": draw + "time light output mask max-wrong max-gross max-missing json",
+		"":       draw + "time view light version",
+		"render": draw + "time view light output reference frames first fps bounces samples",
+		"compare": draw + "time light output mask max-wrong max-gross max-missing json " +
+			"image view bounces samples max-error max-worst",
 		"bench":   draw + "frames warmup sweep trace cpuprofile json",
 		"inspect": scene + "time json",
 	} {
@@ -63,7 +65,8 @@ func TestPromisedJSONKeys(t *testing.T) {
 			under("clips", "index name duration model bytes tracks constant_tracks"),
 		"inspect " + stillLife: under("camera", camera) + under("cameras", camera) +
 			under("lights", "index name type position direction color intensity range inner_angle outer_angle"),
-		"compare " + stillLife + small: score + under("lights", score+" light type"),
+		"compare " + stillLife + small: score + under("lights", score+" light type") +
+			under("ambient", "scored mean_error flat_error"),
 		"bench --frames=1 --warmup=1 " + stillLife + small: "median_ms p99_ms gpu draw_calls shadow_draw_calls " +
 			"objects_drawn shadow_views shadow_views_drawn casters still_casters lights_visible lights_unshadowed " +
 			"objects_hidden triangles shadow_triangles " +

@@ -2,7 +2,7 @@
 //
 // Each node is split where the surface area heuristic is least, among the borders of a few bins (Wald, 2007).
 // [Build] makes a binary tree for a GPU. It tries only the longest side and allocates nothing, so a tree can be
-// made afresh in every frame. [NewWide] makes one for a CPU, and tries all three.
+// made afresh in every frame. [NewWide] makes one for a CPU, and tries others too.
 package bvh
 
 import (

@@ -73,7 +73,7 @@ func (c *cut) place(item *Item) float32 { return (center(&item.Bounds, c.axis) -
 // cheapestCut judges by every stride-th item, whose middles span a box. Work is counted in groups of items that are
 // tested at once. The cost is infinite if there is no cut.
 func cheapestCut(items []Item, stride int, middles *geom.Box, axis, group int) cut {
-	count := min(len(items), maxBins)
+	count := min(2+len(items)/4, maxBins)
 	c := cut{axis, middles.Min[axis], float32(count) / (middles.Max[axis] - middles.Min[axis]), 0, math.Inf(1)}
 	if !(c.scale > 0 && c.scale <= math.MaxFloat32) {
 		return c

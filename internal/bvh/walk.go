@@ -32,7 +32,7 @@ type state struct {
 	nodes  *wideNode
 	leaves *leaf
 	top    int
-	times  row
+	_      row // the kernel's room for the times of entry
 	// An entry has the distance at which the ray enters, and then the link. So entries compare as distances do.
 	stack [MaxDepth * (width - 1)]uint64
 }
@@ -52,11 +52,12 @@ func (w *Walk) Shorten(far float64) { w.far = float32(floats.Min(far*(1+slack), 
 // Next returns the id of the next item, or the name of the next triangle, that the ray may hit.
 func (w *Walk) Next() (name uint64, ok bool) {
 	if w.mask == 0 {
-		if w.top == 0 {
+		switch {
+		case w.top == 0:
 			return 0, false
-		} else if simd.Available() && !w.Portable {
+		case simd.Available() && !w.Portable:
 			walkVector(&w.state)
-		} else {
+		default:
 			w.walk()
 		}
 		if w.found&3 != toLeaf {

@@ -90,10 +90,14 @@ func (b *wideBuilder) reserve(items int) {
 }
 
 func (b *wideBuilder) halve(p part) (first, second part) {
-	const enough = 128 // items to judge a cut by
-	stride := len(p.items)/enough | 1
+	// A cut is judged by a sample of the items. Those near the root matter most, and are few.
+	stride := len(p.items)/min(32+len(p.items)/16, 1024) | 1
 	middles, best := centers(p.items, stride), cut{cost: math.Inf(1)}
+	size := middles.Size()
 	for axis := range 3 {
+		if 3*size[axis] < max(size[0], size[1], size[2]) {
+			continue // a cut across so short a side seldom wins
+		}
 		if c := cheapestCut(p.items, stride, &middles, axis, b.leafSize()); c.cost < best.cost {
 			best = c
 		}

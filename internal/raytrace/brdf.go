@@ -43,7 +43,7 @@ func (t *Tracer) weigh(s *surface, h *hit) {
 	}
 	s.roughness = rough(1, roughness)
 	nv := math.Abs(s.normal.dot(s.toEye))
-	gloss, graze, _ := t.albedos.At(nv, s.roughness)
+	gloss, graze, _ := microfacet.Albedos().At(nv, s.roughness)
 	missed := max(1-gloss-graze, 0) / gloss
 	plastic, metal := headOn.add(headOn.mul(headOn).scale(missed)), s.color.add(s.color.mul(s.color).scale(missed))
 	s.headOn, s.grazing = plastic.mix(metal, metallic), strength+(1-strength)*metallic
@@ -56,14 +56,14 @@ func (t *Tracer) weigh(s *surface, h *hit) {
 			s.coatNormal = t.bump(h, s.smoothed, &l.ClearcoatNormalMap, l.ClearcoatNormalScale)
 		}
 		s.coatRoughness = rough(l.ClearcoatRoughness, plain(&l.ClearcoatRoughnessMap).y)
-		gloss, graze, _ := t.albedos.At(math.Abs(s.coatNormal.dot(s.toEye)), s.coatRoughness)
+		gloss, graze, _ := microfacet.Albedos().At(math.Abs(s.coatNormal.dot(s.toEye)), s.coatRoughness)
 		s.coatAlbedo = s.coat * (plainHeadOn*gloss + graze)
 		left -= s.coatAlbedo
 		s.emissive = s.emissive.scale(left)
 	}
 	if l != nil && wide(l.SheenColor) != (vec{}) {
 		s.sheenRoughness = rough(l.SheenRoughness, alpha(&l.SheenRoughnessMap))
-		_, _, s.sheenAlbedo = t.albedos.At(nv, s.sheenRoughness)
+		_, _, s.sheenAlbedo = microfacet.Albedos().At(nv, s.sheenRoughness)
 		s.sheen = wide(l.SheenColor).mul(color(&l.SheenColorMap)).scale(left / max(s.sheenAlbedo, 1))
 		left = max(left-s.sheen.brightest()*s.sheenAlbedo, 0)
 	}

@@ -15,7 +15,6 @@ import (
 	"sync/atomic"
 
 	"github.com/shadowpass/shadowpass/internal/bvh"
-	"github.com/shadowpass/shadowpass/internal/microfacet"
 	"github.com/shadowpass/shadowpass/internal/srgb"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -26,16 +25,17 @@ type Tracer struct {
 	Progress func()
 
 	*snapshot
-	top, inner bvh.Walk // each goroutine works on a copy of the tracer, and so has its own
+	// Each goroutine works on a copy of the tracer, and so has its own of these.
+	search     search
+	top, inner bvh.Walk
 }
 
 // A snapshot is the part of a tracer that never changes.
 type snapshot struct {
 	forest
-	lights  []light
-	sky     environment
-	decode  [256]float64 // sRGB
-	albedos *microfacet.Table
+	lights []light
+	sky    environment
+	decode [256]float64 // sRGB
 
 	camera        scene.Camera
 	eye           transform
@@ -49,7 +49,7 @@ func Build(
 ) (*Tracer, error) {
 	t := &Tracer{snapshot: &snapshot{
 		camera: camera, eye: widen(camera.Transform), width: width, height: height,
-		sky: newEnvironment(s), albedos: microfacet.Albedos(),
+		sky: newEnvironment(s),
 	}}
 	for i := range t.decode {
 		t.decode[i] = srgb.Decode(float64(i) / 255)

@@ -88,8 +88,23 @@ func TestRaysEqualBruteForce(t *testing.T) {
 			}))
 		}
 	}
-	tracer, hits := look(s), 0
-	for range 1500 {
+	// So many triangles, out of the way, that the meshes with copies get trees of their own.
+	ballast := scene.Sphere(1, 200, swatch.Chalk())
+	tracers := []*Tracer{look(s)}
+	var added []scene.Handle
+	for range 8 {
+		added = append(added, s.Place(ballast, 0, 1000, 0))
+	}
+	if tracers = append(tracers, look(s), look(s)); tracers[0].placed != nil || tracers[1].merged != nil {
+		t.Fatal("one should have only merged triangles, and the other none")
+	}
+	tracers[2].top.Portable, tracers[2].inner.Portable = true, true
+	for _, h := range added {
+		_ = s.Remove(h)
+	}
+	hits := 0
+	for i := range 1500 {
+		tracer := tracers[i%3]
 		r := ray{randomVec(random, 6), randomVec(random, 1), random.Float64(), 20 * random.Float64()}
 		want, got := bruteForce(s.Scene, r), tracer.trace(r, seeing)
 		blocked := tracer.trace(r, blocking).object != nil

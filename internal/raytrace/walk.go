@@ -48,15 +48,17 @@ type search struct {
 
 // trace returns the nearest hit, or for blocking any. Of two at one distance, the later wins.
 func (t *Tracer) trace(r ray, why purpose) hit {
-	s := search{ray: r, why: why}
+	s := &t.search
+	s.origin, s.direction, s.near, s.far = r.origin, r.direction, r.near, r.far
+	s.why, s.sheared, s.best.object, s.best.name = why, nil, nil, 0
 	from := r.origin.sub(t.center)
-	if t.merged != nil && !t.cross(&s, t.merged, from, r.direction, 0) || t.placed == nil {
+	if t.merged != nil && !t.cross(s, t.merged, from, r.direction, 0) || t.placed == nil {
 		return s.best
 	}
 	t.top.Start(t.placed, from.x, from.y, from.z, r.direction.x, r.direction.y, r.direction.z, r.near, s.far)
 	for number, ok := t.top.Next(); ok; number, ok = t.top.Next() {
 		o := &t.objects[number]
-		if !t.cross(&s, o.triangles, o.toLocal.point(r.origin), o.toLocal.vector(r.direction), number<<32) {
+		if !t.cross(s, o.triangles, o.toLocal.point(s.origin), o.toLocal.vector(s.direction), number<<32) {
 			break
 		}
 		t.top.Shorten(s.far)

@@ -12,8 +12,11 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
-// GlossSize is the side of the sharpest of GlossLevels. sky.glsl has both too.
-const GlossSize, GlossLevels = 512, 7
+// The side of the sharpest level of a Gloss, and the number of levels. sky.glsl has both too.
+const (
+	GlossSize   = 512
+	GlossLevels = 7
+)
 
 // Gloss is a sky blurred for each of some roughnesses, in even steps from the least to 1. As in Karis's split sum,
 // each is the lobe of a surface that is seen head on. A level has half the side of the one before.

@@ -34,6 +34,14 @@ func takeSun(panorama *linear.Image) (sun Sun) {
 	})
 	radius := max(sunRadius, 1.5*math.Pi/float64(min(panorama.Height, panorama.Width/2)))
 	inner, outer := float32(math.Cos(radius)), float32(math.Cos(1.7*radius))
+	// A camera may have clipped the sun to a flat disc, of which the first pixel is at the rim.
+	var middle mgl32.Vec3
+	eachPixel(panorama, func(p *mgl32.Vec3, direction mgl32.Vec3, _ float32) {
+		if Luminance(*p) > brightest/2 && direction.Dot(peak) > outer {
+			middle = middle.Add(direction)
+		}
+	})
+	peak = middle.Normalize()
 	type pixel struct {
 		color     *mgl32.Vec3
 		direction mgl32.Vec3

@@ -10,9 +10,11 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
+const panoramaWidth = 128
+
 // Panorama returns one with a colour for each direction.
 func (s *Studio) Panorama(color func(direction mgl32.Vec3) mgl32.Vec3) *scene.Panorama {
-	const width = 128
+	const width = panoramaWidth
 	picture := linear.New(width, width/2)
 	for i := range picture.Pix {
 		picture.Pix[i] = color(sky.Direction((float64(i%width)+0.5)/width, (float64(i/width)+0.5)*2/width))

@@ -2,7 +2,7 @@
 //
 // The sphere round a point is cut into slices that all hold the line to the eye, so each is a line on the screen.
 // A few taps along that line find what stands in the slice (Jimenez and others, 2016). The relief shows only the
-// fronts of things, so each is given a thickness, and blocks the angles between its front and its back:
+// fronts of things, so each is given its girth as a thickness, and blocks the angles between its front and its back:
 //
 //          eye
 //           ↑      ┌─┐ front
@@ -18,17 +18,19 @@
 out vec2 openness;
 
 const float pi = 3.14159265;
-const int slices = 2, taps = 5;
-const float thickness = 0.5; // in reaches
+const int slices = 2, taps = 8;
+// These were fitted to traced occlusion. A thing is taken to be this share of its girth thick, up to so many reaches.
+const float thickness = 0.9, thickest = 1.2;
+// Taps seldom fall just at the edge of the reach, so they may go this far past it.
+const float beyond = 1.12;
 
 // lightUpTo integrates the light from the eye's direction down to another, given the cosine and the sine of that
 // and of the normal's lean towards it. Each angle counts by its cosine to the normal, and by its distance from the eye's
 // line, round which the slices turn.
 float lightUpTo(vec2 way, vec2 lean) {
-    // This is acos to within 0.005.
-    float steep = abs(way.x), angle = sqrt(1.0 - steep) * (1.5707963 + steep * (0.0467 * steep - 0.2014));
-    angle = way.x < 0.0 ? pi - angle : angle;
-    return 0.5 * (lean.x * way.y * way.y + lean.y * (angle - way.x * way.y));
+    float c = way.x, square = c * c;
+    float swept = 0.5 * pi - c * (2.0 - square * (0.3133 + 0.1159 * square * square)); // angle - sin cos, to 0.006
+    return 0.5 * (lean.x * (1.0 - square) + lean.y * swept);
 }
 
 // bitsUpTo returns a bit for each 32nd of the light between the eye's direction and a point in the slice.
@@ -44,18 +46,23 @@ float blocked(vec3 center, vec3 normal, vec3 toEye, vec2 stride, float reach, fl
     vec2 lean = vec2(max(dot(normal, toEye), 1e-3), dot(normal, along));
     float whole = lightUpTo(normalize(vec2(-lean.y, lean.x)), lean), toBits = 32.0 / max(whole, 1e-6);
     uint mask = 0u;
+    vec2 start = gl_FragCoord.xy + normalize(stride);
+    float perReach = 1.0 / reach;
     for (int i = 0; i < taps; i++) {
-        float share = (float(i) + first) / float(taps); // near things matter most
-        vec2 texel = floor(gl_FragCoord.xy + stride * share * share + normalize(stride)) + 0.5;
-        texel = clamp(texel, vec2(0.5), 2.0 * uReliefScale.zw - 0.5);
-        float depth = texture(uRelief, texel).r;
-        vec3 offset = (pointAt(texel, depth) - center) / reach;
-        float front = dot(offset, toEye), aside = max(dot(offset, offset) - front * front, 1e-12);
+        // Taps crowd towards the point, where things matter most. Each stands for the gap up to the next.
+        float share = (float(i) + first) / float(taps), gap = 2.0 * share / float(taps);
+        vec2 texel = clamp(floor(start + stride * share * share) + 0.5, vec2(0.5), 2.0 * uReliefScale.zw - 0.5);
+        vec2 found = texture(uOpenness, texel).rg; // its depth and its girth
+        vec3 offset = (pointAt(texel, found.r) - center) * perReach;
+        float front = dot(offset, toEye), square = dot(offset, offset), rise = dot(offset, normal);
         // Only what is within reach counts, and only if it stands clear of the point's own plane.
-        float room = sqrt(max(1.0 - aside, 0.0)), back = max(front - thickness, -room), rise = dot(offset, normal);
-        bool stands = depth > 0.0 && rise > 0.0 && rise * rise > 0.002 * dot(offset, offset);
+        bool stands = found.r > 0.0 && rise > 0.0 && rise * rise > 0.002 * square;
+        square = max(square - front * front, 1e-12);
+        float aside = sqrt(square), room = sqrt(max(1.0 - square, 0.0));
+        float back = max(front - min(thickness * perReach * found.g, thickest) - 0.5 * gap, -room);
         front = min(front, room);
-        uint bits = bitsUpTo(vec2(back, sqrt(aside)), lean, toBits) & ~bitsUpTo(vec2(front, sqrt(aside)), lean, toBits);
+        uint bits = bitsUpTo(vec2(back, back > 0.0 ? aside + gap : aside), lean, toBits) &
+                    ~bitsUpTo(vec2(front, aside), lean, toBits);
         mask |= stands && back < front ? bits : 0u;
     }
     return whole * float(bitCount(mask)) / 32.0;
@@ -65,9 +72,7 @@ void main() {
     float depth = abs(texture(uRelief, gl_FragCoord.xy).r), lost = 0.0;
     vec3 center = pointAt(gl_FragCoord.xy, depth), normal = facingAt(gl_FragCoord.xy);
     vec3 toEye = uForward.w > 0.0 ? -normalize(center) : vec3(0.0, 0.0, -1.0);
-    float texel = uReliefScale.y * mix(1.0, depth, uForward.w); // in metres
-    float reach = uFilm.w > 0.0 ? uFilm.w : REACH_SHARE * uReliefScale.w * texel;
-    float radius = min(reach / texel, 4.0 * uReliefScale.w);
+    float reach = beyond * reachAt(depth), radius = reach / texelAt(depth);
     // Neighbours get slices and taps that are far apart.
     ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
     float turn = (float(4 * ((cell.x + 2 * cell.y) & 3) + cell.y) + 0.5) / 16.0;

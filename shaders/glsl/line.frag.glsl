@@ -5,9 +5,9 @@ out vec4 fragment;
 
 void main() {
 #ifdef LINEAR
-    fragment = vec4(pow(vColor.rgb, vec3(2.2)), 1.0); // as an unlit colour
+    fragment = vec4(pow(vColor.rgb, vec3(2.2)), vColor.a); // as an unlit colour
 #else
-    fragment = vec4(vColor.rgb, 1.0);
+    fragment = vColor;
 #endif
     writeDepth();
 }

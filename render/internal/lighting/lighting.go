@@ -70,8 +70,13 @@ type Source struct {
 	Exact         bool // the linear picture is to be read, so it is neither dithered nor kept within a half float
 }
 
-// ReliefSize returns that of the picture that ambient shadows are found in.
-func (s *Source) ReliefSize() (width, height int) { return (s.Width + 1) / 2, (s.Height + 1) / 2 }
+// ReliefSize returns that of the picture that ambient shadows are found in. They are soft, so it has half the rows
+// of a small picture, and a third of those of a large one.
+func (s *Source) ReliefSize() (width, height int) {
+	const enough = 270
+	height = min((s.Height+1)/2, max(s.Height/3, enough))
+	return (s.Width*height + s.Height - 1) / s.Height, height
+}
 
 // A Table is filled from its source as a stage of a culling job.
 type Table struct {

@@ -44,7 +44,7 @@ func (p *Ambient) Draw(s *submit.Submitter, calls []submit.Call, width, height i
 	gl.Disable(gl.DEPTH_TEST)
 	gpu.BindTable(glstate.ReliefUnit, p.depths)
 	gpu.BindTable(glstate.FacingUnit, p.facing)
-	for i, files := range [...]program.Files{program.Horizon, program.Smooth, program.Smooth} {
+	for i, files := range [...]program.Files{program.Girth, program.Horizon, program.Smooth, program.Smooth} {
 		gl.BindFramebuffer(gl.FRAMEBUFFER, p.stages[i%2].framebuffer)
 		gpu.BindTable(glstate.OpennessUnit, p.stages[1-i%2].texture)
 		if used := s.Use(program.Variant{Files: files}); used != nil {
@@ -52,7 +52,7 @@ func (p *Ambient) Draw(s *submit.Submitter, calls []submit.Call, width, height i
 			s.DrawFullScreen()
 		}
 	}
-	gpu.BindTable(glstate.OpennessUnit, p.stages[0].texture)
+	gpu.BindTable(glstate.OpennessUnit, p.stages[1].texture)
 	return s.Err()
 }
 

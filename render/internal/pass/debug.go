@@ -31,7 +31,10 @@ func (p *Lines) Draw(s *submit.Submitter, lines outline.Lines, xray bool) {
 	gl.BindVertexArray(p.array)
 	glstate.Set(gl.DEPTH_TEST, !xray)
 	gl.Enable(gl.DEPTH_CLAMP)
+	gl.Enable(gl.BLEND)
+	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
 	gpu.DrawColored(&p.stream, gl.LINES, lines, 3)
+	gl.Disable(gl.BLEND)
 	s.Count()
 }
 

@@ -25,6 +25,7 @@ const (
 	Tile
 	Dense
 	Relief
+	Girth
 	Horizon
 	Smooth
 	Develop
@@ -35,7 +36,7 @@ func (f Files) names() (vertex, fragment string) {
 		Depth: {"depth", "depth"}, Main: {"main", "main"}, Line: {"line", "line"}, Tile: {"tile", "tile"},
 		Dense: {"depth", "dense"}, Relief: {"relief", "relief"},
 		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Horizon: {"screen", "horizon"},
-		Smooth: {"screen", "smooth"}, Develop: {"screen", "develop"},
+		Girth: {"screen", "girth"}, Smooth: {"screen", "smooth"}, Develop: {"screen", "develop"},
 	}[f]
 	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
 }
@@ -140,6 +141,6 @@ func probes() []Variant {
 		{Dense, Cutout | Textured, Style{LogDepth: true}}, {Relief, Cutout, Style{}},
 		{Sky, 0, Style{Panorama: true, PanoramaShown: true}}, {Line, 0, Style{LogDepth: true, Linear: true}},
 		{Develop, 0, Style{Samples: 4}},
-		{Files: Tile}, {Files: Atlas}, {Files: Horizon}, {Files: Smooth},
+		{Files: Tile}, {Files: Atlas}, {Files: Girth}, {Files: Horizon}, {Files: Smooth},
 	}
 }

@@ -144,11 +144,12 @@ func (s *Submitter) sendView() {
 func (s *Submitter) bind(b *bucket) {
 	if b.program == nil {
 		v := program.Variant{Files: b.files, Features: b.features}
-		if b.files == program.Main {
+		switch {
+		case b.files == program.Main:
 			v.Style = s.style
-		} else if b.files != program.Depth {
+		case b.files != program.Depth:
 			v.LogDepth = s.style.LogDepth
-		} else if s.style.Filter == "exact" && b.features&program.Cutout != 0 {
+		case s.style.Filter == "exact" && b.features&program.Cutout != 0:
 			v.Filter = s.style.Filter
 		}
 		if b.program = s.compile(v); b.program == nil {

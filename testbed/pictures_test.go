@@ -1,0 +1,97 @@
+//go:build cgo && linux
+
+package testbed_test
+
+import (
+	"bytes"
+	"math"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/linear"
+)
+
+// writeSky writes one that is 0.5 all over, but for one pixel.
+func writeSky(t *testing.T, dir string, pixel float32) string {
+	t.Helper()
+	sky := linear.New(128, 64)
+	for i := range sky.Pix {
+		sky.Pix[i] = mgl32.Vec3{0.5, 0.5, 0.5}
+	}
+	sky.Row(16)[100] = mgl32.Vec3{pixel, pixel, pixel}
+	var file bytes.Buffer
+	if err := hdrfile.EncodeEXR(&file, sky); err != nil {
+		t.Fatal(err)
+	}
+	return gltftest.Write(t, dir, "sky.exr", file.String())
+}
+
+const whiteBall = "version = 1\n[[shape]]\ntype = 'sphere'\ncolor = 1\nclearcoat = 1\nsheen = 1\n"
+
+func TestLinearPicturesAreWrittenAndScored(t *testing.T) {
+	dir := t.TempDir()
+	ball, sky := gltftest.Write(t, dir, "ball.toml", whiteBall), "--environment="+writeSky(t, dir, 0.5)
+	for _, line := range []string{"a.exr", "b.PFM --reference", "c.pfm --reference --bounces=1 --samples=256"} {
+		flags := strings.Fields(line)
+		out := filepath.Join(dir, flags[0])
+		run(t, 0, append([]string{"render", ball, sky, "--size=16x12", "--exposure=6", "-o", out}, flags[1:]...)...)
+		if p, err := hdrfile.Read(out); err != nil || math.Abs(float64(p.At(8, 6)[1])-3) > 0.1 || p.At(0, 0)[0] != 3 {
+			t.Fatalf("%s: got %v and %v", line, p, err)
+		}
+	}
+	type scored struct {
+		Mean  float64 `json:"mean_error"`
+		Worst float64 `json:"worst_error"`
+		Units string
+	}
+	theirs, sheet := "--image="+filepath.Join(dir, "a.exr"), filepath.Join(dir, "map.png")
+	out, _ := run(t, 0, "compare", ball, sky, theirs, "--exposure=4", "--json", "--max-error=1.1", "-o", sheet)
+	if got := decode[scored](t, out); math.Abs(got.Mean-1) > 0.02 || got.Worst > 1.1 || got.Units != "linear" {
+		t.Errorf("got %+v", got)
+	}
+	run(t, 1, "compare", ball, sky, theirs, "--exposure=4", "--max-error=0.9")
+	run(t, 1, "compare", ball, sky, theirs, "--exposure=4", "--max-worst=0.9")
+	run(t, 0, "render", ball, "--view=normal", "--size=64x48", "-o", sheet)
+	out, _ = run(t, 0, "compare", ball, "--view=normal", "--image", sheet, "--json")
+	if got := decode[scored](t, out); got.Mean > 0.002 || got.Units != "levels" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASkysSunBecomesALight(t *testing.T) {
+	dir := t.TempDir()
+	writeSky(t, dir, 3000)
+	for keys, want := range map[string]int{"": 1, "sun = false": 0} {
+		path := gltftest.Write(t, dir, "s.toml", whiteBall+"[sky]\nenvironment = 'sky.exr'\nstrength = 2\n"+keys)
+		out, _ := run(t, 0, "inspect", path, "--json")
+		lights := decode[struct{ Lights []struct{ Intensity float64 } }](t, out).Lights
+		// The pixel spans 2π/128 by π/64, at 46° from the top.
+		if lux := 2 * 3000 * math.Pi * math.Pi / 4096 * 0.7242; len(lights) != want ||
+			want == 1 && math.Abs(lights[0].Intensity/lux-1) > 0.01 {
+			t.Errorf("with %q the lights are %v", keys, lights)
+		}
+	}
+	bad := writeSky(t, dir, float32(math.NaN()))
+	if _, said := run(t, 1, "inspect", filepath.Join(dir, "s.toml")); !strings.Contains(said,
+		"s.toml:8: "+bad+": pixel 100, 16") {
+		t.Errorf("it said %q", said)
+	}
+}
+
+func TestAmbientShadowsAreOnButAtLowQuality(t *testing.T) {
+	for flags, on := range map[string]bool{
+		"--quality=medium": true, "--quality=low": false, "--quality=low --ambient=occluded": true,
+		"--ambient=flat": false,
+	} {
+		out, _ := run(t, 0, strings.Fields("compare --size=96x54 --filter=hard --json "+flags+" "+stillLife)...)
+		got := decode[struct{ Ambient map[string]float64 }](t, out).Ambient
+		if got["flat_error"] == 0 || got["mean_error"] < 0.8*got["flat_error"] != on {
+			t.Errorf("%s: got %v", flags, got)
+		}
+	}
+}
