@@ -41,8 +41,10 @@ linters:
             - github.com/shadowpass/shadowpass/internal/floats
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/lists
+            - github.com/shadowpass/shadowpass/internal/bvh
             - github.com/shadowpass/shadowpass/internal/sky
             - github.com/shadowpass/shadowpass/internal/subject
+            - github.com/shadowpass/shadowpass/internal/words
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/octree

@@ -1,6 +1,10 @@
 package anim
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
 
 // A Mask gives each joint of a skeleton its own share in a blend.
 type Mask struct {
@@ -43,7 +47,7 @@ func (p *Pose) Blend(a, b *Pose, weight float32, mask *Mask) {
 		weight = 0
 	}
 	if p.vector() {
-		blendAVX2(&p.blocks[0], &a.blocks[0], &b.blocks[0], &shares[0], stride*4*lanes, len(p.blocks), weight)
+		blendVector(&p.blocks[0], &a.blocks[0], &b.blocks[0], &shares[0], stride*4*lanes, len(p.blocks), weight)
 	} else {
 		for i := range p.blocks {
 			blend(&p.blocks[i], &a.blocks[i], &b.blocks[i], &shares[i*stride], weight)
@@ -57,6 +61,40 @@ func (p *Pose) Blend(a, b *Pose, weight float32, mask *Mask) {
 		dst, from, to := p.Weights(joint), a.Weights(joint), b.Weights(joint)
 		for i := range dst {
 			dst[i] = from[i]*(1-share) + to[i]*share
+		}
+	}
+}
+
+// Add adds to p a share of the change from one pose to another, as an additive layer does. The share is as in
+// [Pose.Blend]. Rotations turn about the joint's own axes, and scales multiply. It panics if the skeletons differ.
+func (p *Pose) Add(from, to *Pose, weight float32, mask *Mask) {
+	s := p.skeleton
+	if from.skeleton != s || to.skeleton != s || mask != nil && mask.skeleton != s {
+		panic("anim: adding across different skeletons")
+	}
+	for joint := range s.joints {
+		share := weight
+		if mask != nil {
+			share *= mask.shares[joint/lanes][joint%lanes]
+		}
+		if share = min(share, 1); !(share > 0) {
+			continue
+		}
+		t, a, b := p.Local(joint), from.Local(joint), to.Local(joint)
+		turn := a.Rotation.Conjugate().Mul(b.Rotation)
+		if turn.W < 0 {
+			turn = turn.Scale(-1)
+		}
+		t.Rotation = t.Rotation.Mul(mgl32.Quat{W: 1 - share + share*turn.W, V: turn.V.Mul(share)}).Normalize()
+		for i := range 3 {
+			t.Translation[i] += share * (b.Translation[i] - a.Translation[i])
+			if a.Scale[i] != 0 {
+				t.Scale[i] *= 1 + share*(b.Scale[i]/a.Scale[i]-1)
+			}
+		}
+		p.SetLocal(joint, t)
+		for i, w := range to.Weights(joint) {
+			p.Weights(joint)[i] += share * (w - from.Weights(joint)[i])
 		}
 	}
 }

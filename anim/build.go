@@ -168,7 +168,7 @@ func shareTimes(tracks []Track) (sets [][]Track) {
 		width := t.width()
 		tracks[i].Times, tracks[i].Values = union, make([]float32, len(union)*width)
 		for key, time := range union {
-			t.evaluate(tracks[i].value(key, width), time)
+			t.Sample(tracks[i].value(key, width), time)
 		}
 	}
 	return [][]Track{tracks}

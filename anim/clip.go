@@ -66,7 +66,7 @@ func (c *Clip) Sample(dst *Pose, t float32) {
 	if !vector {
 		copy(dst.blocks, c.base)
 	} else if len(c.copies) > 0 && dst.constantsOf != c {
-		copyTriplesAVX2(&dst.blocks[0], &c.base[0], &c.copies[0], len(c.copies))
+		copyTriplesVector(&dst.blocks[0], &c.base[0], &c.copies[0], len(c.copies))
 	}
 	if len(c.groups) > 1 { // later groups add to what the copy left, so it is needed every time
 		dst.constantsOf = nil

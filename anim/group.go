@@ -43,14 +43,14 @@ func (g *group) sample(dst, base []block, t float32, vector bool) {
 		case !vector:
 			nearRotations(rows(dst), a, b, g.rotations, share)
 		case g.far:
-			farRotationsAVX2(&dst[0], &base[0], &a[0], &b[0], &g.rotations[0], n, &f)
+			farRotationsVector(&dst[0], &base[0], &a[0], &b[0], &g.rotations[0], n, &f)
 		default:
-			nearRotationsAVX2(&dst[0], &base[0], &a[0], &b[0], &g.rotations[0], n, &f)
+			nearRotationsVector(&dst[0], &base[0], &a[0], &b[0], &g.rotations[0], n, &f)
 		}
 	}
 	if n := len(g.vectors); n > 0 {
 		if vector {
-			vectorsAVX2(&dst[0], &base[0], &a[g.vectorsAt], &b[g.vectorsAt], &g.vectors[0], n, &g.steps[0], share)
+			vectorsVector(&dst[0], &base[0], &a[g.vectorsAt], &b[g.vectorsAt], &g.vectors[0], n, &g.steps[0], share)
 		} else {
 			sampleVectors(rows(dst), a[g.vectorsAt:], b[g.vectorsAt:], g.vectors, g.steps, share)
 		}

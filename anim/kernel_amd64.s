@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func copyTriplesAVX2(dst *byte, base *byte, rows *byte, n int)
+// func copyTriplesVector(dst *byte, base *byte, rows *byte, n int)
 // Requires: AVX
-TEXT ·copyTriplesAVX2(SB), NOSPLIT, $0-32
+TEXT ·copyTriplesVector(SB), NOSPLIT, $0-32
 	MOVQ dst+0(FP), AX
 	MOVQ base+8(FP), CX
 	MOVQ rows+16(FP), DX
@@ -27,9 +27,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func nearRotationsAVX2(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, factors *byte)
+// func nearRotationsVector(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, factors *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·nearRotationsAVX2(SB), NOSPLIT, $0-56
+TEXT ·nearRotationsVector(SB), NOSPLIT, $0-56
 	MOVQ         dst+0(FP), AX
 	MOVQ         base+8(FP), CX
 	MOVQ         a+16(FP), DX
@@ -110,9 +110,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func farRotationsAVX2(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, factors *byte)
+// func farRotationsVector(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, factors *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·farRotationsAVX2(SB), NOSPLIT, $0-56
+TEXT ·farRotationsVector(SB), NOSPLIT, $0-56
 	MOVQ         dst+0(FP), AX
 	MOVQ         base+8(FP), CX
 	MOVQ         a+16(FP), DX
@@ -202,9 +202,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func vectorsAVX2(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, steps *byte, t float32)
+// func vectorsVector(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, steps *byte, t float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·vectorsAVX2(SB), NOSPLIT, $0-60
+TEXT ·vectorsVector(SB), NOSPLIT, $0-60
 	MOVQ         dst+0(FP), AX
 	MOVQ         base+8(FP), CX
 	MOVQ         a+16(FP), DX
@@ -262,9 +262,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func blendAVX2(dst *byte, a *byte, b *byte, weights *byte, stride int, n int, weight float32)
+// func blendVector(dst *byte, a *byte, b *byte, weights *byte, stride int, n int, weight float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·blendAVX2(SB), NOSPLIT, $0-52
+TEXT ·blendVector(SB), NOSPLIT, $0-52
 	MOVQ         dst+0(FP), AX
 	MOVQ         a+8(FP), CX
 	MOVQ         b+16(FP), DX
@@ -352,9 +352,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func localMatricesAVX2(dst *byte, pose *byte, n int)
+// func localMatricesVector(dst *byte, pose *byte, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·localMatricesAVX2(SB), NOSPLIT, $0-24
+TEXT ·localMatricesVector(SB), NOSPLIT, $0-24
 	MOVQ         dst+0(FP), AX
 	MOVQ         pose+8(FP), CX
 	MOVL         $0x3f800000, DX
@@ -458,9 +458,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX2(dst *byte, left *byte, right *byte, products *byte, n int)
+// func multiplyVector(dst *byte, left *byte, right *byte, products *byte, n int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·multiplyAVX2(SB), NOSPLIT, $0-40
+TEXT ·multiplyVector(SB), NOSPLIT, $0-40
 	MOVQ     dst+0(FP), AX
 	MOVQ     left+8(FP), CX
 	MOVQ     right+16(FP), DX

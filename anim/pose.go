@@ -13,7 +13,7 @@ import (
 // [Pose.Blend]. It takes on the skeleton of whatever writes it, and allocates only
 // when that is larger than any before. One goroutine may use it at a time.
 //
-// Assigning a Pose shares its storage. To keep one, blend it with itself into another.
+// Assigning a Pose shares its storage. To keep one, use [Pose.Copy].
 type Pose struct {
 	// Portable makes everything that writes or reads this pose use plain Go even
 	// where there is a vector kernel. Results differ only by rounding.
@@ -43,6 +43,13 @@ func resize[E block | float32 | geom.Affine](s []E, n int) []E {
 	return s[:n]
 }
 
+// Copy makes p the same pose as another.
+func (p *Pose) Copy(other *Pose) {
+	p.bind(other.skeleton)
+	copy(p.blocks, other.blocks)
+	copy(p.weights, other.weights)
+}
+
 // Local returns the transform of a joint in its parent's space.
 func (p *Pose) Local(joint int) Transform { return p.blocks[joint/lanes].get(joint % lanes) }
 
@@ -65,11 +72,11 @@ func (p *Pose) Matrices(dst []geom.Affine, root *geom.Affine) {
 	if p.vector() {
 		whole := len(dst) / lanes
 		if whole > 0 {
-			localMatricesAVX2(&dst[0], &p.blocks[0], whole)
+			localMatricesVector(&dst[0], &p.blocks[0], whole)
 		}
 		if whole < len(p.blocks) {
 			var last [lanes]geom.Affine
-			localMatricesAVX2(&last[0], &p.blocks[whole], 1)
+			localMatricesVector(&last[0], &p.blocks[whole], 1)
 			copy(dst[whole*lanes:], last[:])
 		}
 	} else {
@@ -83,7 +90,7 @@ func (p *Pose) Matrices(dst []geom.Affine, root *geom.Affine) {
 
 func (p *Pose) multiply(dst, left, right []geom.Affine, products []product) {
 	if len(products) > 0 && p.vector() {
-		multiplyAVX2(&dst[0], &left[0], &right[0], &products[0], len(products))
+		multiplyVector(&dst[0], &left[0], &right[0], &products[0], len(products))
 	} else {
 		multiply(dst, left, right, products)
 	}

@@ -76,8 +76,9 @@ func (t *Track) value(key, width int) []float32 {
 	return t.Values[key*width:][:width]
 }
 
-// evaluate is the general decoder: it writes the value at a time to dst, which has the track's width.
-func (t *Track) evaluate(dst []float32, time float32) {
+// Sample writes the value at a time to dst, which must be as long as one. The track must have a key, and
+// pass [Track.Check]. It is for a track here and there; a [Clip] is far faster.
+func (t *Track) Sample(dst []float32, time float32) {
 	key, share := locate(t.Times, 0, time)
 	t.interpolate(dst, key, share)
 }

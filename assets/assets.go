@@ -40,6 +40,12 @@ type Options struct {
 	Scene string
 	// Variant picks a set of materials, by name or number, in each model that has it. One of them must.
 	Variant string
+	// ClipFiles, for a glTF file, names others whose clips are added to its own by [scene.ModelSpec.Borrow].
+	// A clip that is alone in its file takes the file's name, if its own is not of use.
+	ClipFiles []string
+	// RootMotion and RootJoint, for a glTF file, are as in [scene.ModelSpec].
+	RootMotion bool
+	RootJoint  string
 	// Environment, if set, is a file for [LoadPanorama], which takes the place of the scene's sky.
 	Environment string
 	// Aspect is the picture's width over its height, for a camera that frames the scene. The default is 4/3.
@@ -153,7 +159,7 @@ func (s *Stage) loadBuiltin(ctx context.Context) (err error) {
 }
 
 func (s *Stage) loadGLTF(ctx context.Context) error {
-	m, err := s.readModel(ctx, source{s.name, s.options.Scene, s.options.Variant})
+	m, err := s.readModel(ctx, s.options.source(s.name))
 	if err != nil {
 		return err
 	}
@@ -172,7 +178,16 @@ func (s *Stage) addActor(a scene.Actor, phase float64) (scene.Handle, error) {
 }
 
 // A source is a glTF file, and what is chosen of it.
-type source struct{ path, scene, variant string }
+type source struct {
+	path, scene, variant string
+	clipFiles            string // each ends with a NUL
+	rootMotion           bool
+	rootJoint            string
+}
+
+func (o *Options) source(path string) source {
+	return source{path, o.Scene, o.Variant, joinFiles(o.ClipFiles), o.RootMotion, o.RootJoint}
+}
 
 func (s *Stage) readModel(ctx context.Context, from source) (*scene.Model, error) {
 	path := from.path
@@ -185,6 +200,10 @@ func (s *Stage) readModel(ctx context.Context, from source) (*scene.Model, error
 	if err := s.noteChoices(from, f); err != nil {
 		return nil, err
 	}
+	if err := s.borrowClips(ctx, &f.Spec, from); err != nil {
+		return nil, err
+	}
+	f.Spec.RootMotion, f.Spec.RootJoint = from.rootMotion, from.rootJoint
 	s.images = append(s.images, f.Images...)
 	var meshes []*scene.Mesh
 	for i := range f.Spec.Nodes {

@@ -12,7 +12,7 @@ import (
 // LoadModel loads a glTF file's scene as a model. Bare, Clip, Environment and Aspect do not apply.
 func LoadModel(ctx context.Context, path string, o Options) (m *scene.Model, warnings []string, err error) {
 	s := newStage(path, o)
-	if m, err = s.readModel(ctx, source{path, o.Scene, o.Variant}); err == nil {
+	if m, err = s.readModel(ctx, o.source(path)); err == nil {
 		err = s.checkChoices()
 	}
 	if err == nil {

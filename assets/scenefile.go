@@ -18,24 +18,20 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	s.Files, s.Quality, s.Filter = []string{s.name}, f.Quality, f.Filter
 	s.warn(f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment, s.sky = f.Exposure, f.Environment, f.Sky
-	for _, c := range f.Cameras {
-		if _, err := s.Scene.AddCamera(c); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.name, err)
-		}
-	}
-	for _, l := range f.Lights {
-		if _, err := s.Scene.AddLight(l); err != nil {
-			return nil, fmt.Errorf("%s: %w", s.name, err)
-		}
+	attachments, err := s.addSources(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
 	s.groups = map[scene.Handle]*scenefile.Group{}
 	if err := s.dressShapes(ctx, f.Groups); err != nil {
 		return nil, err
 	}
-	models := map[source]*scene.Model{}
+	models, groups := map[source]*scene.Model{}, make([]placed, len(f.Groups))
 	for i := range f.Groups {
 		g := &f.Groups[i]
-		from := source{g.Path, g.Scene, cmp.Or(g.Variant, s.options.Variant)}
+		from := source{
+			g.Path, g.Scene, cmp.Or(g.Variant, s.options.Variant), joinFiles(g.ClipFiles), g.RootMotion, g.RootJoint,
+		}
 		if g.Mesh == nil && models[from] == nil {
 			if models[from], err = s.readModel(ctx, from); err != nil {
 				return nil, fmt.Errorf("%s: %w", g.Where, err)
@@ -45,11 +41,44 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 			}
 			s.emptyModel = ""
 		}
-		if err := s.addGroup(ctx, g, models[from]); err != nil {
+		groups[i] = placed{Group: g, model: models[from]}
+		if err := s.addGroup(ctx, &groups[i]); err != nil {
+			return nil, err
+		}
+		for number := 0; g.On != nil && number < g.Count; number++ {
+			attachments = append(attachments, attachment{groups[i].copies[number], g.On, number})
+		}
+	}
+	for _, a := range attachments {
+		if err := s.attach(a, groups); err != nil {
 			return nil, err
 		}
 	}
 	return f.Ground, nil
+}
+
+// addSources adds the cameras and the lights. An attached light has a copy for each of the model's, and a camera
+// rides on the first.
+func (s *Stage) addSources(f *scenefile.File) (attachments []attachment, err error) {
+	for _, c := range f.Cameras {
+		h, err := s.Scene.AddCamera(c.Camera)
+		if err != nil {
+			return nil, err
+		} else if c.On != nil && c.On.Count > 0 {
+			attachments = append(attachments, attachment{h, c.On, 0})
+		}
+	}
+	for _, l := range f.Lights {
+		for number := range cmp.Or(l.On, &scenefile.Attachment{Count: 1}).Count {
+			h, err := s.Scene.AddLight(l.Light)
+			if err != nil {
+				return nil, err
+			} else if l.On != nil {
+				attachments = append(attachments, attachment{h, l.On, number})
+			}
+		}
+	}
+	return attachments, nil
 }
 
 // dressShapes gives each shape a mesh with its material. Equal shapes get the same one, so they are drawn
@@ -82,8 +111,12 @@ func (s *Stage) dressShapes(ctx context.Context, groups []scenefile.Group) error
 }
 
 // addGroup places the copies of a model or, if that is nil, of a shape.
-func (s *Stage) addGroup(ctx context.Context, g *scenefile.Group, m *scene.Model) error {
-	a := scene.Actor{Model: m, NoCast: g.NoCast, NoReceive: g.NoReceive, NoLights: g.NoLights, NoCameras: g.NoCameras}
+func (s *Stage) addGroup(ctx context.Context, p *placed) error {
+	g, m := p.Group, p.model
+	a := scene.Actor{
+		Model: m, NoCast: g.NoCast, NoReceive: g.NoReceive, NoLights: g.NoLights, NoCameras: g.NoCameras,
+		Travels: g.Travels,
+	}
 	var length float64
 	var err error
 	if m != nil {
@@ -110,6 +143,12 @@ func (s *Stage) addGroup(ctx context.Context, g *scenefile.Group, m *scene.Model
 			h, err = s.Scene.Add(scene.Instance{
 				Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive,
 			})
+		}
+		if g.On != nil || m != nil && g.Name != "" {
+			p.copies = append(p.copies, h)
+		}
+		if err == nil {
+			err = s.dress(h, g)
 		}
 		if g.CastGiven || len(g.NodeCasts) > 0 {
 			s.groups[h] = g

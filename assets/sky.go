@@ -28,10 +28,14 @@ func (s *Stage) loadSky() (err error) {
 		s.sky.Path, s.sky.Where = s.options.Environment, ""
 	}
 	if s.sky.Path == "" {
+		s.warnOfSky(s.sky.Idle, "there is no panorama")
 		if !s.sky.Colored {
 			e.Panorama, e.PlainBackground = scene.Outdoors().Panorama, true
 		}
 		return nil
+	}
+	if s.options.Environment == "" {
+		s.warnOfSky(s.sky.Covered, "the panorama is the background")
 	}
 	s.Files = append(s.Files, s.sky.Path)
 	if e.Panorama, err = LoadPanorama(s.sky.Path); err != nil && s.sky.Where != "" {
@@ -40,6 +44,12 @@ func (s *Stage) loadSky() (err error) {
 		e.Ambient = 1
 	}
 	return err
+}
+
+func (s *Stage) warnOfSky(keys []string, why string) {
+	for _, key := range keys {
+		s.warn(fmt.Sprintf("%s: sky.%s does nothing, since %s", s.name, key, why))
+	}
 }
 
 // addSkySun must follow the choice of an exposure, which the sky does not follow.

@@ -30,7 +30,7 @@ func (t *Tree[T]) cullNode(n *node, planes []geom.Plane, active uint32, vector b
 	var crossing [width]uint32
 	var outside uint8
 	if vector {
-		outside = classifyAVX2(&n.bounds, &planes[0], active, &crossing)
+		outside = classifyVector(&n.bounds, &planes[0], active, &crossing)
 	} else {
 		outside = classify(&n.bounds, planes, active, &crossing)
 	}
@@ -56,7 +56,7 @@ func (l *leaf[T]) cull(planes []geom.Plane, active uint32, vector bool, visit fu
 	hits := uint64(1)<<l.count - 1
 	for {
 		if vector {
-			hits &^= rejectAVX2(&l.blocks, int(l.count), &planes[0], active)
+			hits &^= rejectVector(&l.blocks, int(l.count), &planes[0], active)
 		} else {
 			hits &^= reject(&l.blocks, int(l.count), planes, active)
 		}

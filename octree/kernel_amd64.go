@@ -5,7 +5,7 @@ package octree
 import "github.com/shadowpass/shadowpass/geom"
 
 //go:noescape
-func classifyAVX2(b *block, planes *geom.Plane, active uint32, crossing *[width]uint32) uint8
+func classifyVector(b *block, planes *geom.Plane, active uint32, crossing *[width]uint32) uint8
 
 //go:noescape
-func rejectAVX2(blocks *[leafSize / width]block, count int, planes *geom.Plane, active uint32) uint64
+func rejectVector(blocks *[leafSize / width]block, count int, planes *geom.Plane, active uint32) uint64

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func classifyAVX2(b *byte, planes *byte, active uint32, crossing *byte) uint8
+// func classifyVector(b *byte, planes *byte, active uint32, crossing *byte) uint8
 // Requires: AVX, AVX2
-TEXT ·classifyAVX2(SB), NOSPLIT, $0-33
+TEXT ·classifyVector(SB), NOSPLIT, $0-33
 	MOVQ   b+0(FP), AX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
@@ -71,9 +71,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func rejectAVX2(blocks *byte, count int, planes *byte, active uint32) uint64
+// func rejectVector(blocks *byte, count int, planes *byte, active uint32) uint64
 // Requires: AVX
-TEXT ·rejectAVX2(SB), NOSPLIT, $0-40
+TEXT ·rejectVector(SB), NOSPLIT, $0-40
 	MOVQ   blocks+0(FP), AX
 	MOVQ   count+8(FP), CX
 	VXORPS Y0, Y0, Y0

@@ -177,6 +177,15 @@ func TestThePathTracerAgreesWithTheBlurredSky(t *testing.T) {
 	}
 }
 
+func TestAnUnlitThingShowsInAMirrorEvenIfItCastsNoShadow(t *testing.T) {
+	s, mirror, faint := swatch.NewStudio(t), scene.Matte(1, 1, 1), swatch.Paint(grey(1))
+	mirror.Metallic, mirror.Roughness = 1, 0
+	faint.Alpha, faint.BaseColor[3], faint.DoubleSided = scene.Blend, 0.6, true
+	s.Place(swatch.Card(20, mirror), 0, 0, 0)
+	s.Place(swatch.Card(200, faint), 0, 0, 11) // behind the camera
+	near(t, "the mirror", mean(shoot(t, s, 4, paths(1, 16)).Pix), grey(0.6), 0.02)
+}
+
 func TestGlassAbsorbsOverItsTrueDepthAndBends(t *testing.T) {
 	s, glass := swatch.NewStudio(t), swatch.Finishes(grey(1))["marble"]
 	glass.Layers.Specular, glass.Layers.AttenuationColor, glass.Layers.AttenuationDistance = 0, vec3{1, 0.5, 1}, 1

@@ -61,6 +61,7 @@ func (r *Renderer) format(f *Frame) pass.Format {
 func (r *Renderer) style(s *scene.Scene, f *Frame) program.Style {
 	style := program.Style{
 		Filter: f.Filter.String(), View: f.View.String(), LogDepth: r.planner.logDepth,
+		Tinted:   r.store.Tinted(),
 		Linear:   r.format(f) != pass.Developed,
 		Occluded: f.Ambient == AmbientOccluded && (f.View.isColor() || f.View == ViewAmbient),
 	}

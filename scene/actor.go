@@ -19,6 +19,8 @@ type Actor struct {
 
 	NoCast, NoReceive   bool // as for an Instance
 	NoLights, NoCameras bool // leaves out the model's own
+	// Travels moves the actor by its clips' root motion, from where its transform or motion puts it.
+	Travels bool
 }
 
 type actor struct {
@@ -27,6 +29,33 @@ type actor struct {
 	hidden       bool
 	ids          []uint32 // of the model's parts
 	rigInstances []rigInstance
+
+	mixer      *mixer // if set, it replaces the Animation
+	adjust     func(float64, Pose)
+	link       *link    // if it is attached
+	partNames  []string // that handles have been given out for
+	hidesParts bool
+}
+
+// root returns where the model is at a time.
+func (a *actor) root(t float64) geom.Affine {
+	root := a.Motion.at(t, &a.Transform)
+	if a.Travels {
+		root = root.Mul(geom.Translate(narrow(a.travel(t)).Elem()))
+	}
+	if a.link != nil {
+		return a.link.place(root)
+	}
+	return root
+}
+
+func (a *actor) unseen() bool { return a.hidden || a.link != nil && a.link.hidden }
+
+// outdate has the next advance place all of the actor, even if it has not moved.
+func (a *actor) outdate() {
+	for i := range a.rigInstances {
+		a.rigInstances[i].current = false
+	}
 }
 
 // A rigInstance is one rig of one actor, and the state that it was last put in.
@@ -36,6 +65,8 @@ type rigInstance struct {
 	number  uint32 // if it is a character
 	lights  []attached[Light]
 	cameras []attached[Camera]
+	links   []*link
+	blend   *blend // made when first needed
 
 	current  bool
 	root     geom.Affine
@@ -118,10 +149,6 @@ func attach[T Light | Camera](list []attached[T], sources *[]*source[T], f attac
 // enlist gives a rigInstance its rows, its character number and its turn in each advance.
 func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 	a, r := p.actor, p.rig
-	if !r.needsAdvancing() {
-		return
-	}
-	s.roster.enter(p)
 	if r.character {
 		var ok bool
 		if p.number, ok = lists.Pop(&s.freeNumbers); !ok {
@@ -130,6 +157,9 @@ func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 		}
 		s.characters[p.number] = p
 		s.world.Characters, s.world.PaletteSize = len(s.characters), s.world.PaletteSize+r.skin.Len()
+	}
+	if p.needsAdvancing() {
+		s.roster.enter(p)
 	}
 	flags := world.OfActor | shadowFlags(a.NoCast, a.NoReceive)
 	if a.Motion != nil || len(r.clips) > 0 && len(a.Animation.Cues) > 0 {
@@ -150,8 +180,8 @@ func (s *Scene) actor(h Handle) *actor {
 	return s.actors[h.serial]
 }
 
-// Play gives an actor a new animation, in place of the whole of the old. To fade from what
-// is playing, keep its cue and add one whose At is the time now.
+// Play gives an actor a new animation, in place of the whole of the old and of any mix. To go
+// on smoothly from what is showing, use [Scene.FadeTo].
 func (s *Scene) Play(h Handle, animation Animation) error {
 	a := s.actor(h)
 	if a == nil {
@@ -166,7 +196,7 @@ func (a *actor) play(animation Animation) error {
 	if err != nil {
 		return err
 	}
-	a.Animation = animation
+	a.Animation, a.mixer = animation, nil
 	for _, r := range a.Model.rigs {
 		if r.character || len(r.clips) > 0 && a.Motion == nil && !r.hasAttachments {
 			r.envelope(&a.Animation, a.Model) // so that no frame has to work out the bounds
@@ -181,12 +211,15 @@ func (s *Scene) hideActor(a *actor, hidden bool) {
 	}
 	s.disturb(a)
 	a.hidden = hidden
-	for i := range a.rigInstances {
-		a.rigInstances[i].current = false
-	}
+	a.outdate()
 }
 
 func (s *Scene) removeActor(a *actor) {
+	for i := range a.rigInstances {
+		for p := &a.rigInstances[i]; len(p.links) > 0; {
+			_ = s.Detach(p.links[len(p.links)-1].child) // it is attached, so that cannot fail
+		}
+	}
 	// Backwards, so that the next actor gets the rows in rising order.
 	for i := len(a.ids) - 1; i >= 0; i-- {
 		s.release(a.ids[i])

@@ -31,7 +31,13 @@ func (s stepper) Begin(t float64, lazily bool) int {
 
 func (s stepper) Step(job int, scratch *world.Scratch) {
 	for _, p := range s.roster.jobs[job] {
-		s.advanceRig(p, scratch)
+		switch a := p.actor; {
+		case a.link != nil: // what carries it advances it
+		case a.adjust == nil:
+			s.advanceRig(p, scratch)
+		case p == &a.rigInstances[0]:
+			s.advanceActor(a, scratch)
+		}
 	}
 }
 
@@ -41,7 +47,7 @@ func (s stepper) End() {
 	for _, source := range s.lightSources {
 		l := source.value
 		l.Transform, l.Motion = source.placed(l.Motion.at(s.time, &l.Transform)), nil
-		if source.hidden {
+		if source.hidden || source.link != nil && source.link.hidden {
 			l.Intensity = 0
 		}
 		if l.Kind == Sun && s.SunSize > 0 {
@@ -59,7 +65,9 @@ func (s stepper) End() {
 }
 
 func (s *source[T]) placed(own geom.Affine) geom.Affine {
-	if s.carrier != nil {
+	if s.link != nil {
+		own = s.link.place(own)
+	} else if s.carrier != nil {
 		if carried := s.carrier.Mul(own); finite(carried[:]...) {
 			return rigid(carried)
 		}
@@ -83,46 +91,53 @@ func (s stepper) Node(id uint32) (node int, nodes []world.Node) {
 
 func (s stepper) SetCasts(id uint32, casts bool) {
 	key := &s.world.Keys[id]
+	s.rows[id].noCast = !casts
 	*key = *key&^world.NoCast | shadowFlags(!casts || s.meshes[key.Mesh()].Material.NeverCasts(), false)
 	s.world.Touch(id)
 }
 
-// advanceRig brings a rigInstance's rows, lights and cameras to the scene's time.
+// advanceRig brings a rigInstance's rows, lights and cameras, and what is attached to it, to the scene's time.
 func (s *Scene) advanceRig(p *rigInstance, scratch *world.Scratch) {
-	a, r := p.actor, p.rig
 	if p.asleep {
 		s.setAsleep(p, false)
 	}
-	root := a.Motion.at(s.time, &a.Transform)
-	now := r.narrow(a.Animation.at(s.time, a.Model))
-	if p.current && now == p.playback && root == p.root {
-		return
+	root, now := p.actor.root(s.time), s.playbackNow(p, scratch)
+	if !p.current || now.blend != nil || now != p.playback || root != p.root {
+		p.root, p.playback = root, now
+		s.placeRig(p, scratch)
 	}
-	wasCurrent := p.current
-	p.current, p.root, p.playback = true, root, now
+	if len(p.links) > 0 {
+		s.advanceLinks(p, scratch)
+	}
+}
+
+func (s *Scene) placeRig(p *rigInstance, scratch *world.Scratch) {
+	a, r, wasCurrent, unseen := p.actor, p.rig, p.current, p.actor.unseen()
+	p.current = true
 
 	var joints []geom.Affine
 	if r.skeleton == nil {
-		scratch.Matrices = append(scratch.Matrices[:0], root)
+		scratch.Matrices = append(scratch.Matrices[:0], p.root)
 		joints = scratch.Matrices
-	} else if !r.character || r.hasAttachments || r.flips {
+	} else if !r.character || r.hasAttachments || r.flips || len(p.links) > 0 {
 		joints = r.matrices(&p.playback, &p.root, scratch)
 	}
 	carry(p.lights, joints)
 	carry(p.cameras, joints)
+	p.carryLinks(joints)
 
 	closed := r.closedGates(&p.playback, scratch)
 	for _, light := range p.lights {
-		light.hidden = a.hidden || closed[light.gate]
+		light.hidden = unseen || closed[light.gate]
 	}
 
 	var bounds *geom.Box
-	if r.character && !a.hidden {
+	if r.character && !unseen {
 		bounds = r.bounds(&p.playback)
 	}
 	for i, id := range p.ids() {
 		switch part := &r.parts[i]; {
-		case a.hidden || closed[part.gate]:
+		case unseen || closed[part.gate] || a.hidesParts && s.rows[id].hidden:
 			if !s.world.Bounds[id].Empty() {
 				s.erase(id)
 			}

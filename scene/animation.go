@@ -47,8 +47,8 @@ func (a Animation) prepared(m *Model) (Animation, error) {
 		c := &a.Cues[i]
 		c.Speed = cmp.Or(c.Speed, 1)
 		sum += c.At + c.Fade + c.Start + c.Speed
-		if c.Clip < RestPose || c.Clip >= len(m.clips) {
-			return a, fmt.Errorf("cue %d: the model has %d clips, and none is number %d", i, len(m.clips), c.Clip)
+		if err := m.checkClip(c.Clip); err != nil {
+			return a, fmt.Errorf("cue %d: %w", i, err)
 		}
 		if c.Fade < 0 || i > 0 && c.At <= a.Cues[i-1].At || a.Period > 0 && (c.At < 0 || c.At >= a.Period) {
 			return a, fmt.Errorf("cue %d: cues must come in order of time, within any period, "+
@@ -71,16 +71,37 @@ type moment struct {
 type playback struct {
 	now, before moment
 	share       float32 // of before
+	blend       *blend  // if set, it gives the pose in place of those
 }
 
 func (a *Animation) at(t float64, m *Model) playback {
 	if len(a.Cues) == 0 {
 		return playback{now: moment{clip: RestPose}}
 	}
-	if a.Paused {
-		t = 0
+	now, before, share, _ := a.find(a.clock(t))
+	p := playback{now: now.at(now.time, m), share: share}
+	if share > 0 {
+		p.before = before.at(before.time, m)
 	}
-	t = a.Offset + a.Speed*t
+	return p
+}
+
+// clock returns what the schedule's clock reads at a time of the scene.
+func (a *Animation) clock(t float64) float64 {
+	if a.Paused {
+		return a.Offset
+	}
+	return a.Offset + a.Speed*t
+}
+
+// A cueAt is a cue, and a time on the clock that is within or after it.
+type cueAt struct {
+	*Cue
+	time float64
+}
+
+// find returns what plays at a time on the clock. In a fade, the cue before still has a share, for so many seconds.
+func (a *Animation) find(t float64) (now, before cueAt, share float32, left float64) {
 	if a.Period > 0 {
 		t = wrap(t, a.Period)
 		if t < a.Cues[0].At {
@@ -91,23 +112,37 @@ func (a *Animation) at(t float64, m *Model) playback {
 	for i > 0 && a.Cues[i].At > t {
 		i--
 	}
-	cue := &a.Cues[i]
-	p, fade := playback{now: cue.at(t, m)}, cue.Fade
-	if i+1 < len(a.Cues) {
-		fade = min(fade, a.Cues[i+1].At-cue.At)
+	now = cueAt{&a.Cues[i], t}
+	if fade := a.fade(i); fade > 0 && t < now.At+fade {
+		return now, a.before(i, t), float32(1 - (t-now.At)/fade), now.At + fade - t
+	}
+	return now, before, 0, 0
+}
+
+// end returns when the cue after one begins.
+func (a *Animation) end(cue int) float64 {
+	if cue+1 < len(a.Cues) {
+		return a.Cues[cue+1].At
 	} else if a.Period > 0 {
-		fade = min(fade, a.Cues[0].At+a.Period-cue.At)
+		return a.Cues[0].At + a.Period
 	}
-	if t >= cue.At+fade || i == 0 && a.Period == 0 {
-		return p
+	return math.Inf(1)
+}
+
+// fade returns how long a cue really takes to fade in.
+func (a *Animation) fade(cue int) float64 {
+	if c := &a.Cues[cue]; c.Fade > 0 && (cue > 0 || a.Period > 0) {
+		return min(c.Fade, a.end(cue)-c.At)
 	}
-	p.share = float32(1 - (t-cue.At)/fade)
-	if i > 0 {
-		p.before = a.Cues[i-1].at(t, m)
-	} else {
-		p.before = a.Cues[len(a.Cues)-1].at(t+a.Period, m)
+	return 0
+}
+
+// before returns the cue that one fades in from.
+func (a *Animation) before(cue int, t float64) cueAt {
+	if cue > 0 {
+		return cueAt{&a.Cues[cue-1], t}
 	}
-	return p
+	return cueAt{&a.Cues[len(a.Cues)-1], t + a.Period}
 }
 
 func (c *Cue) at(t float64, m *Model) moment {

@@ -11,7 +11,7 @@ import (
 type Handle struct {
 	scene  *Scene
 	kind   kind
-	id     uint32 // of an instance
+	id     uint32 // of an instance, or of the name of a part
 	serial uint64
 }
 
@@ -22,6 +22,7 @@ const (
 	lightKind
 	cameraKind
 	actorKind
+	partKind
 )
 
 // ErrStale is returned for a handle that names nothing, or the wrong kind of thing.

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/bvh"
 	"github.com/shadowpass/shadowpass/internal/lists"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
@@ -17,6 +20,7 @@ type Instance struct {
 	Transform geom.Affine // zero means the identity
 	NoCast    bool        // it casts no shadow
 	NoReceive bool        // no shadow falls on it
+	Tint      mgl32.Vec3  // see [Scene.SetTint]
 }
 
 // instances hands out the rows of the world's table, and numbers the meshes in use.
@@ -29,6 +33,7 @@ type instances struct {
 	meshNumbers map[*Mesh]uint32
 	meshUses    []meshUse
 	freeMeshes  []uint32
+	dressed     map[dress]*Mesh
 }
 
 type row struct {
@@ -36,11 +41,15 @@ type row struct {
 	node, part   int32  // of that actor's model
 	generation   uint32 // counts releases
 	used, hidden bool
+	noCast       bool // whatever its material
+	linked       bool // it is an instance that is attached
 }
 
 type meshUse struct {
 	count  int
 	bounds geom.Box
+	dress  *dress    // if SetMaterial made the mesh
+	tree   *bvh.Wide // made by the first ray
 }
 
 // Add adds an instance. One that a program moves is kept apart from the still ones
@@ -48,6 +57,9 @@ type meshUse struct {
 func (s *Scene) Add(in Instance) (Handle, error) {
 	if !finite(in.Transform[:]...) {
 		return Handle{}, errNotFinite
+	}
+	if !validTint(in.Tint) {
+		return Handle{}, errBadTint
 	}
 	if len(s.rows)-len(s.free) >= world.MaxInstances {
 		return Handle{}, errTooMany
@@ -61,6 +73,7 @@ func (s *Scene) Add(in Instance) (Handle, error) {
 		number = s.numberMesh(in.Mesh, bounds)
 	}
 	id := s.claim(number, shadowFlags(in.NoCast, in.NoReceive))
+	s.world.SetTint(id, in.Tint)
 	transform := orIdentity(in.Transform)
 	s.moveInstance(id, &transform)
 	return s.instanceHandle(id), nil
@@ -129,27 +142,30 @@ func (t *instances) claim(number uint32, flags world.Key) uint32 {
 			w.ChunkStamps = append(w.ChunkStamps, 0)
 		}
 	}
-	mesh := t.meshes[number]
-	flags |= shadowFlags(mesh.Material.NeverCasts(), false)
-	if mesh.Material.seeThrough() {
-		flags |= world.Blended
-	}
-	w.Keys[id] = world.MeshKey(number) | flags | ^w.Keys[id]&world.Odd
+	w.Keys[id] = world.MeshKey(number) | flags | materialFlags(t.meshes[number].Material) | ^w.Keys[id]&world.Odd
+	w.SetTint(id, mgl32.Vec3{})
 	t.meshUses[number].count++
-	t.rows[id].used = true
+	t.rows[id].used, t.rows[id].noCast = true, flags&world.NoCast != 0
 	return id
 }
 
-func (t *instances) release(id uint32) {
-	w := &t.world
-	number := w.Keys[id].Mesh()
-	t.meshUses[number].count--
-	if t.meshUses[number].count == 0 {
-		delete(t.meshNumbers, t.meshes[number])
-		t.meshes[number] = nil
-		t.freeMeshes = append(t.freeMeshes, number)
-		w.Renumber(number, nil)
+// dropMesh counts one user less, and frees the number of a mesh that has none.
+func (t *instances) dropMesh(number uint32) {
+	use := &t.meshUses[number]
+	if use.count--; use.count > 0 {
+		return
 	}
+	if use.dress != nil {
+		delete(t.dressed, *use.dress)
+	}
+	delete(t.meshNumbers, t.meshes[number])
+	t.meshes[number], *use = nil, meshUse{}
+	t.freeMeshes = append(t.freeMeshes, number)
+	t.world.Renumber(number, nil)
+}
+
+func (t *instances) release(id uint32) {
+	t.dropMesh(t.world.Keys[id].Mesh())
 	t.rows[id] = row{generation: t.rows[id].generation + 1}
 	t.free = append(t.free, id)
 	t.erase(id)

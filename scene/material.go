@@ -10,7 +10,7 @@ import (
 )
 
 // A Material is glTF's metallic-roughness model. Colours are linear. It must not
-// change once a mesh that uses it is in a scene or a model.
+// change once a mesh that uses it is in a scene or a model; use [Scene.SetMaterial].
 //
 // Every number counts as it stands, even 0, so start from [Matte], which has the usual ones.
 type Material struct {

@@ -29,7 +29,11 @@ type Node struct {
 	Camera *Camera
 	// Hidden leaves out the meshes and lights of the node and of all below it, but while a [Switch] shows it.
 	Hidden bool
+	// Movable lets [Scene.Adjust] move the node even if no clip or skin uses it.
+	Movable bool
 }
+
+type node = world.Node
 
 func (n *Node) restMatrix() geom.Affine {
 	local := n.Rest
@@ -50,6 +54,11 @@ type ModelSpec struct {
 	Nodes    []Node
 	Clips    []anim.ClipSpec // their tracks' joints are indices into Nodes
 	Switches []Switch
+	// RootMotion takes the level travel of one joint out of the clips, so that they play on the spot. [Scene.Travel]
+	// and [Actor.Travels] give it back. Turning and height stay in the clips. The joint is the one named RootJoint, or
+	// else the highest in the tree that any clip moves from place to place.
+	RootMotion bool
+	RootJoint  string
 }
 
 // A ClipInfo describes a clip of a model.
@@ -57,15 +66,19 @@ type ClipInfo struct {
 	Name     string
 	Duration float32 // seconds
 	anim.ClipStats
+	Travel mgl32.Vec3 // the root motion of one repeat, if that was taken out
 }
 
 // A Model is a tree of nodes with its clips, ready to be placed any number of times:
 // a character, a swinging lamp or a whole level. It never changes, and any number of
 // scenes and goroutines may share it.
 type Model struct {
-	nodes      []world.Node
-	meshes     []*Mesh
-	meshBounds []geom.Box
+	nodes          []node
+	rigOf, jointOf []int32         // by node
+	rest           []geom.Affine   // by node, in the model
+	paths          map[int32]*path // by clip, as the rigs number them; nil without root motion
+	meshes         []*Mesh
+	meshBounds     []geom.Box
 	// rigs[0] holds what no clip moves, and has no skeleton.
 	rigs    []*rig
 	parts   int
@@ -88,7 +101,7 @@ type attachment[T Light | Camera] struct {
 func NewModel(spec ModelSpec) (*Model, error) {
 	b := modelBuilder{ModelSpec: spec, model: &Model{}, meshIndex: map[*Mesh]int32{}}
 	steps := []func() error{
-		b.checkNodes, b.sortNodes, b.checkClips, b.checkSwitches, b.measureStretches,
+		b.checkNodes, b.sortNodes, b.checkClips, b.checkSwitches, b.extractTravel, b.measureStretches,
 		b.partition, b.buildClips, b.buildGates, b.placeNodes,
 	}
 	for _, step := range steps {

@@ -29,7 +29,14 @@ func (p *paletteBuilder) add(joint int32, bind geom.Affine) {
 // addWeights reserves the entries that the weights of a mesh's morph targets replace.
 func (p *paletteBuilder) addWeights(r *rig, joint int32, mesh *Mesh) {
 	if len(mesh.Targets) > 0 {
-		r.morphs = append(r.morphs, morph{joint: int(joint), count: len(mesh.Targets), entry: len(p.joints)})
+		m := morph{joint: int(joint), count: len(mesh.Targets), entry: len(p.joints)}
+		m.ranges, m.reaches = r.weightRanges(m.joint, m.count), make([]float32, m.count)
+		for i := range mesh.Targets {
+			for _, offset := range mesh.Targets[i].Positions {
+				m.reaches[i] = max(m.reaches[i], offset.Len())
+			}
+		}
+		r.morphs = append(r.morphs, m)
 	}
 	for range weightEntries(mesh) {
 		p.add(joint, geom.Affine{})
@@ -148,6 +155,7 @@ func (p *paletteBuilder) finish(r *rig) (err error) {
 	for entry, box := range p.boxes {
 		p.binds[entry].Box(&box, &box)
 		r.boxes[p.joints[entry]].Add(&box)
+		r.bindStretch = max(r.bindStretch, world.Stretch(&p.binds[entry]))
 	}
 	r.restBounds = r.skeleton.BlendBounds(r.boxes)
 	r.skin, err = anim.NewSkin(r.skeleton, p.joints, p.binds)

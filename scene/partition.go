@@ -33,9 +33,16 @@ func (f family) join(a, b int) { f[f.head(a)] = f.head(b) }
 func (b *modelBuilder) partition() error {
 	f := make(family, len(b.Nodes))
 	live := make([]bool, len(b.Nodes))
-	deforms := []int(nil)
+	deforms, seen := []int(nil), map[*Skin]bool{}
 	for i := range f {
 		f[i] = int32(i)
+		b.animated[i] = b.animated[i] || b.Nodes[i].Movable
+		if skin := b.Nodes[i].Skin; skin != nil && !seen[skin] {
+			seen[skin] = true
+			for _, joint := range skin.Joints {
+				b.animated[joint] = true // a program may pose it, and what it carries must follow
+			}
+		}
 	}
 	for _, i := range b.order {
 		n := &b.Nodes[i]
@@ -59,6 +66,7 @@ func (b *modelBuilder) partition() error {
 	m.rigs = []*rig{{}}
 	b.rigOf = make([]int32, len(b.Nodes))
 	b.jointOf = make([]int32, len(b.Nodes))
+	m.rigOf, m.jointOf = b.rigOf, b.jointOf
 	members := [][]int{nil}
 	add := func(character bool) int32 {
 		m.rigs = append(m.rigs, &rig{character: character})

@@ -18,6 +18,7 @@ func (b *modelBuilder) placeNodes() error {
 			rest[i] = rest[n.Parent].Mul(rest[i])
 		}
 	}
+	m.rest = rest
 	palettes := make([]paletteBuilder, len(m.rigs))
 	for i := range b.Nodes {
 		if err := b.placeNode(i, rest, &palettes[b.rigOf[i]]); err != nil {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -26,9 +28,10 @@ type rig struct {
 	restBounds  geom.Box
 	blendBounds lazyBox
 
-	character bool
-	skin      *anim.Skin
-	morphs    []morph
+	character   bool
+	skin        *anim.Skin
+	morphs      []morph
+	bindStretch float32 // the most by which the skin enlarges a mesh
 }
 
 // A part is one mesh on a rig.
@@ -52,7 +55,11 @@ func (p *part) mirrored(joints []geom.Affine, root *geom.Affine) world.Key {
 }
 
 // A morph copies some of a joint's weights into the palette.
-type morph struct{ joint, count, entry int }
+type morph struct {
+	joint, count, entry int
+	ranges              []mgl32.Vec2 // that the clips give each weight
+	reaches             []float32    // the most that each target moves a vertex
+}
 
 type rigClip struct {
 	*anim.Clip
@@ -83,8 +90,15 @@ func (r *rig) narrow(p playback) playback {
 
 // pose writes the local pose to scratch.Pose.
 func (r *rig) pose(p *playback, scratch *world.Scratch) {
-	r.sample(&scratch.Pose, p.now)
-	if p.share > 0 {
+	switch {
+	case p.blend != nil && p.blend.kept:
+		scratch.Pose.Copy(&p.blend.pose)
+	case p.blend != nil:
+		r.mix(p.blend.terms, scratch)
+	case p.share == 0:
+		r.sample(&scratch.Pose, p.now)
+	default:
+		r.sample(&scratch.Pose, p.now)
 		r.sample(&scratch.Fading, p.before)
 		scratch.Pose.Blend(&scratch.Pose, &scratch.Fading, p.share, nil)
 	}
@@ -117,10 +131,12 @@ func (r *rig) palette(dst []geom.Affine, p *playback, scratch *world.Scratch) {
 	}
 }
 
-// bounds returns a model-space box that holds the rig throughout a clip or cross-fade.
+// bounds returns a model-space box that holds the rig throughout a clip, a cross-fade or a mix.
 func (r *rig) bounds(p *playback) *geom.Box {
 	switch {
-	case p.share > 0:
+	case p.blend != nil && p.blend.kept:
+		return &p.blend.bounds
+	case p.share > 0 || p.blend != nil:
 		r.blendBounds.once.Do(func() {
 			var clips []*anim.Clip
 			for _, c := range r.clips {

@@ -71,7 +71,7 @@ func (r *roster) remove(p *rigInstance) {
 func (s *Scene) disturb(a *actor) {
 	for i := range a.rigInstances {
 		p := &a.rigInstances[i]
-		if p.rig.needsAdvancing() {
+		if p.needsAdvancing() {
 			s.roster.enter(p)
 		}
 		if p.asleep {
@@ -80,7 +80,15 @@ func (s *Scene) disturb(a *actor) {
 	}
 }
 
-func (r *rig) needsAdvancing() bool { return len(r.parts) > 0 || r.hasAttachments }
+func (p *rigInstance) needsAdvancing() bool {
+	return len(p.rig.parts) > 0 || p.rig.hasAttachments || len(p.links) > 0 || p.actor.adjust != nil
+}
+
+// driven reports whether more than a schedule moves a rig, or it moves something else. It is then never left alone.
+func (p *rigInstance) driven() bool {
+	a := p.actor
+	return a.Motion != nil || a.Travels || a.mixer != nil || a.adjust != nil || a.link != nil || len(p.links) > 0
+}
 
 // plays reports whether a rig's pose follows the time.
 func (p *rigInstance) plays() bool {
@@ -91,7 +99,7 @@ func (p *rigInstance) plays() bool {
 // needed, and so is a rig whose clips do more than move it.
 func (p *rigInstance) maySleep() bool {
 	r := p.rig
-	return p.plays() && p.actor.Motion == nil && !p.actor.hidden && !r.hasAttachments && !r.flips && len(r.gates) == 0
+	return p.plays() && !p.driven() && !p.actor.hidden && !r.hasAttachments && !r.flips && len(r.gates) == 0
 }
 
 // begin lists the jobs of an advance.
@@ -145,7 +153,7 @@ func (r *roster) review(s *Scene, maySleep bool) {
 	for _, p := range r.listed {
 		switch idle := r.advances - p.wanted; {
 		case !p.listed || p.asleep || !p.current || idle <= 2*reviewPeriod:
-		case p.actor.Motion == nil && !p.plays():
+		case !p.driven() && !p.plays():
 			p.listed, r.stale = false, true
 		case maySleep && p.envelope != octree.Handle{}:
 			p.listed, r.stale = false, true

@@ -4,6 +4,9 @@
 // [Model]: a character, or anything else with a tree of nodes and clips. Each addition
 // returns a [Handle], through which a program moves, hides and removes things between frames.
 //
+// A game drives an actor with [Scene.FadeTo] and [Scene.Adjust], hangs things on it with [Scene.Attach], and asks what
+// is in the way with [Scene.Cast].
+//
 // Nothing is simulated. The state is a function of the description and the time, so frames
 // can be drawn in any order. A renderer advances the scene itself, on its workers; without
 // one, call [Scene.Advance].
@@ -33,10 +36,13 @@ type Scene struct {
 	instances
 	time    float64
 	scratch world.Scratch
+	probe   blend   // for reading a joint
+	caster  *caster // made by the first ray
 
 	actors      map[uint64]*actor // by serial number
 	roster      roster
-	characters  []*rigInstance // nil where a number is free
+	links       map[Handle]*link // by what is attached
+	characters  []*rigInstance   // nil where a number is free
 	freeNumbers []uint32
 
 	serial        uint64
@@ -54,6 +60,7 @@ type source[T Light | Camera] struct {
 	serial  uint64 // its actor's, if it has one
 	hidden  bool
 	carrier *geom.Affine // on an actor, where its joint was last put
+	link    *link        // if it is attached to one
 }
 
 // AddLight adds a light. Lights are numbered in the order that they were added.
@@ -110,7 +117,9 @@ func (s *Scene) Move(h Handle, to geom.Affine) error {
 	if !finite(to[:]...) {
 		return errNotFinite
 	}
-	if s.holds(h) {
+	if s.holds(h) && s.rows[h.id].linked {
+		s.links[h].local = to
+	} else if s.holds(h) {
 		s.moveInstance(h.id, &to)
 	} else if a := s.actor(h); a != nil {
 		if a.Transform != to || a.Motion != nil {
@@ -127,7 +136,7 @@ func (s *Scene) Move(h Handle, to geom.Affine) error {
 	return nil
 }
 
-// SetHidden hides or shows an instance, an actor or a light. A hidden thing neither
+// SetHidden hides or shows an instance, an actor, a part or a light. A hidden thing neither
 // shows, casts nor shines. Hidden lights keep their numbers.
 func (s *Scene) SetHidden(h Handle, hidden bool) error {
 	if s.holds(h) {
@@ -136,6 +145,8 @@ func (s *Scene) SetHidden(h Handle, hidden bool) error {
 		s.hideActor(a, hidden)
 	} else if l := s.light(h); l != nil {
 		l.hidden = hidden
+	} else if s.issued(h, partKind) {
+		return s.hidePart(h, hidden)
 	} else {
 		return ErrStale
 	}
@@ -144,6 +155,9 @@ func (s *Scene) SetHidden(h Handle, hidden bool) error {
 
 // Remove takes anything out of the scene. Later lights and cameras move up a number.
 func (s *Scene) Remove(h Handle) error {
+	if l := s.links[h]; l != nil {
+		s.unlink(l)
+	}
 	if s.holds(h) {
 		s.release(h.id)
 		return nil

@@ -29,7 +29,7 @@ type rowReader struct {
 
 // read returns values that are valid until the next call.
 func (r *rowReader) read(id uint32) (*geom.Affine, *geom.Box) {
-	if r.world.Keys[id]&world.Asleep == 0 || !r.rows[id].used {
+	if r.world.Keys[id]&world.Asleep == 0 || !r.rows[id].used || r.rows[id].hidden {
 		return &r.world.Transforms[id], &r.world.Bounds[id]
 	}
 	a, index := r.actors[r.rows[id].actor], int(r.rows[id].part)

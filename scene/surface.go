@@ -29,14 +29,11 @@ func (s *Scene) SurfacesFrom(_ world.Only, first, end int) iter.Seq2[uint32, Ins
 	})
 }
 
-// SurfacesOf is [Scene.Surfaces] for one instance or actor. It yields nothing for any other handle.
+// SurfacesOf is [Scene.Surfaces] for one instance, actor or part. It yields nothing for any other handle.
 func (s *Scene) SurfacesOf(h Handle) iter.Seq[Instance] {
 	numbered := s.surfaces(func(yield func(uint32) bool) {
-		if s.holds(h) {
-			yield(h.id)
-		} else if a := s.actor(h); a != nil {
-			slices.Values(a.ids)(yield)
-		}
+		more := true
+		s.eachRow(h, func(id uint32) { more = more && yield(id) })
 	})
 	return func(yield func(Instance) bool) { numbered(func(_ uint32, in Instance) bool { return yield(in) }) }
 }
@@ -52,7 +49,9 @@ func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq2[uint32, Instance] {
 				continue
 			}
 			key := w.Keys[id]
-			in := Instance{s.meshes[key.Mesh()], *transform, key&world.NoCast != 0, key&world.NoReceive != 0}
+			in := Instance{
+				s.meshes[key.Mesh()], *transform, key&world.NoCast != 0, key&world.NoReceive != 0, w.Tint(id),
+			}
 			if key&world.Posed != 0 {
 				if p := s.characters[w.Posings[id].Character]; p != posed {
 					posed, palette = p, make([]geom.Affine, p.rig.skin.Len())
@@ -176,7 +175,7 @@ func (s *Scene) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] {
 	return func(yield func(joint, parent mgl32.Vec3) bool) {
 		var scratch world.Scratch
 		for _, p := range s.characters {
-			if p == nil || !p.current || p.actor.hidden {
+			if p == nil || !p.current || p.actor.unseen() {
 				continue
 			}
 			joints := p.rig.matrices(new(s.playbackOf(p)), &p.root, &scratch)

@@ -88,6 +88,8 @@ func (a *app) checkCompare(mask, picture string) error {
 		return usage("--%s %s", others[i], why)
 	case a.Errors || !session.Traces(a.Frame.View):
 		return usage("the ray tracer has only the views %s", tracedViews())
+	case a.tracesNoColor():
+		return usage(onlyColor)
 	case files.Same(mask, a.output):
 		return usage("-o would overwrite the mask %s", mask)
 	case files.Same(picture, a.output):
@@ -108,7 +110,8 @@ func (a *app) checkDifference(d difference, most limits) error {
 
 func (a *app) checkComparison(c comparison, most limits) error {
 	switch {
-	case len(c.Lights) == 0 && c.Ambient != nil && c.Ambient.Scored > 0:
+	case len(c.Lights) == 0 && c.Ambient != nil && c.Ambient.Scored > 0 &&
+		!slices.ContainsFunc([]string{"max-wrong", "max-gross", "max-missing"}, a.given):
 		return nil // the sky is its only light
 	case c.Scored == 0:
 		return errors.New("no pixel was scored: the camera sees nothing that the light could reach")

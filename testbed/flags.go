@@ -150,7 +150,14 @@ func (f *flags) drawFlags(c *cobra.Command) {
 // traceFlags are the ray tracer's own.
 func (f *flags) traceFlags(c *cobra.Command) {
 	numberFlag(c, &f.Bounces, "bounces", "path trace, with this many bounces after the first surface", 0, 1000)
-	numberFlag(c, &f.Samples, "samples", "rays to a pixel (default 64 with --bounces, else as --msaa)", 1, 1<<24)
+	numberFlag(c, &f.Samples, "samples", "rays to a pixel (default 64 with --bounces, else 4, or 1 with --msaa 1)", 1,
+		1<<24)
+}
+
+const onlyColor = "--bounces and --samples apply only to --view color"
+
+func (a *app) tracesNoColor() bool {
+	return (a.given("bounces") || a.given("samples")) && a.Frame.View != render.ViewColor
 }
 
 func (f *flags) outputFlag(c *cobra.Command, usage string) {

@@ -76,6 +76,9 @@ func TestASkysSunBecomesALight(t *testing.T) {
 			t.Errorf("with %q the lights are %v", keys, lights)
 		}
 	}
+	skyOnly := gltftest.Write(t, dir, "s.toml", whiteBall+"[sky]\nenvironment = 'sky.exr'\nsun = false")
+	run(t, 1, "compare", skyOnly, "--size=32x18", "--max-gross=0") // there is no shadow to hold to that
+	run(t, 2, "render", skyOnly, "--reference", "--view=depth", "--bounces=1", "-o", filepath.Join(dir, "d.png"))
 	bad := writeSky(t, dir, float32(math.NaN()))
 	if _, said := run(t, 1, "inspect", filepath.Join(dir, "s.toml")); !strings.Contains(said,
 		"s.toml:8: "+bad+": pixel 100, 16") {

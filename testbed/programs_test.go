@@ -5,7 +5,9 @@ package testbed_test
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"image/png"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -159,5 +161,36 @@ func TestExamples(t *testing.T) {
 	p.xdo("key Escape")
 	if p.Wait() != nil {
 		t.Error("the window example failed")
+	}
+}
+
+func TestTheGame(t *testing.T) {
+	needDisplay(t)
+	p := start(t, t.TempDir(), build(t, "examples/game"))
+	p.focus("lantern")
+	p.expect("ready")
+	click := func(at string) (marked, from [3]float64) {
+		p.xdo("mousemove --window " + p.window + " " + at + " click 1")
+		line := p.expect("marked at")
+		if _, err := fmt.Sscanf(line, "marked at [%f %f %f], from [%f %f %f]",
+			&marked[0], &marked[1], &marked[2], &from[0], &from[1], &from[2]); err != nil {
+			t.Fatal(line, err)
+		}
+		return marked, from
+	}
+	if crate, _ := click("225 150"); math.Abs(crate[0]-2) > 0.41 || math.Abs(crate[2]-2) > 0.41 {
+		t.Errorf("the crate ahead and to the left is at %v", crate)
+	}
+	p.xdo("keydown w")
+	for tries := 0; ; tries++ {
+		hero, from := click("320 165")
+		if math.Hypot(hero[0]-from[0], hero[2]-from[2]) > 0.3 || tries > 500 {
+			t.Fatalf("the figure is at %v, and its back at %v", from, hero)
+		} else if from[2] > 1 {
+			break
+		}
+	}
+	if p.xdo("keyup w key Escape"); p.Wait() != nil {
+		t.Error("it failed")
 	}
 }

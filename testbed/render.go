@@ -50,6 +50,8 @@ func (a *app) renderCommand() *cobra.Command {
 			return usage("--bounces and --samples need --reference")
 		case traced && (a.Errors || !session.Traces(a.Frame.View)):
 			return usage("--reference has only the views %s", tracedViews())
+		case a.tracesNoColor():
+			return usage(onlyColor)
 		case a.Errors && session.IsLinear(a.output):
 			return usage("the errors view can be written only as a PNG")
 		}

@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -165,7 +166,7 @@ func readAttributes(data []byte) (attributes map[string][]byte, rest []byte, err
 }
 
 // readChannels returns those to take for red, green and blue, and the bytes that a pixel has in all of them.
-// A file of several layers gives the first that has colours, and one of a single channel gives grey.
+// A file of several layers gives Blender's finished picture, or its only one in colour. A single channel gives grey.
 func readChannels(list []byte) (colors [3]exrChannel, size int, err error) {
 	var all []exrChannel
 	for len(list) > 1 {
@@ -182,13 +183,24 @@ func readChannels(list []byte) (colors [3]exrChannel, size int, err error) {
 		all, size, list = append(all, c), size+c.size, rest[16:]
 	}
 	named := func(name string) int { return slices.IndexFunc(all, func(c exrChannel) bool { return c.name == name }) }
+	var layers []string
+	for _, c := range all {
+		if layer, ok := strings.CutSuffix(c.name, ".R"); ok && named("R") < 0 {
+			layers = append(layers, layer)
+		}
+	}
 	layer := ""
-	if red := slices.IndexFunc(all, func(c exrChannel) bool { return strings.HasSuffix(c.name, ".R") }); red >= 0 &&
-		named("R") < 0 {
-		layer = strings.TrimSuffix(all[red].name, "R")
+	if i := slices.IndexFunc(layers, func(l string) bool { return strings.HasSuffix(l, ".Combined") }); i >= 0 ||
+		len(layers) == 1 {
+		layer = layers[max(i, 0)] + "."
+	} else if len(layers) > 1 {
+		return colors, 0, fmt.Errorf("it has the layers %q; save the one that you want by itself", layers)
 	}
 	for k, name := range [3]string{"R", "G", "B"} {
-		i := max(named(layer+name), named("Y"))
+		i := named(layer + name)
+		if i < 0 {
+			i = named("Y")
+		}
 		if i < 0 && len(all) != 1 {
 			return colors, 0, errors.New("it has no channels R, G and B")
 		}
@@ -212,6 +224,9 @@ func decodeEXR(data []byte) (*linear.Image, error) {
 	if _, err := binary.Decode(attributes["dataWindow"], binary.LittleEndian, &window); err != nil ||
 		len(attributes["compression"]) != 1 {
 		return nil, errCorrupt
+	}
+	if shown := attributes["displayWindow"]; shown != nil && !bytes.Equal(shown, attributes["dataWindow"]) {
+		return nil, errors.New("its pixels do not just fill its display window; save it without a crop or a margin")
 	}
 	compression, rows := attributes["compression"][0], 1
 	if compression > exrZip {

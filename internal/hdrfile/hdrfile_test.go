@@ -77,6 +77,26 @@ func TestFilesFromElsewhere(t *testing.T) {
 	}
 }
 
+func TestTheRightChannelsAreChosen(t *testing.T) {
+	for names, want := range map[string]string{
+		"B G R Y": "R", "Y A": "Y", "v.AO.B v.AO.G v.AO.R v.Combined.B v.Combined.G v.Combined.R": "v.Combined.R",
+		"a.B a.G a.R b.B b.G b.R": "",
+	} {
+		var list []byte
+		for name := range strings.FieldsSeq(names) {
+			list = append(append(list, name+"\x00"...), words(exrHalf, 0, 1, 1)...)
+		}
+		if colors, _, err := readChannels(list); colors[0].name != want || (err != nil) != (want == "") {
+			t.Errorf("of %s it took %q: %v", names, colors[0].name, err)
+		}
+	}
+	cropped := encoded(t, EncodeEXR, linear.New(3, 2))
+	cropped[bytes.Index(cropped, []byte("displayWindow"))+len("displayWindow box2i ")+4+8]++
+	if _, err := Decode(cropped); err == nil || !strings.Contains(err.Error(), "crop") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestBadFilesSayWhy(t *testing.T) {
 	for want, file := range map[string]string{
 		"empty": "", "not a Radiance": "\x89PNG", "60000x30000": radiance + "-Y 30000 +X 60000\n",

@@ -125,7 +125,7 @@ func pad(dst, src *geom.Box, margin float32) {
 func (b *Buffer) test(box *geom.Box, first, end int) (hidden, judged bool) {
 	var f footprint
 	if b.vector {
-		projectAVX2(&b.projector, box, &f)
+		projectVector(&b.projector, box, &f)
 	} else {
 		project(&b.projector, box, &f)
 	}
@@ -140,7 +140,7 @@ func (b *Buffer) test(box *geom.Box, first, end int) (hidden, judged bool) {
 	}
 	cells, nearness := b.cells[bottom*columns+left:], float32(b.nearness(float64(depth)))
 	if b.vector {
-		return allNearerAVX2(&cells[0], right-left, top-bottom, nearness), true
+		return allNearerVector(&cells[0], right-left, top-bottom, nearness), true
 	}
 	return allNearer(cells, right-left, top-bottom, nearness), true
 }

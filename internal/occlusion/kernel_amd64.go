@@ -5,10 +5,10 @@ package occlusion
 import "github.com/shadowpass/shadowpass/geom"
 
 //go:noescape
-func projectAVX2(p *projector, box *geom.Box, f *footprint)
+func projectVector(p *projector, box *geom.Box, f *footprint)
 
 //go:noescape
-func allNearerAVX2(cells *float32, width, height int, nearness float32) bool
+func allNearerVector(cells *float32, width, height int, nearness float32) bool
 
 //go:noescape
-func fillAVX2(cells *float32, masks *uint32, height int, r *ramp)
+func fillVector(cells *float32, masks *uint32, height int, r *ramp)

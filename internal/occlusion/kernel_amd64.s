@@ -22,9 +22,9 @@ DATA lanes<>+56(SB)/4, $0x00000040
 DATA lanes<>+60(SB)/4, $0x00000080
 GLOBL lanes<>(SB), RODATA|NOPTR, $64
 
-// func projectAVX2(p *byte, box *byte, f *byte)
+// func projectVector(p *byte, box *byte, f *byte)
 // Requires: AVX
-TEXT ·projectAVX2(SB), NOSPLIT, $0-24
+TEXT ·projectVector(SB), NOSPLIT, $0-24
 	MOVQ         p+0(FP), AX
 	MOVQ         box+8(FP), CX
 	MOVQ         f+16(FP), DX
@@ -115,9 +115,9 @@ TEXT ·projectAVX2(SB), NOSPLIT, $0-24
 	VZEROUPPER
 	RET
 
-// func allNearerAVX2(cells *byte, width int, height int, nearness float32) bool
+// func allNearerVector(cells *byte, width int, height int, nearness float32) bool
 // Requires: AVX, AVX2, SSE
-TEXT ·allNearerAVX2(SB), NOSPLIT, $0-33
+TEXT ·allNearerVector(SB), NOSPLIT, $0-33
 	MOVQ         cells+0(FP), AX
 	MOVQ         width+8(FP), CX
 	MOVQ         height+16(FP), DX
@@ -154,9 +154,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func fillAVX2(cells *byte, masks *byte, height int, r *byte)
+// func fillVector(cells *byte, masks *byte, height int, r *byte)
 // Requires: AVX, AVX2
-TEXT ·fillAVX2(SB), NOSPLIT, $0-32
+TEXT ·fillVector(SB), NOSPLIT, $0-32
 	MOVQ         cells+0(FP), AX
 	MOVQ         masks+8(FP), CX
 	MOVQ         height+16(FP), DX

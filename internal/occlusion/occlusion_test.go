@@ -37,7 +37,7 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 		var want, got footprint
 		box := around(randomPoint(r, 50), 5*r.Float32())
 		project(&p, box, &want)
-		if projectAVX2(&p, box, &got); got != want {
+		if projectVector(&p, box, &got); got != want {
 			t.Fatalf("the footprint is %v, and should be %v", got, want)
 		}
 
@@ -47,13 +47,13 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 		}
 		slope := ramp{r.Float32() * float32(round), r.Float32() - 0.5, r.Float32() - 0.5, r.Float32()}
 		fill(plain.cells[first:], masks, &slope)
-		if fillAVX2(&vector.cells[first], &masks[0], len(masks), &slope); plain.cells != vector.cells {
+		if fillVector(&vector.cells[first], &masks[0], len(masks), &slope); plain.cells != vector.cells {
 			t.Fatalf("filling with %v differs", slope)
 		}
 
 		across, up, nearness := 1+r.IntN(20), 1+r.IntN(3), float32(round)*(0.5+r.Float32()/2)
 		first = r.IntN(rows-up+1)*columns + r.IntN(columns-across+1)
-		if allNearerAVX2(&plain.cells[first], across, up, nearness) != allNearer(plain.cells[first:], across, up,
+		if allNearerVector(&plain.cells[first], across, up, nearness) != allNearer(plain.cells[first:], across, up,
 			nearness) {
 			t.Fatalf("they disagree on %dx%d cells from %d", across, up, first)
 		}

@@ -157,7 +157,7 @@ func (p *Painter) endFace(far plane, floor float64) {
 	}
 	cells, masks := p.cells[p.bottom*columns+p.left:], p.inside[p.bottom:p.top]
 	if p.vector {
-		fillAVX2(&cells[0], &masks[0], len(masks), &r)
+		fillVector(&cells[0], &masks[0], len(masks), &r)
 	} else {
 		fill(cells, masks, &r)
 	}

@@ -166,11 +166,10 @@ func (p *path) arrive(r ray, way vec, density float64, receives bool) hit {
 		}
 		m := h.object.Mesh.Material
 		if m.Unlit {
-			color, _ := p.baseColor(&h)
-			p.gain(color)
-			break
-		}
-		if wide(m.Emissive) != (vec{}) {
+			if p.gain(p.glow(&h, r.direction)); p.blocks(&h) {
+				break
+			}
+		} else if wide(m.Emissive) != (vec{}) {
 			share := 1.0
 			if way == r.direction { // nothing is aimed at along a turned ray
 				share = balance(density, p.emitters.density(&h, way, h.t))
@@ -195,6 +194,9 @@ func (p *path) glow(h *hit, way vec) vec {
 		return vec{}
 	}
 	s := p.surface(h, way.scale(-1))
+	if m.Unlit {
+		return s.color.scale(s.opacity)
+	}
 	return s.emissive.scale(s.opacity)
 }
 

@@ -112,6 +112,9 @@ func (t *Tracer) texel(h *hit, m *scene.Map, encoded bool) (color vec, alpha flo
 func (t *Tracer) baseColor(h *hit) (color vec, alpha float64) {
 	mesh := h.object.Mesh
 	color, alpha = t.texel(h, &mesh.Material.BaseColorMap, true)
+	if tint := wide(h.object.Tint); tint != (vec{}) {
+		color = color.mul(tint)
+	}
 	if len(mesh.Colors) > 0 {
 		color = color.mul(h.blend(func(v uint32) vec { return wide(mesh.Colors[v].Vec3()) }))
 		alpha *= h.blend(func(v uint32) vec { return grey(float64(mesh.Colors[v][3])) }).x

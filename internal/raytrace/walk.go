@@ -108,7 +108,7 @@ func (t *Tracer) stops(h *hit, why purpose) bool {
 	case why < blocking && !h.front && !m.DoubleSided && (why != following || !thick(m)):
 		return false
 	case why == bouncing:
-		return t.blocks(h) || m.Emissive != mgl32.Vec3{} && !m.Unlit
+		return t.blocks(h) || m.Emissive != mgl32.Vec3{} || m.Unlit
 	case why == behind && (m.Alpha == scene.Blend || m.Transmits()), why == probing && m.NeverCasts():
 		return false
 	}

@@ -172,6 +172,24 @@ func actors() []Swatch {
 			})
 		}},
 		{"Actor.Animation", mirroredByAClip},
+		{"Instance.Tint", func(s *Studio) {
+			white := Card(1, Paint(grey(1)))
+			s.Put(s.Add(scene.Instance{Mesh: white, Tint: green()}))
+			s.Place(white, 2, 0, 0)
+			s.expect(0, 0, green())
+			s.expect(2, 0, grey(1))
+		}},
+		{"Actor.Travels", func(s *Studio) {
+			s.time = 3
+			m := s.Model(scene.ModelSpec{
+				RootMotion: true, Nodes: []scene.Node{root(scene.Node{Meshes: []*scene.Mesh{Card(0.5, Paint(red()))}})},
+				Clips: []anim.ClipSpec{{Tracks: []anim.Track{{Times: []float32{0, 2},
+					Values: []float32{0, 0, 0, 2, 2, 0}}}}},
+			})
+			s.Put(s.AddActor(scene.Actor{Model: m, Animation: scene.Loop(0), Travels: true}))
+			s.expect(3, 1, red())
+			s.expect(1, 1, black())
+		}},
 		{"Mesh.Targets", func(s *Studio) {
 			// The second target pulls the two right corners out.
 			card := Card(2, Paint(red()))

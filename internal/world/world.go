@@ -63,6 +63,7 @@ type Node struct {
 // Scratch is one goroutine's working memory, reused so that it stays in cache.
 type Scratch struct {
 	Pose, Fading anim.Pose
+	Start        anim.Pose // of an additive clip
 	Matrices     []geom.Affine
 	Closed       []bool    // which of a rig's nodes its clips are hiding
 	_            [128]byte // keeps the next goroutine's off its cache lines
@@ -72,7 +73,8 @@ type Scratch struct {
 func NewScratches(count int, portable bool) []Scratch {
 	scratches := make([]Scratch, count)
 	for i := range scratches {
-		scratches[i].Pose.Portable, scratches[i].Fading.Portable = portable, portable
+		s := &scratches[i]
+		s.Pose.Portable, s.Fading.Portable, s.Start.Portable = portable, portable, portable
 	}
 	return scratches
 }
@@ -99,6 +101,7 @@ type Table struct {
 	Posings     []Posing
 	Stamps      []uint64
 	ChunkStamps []uint64
+	Tints       Tints
 }
 
 // A Posing says where the matrices of a character's part are.

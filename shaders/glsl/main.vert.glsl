@@ -18,6 +18,9 @@ flat out float vScale;
 #ifdef VIEW_ID
 flat out float vID;
 #endif
+#ifdef TINTED
+uniform sampler2DRect uTints; // 256 to a row
+#endif
 
 vec3 unitOrZero(vec3 v) {
     v /= max(max(abs(v.x), abs(v.y)), max(abs(v.z), 1e-30));
@@ -32,6 +35,9 @@ void main() {
     vRemote = length(v.position);
     vUV = aUV;
     vColor = aColor;
+#ifdef TINTED
+    vColor.rgb *= fetch(uTints, vec2(aInstance.x & 255u, aInstance.x >> 8)).rgb;
+#endif
     vReceives = float(~aInstance.y & 1u);
     vLevelError = uintBitsToFloat(((aInstance.y >> 24) + (107u << 3)) << 20); // see drawlist.Instance
 #if defined(UV_Normal) || defined(UV_CoatNormal)

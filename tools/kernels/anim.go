@@ -17,8 +17,8 @@ const (
 
 func animKernels() {
 	copyRows()
-	rotations("nearRotationsAVX2", nlerp)
-	rotations("farRotationsAVX2", slerp)
+	rotations("nearRotationsVector", nlerp)
+	rotations("farRotationsVector", slerp)
 	vectors()
 	blend()
 	localMatrices()
@@ -76,7 +76,7 @@ func repeat(body func()) {
 }
 
 func copyRows() {
-	TEXT("copyTriplesAVX2", NOSPLIT, "func(dst, base, rows *byte, n int)")
+	TEXT("copyTriplesVector", NOSPLIT, "func(dst, base, rows *byte, n int)")
 	dst, base, rows := load("dst"), load("base"), load("rows")
 	repeat(func() {
 		offset := GP64()
@@ -196,7 +196,7 @@ func slerp() func(*strip) (quat, VecVirtual) {
 }
 
 func vectors() {
-	TEXT("vectorsAVX2", NOSPLIT, "func(dst, base, a, b, strips *byte, n int, steps *byte, t float32)")
+	TEXT("vectorsVector", NOSPLIT, "func(dst, base, a, b, strips *byte, n int, steps *byte, t float32)")
 	s, steps, t := newStrip(), load("steps"), param("t")
 	s.each(func() {
 		for i := range 3 {
@@ -209,7 +209,7 @@ func vectors() {
 }
 
 func blend() {
-	TEXT("blendAVX2", NOSPLIT, "func(dst, a, b, weights *byte, stride, n int, weight float32)")
+	TEXT("blendVector", NOSPLIT, "func(dst, a, b, weights *byte, stride, n int, weight float32)")
 	dst, a, b, weights, stride := load("dst"), load("a"), load("b"), load("weights"), load("stride")
 	weight, one, least, sign := param("weight"), constant(1), constant(0.25), constant(math.Float32frombits(1<<31))
 	repeat(func() {
@@ -248,7 +248,7 @@ func blend() {
 }
 
 func localMatrices() {
-	TEXT("localMatricesAVX2", NOSPLIT, "func(dst, pose *byte, n int)")
+	TEXT("localMatricesVector", NOSPLIT, "func(dst, pose *byte, n int)")
 	dst, pose, one := load("dst"), load("pose"), constant(1)
 	repeat(func() {
 		var q quat
@@ -294,7 +294,7 @@ func storeTransposed(m quat, dst Register, offset int) {
 }
 
 func multiply() {
-	TEXT("multiplyAVX2", NOSPLIT, "func(dst, left, right, products *byte, n int)")
+	TEXT("multiplyVector", NOSPLIT, "func(dst, left, right, products *byte, n int)")
 	dst, left, right, products := load("dst"), load("left"), load("right"), load("products")
 	translation := YMM()
 	VPCMPEQD(translation, translation, translation)

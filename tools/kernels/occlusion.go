@@ -28,7 +28,7 @@ func occlusionKernels() {
 }
 
 func project() {
-	TEXT("projectAVX2", NOSPLIT, "func(p, box, f *byte)")
+	TEXT("projectVector", NOSPLIT, "func(p, box, f *byte)")
 	p, box, f := load("p"), load("box"), load("f")
 	var corners, view [3]VecVirtual
 	for axis, lanesOfMax := range [3]uint8{0xaa, 0xcc, 0xf0} {
@@ -72,7 +72,7 @@ func storeLeast(v VecVirtual, to Mem) {
 }
 
 func allNearer() {
-	TEXT("allNearerAVX2", NOSPLIT, "func(cells *byte, width, height int, nearness float32) bool")
+	TEXT("allNearerVector", NOSPLIT, "func(cells *byte, width, height int, nearness float32) bool")
 	cells, width, height := load("cells"), load("width"), load("height")
 	nearness, failed := YMM(), YMM()
 	VBROADCASTSS(Load(Param("nearness"), XMM()), nearness)
@@ -104,7 +104,7 @@ func allNearer() {
 }
 
 func fill(lanes Mem) {
-	TEXT("fillAVX2", NOSPLIT, "func(cells, masks *byte, height int, r *byte)")
+	TEXT("fillVector", NOSPLIT, "func(cells, masks *byte, height int, r *byte)")
 	cells, masks, height, r := load("cells"), load("masks"), load("height"), load("r")
 	one, eight, columns, bits := broadcast(lanes.Offset(4)), broadcast(lanes.Offset(16)), YMM(), YMM()
 	VADDPS(eight, eight, eight)

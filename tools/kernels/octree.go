@@ -69,7 +69,7 @@ func (p plane) compare(blocks Register, block int, predicate uint8) VecVirtual {
 }
 
 func classify() {
-	TEXT("classifyAVX2", NOSPLIT, "func(b, planes *byte, active uint32, crossing *byte) uint8")
+	TEXT("classifyVector", NOSPLIT, "func(b, planes *byte, active uint32, crossing *byte) uint8")
 	b, outside, crossing := load("b"), zero(), zero()
 	eachPlane(func(p plane, bit Register) {
 		VORPS(p.compare(b, 0, lessThan), outside, outside)
@@ -90,7 +90,7 @@ func classify() {
 }
 
 func reject() {
-	TEXT("rejectAVX2", NOSPLIT, "func(blocks *byte, count int, planes *byte, active uint32) uint64")
+	TEXT("rejectVector", NOSPLIT, "func(blocks *byte, count int, planes *byte, active uint32) uint64")
 	blocks, count := load("blocks"), load("count")
 	var outside [8]VecVirtual
 	for i := range outside {

@@ -13,7 +13,7 @@ import (
 const (
 	maxCopies = 4_000_000
 
-	groupKeys    = "name position rotation count spacing cast receive motion"
+	groupKeys    = "name position rotation count spacing cast receive motion tint attach"
 	materialKeys = "color metallic roughness emissive " +
 		"specular ior sheen sheen_roughness clearcoat clearcoat_roughness transmission thickness"
 )
@@ -31,6 +31,13 @@ type Group struct {
 	NoCast, NoReceive, NoLights, NoCameras bool
 	CastGiven                              bool // the file says that it casts, even if it looks like a sky or a bulb
 	NodeCasts                              []NodeCast
+	Tint                                   mgl32.Vec3 // zero for none
+	Hide                                   []string   // parts of a model
+	On                                     *Attachment
+
+	ClipFiles           []string
+	RootMotion, Travels bool
+	RootJoint           string
 
 	Cues   []Cue // none for the model's default clip
 	Period float64
@@ -62,6 +69,10 @@ func Phase(index int) float64 { return math.Mod(float64(index)*(math.Phi-1), 1) 
 
 // Place returns where a copy stands, and its motion or nil.
 func (g *Group) Place(index int) (geom.Affine, scene.Motion) {
+	if g.On != nil {
+		still := geom.Translate(g.position.Elem()).Mul(g.pose)
+		return still, g.move(still, Phase(index))
+	}
 	columns := int(math.Ceil(math.Sqrt(float64(g.Count))))
 	rows := (g.Count + columns - 1) / columns
 	cell := mgl32.Vec3{float32(index%columns) - float32(columns-1)/2, 0, float32(index/columns) - float32(rows-1)/2}
@@ -71,7 +82,8 @@ func (g *Group) Place(index int) (geom.Affine, scene.Motion) {
 
 func (r *reader) group(t table, scale mgl32.Vec3) Group {
 	turn := t.vector("rotation", mgl32.Vec3{}).Mul(math.Pi / 180)
-	return Group{
+	g := Group{
+		On:        r.attachment(t),
 		Name:      t.string("name"),
 		Where:     r.where(t.offset),
 		Count:     t.whole("count", 1, between(0, maxCopies)),
@@ -83,11 +95,19 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 		move:      motion(t),
 		pose:      geom.Compose(mgl32.Vec3{}, mgl32.AnglesToQuat(turn[1], turn[0], turn[2], mgl32.YXZ), scale),
 	}
+	if g.Tint = t.color("tint", mgl32.Vec3{}); t.has("tint") && g.Tint == (mgl32.Vec3{}) {
+		g.Tint[0] = 1e-20 // since zero means none
+	}
+	if g.On != nil {
+		t.forbid("to what is attached; it has a copy for each of the model's", "count", "spacing")
+		g.Count = g.On.Count
+	}
+	return g
 }
 
 func (r *reader) model(t table) Group {
 	t.allow("file scene variant scale clip cue period speed phase lights cameras cast_nodes " +
-		groupKeys).require("file")
+		"hide clip_files root_motion root_joint " + groupKeys).require("file")
 	scale := t.extent("scale", mgl32.Vec3{1, 1, 1}, anything())
 	if scale == (mgl32.Vec3{}) {
 		t.fail("scale", "must not be 0; to leave a model out, set count = 0")
@@ -96,6 +116,14 @@ func (r *reader) model(t table) Group {
 	g.Path, g.Where = r.path(t, "file")
 	g.Scene, g.Variant = t.nameOrNumber("scene"), t.nameOrNumber("variant")
 	g.NoLights, g.NoCameras = !t.flag("lights", false), !t.flag("cameras", false)
+	g.Hide = t.strings("hide")
+	for _, path := range t.strings("clip_files") {
+		g.ClipFiles = append(g.ClipFiles, r.resolve(path))
+	}
+	g.RootMotion, g.Travels = t.has("root_motion"), t.choice("root_motion", "extracted", "applied") == "applied"
+	if g.RootJoint = t.string("root_joint"); !g.RootMotion {
+		t.forbid("without root_motion", "root_joint")
+	}
 	nodes := t.table("cast_nodes")
 	for _, name := range nodes.keys {
 		g.NodeCasts = append(g.NodeCasts, NodeCast{name, r.where(nodes.fields[name].offset), nodes.flag(name, true)})
@@ -180,6 +208,11 @@ func (r *reader) material(t table, grey float32) *scene.Material {
 	}
 	l.Clearcoat = t.float("clearcoat", 0, between(0, 1))
 	l.ClearcoatRoughness = t.float("clearcoat_roughness", 0, between(0, 1))
+	for _, keys := range [][2]string{{"transmission", "thickness"}, {"clearcoat", "clearcoat_roughness"}} {
+		if !t.has(keys[0]) {
+			t.forbid("without "+keys[0], keys[1])
+		}
+	}
 	if *l != *scene.NewLayers() {
 		m.Layers = cmp.Or(r.layers[*l], l)
 		r.layers[*l] = m.Layers

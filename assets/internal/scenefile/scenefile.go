@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strings"
 
@@ -29,10 +30,22 @@ type File struct {
 	Sky             Sky
 	Quality, Filter string // or ""
 	Ground          *Ground
-	Cameras         []scene.Camera
-	Lights          []scene.Light
+	Cameras         []Camera
+	Lights          []Light
 	Groups          []Group // the models, then the shapes
 	Warnings        []string
+}
+
+// A Camera is a scene's, and what carries it, if anything does.
+type Camera struct {
+	scene.Camera
+	On *Attachment
+}
+
+// A Light is likewise.
+type Light struct {
+	scene.Light
+	On *Attachment
 }
 
 // A Sky is what a scene file says of its sky, besides its Environment.
@@ -40,7 +53,9 @@ type Sky struct {
 	Path, Where  string // of a panorama, if it names one
 	Colored      bool   // it gives a colour of its own
 	AmbientGiven bool
-	NoSun        bool // a panorama's sun is not to be a light
+	// Idle are the keys that do nothing unless there is a panorama, and Covered those that one would replace.
+	Idle, Covered []string
+	NoSun         bool // a panorama's sun is not to be a light
 }
 
 // A Ground is a level square under the scene.
@@ -55,6 +70,7 @@ type reader struct {
 	layers   map[scene.Layers]*scene.Layers // so that equal materials compare as equal
 	newlines []int                          // their offsets
 	shapes   map[string]*scene.Mesh
+	models   map[string]Attachment // by name; the group is -1 if several have it
 }
 
 // where returns the file and line of an offset.
@@ -130,13 +146,22 @@ func (r *reader) file(t table) *File {
 	if g := t.table("ground").allow("size height " + materialKeys); t.has("ground") {
 		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), r.material(g, 0.45)}
 	}
+	r.nameModels(t)
+	total := 0
+	count := func(of table, copies int) {
+		if total += copies; total > maxCopies {
+			of.fail("count", "takes the file past the limit of %d copies", maxCopies)
+		}
+	}
 	for _, c := range t.tables("camera") {
-		f.Cameras = append(f.Cameras, camera(c))
+		f.Cameras = append(f.Cameras, Camera{camera(c), r.attachment(c)})
 	}
 	for _, l := range t.tables("light") {
-		f.Lights = append(f.Lights, light(l))
+		on := r.attachment(l)
+		if f.Lights = append(f.Lights, Light{light(l), on}); on != nil {
+			count(l, on.Count)
+		}
 	}
-	total := 0
 	for _, key := range []string{"model", "shape"} {
 		for _, g := range t.tables(key) {
 			if key == "model" {
@@ -144,10 +169,7 @@ func (r *reader) file(t table) *File {
 			} else {
 				f.Groups = append(f.Groups, r.shape(g))
 			}
-			total += f.Groups[len(f.Groups)-1].Count
-			if total > maxCopies {
-				g.fail("count", "takes the file past the limit of %d copies", maxCopies)
-			}
+			count(g, f.Groups[len(f.Groups)-1].Count)
 		}
 	}
 	return f
@@ -158,10 +180,17 @@ func (r *reader) path(t table, key string) (path, where string) {
 	if !t.has(key) {
 		return "", ""
 	}
-	if path = strings.ReplaceAll(t.string(key), `\`, "/"); !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(r.name), path)
+	if t.string(key) == "" {
+		t.fail(key, "must name a file")
 	}
-	return path, r.where(t.fields[key].offset)
+	return r.resolve(t.string(key)), r.where(t.fields[key].offset)
+}
+
+func (r *reader) resolve(path string) string {
+	if path = strings.ReplaceAll(path, `\`, "/"); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(r.name), path)
 }
 
 func (r *reader) sky(t table) Sky {
@@ -169,6 +198,15 @@ func (r *reader) sky(t table) Sky {
 		Colored: t.has("zenith") || t.has("horizon") || t.has("ground") ||
 			t.has("glow"), AmbientGiven: t.has("ambient"),
 		NoSun: !t.flag("sun", true),
+	}
+	given := func(keys string) []string {
+		return slices.DeleteFunc(strings.Fields(keys), func(key string) bool { return !t.has(key) })
+	}
+	if s.Idle = given("background sun"); s.Colored {
+		s.Idle = append(s.Idle, given("rotation strength")...)
+	}
+	if t.flag("background", true) {
+		s.Covered = given("zenith horizon ground glow")
 	}
 	s.Path, s.Where = r.path(t, "environment")
 	return s
@@ -216,7 +254,7 @@ func aim(t table, otherwise mgl32.Vec3) (geom.Affine, scene.Motion) {
 }
 
 func camera(t table) scene.Camera {
-	t.allow("name position target direction fov height near far motion")
+	t.allow("name position target direction fov height near far motion attach")
 	if t.has("height") {
 		t.forbid("to an orthographic camera", "fov")
 	}
@@ -235,7 +273,8 @@ func camera(t table) scene.Camera {
 }
 
 func light(t table) scene.Light {
-	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow motion")
+	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow " +
+		"motion attach")
 	t.require("type")
 	if t.string("type") == "directional" {
 		t.fail("type", `cannot be "directional"; here that is "sun"`)
@@ -255,7 +294,7 @@ func light(t table) scene.Light {
 		l.Intensity = t.float("intensity", 3, notNegative())
 		l.Size = t.radians("size", 0, between(0, 90))
 	} else {
-		if !onPath(t) {
+		if !onPath(t) && !t.has("attach") {
 			t.require("position")
 		}
 		l.Range = t.float("range", 0, positive())

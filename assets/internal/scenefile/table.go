@@ -177,6 +177,25 @@ func (t table) string(key string) string {
 	return v.text
 }
 
+// strings takes one text, or a list of them.
+func (t table) strings(key string) (list []string) {
+	v := t.fields[key]
+	if v == nil {
+		return nil
+	}
+	items := v.items
+	if v.kind != unstable.Array {
+		items = []*value{v}
+	}
+	for _, item := range items {
+		if item.kind != unstable.String || item.text == "" {
+			t.fail(key, "must be a list of names in quotes")
+		}
+		list = append(list, item.text)
+	}
+	return list
+}
+
 // nameOrNumber returns text, or a whole number as text, or "" if the key is absent.
 func (t table) nameOrNumber(key string) string {
 	if v := t.fields[key]; v != nil && v.kind != unstable.String {

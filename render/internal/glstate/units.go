@@ -10,6 +10,7 @@ const (
 	TransformUnit = iota
 	PaletteUnit
 	ExtrasUnit
+	TintUnit
 
 	AtlasUnit
 	LightUnit
@@ -39,7 +40,7 @@ const FrameBinding = 0
 // SamplerNames are the shaders' names for the units.
 func SamplerNames() [Units]string {
 	names := [Units]string{
-		"uTransforms", "uPalette", "uExtras",
+		"uTransforms", "uPalette", "uExtras", "uTints",
 		"uAtlas", "uLights", "uBins", "uTrees", "uAlbedos", "uGloss", "uOpenness", "uBackdrop",
 		"uPanorama", "uRelief", "uFacing", "uTarget",
 	}

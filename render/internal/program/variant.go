@@ -83,6 +83,8 @@ type Style struct {
 	Linear bool
 	// Occluded says that there are ambient shadows.
 	Occluded bool
+	// Tinted says that instances have tints.
+	Tinted bool
 	// Panorama says that one lights the scene, and PanoramaShown that it is the background too.
 	Panorama, PanoramaShown bool
 }
@@ -112,7 +114,7 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 		fmt.Sprint("MULTISAMPLED ", v.Samples): v.Samples > 1,
 
 		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "OCCLUDED": v.Occluded,
-		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown,
+		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted,
 	} {
 		if on {
 			defines = append(defines, name)
@@ -134,7 +136,7 @@ func probes() []Variant {
 			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
 			Panorama: true, PanoramaShown: true,
 		}},
-		{Main, Posed, Style{Filter: "hard", View: "shadow"}},
+		{Main, Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
 		{Main, 0, Style{Filter: "pcf", View: "density"}},
 		{Main, 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, Occluded: true}},
 		{Depth, Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth, Cutout, Style{Filter: "exact"}},

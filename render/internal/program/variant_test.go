@@ -23,7 +23,7 @@ func TestShaderVariantsAreGLSL410(t *testing.T) {
 		for view := range strings.FieldsSeq(views) {
 			for _, files := range []Files{Main, Main, Main, Depth, Dense, Relief, Sky, Develop} {
 				v := Variant{files, Feature(random.Uint32()) & allFeatures, Style{
-					filter, view, 4 * random.IntN(2), either(), either(), either(), either(), either(), false,
+					filter, view, 4 * random.IntN(2), either(), either(), either(), either(), either(), either(), false,
 				}}
 				if v.PanoramaShown = v.Panorama && either(); v.Features&Layered == 0 {
 					v.Features &^= Sheen | Coat | Glass | Refracts | allFeatures&^(Map(5)-1)

@@ -17,6 +17,7 @@ import (
 type Store struct {
 	meshes              meshStore
 	transforms, palette matrixTexture
+	tints               tintTexture
 	scene               *scene.Scene
 }
 
@@ -37,10 +38,11 @@ func New(driver *gpu.Driver) *Store {
 // returns the numbers that may have come to mean another mesh, or whose meshes have moved.
 func (s *Store) Follow(from *scene.Scene) (world.Changes, error) {
 	if from != s.scene {
-		s.scene, s.transforms.version = from, 0
+		s.scene, s.transforms.version, s.tints.seen = from, 0, 0
 		s.meshes.follower.Forget()
 	}
 	w, meshes := from.World(world.Only{})
+	s.tints.follow(&w.Tints)
 	changes, err := s.meshes.sync(w, meshes)
 	if err == nil {
 		err = s.transforms.follow(&w.Table)
@@ -62,6 +64,9 @@ func (s *Store) Has(f program.Feature) bool {
 	return s.meshes.materials.having[bits.TrailingZeros32(uint32(f))] > 0
 }
 
+// Tinted reports whether any instance of the scene has had a tint.
+func (s *Store) Tinted() bool { return s.tints.seen > 0 }
+
 // SendPoses writes part of the frame's palette.
 func (s *Store) SendPoses(first int, matrices []geom.Affine) { s.palette.write(first, matrices) }
 
@@ -69,5 +74,6 @@ func (s *Store) SendPoses(first int, matrices []geom.Affine) { s.palette.write(f
 func (s *Store) Free() {
 	s.transforms.free()
 	s.palette.free()
+	s.tints.free()
 	s.meshes.free()
 }

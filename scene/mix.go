@@ -1,0 +1,272 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A Mix is what an actor is to play: clips that are blended by weight, and layers on top of those.
+type Mix struct {
+	// Clips keep in step: each is always the same share of the way through, so a walk and a run put a foot down
+	// together. With none, the actor keeps the clips that it has.
+	Clips  []Share
+	Layers []Layer // applied in the order in which they began
+	Speed  float64 // of the clips; it may be negative, and 0 means 1
+	Once   bool    // the clips hold their last pose instead of looping
+	// Restart begins the clips from the start. Otherwise, if one of them is showing, they all go on from there.
+	Restart bool
+}
+
+// A Share is a clip and its weight. Only the ratios of the weights count.
+type Share struct {
+	Clip   int
+	Weight float32
+}
+
+// A Layer is a clip that plays over the others, at its own pace, from when it first appears in a [Mix].
+type Layer struct {
+	Clip   int
+	Weight float32    // from 0 to 1
+	Mask   *JointMask // the joints that it moves; nil for all
+	// Additive adds the clip's change since its start to the pose, in place of blending towards it.
+	Additive bool
+	Once     bool
+}
+
+// FadeTo cross-fades an actor, over some seconds from the time of the last advance, from whatever it is showing to
+// a mix. That takes the place of its schedule until the next [Scene.Play]. Nothing jumps, even in the middle of
+// another fade or at a change of speed. So a game may call it in every frame with the weights that it wants. Repeating
+// a call does not prolong the fade, and it allocates only when more clips sound than ever before.
+func (s *Scene) FadeTo(h Handle, to Mix, seconds float64) error {
+	a := s.actor(h)
+	if a == nil {
+		return ErrStale
+	}
+	if err := to.check(a.Model, seconds); err != nil {
+		return err
+	}
+	s.disturb(a)
+	if a.mixer == nil {
+		a.mixer = a.Animation.mixer(s.time, a.Model)
+		for _, r := range a.Model.rigs {
+			if r.character {
+				r.bounds(&playback{share: 1}) // so that no frame has to work them out
+			}
+		}
+	}
+	m := a.mixer
+	m.restate(s.time, a.Model)
+	if len(to.Clips) > 0 {
+		m.aim(&to, seconds, a.Model)
+	}
+	m.layer(to.Layers, seconds, a.Model)
+	m.speed = cmp.Or(to.Speed, 1)
+	return nil
+}
+
+func (x *Mix) check(m *Model, seconds float64) error {
+	var sum float32
+	for _, c := range x.Clips {
+		if err := m.checkClip(c.Clip); err != nil {
+			return err
+		} else if c.Weight < 0 {
+			return fmt.Errorf("clip %d has a negative weight", c.Clip)
+		}
+		sum += c.Weight
+	}
+	for i, l := range x.Layers {
+		if err := m.checkClip(l.Clip); err != nil {
+			return err
+		} else if !(l.Weight >= 0 && l.Weight <= 1) || l.Mask != nil && l.Mask.model != m {
+			return fmt.Errorf("layer %d needs a weight from 0 to 1, and any mask must be of the actor's model", i)
+		}
+	}
+	if !finite(sum, float32(x.Speed), float32(seconds)) || seconds < 0 || len(x.Clips) > 0 && sum == 0 {
+		return errors.New("a mix has a NaN or infinite value, a negative fade, or no weight")
+	}
+	return nil
+}
+
+// A mixer describes a mix from one time on. Each voice's weight and phase are straight lines in time, so any time
+// can be worked out at once. A change restates the lines from where they have got to.
+type mixer struct {
+	since  float64
+	speed  float64
+	voices []voice
+	groups uint32     // the last that was given out
+	travel mgl64.Vec3 // by then
+}
+
+// A voice is one clip that is sounding.
+type voice struct {
+	role
+	group    uint32 // the clips of one keep in step; 0 for a layer
+	length   float64
+	phase    float64 // in repeats of the clip
+	pace     float64 // repeats a second, at a speed of 1
+	from, to float32 // weights
+	fade     float64 // seconds from one to the other
+}
+
+// A role is how a clip takes part in a pose.
+type role struct {
+	clip                  int32
+	mask                  *JointMask
+	layer, additive, once bool
+}
+
+// faintest is the weight at which a fading voice is dropped. A fade that is aimed anew in every frame never ends.
+const faintest = 1.0 / 4096
+
+func (v *voice) weight(after float64) float32 {
+	if after >= v.fade {
+		return v.to
+	} else if after <= 0 {
+		return v.from
+	}
+	return v.from + (v.to-v.from)*float32(after/v.fade)
+}
+
+func (m *mixer) rate(v *voice) float64 {
+	if v.layer {
+		return v.pace
+	}
+	return v.pace * m.speed
+}
+
+func (m *mixer) phase(v *voice, after float64) float64 {
+	phase := v.phase + m.rate(v)*after
+	if v.once {
+		return min(max(phase, 0), 1)
+	}
+	return wrap(phase, 1)
+}
+
+func (m *mixer) moment(v *voice, after float64) moment {
+	return moment{v.clip, float32(m.phase(v, after) * v.length)}
+}
+
+// mixer returns the mix that goes on from what a schedule shows at a time.
+func (a *Animation) mixer(t float64, model *Model) *mixer {
+	m := &mixer{since: t, speed: a.Speed, travel: a.travel(t, model)}
+	if len(a.Cues) == 0 {
+		m.voices = []voice{{role: role{clip: RestPose}, from: 1, to: 1}}
+		return m
+	}
+	if a.Paused {
+		m.speed = 0
+	}
+	now, before, share, left := a.find(a.clock(t))
+	add := func(at cueAt, from, to float32) {
+		m.groups++
+		v := voice{role: role{once: at.Once}, group: m.groups, from: from, to: to, fade: left / math.Abs(a.Speed)}
+		if v.clip, v.length = model.resolve(at.Clip); v.length > 0 {
+			v.phase, v.pace = float64(at.at(at.time, model).time)/v.length, at.Speed/v.length
+		}
+		m.voices = append(m.voices, v)
+	}
+	if add(now, 1-share, 1); share > 0 {
+		add(before, share, 0)
+	}
+	return m
+}
+
+// restate describes the same mix from another time on.
+func (m *mixer) restate(t float64, model *Model) {
+	after := t - m.since
+	m.since, m.travel = t, m.travelAt(t, model)
+	for i := range m.voices {
+		v := &m.voices[i]
+		v.phase, v.from, v.fade = m.phase(v, after), v.weight(after), max(v.fade-max(after, 0), 0)
+	}
+	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return v.to == 0 && v.from < faintest })
+}
+
+// aim fades the clips towards those of a mix.
+func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
+	var sum, timed, length float64
+	for _, c := range to.Clips {
+		sum += float64(c.Weight)
+		if _, l := model.resolve(c.Clip); l > 0 {
+			timed, length = timed+float64(c.Weight), length+float64(c.Weight)*l
+		}
+	}
+	wanted := func(clip int32) (weight float64, listed bool) {
+		for _, c := range to.Clips {
+			if index, _ := model.resolve(c.Clip); index == clip {
+				weight, listed = weight+float64(c.Weight)/sum, true
+			}
+		}
+		return weight, listed
+	}
+	// The heaviest of the listed clips that is showing sets the step.
+	lead := voice{role: role{once: to.Once}, group: m.groups + 1, from: -1}
+	if to.Once && to.Speed < 0 {
+		lead.phase = 1
+	}
+	for _, v := range m.voices {
+		if _, listed := wanted(v.clip); listed && !to.Restart && !v.layer && v.once == to.Once && v.from > lead.from {
+			lead = v
+		}
+	}
+	m.groups = max(m.groups, lead.group)
+	for _, c := range to.Clips {
+		v := voice{role: lead.role, group: lead.group, phase: lead.phase}
+		v.clip, v.length = model.resolve(c.Clip)
+		sounding := slices.ContainsFunc(m.voices, func(o voice) bool { return o.group == v.group && o.role == v.role })
+		if c.Weight > 0 && !sounding {
+			m.voices = append(m.voices, v)
+		}
+	}
+	changed := false
+	for i := range m.voices {
+		v, weight := &m.voices[i], 0.0
+		if v.layer {
+			continue
+		}
+		if v.group == lead.group {
+			if weight, _ = wanted(v.clip); length > 0 {
+				v.pace = timed / length // a repeat takes the weighted mean of the clips' lengths
+			}
+		}
+		changed, v.to = changed || v.to != float32(weight), float32(weight)
+	}
+	for i := range m.voices {
+		if v := &m.voices[i]; changed && !v.layer {
+			v.fade = seconds
+		}
+	}
+}
+
+// layer fades in the given layers, and fades out the others.
+func (m *mixer) layer(layers []Layer, seconds float64, model *Model) {
+	voiceOf := func(l *Layer) (v voice) {
+		v.role = role{mask: l.Mask, layer: true, additive: l.Additive, once: l.Once}
+		if v.clip, v.length = model.resolve(l.Clip); v.length > 0 {
+			v.pace = 1 / v.length
+		}
+		return v
+	}
+	for i := range layers {
+		v := voiceOf(&layers[i])
+		if layers[i].Weight > 0 && !slices.ContainsFunc(m.voices, func(o voice) bool { return o.role == v.role }) {
+			m.voices = append(m.voices, v)
+		}
+	}
+	for i := range m.voices {
+		v, weight := &m.voices[i], float32(0)
+		for k := range layers {
+			if voiceOf(&layers[k]).role == v.role {
+				weight = layers[k].Weight
+			}
+		}
+		if v.layer && v.to != weight {
+			v.to, v.fade = weight, seconds
+		}
+	}
+}

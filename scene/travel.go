@@ -1,0 +1,207 @@
+package scene
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
+)
+
+// Root motion is the way that a clip carries a figure over the ground. It is taken out of the clip as a path, which
+// is a steady stride plus a sway that is zero at both ends:
+//
+//	path(phase) = stride × phase + sway(phase)
+//
+// In a blend, each clip adds its stride times the integral of its weight over its phase, and its sway times its
+// weight. That needs no earlier frame, never jumps, and for one clip is just its path, repeat after repeat.
+
+// Travel returns how far an actor's clips have carried it by the time of the last advance, in its model's space. It
+// is zero unless the model was built with [ModelSpec.RootMotion]. A game that steers the actor itself turns the
+// change since the frame before by the actor's heading, and moves it by that.
+func (s *Scene) Travel(h Handle) (mgl64.Vec3, error) {
+	a := s.actor(h)
+	if a == nil {
+		return mgl64.Vec3{}, ErrStale
+	}
+	return a.travel(s.time), nil
+}
+
+func (a *actor) travel(t float64) (sum mgl64.Vec3) {
+	model := a.Model
+	if m := a.mixer; m != nil {
+		sum = m.travelAt(t, model)
+		for i := range m.voices {
+			if v := &m.voices[i]; !v.layer {
+				sum = sum.Add(model.sway(m.moment(v, t-m.since), v.weight(t-m.since)))
+			}
+		}
+		return sum
+	}
+	p := a.Animation.at(t, model)
+	return a.Animation.travel(t, model).Add(model.sway(p.now, 1-p.share)).Add(model.sway(p.before, p.share))
+}
+
+// A path is a clip's root motion.
+type path struct {
+	anim.Track
+	length float64
+	stride mgl64.Vec3
+}
+
+func (p *path) at(time float32) mgl64.Vec3 {
+	var v mgl32.Vec3
+	p.Sample(v[:], time)
+	return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}
+}
+
+func (m *Model) sway(at moment, weight float32) mgl64.Vec3 {
+	p := m.paths[at.clip]
+	if p == nil {
+		return mgl64.Vec3{}
+	}
+	return p.at(at.time).Sub(p.stride.Mul(float64(at.time) / p.length)).Mul(float64(weight))
+}
+
+// strides returns how far a clip's stride carries in some seconds, which may be negative. It starts at a phase, and
+// its weight goes from one value to another.
+func (m *Model) strides(r role, phase, rate, seconds float64, from, to float32) mgl64.Vec3 {
+	p, last := m.paths[r.clip], phase+rate*seconds
+	if p == nil || last == phase {
+		return mgl64.Vec3{}
+	}
+	a, b := phase, last
+	if r.once {
+		a, b = min(max(a, 0), 1), min(max(b, 0), 1)
+	}
+	middle := ((a+b)/2 - phase) / (last - phase)
+	return p.stride.Mul((b - a) * (float64(from) + float64(to-from)*middle))
+}
+
+// travelAt sums the strides up to a time.
+func (m *mixer) travelAt(t float64, model *Model) mgl64.Vec3 {
+	sum, after := m.travel, t-m.since
+	for i := range m.voices {
+		if v := &m.voices[i]; !v.layer && model.paths != nil {
+			rate, fading := m.rate(v), min(after, v.fade)
+			sum = sum.Add(model.strides(v.role, v.phase, rate, fading, v.from, v.weight(fading))).
+				Add(model.strides(v.role, v.phase+rate*fading, rate, after-fading, v.to, v.to))
+		}
+	}
+	return sum
+}
+
+// travel sums the strides from the first cue to a time.
+func (a *Animation) travel(t float64, m *Model) mgl64.Vec3 {
+	if m.paths == nil || len(a.Cues) == 0 {
+		return mgl64.Vec3{}
+	}
+	t = a.clock(t)
+	if first := a.Cues[0].At; a.Period > 0 {
+		repeats := math.Floor((t - first) / a.Period)
+		return a.stridesTo(first+a.Period, m).Mul(repeats).Add(a.stridesTo(t-repeats*a.Period, m))
+	}
+	return a.stridesTo(t, m)
+}
+
+// stridesTo takes a time on the schedule's clock, within its first period.
+func (a *Animation) stridesTo(t float64, m *Model) (sum mgl64.Vec3) {
+	add := func(c cueAt, seconds float64, from, to float32) {
+		if clip, length := m.resolve(c.Clip); length > 0 {
+			phase := (c.Start + (c.time-c.At)*c.Speed) / length
+			sum = sum.Add(m.strides(role{clip: clip, once: c.Once}, phase, c.Speed/length, seconds, from, to))
+		}
+	}
+	for i := 0; i == 0 || i < len(a.Cues) && a.Cues[i].At < t; i++ {
+		cue, fade := &a.Cues[i], a.fade(i)
+		seconds := min(t, a.end(i)) - cue.At
+		fading := max(min(seconds, fade), 0)
+		if fading > 0 {
+			reached := float32(fading / fade)
+			add(cueAt{cue, cue.At}, fading, 0, reached)
+			add(a.before(i, cue.At), fading, 1, 1-reached)
+		}
+		add(cueAt{cue, cue.At + fading}, seconds-fading, 1, 1)
+	}
+	return sum
+}
+
+// extractTravel moves the level part of the root joint's translation out of each clip, and into its path.
+func (b *modelBuilder) extractTravel() error {
+	if !b.RootMotion {
+		return nil
+	}
+	root, err := b.rootJoint()
+	if err != nil {
+		return err
+	}
+	toModel := geom.Identity()
+	for node := b.Nodes[root].Parent; node != anim.NoParent; node = b.Nodes[node].Parent {
+		toModel = b.Nodes[node].restMatrix().Mul(toModel)
+	}
+	fromModel, m := toModel.Mat4().Mat3().Inv(), b.model
+	b.Clips, m.paths = slices.Clone(b.Clips), map[int32]*path{}
+	all, longest := m.resolve(AllClips)
+	for c := range b.Clips {
+		tracks := slices.Clone(b.Clips[c].Tracks)
+		i := slices.IndexFunc(tracks, func(t anim.Track) bool { return t.Joint == root && translates(&t) })
+		if i < 0 || m.clips[c].Duration == 0 {
+			continue
+		}
+		p, t := &path{Track: tracks[i], length: float64(m.clips[c].Duration)}, &tracks[i]
+		p.Times, p.Values, t.Values = slices.Clone(t.Times), slices.Clone(t.Values), slices.Clone(t.Values)
+		var start mgl32.Vec3
+		t.Sample(start[:], 0)
+		for k := range len(t.Values) / 3 {
+			value := (*mgl32.Vec3)(t.Values[3*k:])
+			moved := *value
+			if t.Interpolation != anim.CubicSpline || k%3 == 1 { // the others are tangents
+				moved = moved.Sub(start)
+			}
+			moved = toModel.Vector(moved)
+			moved[1] = 0
+			*(*mgl32.Vec3)(p.Values[3*k:]), *value = moved, value.Sub(fromModel.Mul3x1(moved))
+		}
+		p.stride, b.Clips[c].Tracks, m.paths[int32(c)] = p.at(m.clips[c].Duration), tracks, p
+		m.clips[c].Travel = mgl32.Vec3{float32(p.stride[0]), 0, float32(p.stride[2])}
+		if m.paths[all] == nil {
+			m.paths[all] = &path{p.Track, longest, p.stride}
+		}
+	}
+	return nil
+}
+
+// translates reports whether a track moves its joint from place to place.
+func translates(t *anim.Track) bool {
+	if t.Channel != anim.Translation || len(t.Times) < 2 {
+		return false
+	}
+	var first, v mgl32.Vec3
+	t.Sample(first[:], t.Times[0])
+	return slices.ContainsFunc(t.Times, func(time float32) bool {
+		t.Sample(v[:], time)
+		return v.Sub(first).Len() > 1e-4*(1+first.Len()) // which is more than exporters' noise
+	})
+}
+
+func (b *modelBuilder) rootJoint() (int, error) {
+	if b.RootJoint != "" {
+		return named("joint", b.RootJoint, b.Nodes, func(n Node) string { return n.Name })
+	}
+	root := -1
+	for _, clip := range b.Clips {
+		for i := range clip.Tracks {
+			if t := &clip.Tracks[i]; (root < 0 || b.depth[t.Joint] < b.depth[root]) && translates(t) {
+				root = t.Joint
+			}
+		}
+	}
+	if root < 0 {
+		return 0, errors.New("root motion is asked for, but no clip moves any joint from place to place")
+	}
+	return root, nil
+}
