@@ -166,24 +166,24 @@ func blend(dst, a, b *block, shares *row, weight float32) {
 
 // localMatrices is geom.Compose, and multiply is geom.Affine.Mul. They are written out
 // because passing the arrays by value costs several times the arithmetic.
-func localMatrices(dst []geom.Affine, blocks []block) {
-	for joint := range dst {
-		m, b, i := &dst[joint], &blocks[joint/lanes], uint(joint)%lanes
+func localMatrices(dst []pair, blocks []block, joints int) {
+	for joint := range joints {
+		m, b, i := matrixAt(dst, paired(joint)), &blocks[joint/lanes], uint(joint)%lanes
 		x, y, z, w, sx, sy, sz := b[0][i], b[1][i], b[2][i], b[3][i], b[scaleRow][i], b[scaleRow+1][i], b[scaleRow+2][i]
 		m[0], m[1], m[2] = (1-2*(y*y+z*z))*sx, 2*(x*y-w*z)*sy, 2*(x*z+w*y)*sz
-		m[4], m[5], m[6] = 2*(x*y+w*z)*sx, (1-2*(x*x+z*z))*sy, 2*(y*z-w*x)*sz
-		m[8], m[9], m[10] = 2*(x*z-w*y)*sx, 2*(y*z+w*x)*sy, (1-2*(x*x+y*y))*sz
+		m[8], m[9], m[10] = 2*(x*y+w*z)*sx, (1-2*(x*x+z*z))*sy, 2*(y*z-w*x)*sz
+		m[16], m[17], m[18] = 2*(x*z-w*y)*sx, 2*(y*z+w*x)*sy, (1-2*(x*x+y*y))*sz
 		m[3] = b[translationRow][i]
-		m[7] = b[translationRow+1][i]
-		m[11] = b[translationRow+2][i]
+		m[11] = b[translationRow+1][i]
+		m[19] = b[translationRow+2][i]
 	}
 }
 
-func multiply(dst, left, right []geom.Affine, products []product) {
+func multiply(dst, left []geom.Affine, right []pair, products []product) {
 	for _, p := range products {
-		m, a, b := &dst[p.index/matrixSize], &left[p.from/matrixSize], &right[p.index/matrixSize]
-		for c := range 4 { // by columns, because m may be b
-			x, y, z := b[c], b[4+c], b[8+c]
+		m, a, b := &dst[p.index/matrixSize], &left[p.from/matrixSize], matrixAt(right, p.right)
+		for c := range 4 {
+			x, y, z := b[c], b[8+c], b[16+c]
 			m[c] = a[0]*x + a[1]*y + a[2]*z
 			m[4+c] = a[4]*x + a[5]*y + a[6]*z
 			m[8+c] = a[8]*x + a[9]*y + a[10]*z

@@ -22,7 +22,7 @@ func vectorsVector(dst, base *block, a, b *int16, strips *strip, n int, steps *r
 func blendVector(dst, a, b *block, weights *row, stride, n int, weight float32)
 
 //go:noescape
-func localMatricesVector(dst *geom.Affine, pose *block, n int)
+func localMatricesVector(dst *pair, pose *block, n int)
 
 //go:noescape
-func multiplyVector(dst, left, right *geom.Affine, products *product, n int)
+func multiplyVector(dst, left *geom.Affine, right *pair, products *product, n int)

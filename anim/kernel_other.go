@@ -16,6 +16,6 @@ func vectorsVector(*block, *block, *int16, *int16, *strip, int, *row, float32) {
 
 func blendVector(*block, *block, *block, *row, int, int, float32) { panic("unreachable") }
 
-func localMatricesVector(*geom.Affine, *block, int) { panic("unreachable") }
+func localMatricesVector(*pair, *block, int) { panic("unreachable") }
 
-func multiplyVector(*geom.Affine, *geom.Affine, *geom.Affine, *product, int) { panic("unreachable") }
+func multiplyVector(*geom.Affine, *geom.Affine, *pair, *product, int) { panic("unreachable") }

@@ -80,11 +80,27 @@ func (s *strip) add(lane int) {
 	s.count++
 }
 
-// A product asks for dst[index] = left[from] * right[index]. Both are in bytes.
-type product struct{ index, from uint32 }
+// A pair is two matrices, with their rows side by side. That is how a vector of eight lanes transposes most cheaply.
+type pair [3][2][4]float32
+
+// pairsInBlock hold the matrices of a block: joint j beside joint j+4.
+const pairsInBlock = lanes / 2
+
+// paired returns where the first row of a matrix is among some pairs, in bytes.
+func paired(i int) uint32 {
+	return uint32(i/lanes*pairsInBlock+i%pairsInBlock)*2*matrixSize + uint32(i%lanes/pairsInBlock)*16
+}
+
+// matrixAt returns the rows of the matrix at such a place. Each is four numbers, and they are eight apart.
+func matrixAt(pairs []pair, place uint32) *[20]float32 {
+	return (*[20]float32)(unsafe.Pointer(&pairs[place/(2*matrixSize)][0][place/16%2]))
+}
+
+// A product asks for dst[index] = left[from] * the paired matrix at right. All are in bytes.
+type product struct{ index, from, right uint32 }
 
 const matrixSize = uint32(unsafe.Sizeof(geom.Affine{}))
 
 func newProduct(index, from int) product {
-	return product{uint32(index) * matrixSize, uint32(from) * matrixSize}
+	return product{uint32(index) * matrixSize, uint32(from) * matrixSize, paired(index)}
 }

@@ -2,7 +2,6 @@ package anim
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/simd"
@@ -22,7 +21,8 @@ type Pose struct {
 	skeleton *Skeleton
 	blocks   []block
 	weights  []float32
-	model    []geom.Affine // scratch for Skin
+	locals   []pair        // scratch for Matrices
+	model    []geom.Affine // and for Skin
 	// constantsOf is the clip that last wrote the pose, if nothing has since. Sampling that
 	// again need not write its constant tracks.
 	constantsOf *Clip
@@ -34,9 +34,10 @@ func (p *Pose) bind(s *Skeleton) {
 	p.skeleton, p.constantsOf = s, nil
 	p.blocks = resize(p.blocks, len(s.rest))
 	p.weights = resize(p.weights, len(s.weights))
+	p.locals = resize(p.locals, len(s.rest)*pairsInBlock)
 }
 
-func resize[E block | float32 | geom.Affine](s []E, n int) []E {
+func resize[E block | pair | float32 | geom.Affine](s []E, n int) []E {
 	if n > cap(s) {
 		return make([]E, n)
 	}
@@ -69,26 +70,20 @@ func (p *Pose) Weights(joint int) []float32 {
 func (p *Pose) Matrices(dst []geom.Affine, root *geom.Affine) {
 	s := p.skeleton
 	dst = dst[:s.Len():len(dst)]
-	if p.vector() {
-		whole := len(dst) / lanes
-		if whole > 0 {
-			localMatricesVector(&dst[0], &p.blocks[0], whole)
-		}
-		if whole < len(p.blocks) {
-			var last [lanes]geom.Affine
-			localMatricesVector(&last[0], &p.blocks[whole], 1)
-			copy(dst[whole*lanes:], last[:])
-		}
+	if len(dst) > 0 && p.vector() {
+		localMatricesVector(&p.locals[0], &p.blocks[0], len(p.blocks))
 	} else {
-		localMatrices(dst, p.blocks)
+		localMatrices(p.locals, p.blocks, len(dst))
 	}
+	above := s.identity[:]
 	if root != nil {
-		p.multiply(dst, []geom.Affine{*root}, dst, s.roots)
+		above = []geom.Affine{*root}
 	}
-	p.multiply(dst, dst, dst, s.links)
+	p.multiply(dst, above, p.locals, s.roots)
+	p.multiply(dst, dst, p.locals, s.links)
 }
 
-func (p *Pose) multiply(dst, left, right []geom.Affine, products []product) {
+func (p *Pose) multiply(dst, left []geom.Affine, right []pair, products []product) {
 	if len(products) > 0 && p.vector() {
 		multiplyVector(&dst[0], &left[0], &right[0], &products[0], len(products))
 	} else {
@@ -99,7 +94,7 @@ func (p *Pose) multiply(dst, left, right []geom.Affine, products []product) {
 // A Skin is a list of things bound to joints: the bones of a mesh, or props.
 type Skin struct {
 	skeleton    *Skeleton
-	inverseBind []geom.Affine
+	inverseBind []pair
 	products    []product
 }
 
@@ -109,10 +104,13 @@ func NewSkin(s *Skeleton, joints []int, inverseBind []geom.Affine) (*Skin, error
 	if len(joints) != len(inverseBind) || len(joints) > maxJoints {
 		return nil, fmt.Errorf("a skin has %d joints and %d matrices", len(joints), len(inverseBind))
 	}
-	skin := &Skin{skeleton: s, inverseBind: slices.Clone(inverseBind)}
+	skin := &Skin{skeleton: s, inverseBind: make([]pair, (len(joints)+lanes-1)/lanes*pairsInBlock)}
 	for i, joint := range joints {
 		if joint < 0 || joint >= s.Len() {
 			return nil, fmt.Errorf("a skin names joint %d of %d", joint, s.Len())
+		}
+		for k, v := range &inverseBind[i] {
+			matrixAt(skin.inverseBind, paired(i))[k/4*8+k%4] = v
 		}
 		skin.products = append(skin.products, newProduct(i, joint))
 	}

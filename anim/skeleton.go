@@ -70,9 +70,10 @@ type Skeleton struct {
 	weightAt []int32   // where each joint's weights start
 	// Breadth-first order keeps a joint well behind its parent, so that the CPU
 	// works on several products at once.
-	order []int32
-	roots []product
-	links []product
+	order    []int32
+	roots    []product
+	links    []product
+	identity [1]geom.Affine // what the roots hang from
 }
 
 // NewSkeleton checks the joints and copies them.
@@ -81,6 +82,7 @@ func NewSkeleton(joints []Joint) (*Skeleton, error) {
 		return nil, fmt.Errorf("%d joints is more than the limit of %d", len(joints), maxJoints)
 	}
 	s := &Skeleton{joints: slices.Clone(joints), rest: make([]block, (len(joints)+lanes-1)/lanes)}
+	s.identity[0] = geom.Identity()
 	children := make([][]int32, len(joints))
 	for i := range s.joints {
 		j := &s.joints[i]

@@ -29,7 +29,9 @@ func build(t *testing.T, dir string, env ...string) string {
 		t.Fatal(err)
 	}
 	module := t.TempDir()
-	gltftest.Write(t, module, "main.go", string(read(t, filepath.Join(root, dir, "main.go"))))
+	if err := os.CopyFS(module, os.DirFS(filepath.Join(root, dir))); err != nil {
+		t.Fatal(err)
+	}
 	for _, args := range [][]string{{"mod", "init", "example.com/mine"}, {"work", "init", ".", root}, {"build"}} {
 		command := exec.CommandContext(t.Context(), "go", args...)
 		command.Dir, command.Env = module, append(os.Environ(), env...)

@@ -48,12 +48,12 @@ func add(a Op, b VecVirtual) VecVirtual { v := YMM(); VADDPS(a, b, v); return v 
 func sub(a VecVirtual, b Op) VecVirtual { v := YMM(); VSUBPS(b, a, v); return v }
 func read(m Op) VecVirtual              { v := YMM(); VMOVUPS(m, v); return v }
 
+// dot adds in two chains. A small skeleton waits on latency, not on throughput.
 func dot(a, b quat) VecVirtual {
-	sum := mul(a[0], b[0])
-	for i := 1; i < 4; i++ {
-		VFMADD231PS(a[i], b[i], sum)
-	}
-	return sum
+	even, odd := mul(a[0], b[0]), mul(a[1], b[1])
+	VFMADD231PS(a[2], b[2], even)
+	VFMADD231PS(a[3], b[3], odd)
+	return add(even, odd)
 }
 
 // inverseLength divides exactly: VRSQRTPS would differ between makes of CPU.
@@ -184,10 +184,12 @@ func slerp() func(*strip) (quat, VecVirtual) {
 			a, b := s.keys()
 			sum[i], difference[i] = add(a, b), sub(b, a)
 		}
-		x, g := mul(dot(difference, difference), broadcast(at(factors, 16))), broadcast(at(factors, 12))
-		for i := 2; i >= 0; i-- {
-			VFMADD213PS(broadcast(at(factors, 4*i)), x, g)
-		}
+		// The cubic is in Estrin's form, whose halves do not wait for each other.
+		x := mul(dot(difference, difference), broadcast(at(factors, 16)))
+		g, high := broadcast(at(factors, 0)), broadcast(at(factors, 8))
+		VFMADD231PS(broadcast(at(factors, 4)), x, g)
+		VFMADD231PS(broadcast(at(factors, 12)), x, high)
+		VFMADD231PS(mul(x, x), high, g)
 		for i := range sum {
 			VFMADD231PS(difference[i], g, sum[i])
 		}
@@ -271,24 +273,23 @@ func localMatrices() {
 				VMULPS(at(pose, (7+c)*row), m[c], m[c])
 			}
 			m[3] = read(at(pose, (4+r)*row))
-			storeTransposed(m, dst, 16*r)
+			storeTransposed(m, dst, r*row)
 		}
 		ADDQ(U32(poseBlock), pose)
 		ADDQ(U32(8*affine), dst)
 	})
 }
 
-// storeTransposed writes lane j of the four vectors to the j-th matrix at dst+offset.
+// storeTransposed writes lanes j and j+4 of the four vectors side by side, as one row of the j-th pair of matrices.
 func storeTransposed(m quat, dst Register, offset int) {
 	for half, unpack := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
 		xy, zw := YMM(), YMM()
 		unpack(m[1], m[0], xy)
 		unpack(m[3], m[2], zw)
 		for odd, pick := range []U8{0x44, 0xee} {
-			v, joint := YMM(), 2*half+odd
+			v := YMM()
 			VSHUFPS(pick, zw, xy, v)
-			VMOVUPS(v.AsX(), at(dst, offset+joint*affine))
-			VEXTRACTF128(U8(1), v, at(dst, offset+(joint+4)*affine))
+			VMOVUPS(v, at(dst, offset+(2*half+odd)*2*affine))
 		}
 	}
 }
@@ -300,23 +301,24 @@ func multiply() {
 	VPCMPEQD(translation, translation, translation)
 	VPSLLDQ(U8(12), translation, translation)
 	repeat(func() {
-		index, l := GP64(), GP64()
+		index, l, r := GP64(), GP64(), GP64()
 		MOVL(at(products, 0), index.As32())
 		MOVL(at(products, 4), l.As32())
+		MOVL(at(products, 8), r.As32())
 		ADDQ(left, l)
 		top, upper, lower := read(at(l, 0)), YMM(), XMM()
 		VANDPS(top, translation, upper)
 		VANDPS(at(l, 32), translation.AsX(), lower)
 		for k := range 3 {
-			r, factor, last := YMM(), YMM(), XMM()
-			VBROADCASTF128(at(right, 16*k).Idx(index, 1), r)
+			factors, factor, last := YMM(), YMM(), XMM()
+			VBROADCASTF128(at(right, k*row).Idx(r, 1), factors)
 			VPERMILPS(U8(0x55*k), top, factor)
-			VFMADD231PS(factor, r, upper)
+			VFMADD231PS(factor, factors, upper)
 			VBROADCASTSS(at(l, 32+4*k), last)
-			VFMADD231PS(last, r.AsX(), lower)
+			VFMADD231PS(last, factors.AsX(), lower)
 		}
 		VMOVUPS(upper, at(dst, 0).Idx(index, 1))
 		VMOVUPS(lower, at(dst, 32).Idx(index, 1))
-		ADDQ(U8(8), products)
+		ADDQ(U8(12), products)
 	})
 }
