@@ -3,6 +3,8 @@ PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 XVFB = $(if $(filter Linux,$(shell uname -s)),xvfb-run -a -s "-screen 0 1280x800x24")
 PURE = ./geom ./octree ./anim ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs ./internal/see \
 	./internal/detail ./internal/occlusion ./internal/glsl ./internal/raytrace ./internal/bvh ./reference
+QEMU = $(if $(and $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),$(shell command -v apt-get || command -v qemu-aarch64)),qemu-aarch64)
+SLOW_EMULATED = EveryRay|AShadow
 # What macOS lacks, and GPU timers.
 OPTIONAL = -GL_ARB_multi_draw_indirect -GL_ARB_base_instance -GL_ARB_clip_control -GL_EXT_texture_filter_anisotropic \
 	-GL_ARB_timer_query -GL_EXT_timer_query
@@ -25,10 +27,13 @@ test:
 	MESA_EXTENSION_OVERRIDE="$(OPTIONAL)" CGO_ENABLED=1 go test -count=1 -skip Soak ./render
 	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/occlusion ./internal/raytrace
 	CGO_ENABLED=0 GOARCH=arm64 go build ./...
+	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -short -skip "$(SLOW_EMULATED)" -exec $(QEMU) ./octree ./anim ./internal/occlusion ./internal/bvh)
+	cd tools && go test ./neon
 
 lint: deps
 	go vet ./...
 	CGO_ENABLED=0 go vet ./...
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./octree ./anim ./internal/occlusion ./internal/bvh
 	cd tools && go vet ./... && go build -o ../bin/ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	bin/golangci-lint run
 	cd tools && ../bin/golangci-lint run

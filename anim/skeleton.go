@@ -8,8 +8,8 @@
 //
 // A clip stores its keys frame by frame as 16-bit integers, 8 bytes to a rotation,
 // so a pose reads two short runs of memory. Tracks that do not move are stored once
-// and never decoded. Eight joints are sampled at a time with AVX2, where the CPU
-// has it and the purego build tag is not set.
+// and never decoded. Eight joints are sampled at a time with AVX2 or NEON, where the CPU
+// has one and the purego build tag is not set.
 package anim
 
 import (

@@ -10,7 +10,7 @@
 // those are the usual octants; in a flat one, all eight children stay in use.
 // The cuts follow the contents, not a grid, so depth is logarithmic in the
 // number of boxes wherever they lie. Queries test the tight bounds of the
-// children, eight at a time with AVX2 where the CPU has it, drop each plane
+// children, eight at a time with AVX2 or NEON, drop each plane
 // that a child is wholly inside, and accept whole subtrees once none is left.
 package octree
 

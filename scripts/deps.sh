@@ -12,7 +12,8 @@ if command -v apt-get >/dev/null; then
 	wanted="gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 		libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 	case $job in
-	test) wanted="$wanted xvfb xauth xdotool glslang-tools gltfpack draco imagemagick" ;;
+	test) wanted="$wanted xvfb xauth xdotool glslang-tools gltfpack draco imagemagick
+		$([ "$(uname -m)" = aarch64 ] || echo qemu-user binutils-aarch64-linux-gnu)" ;;
 	bench) wanted="$wanted xvfb xauth python3 g++ libbullet-dev nlohmann-json3-dev godot3-runner" ;;
 	cross) wanted="qemu-user gcc-mingw-w64-x86-64 gltfpack draco imagemagick" ;;
 	esac

@@ -5,12 +5,14 @@ cd "$(dirname "$0")/../tools"
 fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
 for package in octree anim internal/occlusion internal/bvh; do
-	file=../$package/kernel_amd64.s
-	go run ./kernels ${package#internal/} >"$fresh"
-	if [ "${1:-}" != check ]; then
-		cat "$fresh" >"$file"
-	elif ! cmp -s "$fresh" "$file"; then
-		echo "$package/kernel_amd64.s is stale; run: make generate" >&2
-		exit 1
-	fi
+	for pair in kernels:amd64 neon:arm64; do
+		file=$package/kernel_${pair#*:}.s
+		go run ./${pair%:*} ${package#internal/} >"$fresh"
+		if [ "${1:-}" != check ]; then
+			cat "$fresh" >"../$file"
+		elif ! cmp -s "$fresh" "../$file"; then
+			echo "$file is stale; run: make generate" >&2
+			exit 1
+		fi
+	done
 done

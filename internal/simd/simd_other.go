@@ -1,6 +1,6 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package simd
 
-// Available reports whether the AVX2 kernels can run.
+// Available reports whether the vector kernels can run.
 func Available() bool { return false }
