@@ -29,7 +29,7 @@ func (c *caster) meet(id uint32) bool {
 		if p := c.characters[posing.Character]; p != c.posed {
 			now := c.playbackOf(p)
 			c.posed, c.palette = p, slices.Grow(c.palette[:0], p.rig.skin.Len())[:p.rig.skin.Len()]
-			p.rig.palette(c.palette, &now, &c.rowReader.scratch)
+			p.rig.palette(c.palette, &now, &c.scratch)
 		}
 		if bends = key&world.Skinned != 0 || len(mesh.Targets) > 0; bends {
 			c.vertices = slices.Grow(c.vertices[:0], len(positions))[:len(positions)]
