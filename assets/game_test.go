@@ -67,6 +67,18 @@ func TestASceneFileAttachesHidesTintsAndBorrows(t *testing.T) {
 	}
 }
 
+func TestAChainOfAttachmentsHasTheFirstOnesCount(t *testing.T) {
+	for _, count := range []int{0, 3} {
+		stage := load(t, writeGame(t, fmt.Sprintf(`version = 1
+		light = [{ type = "sun" }, { type = "point", attach = { model = "b", joint = "tip" } }]
+		model = [{ name = "b", file = "c.glb", attach = { model = "a", joint = "tip" } },
+			{ name = "a", file = "c.glb", count = %d }]`, count)), assets.Options{})
+		if got := len(stage.Scene.Lights()); got != 1+count {
+			t.Errorf("%d copies have %d lights", count, got)
+		}
+	}
+}
+
 func TestMistakesInThoseKeysAreNamed(t *testing.T) {
 	for _, c := range [][3]string{
 		{`joint = "tip"`, `joint = "top"`, `c.glb, there is no joint "top"; did you mean "tip"?`},

@@ -81,6 +81,7 @@ func soak(t *testing.T, frames int) {
 			if things[i] != (scene.Handle{}) && random.IntN(2) == 0 {
 				check(y.Move(things[i], somewhere()))
 				check(y.SetHidden(things[i], random.IntN(4) == 0))
+				play(y.Scene, things[i], things[12+random.IntN(88)], random)
 				continue
 			} else if things[i] != (scene.Handle{}) {
 				check(y.Remove(things[i]))
@@ -110,6 +111,7 @@ func soak(t *testing.T, frames int) {
 			f.Disable = render.Optimization(random.Uint32()) &^ replacing
 			r.ForceSharing(random.IntN(4) > 0)
 			f.Filter = render.Filter(frame / 20 % 4)
+			f.Ambient = render.Ambient(frame / 80 % 2)
 			f.Width = 1 + random.IntN(400)
 			f.Height = 1 + random.IntN(300)
 			f.Quality = render.QualityLow - render.Quality(frame/100%2)
@@ -128,5 +130,25 @@ func soak(t *testing.T, frames int) {
 	}
 	if late.heap > early.heap+1<<20 || late.objects > early.objects+4 || late.goroutines > early.goroutines {
 		t.Errorf("grew from %+v to %+v", early, late)
+	}
+}
+
+// play does one of the things that a game does. It may be refused, since the thing may be of any kind.
+func play(s *scene.Scene, thing, actor scene.Handle, random *rand.Rand) {
+	switch random.IntN(12) {
+	case 0:
+		_ = s.Attach(thing, actor, 1)
+	case 1:
+		_ = s.Detach(thing)
+	case 2:
+		_ = s.FadeTo(thing, scene.Mix{Clips: []scene.Share{{Clip: random.IntN(2), Weight: 1}}, Restart: true}, 1)
+	case 3:
+		_ = s.SetTint(thing, vec3{1, random.Float32(), 1})
+	case 4:
+		_ = s.SetMaterial(thing, scene.Matte(random.Float32(), 1, 1))
+	case 5:
+		_ = s.Adjust(thing, func(_ float64, pose scene.Pose) { pose.Weights(2)[0] = 2 })
+	case 6:
+		s.Cast(scene.Ray{Origin: vec3{0, 1, 0}, Direction: vec3{1, 0, random.Float32()}})
 	}
 }

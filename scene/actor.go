@@ -181,7 +181,8 @@ func (s *Scene) actor(h Handle) *actor {
 }
 
 // Play gives an actor a new animation, in place of the whole of the old and of any mix. To go
-// on smoothly from what is showing, use [Scene.FadeTo].
+// on smoothly from what is showing, use [Scene.FadeTo]. Root motion is then the new schedule's, counted from its
+// first cue.
 func (s *Scene) Play(h Handle, animation Animation) error {
 	a := s.actor(h)
 	if a == nil {

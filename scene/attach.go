@@ -2,9 +2,9 @@ package scene
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/lists"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -14,8 +14,10 @@ type link struct {
 	actor *actor // the child, if it is one
 	rig   *rigInstance
 	node  int
+	index int // in the rig's links
 
 	carrier geom.Affine // where the joint was last put
+	placed  bool        // an advance has put the thing there
 	hidden  bool        // the carrying actor is
 	local   geom.Affine // of a child that is an instance
 }
@@ -51,6 +53,7 @@ func (s *Scene) Attach(thing, to Handle, joint int) error {
 	}
 	s.disturb(a)
 	l.carrier, s.links[thing] = carrier, l
+	l.index = len(l.rig.links)
 	l.rig.links, l.rig.current = append(l.rig.links, l), false
 	s.roster.enter(l.rig)
 	return nil
@@ -75,7 +78,10 @@ func (s *Scene) setLink(thing Handle, l *link) bool {
 }
 
 func (s *Scene) unlink(l *link) {
-	l.rig.links = slices.DeleteFunc(l.rig.links, func(other *link) bool { return other == l })
+	last, _ := lists.Pop(&l.rig.links)
+	if last != l {
+		l.rig.links[l.index], last.index = last, l.index
+	}
 	delete(s.links, l.child)
 	s.setLink(l.child, nil)
 }
@@ -94,8 +100,10 @@ func (s *Scene) Detach(thing Handle) error {
 	} else if camera := s.camera(thing); camera != nil {
 		local = camera.value.Motion.at(s.time, &camera.value.Transform)
 	}
-	s.unlink(l)
-	return s.Move(thing, l.place(local))
+	if s.unlink(l); l.placed {
+		local = l.place(local)
+	}
+	return s.Move(thing, local)
 }
 
 func (l *link) place(local geom.Affine) geom.Affine {
@@ -117,7 +125,7 @@ func (p *rigInstance) carryLinks(joints []geom.Affine) {
 		if hidden := p.actor.unseen(); hidden != l.hidden && l.actor != nil {
 			l.actor.outdate()
 		}
-		l.hidden = p.actor.unseen()
+		l.hidden, l.placed = p.actor.unseen(), true
 	}
 }
 

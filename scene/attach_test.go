@@ -58,6 +58,18 @@ func TestAttachedThingsFollowAJoint(t *testing.T) {
 	other := must(s.Add(scene.Instance{Mesh: cube()})) // in the hat's row
 	s.Advance(1)
 	near(t, "a new instance", wide(s.surfacesOf(other)[0].Transform.Position()), mgl64.Vec3{})
+	check(errors.Join(s.Attach(other, pet, hand), s.Detach(other)))
+	near(t, "never carried", wide(s.surfacesOf(other)[0].Transform.Position()), mgl64.Vec3{})
+}
+
+func TestWhatAStillActorCarriesGoesOnMoving(t *testing.T) {
+	s := newStage(figure(), scene.Actor{})
+	pet := must(s.AddActor(scene.Actor{Model: s.model, Animation: scene.Loop(run)}))
+	check(s.Attach(pet, s.hero, hand))
+	for frame := range 60 {
+		s.Advance(float64(frame))
+		near(t, "its hand", wide(s.surfacesOf(pet)[hand].Bounds().Center()), wide(must(s.Joint(pet, hand)).Position()))
+	}
 }
 
 func TestPartsAreHiddenTintedAndDressed(t *testing.T) {

@@ -99,8 +99,8 @@ func (m *JointMask) of(r *rig) *anim.Mask {
 	return m.byRig[r]
 }
 
-// Joint returns the world transform of one of an actor's joints, at the time of the last advance. It uses the
-// scene's working memory, so it does not count as read-only.
+// Joint returns the world transform of one of an actor's joints, at the time of the last advance. It allows for
+// any Move, Play or FadeTo since. It uses the scene's working memory, so it does not count as read-only.
 func (s *Scene) Joint(h Handle, joint int) (geom.Affine, error) {
 	a := s.actor(h)
 	if a == nil {
@@ -112,7 +112,7 @@ func (s *Scene) Joint(h Handle, joint int) (geom.Affine, error) {
 	}
 	if p := &a.rigInstances[m.rigOf[joint]]; p.rig.skeleton != nil {
 		now := a.playbackAt(s.time, p.rig, &s.probe)
-		if a.adjust != nil && p.blend != nil && p.blend.kept {
+		if a.adjust != nil && p.playback.blend != nil && p.blend.kept {
 			now.blend = p.blend
 		}
 		p.rig.pose(&now, &s.scratch)

@@ -16,9 +16,10 @@ type Mix struct {
 	// together. With none, the actor keeps the clips that it has.
 	Clips  []Share
 	Layers []Layer // applied in the order in which they began
-	Speed  float64 // of the clips; it may be negative, and 0 means 1
+	Speed  float64 // of the clips; it may be negative. 0 means 1, or with no Clips, as it was.
 	Once   bool    // the clips hold their last pose instead of looping
 	// Restart begins the clips from the start. Otherwise, if one of them is showing, they all go on from there.
+	// It also begins any Once layer again.
 	Restart bool
 }
 
@@ -63,9 +64,10 @@ func (s *Scene) FadeTo(h Handle, to Mix, seconds float64) error {
 	m.restate(s.time, a.Model)
 	if len(to.Clips) > 0 {
 		m.aim(&to, seconds, a.Model)
+		m.speed = 1
 	}
-	m.layer(to.Layers, seconds, a.Model)
-	m.speed = cmp.Or(to.Speed, 1)
+	m.layer(&to, seconds, a.Model)
+	m.speed = cmp.Or(to.Speed, m.speed)
 	return nil
 }
 
@@ -106,6 +108,7 @@ type mixer struct {
 type voice struct {
 	role
 	group    uint32 // the clips of one keep in step; 0 for a layer
+	spent    bool   // it played once and is on its way out, so to ask for it again is to begin another
 	length   float64
 	phase    float64 // in repeats of the clip
 	pace     float64 // repeats a second, at a speed of 1
@@ -210,7 +213,8 @@ func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
 		lead.phase = 1
 	}
 	for _, v := range m.voices {
-		if _, listed := wanted(v.clip); listed && !to.Restart && !v.layer && v.once == to.Once && v.from > lead.from {
+		_, listed := wanted(v.clip)
+		if listed && !to.Restart && !v.layer && !v.spent && v.once == to.Once && v.from > lead.from {
 			lead = v
 		}
 	}
@@ -234,17 +238,26 @@ func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
 				v.pace = timed / length // a repeat takes the weighted mean of the clips' lengths
 			}
 		}
+		v.spent = v.once && v.group != lead.group
 		changed, v.to = changed || v.to != float32(weight), float32(weight)
 	}
 	for i := range m.voices {
 		if v := &m.voices[i]; changed && !v.layer {
 			v.fade = seconds
+		} else if !v.layer {
+			v.fade = min(v.fade, seconds)
 		}
 	}
 }
 
 // layer fades in the given layers, and fades out the others.
-func (m *mixer) layer(layers []Layer, seconds float64, model *Model) {
+func (m *mixer) layer(to *Mix, seconds float64, model *Model) {
+	layers := to.Layers
+	for i := range m.voices {
+		if v := &m.voices[i]; v.layer && v.once && (to.Restart || v.to == 0) {
+			v.spent = true
+		}
+	}
 	voiceOf := func(l *Layer) (v voice) {
 		v.role = role{mask: l.Mask, layer: true, additive: l.Additive, once: l.Once}
 		if v.clip, v.length = model.resolve(l.Clip); v.length > 0 {
@@ -254,15 +267,16 @@ func (m *mixer) layer(layers []Layer, seconds float64, model *Model) {
 	}
 	for i := range layers {
 		v := voiceOf(&layers[i])
-		if layers[i].Weight > 0 && !slices.ContainsFunc(m.voices, func(o voice) bool { return o.role == v.role }) {
+		sounding := slices.ContainsFunc(m.voices, func(o voice) bool { return o.role == v.role && !o.spent })
+		if layers[i].Weight > 0 && !sounding {
 			m.voices = append(m.voices, v)
 		}
 	}
 	for i := range m.voices {
 		v, weight := &m.voices[i], float32(0)
 		for k := range layers {
-			if voiceOf(&layers[k]).role == v.role {
-				weight = layers[k].Weight
+			if voiceOf(&layers[k]).role == v.role && !v.spent {
+				weight, v.fade = layers[k].Weight, min(v.fade, seconds)
 			}
 		}
 		if v.layer && v.to != weight {

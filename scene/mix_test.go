@@ -73,6 +73,21 @@ func TestAFadeEndsOnTimeAndOnceHolds(t *testing.T) {
 	near(t, "a schedule again", s.tipAt(13.13), waving(0.1))
 }
 
+func TestWhatPlayedOnceCanBePlayedAgainWhileItFades(t *testing.T) {
+	for _, attack := range []scene.Mix{
+		{Clips: only(wave), Once: true}, {Layers: []scene.Layer{{Clip: wave, Weight: 1, Once: true}}},
+	} {
+		s := newStage(figure(), scene.Actor{})
+		check(s.FadeTo(s.hero, attack, 0))
+		s.Advance(2)
+		check(s.FadeTo(s.hero, scene.Mix{Clips: only(idle)}, 9))
+		s.Advance(3)
+		check(s.FadeTo(s.hero, attack, 9))
+		check(s.FadeTo(s.hero, attack, 0.1))
+		near(t, "the second time", s.tipAt(3.65), tip(func(joint int) local { return gaits()[wave].at(joint, 0.5) }))
+	}
+}
+
 func TestNothingPops(t *testing.T) {
 	const frame, fastest = 1.0 / 60, 1.25
 	random := rand.New(rand.NewPCG(1, 2))
@@ -116,6 +131,7 @@ func TestAChangeOfSpeedGoesOnFromWhereItIs(t *testing.T) {
 	s := newStage(figure(), scene.Actor{Animation: scene.Loop(wave)})
 	s.Advance(100)
 	check(s.FadeTo(s.hero, scene.Mix{Speed: 1.05}, 0))
+	check(s.FadeTo(s.hero, scene.Mix{}, 0))
 	near(t, "later", s.tipAt(102), tip(func(joint int) local { return gaits()[wave].at(joint, frac(102.1/1.3)) }))
 }
 
@@ -132,11 +148,30 @@ func TestRootMotionMatchesFloat64(t *testing.T) {
 	}
 	near(t, "the clip's", wide(still.model.Clips()[run].Travel), mgl64.Vec3{2: 3})
 
-	// A period has a second of walking, less half of each fade and plus half of each, and 0.7 s of running.
-	cues := []scene.Cue{{Clip: walk, Fade: 0.2}, {Clip: run, At: 1, Fade: 0.4}}
+	// steps adds up a clip's small steps, each by its weight.
+	steps := func(clip int, began, from, to float64, weight func(time float64) float64) (sum mgl64.Vec3) {
+		const count = 4000
+		g, step := gaits()[clip], (to-from)/count
+		z := func(time float64) float64 {
+			phase := (time - began) / g.seconds
+			return g.at(0, frac(phase)).at[2] + g.stride*math.Floor(phase)
+		}
+		for i := range count {
+			time := from + step*float64(i)
+			sum[2] += (z(time+step) - z(time)) * mgl64.Clamp(weight(time+step/2), 0, 1)
+		}
+		return sum
+	}
+	cues := []scene.Cue{{Clip: walk}, {Clip: run, At: 1.2, Fade: 0.4}}
 	check(still.Play(still.hero, scene.Animation{Cues: cues, Period: 1.7}))
 	travel := func(time float64) mgl64.Vec3 { still.Advance(time); return must(still.Travel(still.hero)) }
-	near(t, "a schedule", travel(0.5+17).Sub(travel(0.5)), mgl64.Vec3{2: 10 * (1.1*1.5 + 0.6*3/0.7)})
+	period := steps(walk, 0, 0, 1.6, func(time float64) float64 { return (1.6 - time) / 0.4 }).
+		Add(steps(run, 1.2, 1.2, 1.7, func(time float64) float64 { return (time - 1.2) / 0.4 }))
+	near(t, "a schedule", travel(0.5+3.4).Sub(travel(0.5)).Mul(0.5), period)
+	before := travel(0.25)
+	check(still.FadeTo(still.hero, scene.Mix{Clips: only(idle)}, 0.1))
+	near(t, "cut short", travel(1).Sub(before),
+		steps(walk, 0, 0.25, 0.35, func(time float64) float64 { return (0.35 - time) / 0.1 }))
 	check(still.FadeTo(still.hero, scene.Mix{Clips: []scene.Share{{Clip: walk, Weight: 1}, {Clip: run, Weight: 1}}},
 		0.3))
 	near(t, "a blend", travel(2+4*0.85).Sub(travel(2)), mgl64.Vec3{2: 4 * 2.25})

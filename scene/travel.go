@@ -17,8 +17,12 @@ import (
 //
 //	path(phase) = stride × phase + sway(phase)
 //
-// In a blend, each clip adds its stride times the integral of its weight over its phase, and its sway times its
-// weight. That needs no earlier frame, never jumps, and for one clip is just its path, repeat after repeat.
+// In a blend, each step of a clip's path counts by the clip's weight at that moment. Integrating by parts,
+//
+//	∫ weight d(path) = stride × ∫ weight d(phase) − ∫ sway d(weight) + weight × sway
+//
+// Weights and phases are straight lines in time, so the first two terms have closed forms, and the last is of the
+// present alone. That needs no earlier frame, and for one clip it is just its path, repeat after repeat.
 
 // Travel returns how far an actor's clips have carried it by the time of the last advance, in its model's space. It
 // is zero unless the model was built with [ModelSpec.RootMotion]. A game that steers the actor itself turns the
@@ -49,8 +53,34 @@ func (a *actor) travel(t float64) (sum mgl64.Vec3) {
 // A path is a clip's root motion.
 type path struct {
 	anim.Track
-	length float64
-	stride mgl64.Vec3
+	length      float64
+	stride      mgl64.Vec3
+	sways, sums [pathSteps + 1]mgl64.Vec3 // at even steps of the phase, and their integral
+}
+
+const pathSteps = 128
+
+func newPath(t anim.Track, length float64) *path {
+	p := &path{Track: t, length: length}
+	p.stride = p.at(float32(length))
+	for i := 1; i <= pathSteps; i++ {
+		p.sways[i] = p.sway(float64(i) / pathSteps)
+		p.sums[i] = p.sums[i-1].Add(p.sways[i-1].Add(p.sways[i]).Mul(0.5 / pathSteps))
+	}
+	return p
+}
+
+func (p *path) sway(phase float64) mgl64.Vec3 {
+	return p.at(float32(phase * p.length)).Sub(p.stride.Mul(phase))
+}
+
+// sum integrates the sway from phase 0 to any other.
+func (p *path) sum(phase float64) mgl64.Vec3 {
+	repeats := math.Floor(phase)
+	i := min(int((phase-repeats)*pathSteps), pathSteps-1)
+	share := (phase-repeats)*pathSteps - float64(i)
+	last := p.sways[i].Mul(share - share*share/2).Add(p.sways[i+1].Mul(share * share / 2))
+	return p.sums[pathSteps].Mul(repeats).Add(p.sums[i]).Add(last.Mul(1.0 / pathSteps))
 }
 
 func (p *path) at(time float32) mgl64.Vec3 {
@@ -64,25 +94,28 @@ func (m *Model) sway(at moment, weight float32) mgl64.Vec3 {
 	if p == nil {
 		return mgl64.Vec3{}
 	}
-	return p.at(at.time).Sub(p.stride.Mul(float64(at.time) / p.length)).Mul(float64(weight))
+	return p.sway(float64(at.time) / p.length).Mul(float64(weight))
 }
 
-// strides returns how far a clip's stride carries in some seconds, which may be negative. It starts at a phase, and
-// its weight goes from one value to another.
+// strides returns the first two terms for a clip over some seconds, which may be negative, or 0 for a cut. It starts
+// at a phase, and its weight goes from one value to another.
 func (m *Model) strides(r role, phase, rate, seconds float64, from, to float32) mgl64.Vec3 {
-	p, last := m.paths[r.clip], phase+rate*seconds
-	if p == nil || last == phase {
+	p, span, gained := m.paths[r.clip], rate*seconds, float64(to-from)
+	if p == nil {
 		return mgl64.Vec3{}
 	}
-	a, b := phase, last
+	a, b := phase, phase+span
 	if r.once {
 		a, b = min(max(a, 0), 1), min(max(b, 0), 1)
 	}
-	middle := ((a+b)/2 - phase) / (last - phase)
-	return p.stride.Mul((b - a) * (float64(from) + float64(to-from)*middle))
+	if math.Abs(span) < 1e-6 {
+		return p.stride.Mul((b - a) * float64(from)).Sub(p.sway(wrap(a, 1)).Mul(gained))
+	}
+	middle := ((a+b)/2 - phase) / span
+	return p.stride.Mul((b - a) * (float64(from) + gained*middle)).Sub(p.sum(b).Sub(p.sum(a)).Mul(gained / span))
 }
 
-// travelAt sums the strides up to a time.
+// travelAt sums the first two terms up to a time.
 func (m *mixer) travelAt(t float64, model *Model) mgl64.Vec3 {
 	sum, after := m.travel, t-m.since
 	for i := range m.voices {
@@ -95,7 +128,7 @@ func (m *mixer) travelAt(t float64, model *Model) mgl64.Vec3 {
 	return sum
 }
 
-// travel sums the strides from the first cue to a time.
+// travel sums the first two terms from the first cue to a time.
 func (a *Animation) travel(t float64, m *Model) mgl64.Vec3 {
 	if m.paths == nil || len(a.Cues) == 0 {
 		return mgl64.Vec3{}
@@ -116,12 +149,14 @@ func (a *Animation) stridesTo(t float64, m *Model) (sum mgl64.Vec3) {
 			sum = sum.Add(m.strides(role{clip: clip, once: c.Once}, phase, c.Speed/length, seconds, from, to))
 		}
 	}
-	for i := 0; i == 0 || i < len(a.Cues) && a.Cues[i].At < t; i++ {
+	for i := 0; i == 0 || i < len(a.Cues) && a.Cues[i].At <= t; i++ {
 		cue, fade := &a.Cues[i], a.fade(i)
 		seconds := min(t, a.end(i)) - cue.At
 		fading := max(min(seconds, fade), 0)
-		if fading > 0 {
-			reached := float32(fading / fade)
+		if reached := float32(1); i > 0 || a.Period > 0 {
+			if fade > 0 {
+				reached = float32(fading / fade)
+			}
 			add(cueAt{cue, cue.At}, fading, 0, reached)
 			add(a.before(i, cue.At), fading, 1, 1-reached)
 		}
@@ -152,7 +187,7 @@ func (b *modelBuilder) extractTravel() error {
 		if i < 0 || m.clips[c].Duration == 0 {
 			continue
 		}
-		p, t := &path{Track: tracks[i], length: float64(m.clips[c].Duration)}, &tracks[i]
+		p, t := tracks[i], &tracks[i]
 		p.Times, p.Values, t.Values = slices.Clone(t.Times), slices.Clone(t.Values), slices.Clone(t.Values)
 		var start mgl32.Vec3
 		t.Sample(start[:], 0)
@@ -166,10 +201,10 @@ func (b *modelBuilder) extractTravel() error {
 			moved[1] = 0
 			*(*mgl32.Vec3)(p.Values[3*k:]), *value = moved, value.Sub(fromModel.Mul3x1(moved))
 		}
-		p.stride, b.Clips[c].Tracks, m.paths[int32(c)] = p.at(m.clips[c].Duration), tracks, p
-		m.clips[c].Travel = mgl32.Vec3{float32(p.stride[0]), 0, float32(p.stride[2])}
+		b.Clips[c].Tracks, m.paths[int32(c)] = tracks, newPath(p, float64(m.clips[c].Duration))
+		m.clips[c].Travel = narrow(m.paths[int32(c)].stride)
 		if m.paths[all] == nil {
-			m.paths[all] = &path{p.Track, longest, p.stride}
+			m.paths[all] = newPath(p, longest)
 		}
 	}
 	return nil

@@ -39,7 +39,8 @@ func (r *reader) attachment(t table) *Attachment {
 
 func (r *reader) nameModels(t table) {
 	r.models = map[string]Attachment{}
-	for i, m := range t.tables("model") {
+	models := t.tables("model")
+	for i, m := range models {
 		name := m.string("name")
 		if _, taken := r.models[name]; taken {
 			i = -1
@@ -47,5 +48,20 @@ func (r *reader) nameModels(t table) {
 		if name != "" {
 			r.models[name] = Attachment{Group: i, Count: m.whole("count", 1, between(0, maxCopies))}
 		}
+	}
+	// A model that is attached has as many copies as what carries it. A ring of them is refused when it is made.
+	seen := map[string]bool{}
+	var count func(name string) int
+	count = func(name string) int {
+		m, ok := r.models[name]
+		if ok && m.Group >= 0 && !seen[name] && models[m.Group].has("attach") {
+			seen[name] = true
+			m.Count = count(models[m.Group].table("attach").string("model"))
+			r.models[name] = m
+		}
+		return m.Count
+	}
+	for _, m := range models {
+		count(m.string("name"))
 	}
 }
