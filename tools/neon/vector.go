@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -29,7 +30,7 @@ type opcode struct {
 
 func opcodeOf(name string) opcode {
 	base, shape, _ := strings.Cut(name, ".")
-	if strings.Contains("and bic orr orn eor", name) {
+	if slices.Contains([]string{"and", "bic", "orr", "orn", "eor"}, name) {
 		shape = "16b"
 	} else if shape == "" {
 		shape = "4s"
