@@ -29,6 +29,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/microfacet
             - github.com/shadowpass/shadowpass/internal/simd
             - github.com/shadowpass/shadowpass/internal/srgb
+            - github.com/shadowpass/shadowpass/internal/words
             - github.com/shadowpass/shadowpass/linear
         floor2:
           files: ["**/{scene,internal/world}/*.go", "!$test"]

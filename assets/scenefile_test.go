@@ -193,6 +193,7 @@ func TestBuiltinsAndExamplesLoad(t *testing.T) {
 }
 
 func FuzzSceneFile(f *testing.F) {
+	f.Add(gameKeys)
 	example, err := os.ReadFile("../examples/scenes/still-life.toml")
 	if err != nil {
 		f.Fatal(err)

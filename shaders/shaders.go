@@ -10,9 +10,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/words"
 )
 
 //go:embed glsl/*.glsl
@@ -46,6 +48,28 @@ func Load(dir string) (*Set, error) {
 		return nil, fmt.Errorf("%s holds no .glsl file", dir)
 	}
 	return s, nil
+}
+
+// Warnings names each file that has no effect, since it neither replaces a built-in one nor is included.
+func (s *Set) Warnings() (warnings []string) {
+	if s == nil {
+		return nil
+	}
+	known, _ := fs.Glob(embedded, "glsl/*") // the pattern is valid
+	for i := range known {
+		known[i] = strings.TrimPrefix(known[i], "glsl/")
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.files)) {
+		used := slices.Contains(known, name)
+		for _, other := range s.files {
+			used = used || strings.Contains(other.text, `"`+name+`"`)
+		}
+		if !used {
+			warnings = append(warnings, fmt.Sprintf("%s is not used, since no shader has that name or includes it; %s",
+				s.files[name].path, words.Suggest(name, known)))
+		}
+	}
+	return warnings
 }
 
 // WithFilter returns the set with glsl as its filter.glsl, which must define

@@ -3,6 +3,7 @@ package testbed
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io"
 	"runtime/pprof"
 
@@ -18,14 +19,27 @@ const maxBenchFrames = 1_000_000
 func (a *app) benchCommand() *cobra.Command {
 	job := bench.NewJob()
 	var sweep bool
-	var trace, profile string
+	var trace, profile, baseline string
+	var old *bench.Report
+	var maxSlowdown float64
 	c := a.sceneCommand(&cobra.Command{
 		Use:   "bench [SCENE]",
 		Short: "Time frames, with no window",
 		Example: `  %[1]s bench city.glb --json
+  %[1]s bench city.glb --baseline old.json --max-slowdown 10
   %[1]s bench city.glb --trace trace.json
   GALLIUM_NOOP=1 GALLIUM_THREAD=0 %[1]s bench crowd --sweep   # CPU cost alone, on Mesa`,
-	}, func(ctx context.Context, name string) error {
+	}, func(ctx context.Context, name string) (err error) {
+		switch {
+		case baseline == "" && a.given("max-slowdown"):
+			return usage("--max-slowdown needs --baseline")
+		case baseline != "" && sweep:
+			return usage("--baseline does not go with --sweep")
+		case baseline != "":
+			if old, err = bench.ReadBaseline(baseline); err != nil {
+				return err
+			}
+		}
 		stage, frame, err := a.load(ctx, name, assets.Options{})
 		if err != nil {
 			return err
@@ -38,7 +52,11 @@ func (a *app) benchCommand() *cobra.Command {
 		if !a.given("warmup") {
 			job.Warmup = bench.Automatic
 		}
-		if err := withProfile(profile, func() error { return a.bench(ctx, job, sweep) }); err != nil || trace == "" {
+		work := func() error { return a.bench(ctx, job, old, maxSlowdown) }
+		if sweep {
+			work = func() error { return a.sweep(ctx, job) }
+		}
+		if err := withProfile(profile, work); err != nil || trace == "" {
 			return err
 		}
 		return files.Write(trace, func(w io.Writer) error { return job.Trace(ctx, w) })
@@ -49,31 +67,46 @@ func (a *app) benchCommand() *cobra.Command {
 	c.Flags().StringVar(&trace, "trace", "",
 		"write a Chrome trace of some more frames to this `file`, for ui.perfetto.dev")
 	c.Flags().StringVar(&profile, "cpuprofile", "", "write a pprof profile to this `file`")
+	c.Flags().StringVar(&baseline, "baseline", "", "compare with this `file`, from an earlier run with --json")
+	numberFlag(c, &maxSlowdown, "max-slowdown", "fail if slower than the baseline by over this `percentage`", 0, 1e9)
 	a.jsonFlag(c)
 	a.sceneFlags(c)
 	a.drawFlags(c)
 	return c
 }
 
-func (a *app) bench(ctx context.Context, job *bench.Job, sweep bool) error {
-	if sweep {
-		bar := a.progress("sweeping", bench.SweepRows())
-		table, err := job.Sweep(ctx, bar.step)
-		bar.close()
-		if err != nil {
-			return err
-		} else if a.json {
-			return printJSON(a, table)
-		}
-		return table.Print(a.stdout)
-	}
-	report, err := job.Run(ctx)
+func (a *app) sweep(ctx context.Context, job *bench.Job) error {
+	bar := a.progress("sweeping", bench.SweepRows())
+	table, err := job.Sweep(ctx, bar.step)
+	bar.close()
 	if err != nil {
 		return err
 	} else if a.json {
-		return printJSON(a, report)
+		return printJSON(a, table)
 	}
-	return report.Print(a.stdout)
+	return table.Print(a.stdout)
+}
+
+// bench compares with an earlier report, if there is one.
+func (a *app) bench(ctx context.Context, job *bench.Job, old *bench.Report, maxSlowdown float64) error {
+	report, err := job.Run(ctx)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		for _, difference := range report.Compare(old) {
+			a.say("warning: the baseline has %s", difference)
+		}
+	}
+	if a.json {
+		err = printJSON(a, report)
+	} else {
+		err = report.Print(a.stdout)
+	}
+	if err == nil && a.given("max-slowdown") && report.Baseline.Slowdown > maxSlowdown {
+		return fmt.Errorf("it is above --max-slowdown %v: %v", maxSlowdown, report.Baseline)
+	}
+	return err
 }
 
 func withProfile(path string, work func() error) error {

@@ -15,6 +15,9 @@ func (a *app) headless() (session.Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, warning := range o.Shaders.Warnings() {
+		a.say("warning: %s", warning)
+	}
 	r, err := render.NewHeadless(o)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ func TestPromisedFlags(t *testing.T) {
 		"render": draw + "time view light output reference frames first fps bounces samples",
 		"compare": draw + "time light output mask max-wrong max-gross max-missing json " +
 			"image view bounces samples max-error max-worst",
-		"bench":   draw + "frames warmup sweep trace cpuprofile json",
+		"bench":   draw + "frames warmup sweep trace cpuprofile json baseline max-slowdown",
 		"inspect": scene + "time json",
 	} {
 		help, _ := run(t, 0, append(strings.Fields(command), "--help")...)
@@ -69,7 +69,7 @@ func TestPromisedJSONKeys(t *testing.T) {
 			under("ambient", "scored mean_error flat_error"),
 		"bench --frames=1 --warmup=1 " + stillLife + small: "median_ms p99_ms gpu draw_calls shadow_draw_calls " +
 			"objects_drawn shadow_views shadow_views_drawn casters still_casters lights_visible lights_unshadowed " +
-			"objects_hidden triangles shadow_triangles " +
+			"objects_hidden triangles shadow_triangles noise_percent ambient " +
 			"characters_posed characters_untraced allocs_per_frame frames size quality filter cull cores renderer" +
 			under("stages", "advance.median_ms advance.p99_ms plan see shadows main finish"),
 		"bench --sweep --frames=1 --warmup=1 " + stillLife + small: under("sweep", "flags ratio median_ms"),

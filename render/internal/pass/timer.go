@@ -56,14 +56,28 @@ func (t *Timer) Stop() {
 	}
 }
 
-// Read waits for the times.
+// Read returns the times of a frame that has finished. If the driver still keeps them back, they are 0 from then on.
 func (t *Timer) Read() (shadows, main time.Duration) {
 	var times [2]time.Duration
 	for i, query := range t.queries[:t.begun] {
+		if t.missing = !t.arrives(query); t.missing {
+			return 0, 0
+		}
 		gl.GetQueryObjectui64v(query, gl.QUERY_RESULT, t.result)
 		times[i] = time.Duration(*t.result)
 	}
 	return times[0], times[1]
+}
+
+func (t *Timer) arrives(query uint32) bool {
+	const tries = 1000 // of a millisecond each
+	for range tries {
+		if gl.GetQueryObjectui64v(query, gl.QUERY_RESULT_AVAILABLE, t.result); *t.result != 0 {
+			return true
+		}
+		time.Sleep(time.Millisecond)
+	}
+	return false
 }
 
 // Free deletes the queries.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/shadowpass/shadowpass/internal/clock"
@@ -87,7 +88,27 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 	r.Size = fmt.Sprintf("%dx%d", f.Width, f.Height)
 	r.Quality = f.Quality.String()
 	r.Filter = f.Filter.String()
+	r.Ambient = f.Ambient.String()
 	r.Cull = f.Cull.String()
 	r.Cores, r.Renderer = runtime.GOMAXPROCS(0), j.Renderer.Driver()
-	return r, nil
+	r.Noise, err = j.noise(ctx, first, samples)
+	return r, err
+}
+
+// noise times the first of some frames again. Frames differ in their work, so only the same ones show how much the
+// machine itself varies.
+func (j *Job) noise(ctx context.Context, first int, timed []sample) (percent float64, err error) {
+	const repeats, share, fewest = 3, 8, 3
+	timed = timed[:max(len(timed)/share, min(len(timed), fewest))]
+	medians := []float64{summarize(timed).Median}
+	for range repeats {
+		for i := range timed {
+			if timed[i], err = j.draw(ctx, first+i); err != nil {
+				return 0, err
+			}
+		}
+		medians = append(medians, summarize(timed).Median)
+	}
+	least, most := slices.Min(medians), slices.Max(medians)
+	return 100 * (most - least) / max(most+least, 1e-3), nil
 }

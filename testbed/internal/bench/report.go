@@ -19,7 +19,10 @@ type Timing struct {
 // finished. Counts are medians over the frames.
 type Report struct {
 	Timing
-	Stages struct {
+	// Noise is half the range of the medians of the same frames, timed several times, as a percentage.
+	Noise    float64 `json:"noise_percent"`
+	Baseline *Change `json:"baseline,omitempty"`
+	Stages   struct {
 		Advance Timing `json:"advance"`
 		Plan    Timing `json:"plan"`
 		See     Timing `json:"see"` // part of Plan
@@ -49,6 +52,7 @@ type Report struct {
 	Size     string `json:"size"`
 	Quality  string `json:"quality"`
 	Filter   string `json:"filter"`
+	Ambient  string `json:"ambient"`
 	Cull     string `json:"cull"`
 	Cores    int    `json:"cores"`
 	Renderer string `json:"renderer"`
@@ -112,8 +116,8 @@ func summarize(samples []sample) (r Report) {
 // Print writes the report for a person.
 func (r Report) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s\n%d frames of %s, quality %s, filter %s, cull %s on %d cores\n\n",
-		r.Renderer, r.Frames, r.Size, r.Quality, r.Filter, r.Cull, r.Cores)
+	fmt.Fprintf(w, "%s\n%d frames of %s, quality %s, filter %s, ambient %s, cull %s on %d cores\n\n",
+		r.Renderer, r.Frames, r.Size, r.Quality, r.Filter, r.Ambient, r.Cull, r.Cores)
 	row := func(name string, t Timing) { fmt.Fprintf(w, "%s\t%9.3f\t%9.3f\n", name, t.Median, t.P99) }
 	fmt.Fprint(w, "\tmedian ms\t   p99 ms\n")
 	row("frame", r.Timing)
@@ -138,5 +142,10 @@ func (r Report) Print(out io.Writer) error {
 		fmt.Fprintf(w, "characters untraced\t%d\n", r.CharactersUntraced)
 	}
 	fmt.Fprintf(w, "allocations\t%.3g a frame\n", r.AllocsPerFrame)
+	if r.Baseline != nil {
+		fmt.Fprintf(w, "baseline\t%v\n", r.Baseline)
+	} else {
+		fmt.Fprintf(w, "noise\t%.1f%%\n", r.Noise)
+	}
 	return w.Flush()
 }

@@ -54,10 +54,10 @@ func (j *Job) Sweep(ctx context.Context, progress func()) (s Sweep, err error) {
 func (s Sweep) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintf(w, "%s, %d cores\n\n", s.Rows[0].Renderer, s.Rows[0].Cores)
-	fmt.Fprint(w, "\tmedian ms\tp99 ms\tratio\tshadows ms\tdraw calls\tmaps drawn\tcasters\ttriangles\t\n")
+	fmt.Fprint(w, "\tmedian ms\tp99 ms\tratio\tnoise\tshadows ms\tdraw calls\tmaps drawn\tcasters\ttriangles\t\n")
 	for _, r := range s.Rows {
-		fmt.Fprintf(w, "%-20s\t%.3f\t%.3f\t%.2f\t%.3f\t%d\t%d\t%d\t%d\t\n",
-			r.Flags, r.Median, r.P99, r.Ratio, r.Stages.Shadows.Median, r.DrawCalls, r.ShadowViewsDrawn,
+		fmt.Fprintf(w, "%-20s\t%.3f\t%.3f\t%.2f\t%.0f%%\t%.3f\t%d\t%d\t%d\t%d\t\n",
+			r.Flags, r.Median, r.P99, r.Ratio, r.Noise, r.Stages.Shadows.Median, r.DrawCalls, r.ShadowViewsDrawn,
 			r.Casters, r.Triangles)
 	}
 	return w.Flush()

@@ -16,25 +16,28 @@ const governorTopic = "governor"
 func percents() []int { return []int{100, 75, 60, 50, 40, 33} }
 
 // A governor lowers the quality, and then the render scale, until frames are fast enough.
-// It raises the scale again when there is room to spare.
+// It raises them again when there is room to spare.
 type governor struct {
 	active      bool
-	keepQuality bool // the user chose it
-	target      time.Duration
-	step        int // in percents
-	samples     []time.Duration
-	spent       time.Duration
+	keepQuality bool           // the user chose it
+	best        render.Quality // that it may go back to
+	// A better quality may prove too slow, so each try of one waits twice as long as the last, in fast seconds.
+	calm, patience int
+	target         time.Duration
+	step           int // in percents
+	samples        []time.Duration
+	spent          time.Duration
 }
 
 // start returns what it has to say, if anything.
 func (g *governor) start(driver string, quality *render.Quality, keepQuality bool) (note string) {
-	*g = governor{active: true, keepQuality: keepQuality, target: time.Second / 25}
+	*g = governor{active: true, keepQuality: keepQuality, best: *quality, patience: 1, target: time.Second / 25}
 	if !gpu.IsSoftware(driver) {
 		return ""
 	}
 	g.target, g.step = time.Second/10, 3
 	if !keepQuality {
-		*quality = render.QualityLow
+		*quality, g.best = render.QualityLow, render.QualityLow
 	}
 	return "this is a software driver, so " + g.describe(*quality)
 }
@@ -67,6 +70,13 @@ func (g *governor) observe(frame time.Duration, quality *render.Quality) (note s
 	case median < g.target/2 && g.step > 0:
 		g.step--
 		return fmt.Sprintf("there is time to spare, so the render scale is now %d%%", g.percent())
+	case median < g.target/2 && *quality > g.best && !g.keepQuality:
+		if g.calm++; g.calm < g.patience {
+			return ""
+		}
+		*quality--
+		g.calm, g.patience = 0, 2*g.patience
+		return "there is time to spare, so " + g.describe(*quality)
 	default:
 		return ""
 	}

@@ -70,9 +70,16 @@ func (r *reloader) reloadShaders() {
 		err = r.renderer.SetShaders(set)
 	}
 	r.notices.report(shaderProblem, err)
+	r.warn(set.Warnings())
 	if err == nil {
 		r.edition++
 		r.notices.tell("reloaded the shaders")
+	}
+}
+
+func (r *reloader) warn(warnings []string) {
+	for _, warning := range warnings {
+		r.notices.tell("warning: %s", warning)
 	}
 }
 
@@ -108,9 +115,7 @@ func (r *reloader) adopt(job *loading) {
 	r.notices.report(sceneProblem, nil)
 	r.watcher.await(nil)
 	r.window.SetTitle(filepath.Base(cmp.Or(r.Scene, "demo")) + " - " + r.Program)
-	for _, warning := range r.stage.Warnings {
-		r.notices.tell("warning: %s", warning)
-	}
+	r.warn(r.stage.Warnings)
 	for _, note := range r.stage.Notes {
 		r.notices.tell("note: %s", note)
 	}

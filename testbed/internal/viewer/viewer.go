@@ -76,6 +76,7 @@ func Run(ctx context.Context, c Config) error {
 	}
 	v.connect()
 	defer v.reloader.close()
+	v.reloader.warn(options.Shaders.Warnings())
 	glfw.SwapInterval(1)
 	v.reloader.loader.start(ctx, v.Settings, c.Scene)
 	if err := v.loop(ctx); ctx.Err() == nil {

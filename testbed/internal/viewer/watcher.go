@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -21,10 +23,36 @@ const settleTime = 150 * time.Millisecond
 // because many editors save by renaming a new file over the old.
 type watcher struct {
 	folders              *fsnotify.Watcher
+	inbox                inbox
+	watched              map[string]fs.FileInfo // each folder as it was; nil if it was not there
+	checked              time.Time              // when those were last looked at
 	files                map[string]bool
 	shaders              string
 	missing              string // a file that the scene needs, whose folder may not exist yet
 	sceneDue, shadersDue time.Time
+}
+
+// An inbox takes events as fast as they come. On Windows, changing what is watched blocks while one is waiting.
+type inbox struct {
+	sync.Mutex
+	names      map[string]bool
+	overflowed bool
+}
+
+func (b *inbox) fill(from *fsnotify.Watcher) {
+	for open := true; open; {
+		var e fsnotify.Event
+		var err error
+		select {
+		case e, open = <-from.Events:
+		case err, open = <-from.Errors:
+		}
+		b.Lock()
+		if b.overflowed = b.overflowed || errors.Is(err, fsnotify.ErrEventOverflow); e.Op&^fsnotify.Chmod != 0 {
+			b.names[e.Name] = true
+		}
+		b.Unlock()
+	}
 }
 
 // watch replaces what is watched.
@@ -33,9 +61,11 @@ func (w *watcher) watch(paths []string, shaders string) (err error) {
 		return nil
 	}
 	if w.folders == nil {
-		if w.folders, err = fsnotify.NewBufferedWatcher(256); err != nil {
+		if w.folders, err = fsnotify.NewWatcher(); err != nil {
 			return fmt.Errorf("changed files will not reload by themselves (R does it): %w", err)
 		}
+		w.inbox.names = map[string]bool{}
+		go w.inbox.fill(w.folders)
 	}
 	w.files = map[string]bool{}
 	folders := map[string]bool{}
@@ -54,10 +84,43 @@ func (w *watcher) watch(paths []string, shaders string) (err error) {
 			_ = w.folders.Remove(folder) // it may be gone already
 		}
 	}
+	w.watched = map[string]fs.FileInfo{}
 	for folder := range folders {
-		_ = w.folders.Add(folder) // the folder of a missing texture may not exist
+		w.add(folder)
 	}
 	return nil
+}
+
+func (w *watcher) add(folder string) {
+	_ = w.folders.Add(folder) // the folder of a missing texture may not exist
+	w.watched[folder], _ = os.Stat(folder)
+}
+
+// renew watches again any folder that has been replaced, as a build or a checkout may do. All in it counts as changed.
+func (w *watcher) renew(now time.Time) {
+	if now.Sub(w.checked) < settleTime {
+		return
+	}
+	w.checked = now
+	alive := w.folders.WatchList()
+	for folder, was := range w.watched {
+		is, err := os.Stat(folder)
+		if err != nil || was != nil && os.SameFile(was, is) && slices.Contains(alive, folder) {
+			continue
+		}
+		_ = w.folders.Remove(folder) // it may be gone already
+		if w.add(folder); !slices.Contains(w.folders.WatchList(), folder) {
+			continue // it cannot be watched, which is no reason to keep reloading
+		}
+		for file := range w.files {
+			if filepath.Dir(file) == folder {
+				w.sceneDue = now.Add(settleTime)
+			}
+		}
+		if folder == w.shaders {
+			w.shadersDue = now.Add(settleTime)
+		}
+	}
 }
 
 func realPath(path string) string {
@@ -86,25 +149,24 @@ func (w *watcher) changes(broken bool) (scene, shaders bool) {
 		_ = w.watch(append(slices.Collect(maps.Keys(w.files)), w.missing), w.shaders) // a failure has been reported
 		w.missing, w.sceneDue = "", now.Add(settleTime)
 	}
-	for w.folders != nil {
-		select {
-		case e := <-w.folders.Events:
-			switch extension := filepath.Ext(e.Name); {
-			case e.Op == fsnotify.Chmod:
-			case w.files[e.Name] || broken && (extension == ".glb" || extension == ".gltf" || extension == ".bin"):
-				w.sceneDue = now.Add(settleTime)
-			case extension == ".glsl" && filepath.Dir(e.Name) == w.shaders:
-				w.shadersDue = now.Add(settleTime)
-			}
-		case err := <-w.folders.Errors:
-			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				w.sceneDue = now.Add(settleTime)
-			}
-		default:
-			return due(&w.sceneDue, now), due(&w.shadersDue, now)
+	if w.folders == nil {
+		return false, false
+	}
+	w.renew(now)
+	w.inbox.Lock()
+	defer w.inbox.Unlock()
+	for name := range w.inbox.names {
+		switch extension := filepath.Ext(name); {
+		case w.files[name] || broken && (extension == ".glb" || extension == ".gltf" || extension == ".bin"):
+			w.sceneDue = now.Add(settleTime)
+		case extension == ".glsl" && filepath.Dir(name) == w.shaders:
+			w.shadersDue = now.Add(settleTime)
 		}
 	}
-	return false, false
+	if clear(w.inbox.names); w.inbox.overflowed {
+		w.inbox.overflowed, w.sceneDue = false, now.Add(settleTime)
+	}
+	return due(&w.sceneDue, now), due(&w.shadersDue, now)
 }
 
 func due(at *time.Time, now time.Time) bool {
