@@ -92,6 +92,9 @@ func TestRaysHitCharactersThatSleep(t *testing.T) {
 }
 
 func TestABlendedCrowdDoesNotAllocate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it is slow")
+	}
 	r, y, f := newRig(t, render.Options{}), newYard(t), small()
 	f.Width, f.Height = 32, 18
 	var crowd []scene.Handle
