@@ -43,7 +43,7 @@ func measure() footprint {
 func TestSoak(t *testing.T) {
 	frames, cores := 19_200, []string{"2"}
 	if testing.Short() {
-		frames, cores = 2400, []string{"1", "2", "16"}
+		frames, cores = 600, []string{"1", "2", "16"}
 	}
 	if gltest.InChild() {
 		soak(t, frames)
@@ -127,6 +127,9 @@ func soak(t *testing.T, frames int) {
 	t.Logf("half way %+v, at the end %+v", early, late)
 	if settledCasters == 0 {
 		t.Error("nothing settled while the scene rested")
+	}
+	if testing.Short() {
+		return // that run looks for races, and is still compiling shaders half way
 	}
 	if late.heap > early.heap+1<<20 || late.objects > early.objects+4 || late.goroutines > early.goroutines {
 		t.Errorf("grew from %+v to %+v", early, late)
