@@ -180,7 +180,7 @@ func (s *Stage) addActor(a scene.Actor, phase float64) (scene.Handle, error) {
 // A source is a glTF file, and what is chosen of it.
 type source struct {
 	path, scene, variant string
-	clipFiles            string // each ends with a NUL
+	clipFiles            string // as joinFiles writes them
 	rootMotion           bool
 	rootJoint            string
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // joinFiles makes a list into something that can be compared.
-func joinFiles(paths []string) string { return strings.Join(append(slices.Clip(paths), ""), "\x00") }
+func joinFiles(paths []string) string { return strings.Join(paths, "\x00") }
 
 // borrowClips adds the clips of a source's other files to its model.
 func (s *Stage) borrowClips(ctx context.Context, spec *scene.ModelSpec, from source) error {

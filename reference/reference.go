@@ -27,13 +27,13 @@ type View string
 
 // The views. Their numbers are as for those of package render.
 const (
-	ViewColor   View = "color"
-	ViewShadow  View = "shadow"
-	ViewAmbient View = "ambient"
-	ViewDepth   View = "depth"
-	ViewNormal  View = "normal"
-	ViewAlbedo  View = "albedo"
-	ViewID      View = "id"
+	ViewColor   = View(film.Color)
+	ViewShadow  = View(film.Shadow)
+	ViewAmbient = View(film.Ambient)
+	ViewDepth   = View(film.Depth)
+	ViewNormal  = View(film.Normal)
+	ViewAlbedo  = View(film.Albedo)
+	ViewID      = View(film.ID)
 )
 
 // Options say what to trace. The zero value is the colours at time 0, through the first camera, at 1280x720.

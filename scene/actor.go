@@ -44,7 +44,7 @@ func (a *actor) root(t float64) geom.Affine {
 		root = root.Mul(geom.Translate(narrow(a.travel(t)).Elem()))
 	}
 	if a.link != nil {
-		return a.link.place(root)
+		return carried(&a.link.carrier, root)
 	}
 	return root
 }

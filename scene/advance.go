@@ -66,11 +66,9 @@ func (s stepper) End() {
 
 func (s *source[T]) placed(own geom.Affine) geom.Affine {
 	if s.link != nil {
-		own = s.link.place(own)
+		own = carried(&s.link.carrier, own)
 	} else if s.carrier != nil {
-		if carried := s.carrier.Mul(own); finite(carried[:]...) {
-			return rigid(carried)
-		}
+		own = carried(s.carrier, own)
 	}
 	return rigid(own)
 }

@@ -101,14 +101,15 @@ func (s *Scene) Detach(thing Handle) error {
 		local = camera.value.Motion.at(s.time, &camera.value.Transform)
 	}
 	if s.unlink(l); l.placed {
-		local = l.place(local)
+		local = carried(&l.carrier, local)
 	}
 	return s.Move(thing, local)
 }
 
-func (l *link) place(local geom.Affine) geom.Affine {
-	if carried := l.carrier.Mul(local); finite(carried[:]...) {
-		return carried
+// carried returns where something is on a joint. If that is out of all proportion, the thing keeps its own transform.
+func carried(joint *geom.Affine, local geom.Affine) geom.Affine {
+	if placed := joint.Mul(local); finite(placed[:]...) {
+		return placed
 	}
 	return local
 }
@@ -137,7 +138,7 @@ func (s *Scene) advanceLinks(p *rigInstance, scratch *world.Scratch) {
 			s.advanceActor(l.actor, scratch)
 		case l.child.kind != instanceKind:
 		case !l.hidden:
-			to := l.place(l.local)
+			to := carried(&l.carrier, l.local)
 			s.moveInstance(id, &to)
 		case !s.world.Bounds[id].Empty():
 			s.erase(id)

@@ -156,8 +156,9 @@ func (t *instances) redress(id uint32, mesh *Mesh, d *dress) {
 }
 
 func materialFlags(m *Material) world.Key {
+	flags := shadowFlags(m.NeverCasts(), false)
 	if m.seeThrough() {
-		return world.Blended | shadowFlags(m.NeverCasts(), false)
+		flags |= world.Blended
 	}
-	return shadowFlags(m.NeverCasts(), false)
+	return flags
 }

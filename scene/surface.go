@@ -15,27 +15,31 @@ import (
 // instances: a skinned or morphed mesh is deformed on the CPU into a new one. It is for
 // ray tracers, exporters and measurements.
 func (s *Scene) Surfaces() iter.Seq[Instance] {
-	return func(yield func(Instance) bool) {
-		s.SurfacesFrom(world.Only{}, 0, len(s.rows))(func(_ uint32, in Instance) bool { return yield(in) })
-	}
+	return func(yield func(Instance) bool) { withoutIDs(s.SurfacesFrom(world.Only{}, 0, len(s.rows)))(yield) }
+}
+
+func withoutIDs(surfaces iter.Seq2[uint32, Instance]) iter.Seq[Instance] {
+	return func(yield func(Instance) bool) { surfaces(func(_ uint32, in Instance) bool { return yield(in) }) }
 }
 
 // SurfacesFrom is [Scene.Surfaces] for a range of ids, and with them. No other module can call it, and it is
 // not promised.
 func (s *Scene) SurfacesFrom(_ world.Only, first, end int) iter.Seq2[uint32, Instance] {
 	return s.surfaces(func(yield func(uint32) bool) {
-		for id := first; id < end && yield(uint32(id)); id++ { //revive:disable-line:empty-block
+		for id := first; id < end; id++ {
+			if !yield(uint32(id)) {
+				return
+			}
 		}
 	})
 }
 
 // SurfacesOf is [Scene.Surfaces] for one instance, actor or part. It yields nothing for any other handle.
 func (s *Scene) SurfacesOf(h Handle) iter.Seq[Instance] {
-	numbered := s.surfaces(func(yield func(uint32) bool) {
+	return withoutIDs(s.surfaces(func(yield func(uint32) bool) {
 		more := true
 		s.eachRow(h, func(id uint32) { more = more && yield(id) })
-	})
-	return func(yield func(Instance) bool) { numbered(func(_ uint32, in Instance) bool { return yield(in) }) }
+	}))
 }
 
 func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq2[uint32, Instance] {
