@@ -6,13 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
-)
 
-// Sizes in bytes of the types in anim/layout.go.
-const (
-	poseBlock = 10 * row
-	stripSize = 48
-	affine    = 48
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 func animKernels() {
@@ -113,7 +108,7 @@ func (s *strip) each(body func()) {
 		for _, frame := range []Register{s.a, s.b} {
 			LEAQ(s.component(frame), frame)
 		}
-		ADDQ(U8(stripSize), s.list)
+		ADDQ(U8(layout.StripSize), s.list)
 	})
 }
 
@@ -243,7 +238,7 @@ func blend() {
 			VMOVUPS(mul(qa[i], scale), at(dst, i*row))
 		}
 		for _, pose := range []Register{dst, a, b} {
-			ADDQ(U32(poseBlock), pose)
+			ADDQ(U32(layout.PoseBlock), pose)
 		}
 		ADDQ(stride, weights)
 	})
@@ -275,8 +270,8 @@ func localMatrices() {
 			m[3] = read(at(pose, (4+r)*row))
 			storeTransposed(m, dst, r*row)
 		}
-		ADDQ(U32(poseBlock), pose)
-		ADDQ(U32(8*affine), dst)
+		ADDQ(U32(layout.PoseBlock), pose)
+		ADDQ(U32(4*layout.PairSize), dst)
 	})
 }
 
@@ -289,7 +284,7 @@ func storeTransposed(m quat, dst Register, offset int) {
 		for odd, pick := range []U8{0x44, 0xee} {
 			v := YMM()
 			VSHUFPS(pick, zw, xy, v)
-			VMOVUPS(v, at(dst, offset+(2*half+odd)*2*affine))
+			VMOVUPS(v, at(dst, offset+(2*half+odd)*layout.PairSize))
 		}
 	}
 }

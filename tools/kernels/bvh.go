@@ -6,20 +6,11 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
-// The layout of bvh's state, wideNode and leaf. A test there checks it.
-const (
-	walkOrigin, walkDirection, walkInverse, walkEnter, walkLeave, walkFaces = 0, 12, 24, 36, 48, 60
-	walkNear, walkFar, walkRemote, walkSpeed, walkFound, walkMask           = 72, 76, 80, 84, 88, 92
-	walkNodes, walkLeaves, walkTop, walkTimes, walkStack                    = 96, 104, 112, 120, 152
-
-	nodeChildren, nodeSize                                     = 6 * row, 7 * row
-	leafCorner, leafFirst, leafSecond, leafSizes, leafByteSize = 0, 3 * row, 6 * row, 9 * row, 12 * row
-
-	toLeaf, nowhere = 1, 3
-	lessOrEqual     = 0x12
-)
+const lessOrEqual = 0x12 // a VCMPPS predicate
 
 // A walker emits walkVector.
 type walker struct {
@@ -43,14 +34,14 @@ func bvhKernel() {
 	TEXT("walkVector", NOSPLIT, "func(s *byte)")
 	w.state, w.top, w.link = load("s"), GP64(), GP64()
 	w.aim(flattest, one)
-	MOVQ(w.field(walkTop), w.top)
+	MOVQ(w.field(layout.WalkTop), w.top)
 
 	Label("pop")
 	DECQ(w.top)
 	JS(LabelRef("empty"))
 	distance := GP32()
 	MOVL(w.entry(w.top, 4), distance)
-	CMPL(distance, w.field(walkFar))
+	CMPL(distance, w.field(layout.WalkFar))
 	JA(LabelRef("pop"))
 	MOVL(w.entry(w.top, 0), w.link.(GPVirtual).As32())
 
@@ -67,17 +58,17 @@ func bvhKernel() {
 
 	Label("empty")
 	XORQ(w.top, w.top)
-	MOVQ(U32(nowhere), w.link)
+	MOVQ(U32(layout.Nowhere), w.link)
 	Label("stop")
-	MOVL(w.link.(GPVirtual).As32(), w.field(walkFound))
-	MOVQ(w.top, w.field(walkTop))
+	MOVL(w.link.(GPVirtual).As32(), w.field(layout.WalkFound))
+	MOVQ(w.top, w.field(layout.WalkTop))
 	leave()
 }
 
 func (w *walker) field(offset int) Mem { return at(w.state, offset) }
 
 func (w *walker) entry(index Register, offset int) Mem {
-	return Mem{Base: w.state, Index: index, Scale: 8, Disp: walkStack + offset}
+	return Mem{Base: w.state, Index: index, Scale: 8, Disp: layout.WalkStack + offset}
 }
 
 // aim does all three axes at once. Each store spills a fourth lane into the field that is stored next.
@@ -97,10 +88,10 @@ func (w *walker) aim(flattest, one Mem) {
 		VADDPS(sum, turned, sum)
 		return v, size, sum
 	}
-	origin, _, remote := gather(walkOrigin)
-	direction, inverse, speed := gather(walkDirection)
-	VMOVSS(remote, w.field(walkRemote))
-	VMOVSS(speed, w.field(walkSpeed))
+	origin, _, remote := gather(layout.WalkOrigin)
+	direction, inverse, speed := gather(layout.WalkDirection)
+	VMOVSS(remote, w.field(layout.WalkRemote))
+	VMOVSS(speed, w.field(layout.WalkSpeed))
 	VMULPS(flattest, speed, speed)
 	VMAXPS(speed, inverse, inverse)
 	VMOVUPS(one, speed)
@@ -110,14 +101,14 @@ func (w *walker) aim(flattest, one Mem) {
 	VANDPS(w.signs, direction, direction)
 	VORPS(direction, inverse, inverse)
 	VMULPS(inverse, origin, origin)
-	VMOVUPS(inverse, w.field(walkInverse))
+	VMOVUPS(inverse, w.field(layout.WalkInverse))
 	VADDPS(remote, origin, inverse)
-	VMOVUPS(inverse, w.field(walkEnter))
+	VMOVUPS(inverse, w.field(layout.WalkEnter))
 	VSUBPS(remote, origin, origin)
-	VMOVUPS(origin, w.field(walkLeave))
+	VMOVUPS(origin, w.field(layout.WalkLeave))
 	for axis := range w.faces {
 		enter, leave := GP64(), GP64()
-		MOVL(w.field(walkDirection+4*axis), enter.As32())
+		MOVL(w.field(layout.WalkDirection+4*axis), enter.As32())
 		SARL(U8(31), enter.As32())
 		ANDL(U32(3*row), enter.As32())
 		MOVL(enter.As32(), leave.As32())
@@ -129,12 +120,12 @@ func (w *walker) aim(flattest, one Mem) {
 // node goes on to the nearest child that the ray enters, and pushes the others in order.
 func (w *walker) node() {
 	node, mask, bit := GP64(), GP32(), GP64()
-	IMUL3Q(U32(nodeSize/4), w.link, node)
-	ADDQ(w.field(walkNodes), node)
-	near, far := broadcast(w.field(walkNear)), broadcast(w.field(walkFar))
+	IMUL3Q(U32(layout.NodeSize/4), w.link, node)
+	ADDQ(w.field(layout.WalkNodes), node)
+	near, far := broadcast(w.field(layout.WalkNear)), broadcast(w.field(layout.WalkFar))
 	for axis, faces := range w.faces {
-		inverse := broadcast(w.field(walkInverse + 4*axis))
-		enter, leave := broadcast(w.field(walkEnter+4*axis)), broadcast(w.field(walkLeave+4*axis))
+		inverse := broadcast(w.field(layout.WalkInverse + 4*axis))
+		enter, leave := broadcast(w.field(layout.WalkEnter+4*axis)), broadcast(w.field(layout.WalkLeave+4*axis))
 		VFMSUB231PS(Mem{Base: node, Index: faces[0], Scale: 1, Disp: axis * row}, inverse, enter)
 		VFMSUB231PS(Mem{Base: node, Index: faces[1], Scale: 1, Disp: axis * row}, inverse, leave)
 		VMAXPS(near, enter, near)
@@ -144,19 +135,19 @@ func (w *walker) node() {
 	VMOVMSKPS(far, mask)
 	TESTL(mask, mask)
 	JZ(LabelRef("pop"))
-	child := Mem{Base: node, Index: bit, Scale: 4, Disp: nodeChildren}
+	child := Mem{Base: node, Index: bit, Scale: 4, Disp: layout.NodeChildren}
 	TZCNTL(mask, bit.As32())
 	MOVL(child, w.link.(GPVirtual).As32())
 	BLSRL(mask, mask)
 	JZ(LabelRef("follow"))
 
 	Comment("Several are hit. The nearest so far stays in a register.")
-	VMOVUPS(near, w.field(walkTimes))
-	time, entry, other := Mem{Base: w.state, Index: bit, Scale: 4, Disp: walkTimes}, GP64(), GP64()
+	VMOVUPS(near, w.field(layout.WalkTimes))
+	time, entry, other := Mem{Base: w.state, Index: bit, Scale: 4, Disp: layout.WalkTimes}, GP64(), GP64()
 	MOVL(time, entry.As32())
 	SHLQ(U8(32), entry)
 	ORQ(entry, w.link)
-	MOVQ(w.top, w.field(walkTop))
+	MOVQ(w.top, w.field(layout.WalkTop))
 	Label("push")
 	TZCNTL(mask, bit.As32())
 	MOVL(time, entry.As32())
@@ -169,7 +160,7 @@ func (w *walker) node() {
 	CMOVQCS(other, w.link)
 	MOVQ(w.top, bit)
 	Label("sift")
-	CMPQ(bit, w.field(walkTop))
+	CMPQ(bit, w.field(layout.WalkTop))
 	JEQ(LabelRef("place"))
 	MOVQ(w.entry(bit, -8), other)
 	CMPQ(other, entry)
@@ -189,11 +180,11 @@ func (w *walker) node() {
 // leaf falls through if the ray may hit any triangle.
 func (w *walker) leaf() {
 	leaf := GP64()
-	IMUL3Q(U32(leafByteSize/4), w.link, leaf)
-	ADDQ(w.field(walkLeaves), leaf)
+	IMUL3Q(U32(layout.LeafSize/4), w.link, leaf)
+	ADDQ(w.field(layout.WalkLeaves), leaf)
 	rows := func(offset int) (v [3]Op) {
 		for axis := range v {
-			v[axis] = at(leaf, offset+axis*row-toLeaf*leafByteSize/4)
+			v[axis] = at(leaf, offset+axis*row-layout.ToLeaf*layout.LeafSize/4)
 		}
 		return v
 	}
@@ -213,10 +204,11 @@ func (w *walker) leaf() {
 		return sum
 	}
 	var d, from [3]VecVirtual
-	doubt, size, signs := broadcast(w.field(walkRemote)), rows(leafSizes)[0], YMM()
+	doubt, size, signs := broadcast(w.field(layout.WalkRemote)), rows(layout.LeafSizes)[0], YMM()
 	VMOVUPS(w.signs, signs)
-	for axis, corner := range rows(leafCorner) {
-		d[axis], from[axis] = broadcast(w.field(walkDirection+4*axis)), broadcast(w.field(walkOrigin+4*axis))
+	for axis, corner := range rows(layout.LeafCorner) {
+		d[axis] = broadcast(w.field(layout.WalkDirection + 4*axis))
+		from[axis] = broadcast(w.field(layout.WalkOrigin + 4*axis))
 		VSUBPS(corner, from[axis], from[axis])
 		magnitude := YMM()
 		VANDNPS(from[axis], signs, magnitude)
@@ -225,21 +217,21 @@ func (w *walker) leaf() {
 	VADDPS(size, doubt, doubt)
 	VMULPS(size, doubt, doubt)
 	VMULPS(w.slack, doubt, doubt)
-	p := cross(d, rows(leafSecond))
-	whole, u := dot(p, rows(leafFirst)), dot(p, [3]Op{from[0], from[1], from[2]})
-	q := cross(from, rows(leafFirst))
-	v, t := dot(q, [3]Op{d[0], d[1], d[2]}), dot(q, rows(leafSecond))
+	p := cross(d, rows(layout.LeafSecond))
+	whole, u := dot(p, rows(layout.LeafFirst)), dot(p, [3]Op{from[0], from[1], from[2]})
+	q := cross(from, rows(layout.LeafFirst))
+	v, t := dot(q, [3]Op{d[0], d[1], d[2]}), dot(q, rows(layout.LeafSecond))
 	VANDPS(whole, signs, signs)
 	for _, x := range []VecVirtual{whole, u, v, t} {
 		VXORPS(signs, x, x)
 	}
 	VXORPS(w.signs, doubt, doubt)
-	across, along, rest, out := broadcast(w.field(walkSpeed)), YMM(), YMM(), YMM()
+	across, along, rest, out := broadcast(w.field(layout.WalkSpeed)), YMM(), YMM(), YMM()
 	VMULPS(doubt, across, across)
 	VMULPS(size, doubt, along)
 	VSUBPS(u, whole, rest)
 	VSUBPS(v, rest, rest)
-	early, late := broadcast(w.field(walkNear)), broadcast(w.field(walkFar))
+	early, late := broadcast(w.field(layout.WalkNear)), broadcast(w.field(layout.WalkFar))
 	VFNMADD213PS(t, whole, early)
 	VFMSUB213PS(t, whole, late)
 	VMOVUPS(size, out) // its sign rules out a place that is not used
@@ -251,5 +243,5 @@ func (w *walker) leaf() {
 	VMOVMSKPS(out, mask)
 	XORL(U32(0xff), mask)
 	JZ(LabelRef("pop"))
-	MOVL(mask, w.field(walkMask))
+	MOVL(mask, w.field(layout.WalkMask))
 }

@@ -11,6 +11,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 func main() {
@@ -32,7 +34,7 @@ func main() {
 	Generate()
 }
 
-const row = 32 // bytes in eight floats
+const row = layout.Row
 
 func at(base Register, offset int) Mem { return Mem{Base: base, Disp: offset} }
 

@@ -6,12 +6,11 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
-const (
-	notGreater = 0x1a    // a VCMPPS predicate
-	bufferRow  = 128 * 4 // bytes in a row of the occlusion buffer
-)
+const notGreater = 0x1a // a VCMPPS predicate
 
 func occlusionKernels() {
 	// The numbers of the lanes as floats, and then the bit of each.
@@ -94,7 +93,7 @@ func allNearer() {
 	ADDQ(U8(8), column)
 	CMPQ(column, width)
 	JLT(LabelRef("block"))
-	ADDQ(U32(bufferRow), cells)
+	ADDQ(U32(layout.BufferRow), cells)
 	DECQ(height)
 	JNZ(LabelRef("row"))
 	INCB(result)
@@ -133,7 +132,7 @@ func fill(lanes Mem) {
 		VMOVUPS(value, at(cells, i*row))
 	}
 	VADDPS(one, rows, rows)
-	ADDQ(U32(bufferRow), cells)
+	ADDQ(U32(layout.BufferRow), cells)
 	ADDQ(U8(4), masks)
 	DECQ(height)
 	JNZ(LabelRef("row"))

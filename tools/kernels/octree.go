@@ -6,12 +6,13 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
+
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 const (
 	lessThan   = 0x11 // VCMPPS predicates
 	notAtLeast = 0x19
-	boxBlock   = 6 * row
 )
 
 // A plane is a geom.Plane in registers.
@@ -57,7 +58,7 @@ func eachPlane(body func(p plane, bit Register)) {
 func (p plane) compare(blocks Register, block int, predicate uint8) VecVirtual {
 	sum, term := YMM(), YMM()
 	corner := func(axis int) Mem {
-		return Mem{Base: blocks, Index: p.innermost[axis], Scale: 1, Disp: block*boxBlock + axis*row}
+		return Mem{Base: blocks, Index: p.innermost[axis], Scale: 1, Disp: block*layout.BoxBlock + axis*row}
 	}
 	VMULPS(corner(0), p.normal[0], sum)
 	for axis := 1; axis < 3; axis++ {

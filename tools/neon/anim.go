@@ -1,12 +1,9 @@
 package main
 
-import "math"
+import (
+	"math"
 
-// Sizes in bytes of the types in anim/layout.go.
-const (
-	poseBlock = 10 * row
-	stripSize = 48
-	pairSize  = 96
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 func animKernels(a *asm) {
@@ -60,7 +57,7 @@ func (a *asm) eachStrip(width int, interpolate func(from, to []*reg, h int) (val
 				a.write(a.into("fmla", a.read(from, i*row+h*half), v, scales[i%len(scales)]), to, i*row+h*half)
 			}
 		}
-		a.advance(stripSize, strips)
+		a.advance(layout.StripSize, strips)
 		after()
 	})
 }
@@ -123,7 +120,7 @@ func (a *asm) blend() {
 		for h := 0; h < row; h += half {
 			wq := a.do("fminnm", a.do("fmaxnm", a.mul(a.read(weights, h), weight), zero), one)
 			wp := a.sub(one, wq)
-			for at := 4*row + h; at < poseBlock; at += row {
+			for at := 4*row + h; at < layout.PoseBlock; at += row {
 				a.write(a.dot([]*reg{a.read(p, at), a.read(q, at)}, []*reg{wp, wq}), dst, at)
 			}
 			from, to := a.rows(p, h, 4), a.rows(q, h, 4)
@@ -136,7 +133,7 @@ func (a *asm) blend() {
 				a.write(a.mul(from[i], scale), dst, i*row+h)
 			}
 		}
-		a.advance(poseBlock, dst, p, q)
+		a.advance(layout.PoseBlock, dst, p, q)
 		a.op("ADD _, _", stride, weights)
 	})
 }
@@ -159,13 +156,13 @@ func (a *asm) localMatrices() {
 				m[3] = a.read(pose, (4+r)*row+h)
 				for k, zip := range []string{"zip1", "zip2"} { // transposes it
 					xy, zw := a.do(zip, m[0], m[1]), a.do(zip, m[2], m[3])
-					a.write(a.do("zip1.2d", xy, zw), dst, 2*k*pairSize+r*row+h)
-					a.write(a.do("zip2.2d", xy, zw), dst, (2*k+1)*pairSize+r*row+h)
+					a.write(a.do("zip1.2d", xy, zw), dst, 2*k*layout.PairSize+r*row+h)
+					a.write(a.do("zip2.2d", xy, zw), dst, (2*k+1)*layout.PairSize+r*row+h)
 				}
 			}
 		}
-		a.advance(poseBlock, pose)
-		a.advance(4*pairSize, dst)
+		a.advance(layout.PoseBlock, pose)
+		a.advance(4*layout.PairSize, dst)
 	})
 }
 

@@ -1,16 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
 
-// The layout of bvh's state, wideNode and leaf. A test there checks it.
-const (
-	walkOrigin, walkDirection, walkNear, walkFar, walkFound, walkMask = 0, 12, 72, 76, 88, 92
-	walkNodes, walkLeaves, walkTop, walkTimes, walkStack              = 96, 104, 112, 120, 152
-
-	nodeChildren, nodeSize                                 = 6 * row, 7 * row
-	leafCorner, leafFirst, leafSecond, leafSizes, leafSize = 0, 3 * row, 6 * row, 9 * row, 12 * row
-
-	nowhere = 3
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 // A walker emits walkVector. There are registers enough to hold the whole ray.
@@ -28,14 +21,14 @@ func bvhKernel(a *asm) {
 	a.bitTable(8)
 	a.function("walkVector", "s", func() {
 		w := walker{asm: a, state: a.load("s"), link: a.calc("MOVD $0"), bits: a.laneBits()}
-		w.stack, w.top = w.at("ADD $%d, _", walkStack), w.at("MOVD %d(_)", walkTop)
+		w.stack, w.top = w.at("ADD $%d, _", layout.WalkStack), w.at("MOVD %d(_)", layout.WalkTop)
 		w.aim()
 
 		a.label("pop")
 		a.jump("CBZ _,", "empty", w.top)
 		a.op("SUB $1, _", w.top)
 		a.op("MOVD (_)(_<<3), _", w.stack, w.top, w.link)
-		a.op("CMP _, _", a.word(w.state, walkFar), a.calc("LSR $32, _", w.link))
+		a.op("CMP _, _", a.word(w.state, layout.WalkFar), a.calc("LSR $32, _", w.link))
 		a.jump("BHI", "pop")
 
 		a.op("MOVWU _, _", w.link, w.link) // drops the distance
@@ -48,10 +41,10 @@ func bvhKernel(a *asm) {
 		a.jump("JMP", "stop")
 
 		a.label("empty")
-		a.op(fmt.Sprintf("MOVD $%d, _", nowhere), w.link)
+		a.op(fmt.Sprintf("MOVD $%d, _", layout.Nowhere), w.link)
 		a.label("stop")
-		a.op(fmt.Sprintf("MOVW _, %d(_)", walkFound), w.link, w.state)
-		a.op(fmt.Sprintf("MOVD _, %d(_)", walkTop), w.top, w.state)
+		a.op(fmt.Sprintf("MOVW _, %d(_)", layout.WalkFound), w.link, w.state)
+		a.op(fmt.Sprintf("MOVD _, %d(_)", layout.WalkTop), w.top, w.state)
 	})
 }
 
@@ -61,10 +54,10 @@ func (w *walker) at(format string, offset int) *reg {
 }
 
 func (w *walker) aim() {
-	origin, direction := w.read(w.state, walkOrigin), w.read(w.state, walkDirection)
+	origin, direction := w.read(w.state, layout.WalkOrigin), w.read(w.state, layout.WalkDirection)
 	sum := func(v *reg) *reg { return w.add(w.add(w.lane(v, 0), w.lane(v, 1)), w.lane(v, 2)) }
 	size := w.do("fabs", direction)
-	w.near, w.far = w.broadcast(w.state, walkNear), w.broadcast(w.state, walkFar)
+	w.near, w.far = w.broadcast(w.state, layout.WalkNear), w.broadcast(w.state, layout.WalkFar)
 	w.remote, w.speed, w.slack = sum(w.do("fabs", origin)), sum(size), w.constant(1.0/(1<<20))
 	inverse := w.do("fdiv", w.constant(1), w.do("fmaxnm", size, w.mul(w.speed, w.constant(1.0/(1<<40)))))
 	doubt := w.mul(w.mul(w.remote, w.slack), inverse)
@@ -74,7 +67,7 @@ func (w *walker) aim() {
 	maxRows := w.calc(fmt.Sprint("MOVD $", 3*row))
 	for axis := range 3 {
 		w.inverse[axis], w.enter[axis], w.leave[axis] = w.lane(inverse, axis), w.lane(enter, axis), w.lane(leave, axis)
-		w.faces[axis] = w.calc("ANDW _->31, _", w.word(w.state, walkDirection+4*axis), maxRows)
+		w.faces[axis] = w.calc("ANDW _->31, _", w.word(w.state, layout.WalkDirection+4*axis), maxRows)
 	}
 }
 
@@ -86,7 +79,7 @@ func (w *walker) address(list, size int) *reg {
 
 // node goes on to the nearest child that the ray enters, and pushes the others in order.
 func (w *walker) node() {
-	node := w.address(walkNodes, nodeSize)
+	node := w.address(layout.WalkNodes, layout.NodeSize)
 	near, far := [2]*reg{w.near, w.near}, [2]*reg{w.far, w.far}
 	for axis, face := range w.faces {
 		in := w.calc("ADD _, _", face, node)
@@ -101,14 +94,14 @@ func (w *walker) node() {
 	}
 	mask := w.mask([2]*reg{w.do("fcmge", far[0], near[0]), w.do("fcmge", far[1], near[1])}, w.bits)
 	w.jump("CBZ _,", "pop", mask)
-	w.write(near[0], w.state, walkTimes)
-	w.write(near[1], w.state, walkTimes+half)
+	w.write(near[0], w.state, layout.WalkTimes)
+	w.write(near[1], w.state, layout.WalkTimes+half)
 	floor := w.calc("MOVD _", w.top)
 
 	w.label("push")
 	bit := w.lowest(mask)
-	entry := w.calc("ORR _<<32, _", w.word(w.calc("ADD _<<2, _", bit, w.state), walkTimes),
-		w.word(w.calc("ADD _<<2, _", bit, node), nodeChildren))
+	entry := w.calc("ORR _<<32, _", w.word(w.calc("ADD _<<2, _", bit, w.state), layout.WalkTimes),
+		w.word(w.calc("ADD _<<2, _", bit, node), layout.NodeChildren))
 	place := w.calc("MOVD _", w.top)
 	w.label("sift")
 	w.op("CMP _, _", floor, place)
@@ -129,14 +122,14 @@ func (w *walker) node() {
 
 // leaf falls through if the ray may hit any triangle.
 func (w *walker) leaf() {
-	leaf := w.address(walkLeaves, leafSize)
+	leaf := w.address(layout.WalkLeaves, layout.LeafSize)
 	var out [2]*reg
 	for h := range out {
 		out[h] = w.misses(leaf, h*half)
 	}
 	mask := w.calc("EOR $0xff, _", w.mask(out, w.bits))
 	w.jump("CBZ _,", "pop", mask)
-	w.op(fmt.Sprintf("MOVW _, %d(_)", walkMask), mask, w.state)
+	w.op(fmt.Sprintf("MOVW _, %d(_)", layout.WalkMask), mask, w.state)
 }
 
 // misses returns the triangles of half a leaf that the ray surely misses.
@@ -149,25 +142,26 @@ func (w *walker) misses(leaf *reg, h int) *reg {
 		return c
 	}
 	direction := func() []*reg {
-		d := w.read(w.state, walkDirection)
+		d := w.read(w.state, layout.WalkDirection)
 		return []*reg{w.lane(d, 0), w.lane(d, 1), w.lane(d, 2)}
 	}
 	var from []*reg
 	for axis := range 3 {
-		from = append(from, w.sub(w.broadcast(w.state, walkOrigin+4*axis), w.read(leaf, leafCorner+h+axis*row)))
+		origin := w.broadcast(w.state, layout.WalkOrigin+4*axis)
+		from = append(from, w.sub(origin, w.read(leaf, layout.LeafCorner+h+axis*row)))
 	}
-	p := cross(direction(), leafSecond)
-	u, whole := w.dot(p, from), w.dot(p, w.rows(leaf, leafFirst+h, 3))
-	q, doubt := cross(from, leafFirst), w.remote
+	p := cross(direction(), layout.LeafSecond)
+	u, whole := w.dot(p, from), w.dot(p, w.rows(leaf, layout.LeafFirst+h, 3))
+	q, doubt := cross(from, layout.LeafFirst), w.remote
 	for _, x := range from {
 		doubt = w.add(doubt, w.do("fabs", x))
 	}
-	v, t := w.dot(q, direction()), w.dot(q, w.rows(leaf, leafSecond+h, 3))
+	v, t := w.dot(q, direction()), w.dot(q, w.rows(leaf, layout.LeafSecond+h, 3))
 	signs := w.do("eor", whole, w.do("fabs", whole))
 	for _, x := range []*reg{whole, u, v, t} {
 		w.into("eor", x, x, signs)
 	}
-	size := w.read(leaf, leafSizes+h)
+	size := w.read(leaf, layout.LeafSizes+h)
 	doubt = w.do("fneg", w.mul(w.mul(w.add(doubt, size), size), w.slack))
 	across, along := w.mul(doubt, w.speed), w.mul(doubt, size)
 	out := w.do("fcmgt", w.constant(0), size) // a place that is not used

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"log"
 	"os"
+
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 func packages() map[string]func(*asm) {
@@ -32,6 +34,6 @@ func generate(kernels func(*asm)) string {
 }
 
 const (
-	row  = 32 // bytes in eight floats
-	half = 16 // and in a vector
+	row  = layout.Row
+	half = 16 // bytes in a vector
 )

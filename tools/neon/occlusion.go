@@ -1,11 +1,12 @@
 package main
 
-import "math"
+import (
+	"math"
 
-const (
-	bufferRow  = 128 * 4 // bytes in a row of the occlusion buffer
-	stripCells = 32
+	"github.com/shadowpass/shadowpass/tools/layout"
 )
+
+const stripCells = 32
 
 func occlusionKernels(a *asm) {
 	a.bitTable(stripCells)
@@ -57,7 +58,7 @@ func (a *asm) allNearer() {
 		a.advance(row, at)
 		a.op("SUBS $8, _", left)
 		a.jump("BGT", "block")
-		a.advance(bufferRow, cells)
+		a.advance(layout.BufferRow, cells)
 	})
 	a.op("MOVD $1, _", result)
 	a.label("done")
@@ -80,7 +81,7 @@ func (a *asm) fill() {
 			a.write(a.do("fmaxnm", value, a.read(cells, i*half)), cells, i*half)
 		}
 		a.into("fadd", rows, rows, one)
-		a.advance(bufferRow, cells)
+		a.advance(layout.BufferRow, cells)
 		a.advance(4, masks)
 	})
 }

@@ -1,8 +1,10 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
 
-const boxBlock = 6 * row
+	"github.com/shadowpass/shadowpass/tools/layout"
+)
 
 func octreeKernels(a *asm) {
 	a.bitTable(8)
@@ -86,7 +88,7 @@ func (a *asm) reject() {
 				a.jump("BLE", "plane")
 			}
 			for h, v := range lanes {
-				a.into("orr", v, v, a.do("fcmgt", p.minusD, a.height(p, inner, i*boxBlock+h*half)))
+				a.into("orr", v, v, a.do("fcmgt", p.minusD, a.height(p, inner, i*layout.BoxBlock+h*half)))
 			}
 		}
 	})
