@@ -44,8 +44,8 @@ func resize[E block | pair | float32 | geom.Affine](s []E, n int) []E {
 	return s[:n]
 }
 
-// Copy makes p the same pose as another.
-func (p *Pose) Copy(other *Pose) {
+// CopyFrom makes p the same pose as another.
+func (p *Pose) CopyFrom(other *Pose) {
 	p.bind(other.skeleton)
 	copy(p.blocks, other.blocks)
 	copy(p.weights, other.weights)

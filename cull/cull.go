@@ -186,7 +186,8 @@ func (c *Culler) Changed() []geom.Box {
 }
 
 // Walk visits the nodes of the indices, if they have a method like [octree.Tree.Walk].
-func (c *Culler) Walk(visit func(bounds geom.Box, depth int)) {
+// No other module can call it, and it is not promised.
+func (c *Culler) Walk(_ world.Only, visit func(bounds geom.Box, depth int)) {
 	if c.tracker != nil {
 		walk(c.tracker.still, visit)
 		walk(c.tracker.moving, visit)

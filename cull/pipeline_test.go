@@ -28,7 +28,7 @@ func row(cubes, jobs int) (*scene.Scene, []cull.Job) {
 	return s, list
 }
 
-func ExampleCuller_Start() {
+func ExampleJob() {
 	s, jobs := row(10, 3)
 	c := cull.New(cull.Options{})
 	defer c.Close()
@@ -46,6 +46,44 @@ func ExampleCuller_Start() {
 	// job 1 found 9
 	// job 2 found 8
 	// <nil>
+}
+
+// The GL thread would draw each result as it comes.
+func ExampleResult() {
+	s, jobs := row(3, 1)
+	c := cull.New(cull.Options{})
+	defer c.Close()
+	err := frame(context.Background(), c, s, jobs, func(r *cull.Result) { fmt.Println(r.Job, len(r.Views)) })
+	fmt.Println(err)
+	// Output:
+	// 0 1
+	// <nil>
+}
+
+// What has just moved is found apart from the rest, so that a map can keep its still casters.
+func ExampleFound() {
+	s, jobs := row(3, 1)
+	c := cull.New(cull.Options{})
+	defer c.Close()
+	for range 2 {
+		_ = frame(context.Background(), c, s, jobs, func(r *cull.Result) {
+			fmt.Println(len(r.Views[0].Still), "still and", len(r.Views[0].Moving), "moving")
+		})
+		_ = s.Move(s.Owner(1), geom.Translate(1, 1, 0))
+	}
+	// Output:
+	// 3 still and 0 moving
+	// 2 still and 1 moving
+}
+
+// A stage goes on with a job on the goroutine that culled it. This one sorts, as a renderer would into draws.
+func ExampleStage() {
+	s, jobs := row(4, 1)
+	jobs[0].Then = stage(func(_ int, r *cull.Result) { slices.Sort(r.Views[0].Still) })
+	c := cull.New(cull.Options{})
+	defer c.Close()
+	_ = frame(context.Background(), c, s, jobs, func(r *cull.Result) { fmt.Println(r.Views[0].Still) })
+	// Output: [0 1 2 3]
 }
 
 type stage func(worker int, r *cull.Result)

@@ -8,7 +8,7 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
-func Example() {
+func ExampleImage() {
 	picture := linear.New(4, 2)
 	picture.Row(1)[3] = mgl32.Vec3{40, 30, 20}
 	fmt.Println(picture.At(3, 1), picture.Pix[7])

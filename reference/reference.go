@@ -25,7 +25,7 @@ import (
 // and what is too faint to cast.
 type View string
 
-// The views. Their numbers are as for those of package render.
+// The views. Their pixels hold what those of package render do.
 const (
 	ViewColor   = View(film.Color)
 	ViewShadow  = View(film.Shadow)
@@ -40,13 +40,13 @@ const (
 type Options struct {
 	Time          float64       // seconds
 	Camera        int           // the number of one of the scene's cameras
-	Eye           *scene.Camera // if set, is used instead
-	Width, Height int
+	Eye           *scene.Camera // if set, is used instead; its Motion is ignored
+	Width, Height int           // pixels
 
 	View     View
 	Light    int     // the number of the light whose shadow is shown or scored
 	Exposure float32 // multiplies the whole linear picture; 0 means 1
-	Occluded bool    // has things block the sky's light, within [scene.Environment.Reach]
+	Occluded bool    // has things block the sky's light, within [scene.Environment.AmbientReach]
 
 	// PathTraced has whatever casts block the sky at any distance, surfaces glow on others, and light bounce so
 	// many times after the first surface.
@@ -55,7 +55,7 @@ type Options struct {
 	// Samples is the number to a pixel. The default is 4, or 64 if path traced.
 	Samples int
 
-	// Progress, if set, is told how far each stage is, by one goroutine at a time.
+	// Progress, if set, is told how far "building" and then "tracing" are, by one goroutine at a time.
 	Progress func(stage string, done, total int)
 }
 
@@ -68,9 +68,8 @@ type Picture struct {
 // Render traces a picture.
 func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
 	shot := raytrace.Shot{
-		View: film.View(cmp.Or(o.View, ViewColor)), Light: o.Light, Exposure: cmp.Or(o.Exposure,
-			1), Occluded: o.Occluded,
-		Samples: cmp.Or(o.Samples, 4), PathTraced: o.PathTraced, Bounces: o.Bounces,
+		View: film.View(cmp.Or(o.View, ViewColor)), Light: o.Light, Exposure: cmp.Or(o.Exposure, 1),
+		Occluded: o.Occluded, Samples: cmp.Or(o.Samples, 4), PathTraced: o.PathTraced, Bounces: o.Bounces,
 	}
 	switch {
 	case !slices.Contains(film.Views(), shot.View):
@@ -83,7 +82,7 @@ func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
 		shot.Samples = cmp.Or(o.Samples, 64)
 	}
 	o.Width, o.Height = cmp.Or(o.Width, 1280), cmp.Or(o.Height, 720)
-	t, err := o.tracer(ctx, s, o.View == ViewShadow, 1)
+	t, err := o.tracer(ctx, s, 1)
 	if err != nil {
 		return Picture{}, err
 	}
@@ -104,6 +103,9 @@ type Score struct {
 	// Missing is the percentage of the pixels that the light could reach which lie in a shadow, or on a surface, of
 	// which the mask has no trace.
 	Missing float64
+	// Soft is the mean difference from the share of the light that truly arrives, from 0 to 1. Unlike the others it
+	// takes the mask's greys as they are, so it judges penumbras, blur and faint leaks.
+	Soft float64
 	// Errors shows false shadow in red, false light in blue, and what is missing in yellow.
 	Errors *image.RGBA
 }
@@ -112,8 +114,8 @@ type Score struct {
 // mask's own.
 func ScoreMask(ctx context.Context, s *scene.Scene, o Options, mask image.Image) (Score, error) {
 	size := mask.Bounds().Size()
-	o.Width, o.Height = size.X, size.Y
-	t, err := o.tracer(ctx, s, true, 2)
+	o.Width, o.Height, o.View = size.X, size.Y, ViewShadow
+	t, err := o.tracer(ctx, s, 2)
 	if err != nil {
 		return Score{}, err
 	}
@@ -125,19 +127,19 @@ func ScoreMask(ctx context.Context, s *scene.Scene, o Options, mask image.Image)
 	if err != nil {
 		return Score{}, err
 	}
-	return Score{n.Scored, n.Percent(n.Wrong), n.Percent(n.Gross), n.OfReached(n.Missing), sheet.Errors()}, nil
+	return Score{
+		Scored: n.Scored, Wrong: n.Percent(n.Wrong), Gross: n.Percent(n.Gross), Missing: n.OfReached(n.Missing),
+		Soft: n.MeanError(), Errors: sheet.Errors(),
+	}, nil
 }
 
 // tracer returns one that is to go over the picture so many times.
-func (o *Options) tracer(ctx context.Context, s *scene.Scene, needsLight bool, passes int) (*raytrace.Tracer, error) {
+func (o *Options) tracer(ctx context.Context, s *scene.Scene, passes int) (*raytrace.Tracer, error) {
 	const longest = 16384
 	if min(o.Width, o.Height) < 1 || max(o.Width, o.Height) > longest {
 		return nil, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", o.Width, o.Height, longest)
 	}
 	s.Advance(o.Time)
-	if n := len(s.Lights()); needsLight && (o.Light < 0 || o.Light >= n) {
-		return nil, fmt.Errorf("the scene has %d lights, and none is number %d", n, o.Light)
-	}
 	if n := len(s.Cameras()); o.Eye == nil && (o.Camera < 0 || o.Camera >= n) {
 		return nil, fmt.Errorf("the scene has %d cameras, and none is number %d", n, o.Camera)
 	} else if o.Eye == nil {
@@ -146,6 +148,9 @@ func (o *Options) tracer(ctx context.Context, s *scene.Scene, needsLight bool, p
 	camera, err := o.Eye.Resolved()
 	if err != nil {
 		return nil, err
+	}
+	if err := raytrace.CheckLight(o.Light, len(s.Lights())); err != nil && o.View == ViewShadow {
+		return nil, err // now, since the trees may take long to build
 	}
 	if o.Progress == nil {
 		o.Progress = func(string, int, int) {}

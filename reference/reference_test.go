@@ -22,7 +22,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-func Example() {
+func ExampleScore() {
 	ctx := context.Background()
 	stage, err := assets.Load(ctx, "../examples/scenes/pillars.toml", assets.Options{Unprepared: true})
 	if err != nil {
@@ -38,6 +38,37 @@ func Example() {
 	black, _ := reference.ScoreMask(ctx, stage.Scene, o, image.NewGray(mask.Image.Rect))
 	fmt.Println(right.Gross, black.Gross > 10)
 	// Output: 0 true
+}
+
+// ball returns a white ball of radius 1, 5 m ahead of the camera, under an even sky.
+func ball() *scene.Scene {
+	s := &scene.Scene{Environment: scene.Environment{Zenith: grey(1), Horizon: grey(1), Ground: grey(1), Ambient: 1}}
+	_, _ = s.Add(scene.Instance{Mesh: scene.Sphere(1, 64, scene.Matte(1, 1, 1)), Transform: geom.Translate(0, 0, -5)})
+	_, _ = s.AddCamera(scene.Camera{})
+	return s
+}
+
+// A white ball reflects all of the sky's light.
+func ExampleOptions() {
+	o := reference.Options{Width: 9, Height: 9, PathTraced: true, Bounces: 2, Samples: 256}
+	picture, err := reference.Render(context.Background(), ball(), o)
+	fmt.Printf("%.1f %v\n", picture.Linear.At(4, 4), err)
+	// Output: [1.0 1.0 1.0] <nil>
+}
+
+func ExampleView() {
+	picture, err := reference.Render(context.Background(), ball(), reference.Options{
+		Width: 9, Height: 9, View: reference.ViewDepth,
+	})
+	fmt.Printf("%.1f m, %v\n", picture.Linear.At(4, 4)[0], err)
+	// Output: 4.0 m, <nil>
+}
+
+// A picture comes both as it is shown and as linear light.
+func ExamplePicture() {
+	picture, err := reference.Render(context.Background(), ball(), reference.Options{Width: 9, Height: 9, Exposure: 8})
+	fmt.Println(picture.Image.RGBAAt(0, 0).G > 250, picture.Linear.At(0, 0)[1], err)
+	// Output: true 8 <nil>
 }
 
 type vec3 = mgl32.Vec3
@@ -74,7 +105,7 @@ func near(t *testing.T, what string, got, want vec3, share float32) {
 
 func lambertian(albedo float32) *scene.Material {
 	m := scene.Matte(albedo, albedo, albedo)
-	m.Layers = scene.NewLayers()
+	m.Layers = scene.NewMaterialLayers()
 	m.Layers.Specular, m.DoubleSided = 0, true
 	return m
 }
@@ -227,5 +258,35 @@ func TestBadOptions(t *testing.T) {
 			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAWrongLightIsRefusedBeforeAnyWork(t *testing.T) {
+	var s scene.Scene
+	if _, err := s.Add(scene.Instance{Mesh: scene.Plane(1, 1, scene.Matte(1, 1, 1))}); err != nil {
+		t.Fatal(err)
+	}
+	o := reference.Options{Eye: &scene.Camera{}, Light: 2}
+	o.Progress = func(stage string, _, _ int) { t.Error("it began", stage) }
+	_, scoring := reference.ScoreMask(t.Context(), &s, o, image.NewGray(image.Rect(0, 0, 4, 4)))
+	o.View = reference.ViewShadow
+	_, drawing := reference.Render(t.Context(), &s, o)
+	for _, err := range []error{scoring, drawing} {
+		if err == nil || !strings.Contains(err.Error(), "none is number 2") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestTheSoftErrorCountsAFaintLeak(t *testing.T) {
+	s := ball()
+	_, _ = s.AddLight(scene.Light{Intensity: 1}) // from behind the camera, so all that shows is lit
+	mask := image.NewGray(image.Rect(0, 0, 64, 64))
+	for i := range mask.Pix {
+		mask.Pix[i] = 204
+	}
+	got, err := reference.ScoreMask(t.Context(), s, reference.Options{}, mask)
+	if err != nil || got.Wrong != 0 || math.Abs(got.Soft-0.2) > 1e-6 {
+		t.Errorf("got %v%% wrong, a soft error of %v, and %v", got.Wrong, got.Soft, err)
 	}
 }

@@ -82,7 +82,7 @@ func (r *Renderer) see(ctx context.Context, s *scene.Scene, f *Frame) error {
 // listWork turns the plan into jobs.
 func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 	plan, cache, view := &r.planner.maps, &r.shadows.Cache, f.View.spec()
-	r.shadows.Resize(f.Quality.atlasSize())
+	r.shadows.Prepare(f.Quality.atlasSize(), r.planner.technique)
 	if f.Disable&OptCache != 0 || view.allCasters {
 		cache.Forget()
 	}
@@ -101,13 +101,14 @@ func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
 	r.lists.Begin(drawlist.Frame{
 		Scene: s, Camera: &r.planner.culled, Width: f.Width, Height: f.Height, Plan: plan,
 		Candidates: r.sight.Instances[:], Visible: r.sight.Visible[:], Sight: r.planner.sight, Simplify: r.simplify,
-		Jobs: r.work.jobs, Maps: r.work.mapsOf,
+		Jobs: r.work.jobs, Maps: r.work.mapsOf, AllCasters: r.planner.allCasters(),
 	})
 }
 
 // upload sends what has changed in the scene, and gets ready to draw maps.
 func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 	defer r.watch.drew(jobs.NoJob, r.pool.Now())
+	r.meter.start(f.Profile)
 	changes, err := r.store.Follow(s)
 	if err != nil {
 		return err
@@ -118,6 +119,8 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 		style.RayCutouts = r.trees.CutOuts()
 	}
 	r.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
+	r.meter.charge("upload")
+	defer r.meter.charge("clear")
 	return r.shadows.Begin(r.submitter, r.work.mapsOf)
 }
 
@@ -126,7 +129,9 @@ func (r *Renderer) drawResult(result *cull.Result) error {
 	switch p, list := r.work.purposes[result.Job], r.lists.List(result.Job); p.kind {
 	case mapsJob:
 		r.sendPoses(list)
+		r.meter.charge("cull")
 		defer r.watch.drew(result.Job, r.pool.Now())
+		defer r.meter.chargeLight("maps", p.light)
 		return r.shadows.Draw(r.submitter, r.planner.maps.Lights[p.light].Views, list)
 	case raysJob:
 		r.trees.Add(p.light, result.Views)
@@ -148,9 +153,10 @@ func (r *Renderer) sendPoses(list *drawlist.List) {
 
 // sendTrees builds and sends what the exact filter traces, if that is the filter.
 func (r *Renderer) sendTrees(ctx context.Context, s *scene.Scene) error {
-	if r.trees == nil {
+	if r.meter.charge("cull"); r.trees == nil {
 		return nil
 	}
+	defer r.meter.charge("trees")
 	defer r.pool.Caller().Record(jobs.Tag(Culling), jobs.NoJob, r.pool.Now())
 	if err := r.trees.Build(ctx, r.loan(), len(s.Lights())); err != nil {
 		return err
@@ -173,4 +179,5 @@ func (r *Renderer) count(stats *Stats) {
 		stats.CharactersUntraced = r.trees.Untraced()
 	}
 	stats.Timeline = r.watch.timeline(r.work.purposes)
+	stats.Maps, stats.Costs = r.planner.maps.Views, r.meter.costs
 }

@@ -47,7 +47,7 @@ func TestEveryFieldHasAKnownAnswer(t *testing.T) {
 		reflect.TypeFor[scene.Material](), reflect.TypeFor[scene.Map](), reflect.TypeFor[scene.Mesh](),
 		reflect.TypeFor[scene.Light](), reflect.TypeFor[scene.Camera](), reflect.TypeFor[scene.Instance](),
 		reflect.TypeFor[scene.Actor](), reflect.TypeFor[scene.Environment](), reflect.TypeFor[scene.Scene](),
-		reflect.TypeFor[scene.Layers](), reflect.TypeFor[render.Frame](),
+		reflect.TypeFor[scene.MaterialLayers](), reflect.TypeFor[render.Frame](),
 	} {
 		for field := range kind.Fields() {
 			name := kind.Name() + "." + field.Name
@@ -132,17 +132,20 @@ func frameCases() map[string]func(*studio) {
 			s.shoot()
 			s.sees(0, 3, red())
 		},
-		"Frame.Camera Frame.Eye":          camerasAndEyes,
-		"Frame.CullFrom":                  cullingFromElsewhere,
-		"Frame.Width Frame.Height":        sizes,
-		"Frame.Samples":                   samples,
-		"Frame.Quality Frame.Filter":      edgeWidths,
-		"Frame.View Frame.Light":          shadowView,
-		"Frame.Cull":                      goroutinesOfEachMode,
-		"Frame.Disable":                   switches,
-		"Map.NoMipmaps":                   mipmaps,
-		"Frame.Exposure Frame.Linear":     exposureAndLinearLight,
-		"Frame.Ambient Environment.Reach": ambientShadows,
+		"Frame.Camera Frame.Eye":                 camerasAndEyes,
+		"Frame.CullFrom":                         cullingFromElsewhere,
+		"Frame.Width Frame.Height":               sizes,
+		"Frame.Samples":                          samples,
+		"Frame.Quality Frame.Filter":             edgeWidths,
+		"Frame.View Frame.Light":                 shadowView,
+		"Frame.Cull":                             goroutinesOfEachMode,
+		"Frame.Disable":                          switches,
+		"Map.NoMipmaps":                          mipmaps,
+		"Frame.Exposure Frame.Linear":            exposureAndLinearLight,
+		"Frame.Ambient Environment.AmbientReach": ambientShadows,
+		"Frame.Technique":                        whatATechniqueIsTold,
+		"Frame.Splits":                           splitSchemes,
+		"Frame.Profile":                          costs,
 		"Frame.TimeGPU": func(s *studio) {
 			s.shade()
 			for _, s.frame.TimeGPU = range []bool{true, false} {

@@ -17,6 +17,7 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // MaxSize is the longest side of a picture, and what OpenGL 4.1 guarantees.
@@ -47,12 +48,19 @@ type Frame struct {
 	Exposure      float32 // multiplies the whole linear picture; 0 means 1
 	Linear        bool    // keeps the linear picture, for [Renderer.LinearImage]
 
+	// Technique, if set, names one of [shaders.Set.Techniques], such as "moments", to use in place of the filter.
+	// Filter must not then be exact. With PCSS, the technique gets that filter's wide border. A map of its own
+	// costs memory: with moments, the atlas and its cache take 1.3 GB at high quality.
+	Technique string
+	Splits    *shadow.SplitScheme // if set, chooses where the cascades end
+
 	View  View
 	Light int // the number of the light that a view of one light shows
 
 	Cull    cull.Mode
 	Disable Optimization
 	TimeGPU bool // has [Renderer.Finish] report the GPU's time
+	Profile bool // fills [Stats.Costs]; the frame is slower, since it waits for the GPU after each pass
 }
 
 func (f Frame) resolved() (Frame, error) {
@@ -63,6 +71,8 @@ func (f Frame) resolved() (Frame, error) {
 	case f.Quality > QualityLow || f.Filter > FilterExact || f.View.spec().name == "" || f.Cull > cull.Serial ||
 		f.Ambient > AmbientOccluded || f.Samples < 0:
 		return f, errors.New("a frame has an unknown quality, filter, ambient, view or cull mode, or negative samples")
+	case f.Technique != "" && f.Filter == FilterExact:
+		return f, fmt.Errorf("the technique %q does not go with the exact filter", f.Technique)
 	case !(f.Exposure >= 0 && f.Exposure <= math.MaxFloat32):
 		return f, fmt.Errorf("an exposure cannot be %v", f.Exposure)
 	}
@@ -114,7 +124,7 @@ type Ambient uint8
 // The ways.
 const (
 	AmbientFlat Ambient = iota // nothing blocks the sky
-	// AmbientOccluded has what is in the picture block it, within [scene.Environment.Reach].
+	// AmbientOccluded has what is in the picture block it, within [scene.Environment.AmbientReach].
 	AmbientOccluded
 )
 

@@ -106,7 +106,7 @@ func TestABlendedCrowdDoesNotAllocate(t *testing.T) {
 	frames := func() {
 		for range 12 {
 			f.Time += 0.01
-			clips := [...]scene.Share{{Clip: 0, Weight: float32(f.Time)}, {Clip: 1, Weight: 1}}
+			clips := [...]scene.ClipWeight{{Clip: 0, Weight: float32(f.Time)}, {Clip: 1, Weight: 1}}
 			for i, h := range crowd {
 				check(y.FadeTo(h, scene.Mix{Clips: clips[:], Layers: layers[:i%2]}, 0.02))
 			}

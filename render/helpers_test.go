@@ -8,6 +8,7 @@ import (
 	"image"
 	"log"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -54,6 +55,15 @@ func check(err error) {
 	if err != nil {
 		panic(err)
 	}
+}
+
+// tempFile writes a file in a folder of its own. It removes both by name, since under Wine 8 os.RemoveAll fails on
+// any folder that is not empty.
+func tempFile(t *testing.T, name, content string) string {
+	t.Helper()
+	path := gltftest.Write(t, t.TempDir(), name, content)
+	t.Cleanup(func() { _, _ = os.Remove(path), os.Remove(filepath.Dir(path)) })
+	return path
 }
 
 // A rig is a renderer for one test.
@@ -135,7 +145,7 @@ func newYard(t *testing.T) yard {
 	shiny.Metallic, shiny.Roughness = 1, 0.4
 	must(y.Add(scene.Instance{Mesh: scene.Sphere(1, 24, shiny), Transform: geom.Translate(-2, 1, 2)}))
 	var err error
-	y.model, _, err = assets.LoadModel(t.Context(), gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character()),
+	y.model, _, err = assets.LoadModel(t.Context(), tempFile(t, "c.glb", gltftest.Character()),
 		assets.Options{})
 	check(err)
 	y.character = must(y.AddActor(scene.Actor{

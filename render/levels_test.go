@@ -166,6 +166,35 @@ func TestThinWallsDoNotLeak(t *testing.T) {
 	}
 }
 
+// TestASlopeThatTheEyeLooksOverIsNoWall looks down a ramp at the crease where it meets the ground, all of it lit.
+func TestASlopeThatTheEyeLooksOverIsNoWall(t *testing.T) {
+	r := newRig(t, render.Options{})
+	for _, light := range []scene.Light{
+		{Intensity: 6, Transform: geom.LookAt(vec3{1, 0.3, 0}, vec3{})},
+		{Intensity: 6, Transform: geom.LookAt(vec3{-1, 0.3, -1}, vec3{})},
+		{Kind: scene.Point, Intensity: 3000, Range: 100, Transform: geom.Translate(20, 6, 2)},
+	} {
+		valley := func(noReceive bool) *level {
+			l := newLevel(t, 0, vec3{0, 5, 9}, vec3{})
+			sheet := scene.Plane(20, 20, swatch.Chalk())
+			for _, at := range []geom.Affine{geom.Translate(0, 0, 0), geom.Rotate(-0.25, vec3{1, 0, 0})} {
+				l.Put(l.Add(scene.Instance{Mesh: sheet, Transform: at, NoReceive: noReceive}))
+			}
+			l.Put(l.AddLight(light))
+			l.Camera.FOV, l.frame.Width, l.frame.Height, l.frame.Samples = 0.3, 160, 90, 4
+			return l
+		}
+		l := valley(false)
+		want, _ := r.draw(valley(true).Scene, l.frame)
+		for _, l.frame.Filter = range []render.Filter{render.FilterPCF, render.FilterExact} {
+			if got, _ := r.draw(l.Scene, l.frame); differing(got, want, 30) > 0.001 {
+				t.Errorf("with %v and a %v at %v, %.2f%% of the picture is shaded",
+					l.frame.Filter, light.Kind, light.Transform.Position(), 100*differing(got, want, 30))
+			}
+		}
+	}
+}
+
 func brighterThan(picture *image.RGBA, level uint8) (pixels int) {
 	for i := 0; i < len(picture.Pix); i += 4 {
 		if picture.Pix[i] > level {

@@ -114,7 +114,7 @@ func ambientView(s *studio) {
 	s.holds(-0.5, 0, besideWall(0.55/(0.6*4.05)), 0.15)
 	s.holds(-3.5, 0, white(), 0)
 	s.holds(0.2, 0, white(), 0.01) // the wall's top gets none of it
-	s.Environment.Reach = 1.6
+	s.Environment.AmbientReach = 1.6
 	s.holds(-0.5, 0, besideWall(0.55/1.6), 0.1)
 	s.holds(-2.2, 0, white(), 0)
 	s.frame.Ambient = render.AmbientFlat

@@ -22,10 +22,12 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 	r.lights.SendSky(s.Environment.Panorama.Sky(world.Only{}), style.Panorama && r.store.Has(program.Mirrors),
 		style.PanoramaShown)
 	r.color.Queue(r.submitter, seen, &r.lighting)
+	r.meter.charge("upload")
 	if width, height := r.lighting.Source.ReliefSize(); style.Occluded {
 		if err := r.ambient.Draw(r.submitter, r.color.Relief, width, height); err != nil {
 			return err
 		}
+		r.meter.charge("ambient")
 	}
 	shape := pass.Shape{Width: f.Width, Height: f.Height, Samples: f.Samples, Format: r.format(f)}
 	if err := r.target.Begin(shape, shading.Flag(f.View == ViewAmbient)); err != nil {
@@ -33,8 +35,8 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 	}
 	if view.atlas {
 		pass.ShowAtlas(r.submitter, r.planner.maps.Views, f.Quality.atlasSize(), f.Width, f.Height)
-	} else if err := r.color.Draw(r.submitter, &r.target); err != nil {
-		return err
+	} else {
+		r.drawSurfaces()
 	}
 	if view.lines != nil {
 		r.outlines = r.outlines[:0]
@@ -42,7 +44,19 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 		r.lines.Draw(r.submitter, r.outlines, view.xray)
 	}
 	r.target.Finish(r.submitter)
+	r.meter.charge("develop")
 	return r.submitter.Err()
+}
+
+func (r *Renderer) drawSurfaces() {
+	r.color.DrawDepths(r.submitter)
+	r.meter.charge("depth")
+	r.color.DrawOpaque(r.submitter)
+	r.meter.charge("opaque")
+	r.color.DrawSky(r.submitter)
+	r.meter.charge("sky")
+	r.color.DrawBlended(r.submitter, &r.target)
+	r.meter.charge("blended")
 }
 
 // format returns what the target must hold. It goes by the whole scene, so that it stays as the camera moves.
@@ -61,6 +75,7 @@ func (r *Renderer) format(f *Frame) pass.Format {
 func (r *Renderer) style(s *scene.Scene, f *Frame) program.Style {
 	style := program.Style{
 		Filter: f.Filter.String(), View: f.View.String(), LogDepth: r.planner.logDepth,
+		Technique: f.Technique, OwnMap: r.planner.technique.Format != "",
 		Tinted:   r.store.Tinted(),
 		Linear:   r.format(f) != pass.Developed,
 		Occluded: f.Ambient == AmbientOccluded && (f.View.isColor() || f.View == ViewAmbient),

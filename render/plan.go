@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/occlusion"
 	"github.com/shadowpass/shadowpass/internal/see"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
@@ -16,6 +17,8 @@ import (
 
 // A planner fixes a frame's cameras and shadow maps.
 type planner struct {
+	technique glsl.Technique // that the frame asks for
+
 	eye     scene.Camera // the picture is seen through it
 	culled  scene.Camera // culling and shadows are done for it; it is the eye, but for Frame.CullFrom
 	maps    shadow.Plan
@@ -44,6 +47,11 @@ func (p *planner) chooseCameras(s *scene.Scene, f *Frame) (err error) {
 	return err
 }
 
+// allCasters reports whether the maps need even the casters that shade nothing visible. A depth test cannot tell one
+// behind the receiver from none. A technique's own map mixes its texels, and so can; and since a kept map has such
+// casters, the picture would depend on earlier frames if a new one did not.
+func (p *planner) allCasters() bool { return p.technique.Format != "" }
+
 func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Frame) error {
 	if lights := len(s.Lights()); f.View.spec().oneLight && (f.Light < 0 || f.Light >= lights) {
 		return fmt.Errorf("the scene has %d lights, and none is number %d", lights, f.Light)
@@ -53,8 +61,10 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Fra
 		Height:    f.Height,
 		AtlasSize: f.Quality.atlasSize(),
 		Soft:      f.Filter == FilterPCSS,
-		Loose:     f.Disable&OptTight != 0,
+		Loose:     f.Disable&OptTight != 0 || p.allCasters(),
 		Seen:      &sight.Seen,
+		Border:    p.technique.Border + 1, // the point's own texel may be the first of it
+		Splits:    f.Splits,
 	}
 	if err := p.maps.Update(s, p.culled, bounds, o); err != nil {
 		return err
@@ -67,7 +77,7 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Fra
 		p.chooseDepths(p.maps.Near, p.maps.Far, sight.Nearest, sight.Deepest)
 		return nil
 	}
-	o.Seen = nil
+	o.Seen, o.Splits = nil, nil
 	err := p.outside.Update(s, p.eye, bounds, o)
 	p.chooseDepths(p.outside.Near, p.outside.Far, 0, p.outside.Far)
 	return err

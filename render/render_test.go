@@ -96,15 +96,15 @@ func TestCachedFramesEqualFreshOnes(t *testing.T) {
 }
 
 func TestSteadyFramesRedrawNoStillCasterAndDoNotAllocate(t *testing.T) {
-	for _, filter := range []render.Filter{render.FilterPCF, render.FilterExact} {
-		t.Run(filter.String(), func(t *testing.T) { steadyFrames(t, filter) })
-	}
+	t.Run("pcf", func(t *testing.T) { steadyFrames(t, render.FilterPCF, "") })
+	t.Run("exact", func(t *testing.T) { steadyFrames(t, render.FilterExact, "") })
+	t.Run("moments", func(t *testing.T) { steadyFrames(t, render.FilterPCF, "moments") })
 }
 
-func steadyFrames(t *testing.T, filter render.Filter) {
+func steadyFrames(t *testing.T, filter render.Filter, technique string) {
 	t.Helper()
 	r, y, f := newRig(t, render.Options{}), newYard(t), small()
-	f.Filter = filter
+	f.Filter, f.Technique = filter, technique
 	must(y.AddActor(scene.Actor{Model: y.model, Animation: scene.Loop(0), Transform: geom.Translate(900, 0, 0)}))
 	var stats render.Stats
 	frame := func() {
@@ -168,7 +168,7 @@ func TestColorAgreesWithTheRayTracer(t *testing.T) {
 		"plain": func(yard) {},
 		"a second morphed mesh": func(y yard) {
 			model, _, err := assets.LoadModel(t.Context(),
-				gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character()), assets.Options{})
+				tempFile(t, "c.glb", gltftest.Character()), assets.Options{})
 			check(err)
 			must(y.AddActor(scene.Actor{Model: model, Animation: scene.Loop(1), Transform: geom.Translate(0, 0.2, 4)}))
 		},

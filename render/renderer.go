@@ -55,9 +55,11 @@ type Renderer struct {
 
 	// The GPU's side, with the passes in order.
 	scene     *scene.Scene // that the maps are of
+	technique string       // that they were drawn for
 	store     *store.Store
 	submitter *submit.Submitter
 	timer     pass.Timer
+	meter     meter
 	shadows   pass.Shadow
 	rays      pass.Rays
 	lights    pass.Lights
@@ -86,6 +88,7 @@ func New(o Options) (*Renderer, error) {
 	r.lists = drawlist.NewBuilder(r.pool, &r.poser)
 	r.store = store.New(&r.driver)
 	r.submitter = submit.New(&r.driver, r.store, o.Shaders)
+	r.meter = meter{pool: r.pool, submitter: r.submitter}
 	return r, nil
 }
 
@@ -144,6 +147,9 @@ func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, f Frame) (Stats, er
 		return Stats{}, err
 	}
 	f, err := f.resolved()
+	if err == nil {
+		r.planner.technique, err = r.submitter.Technique(f.Technique)
+	}
 	if err != nil {
 		glstate.Leave()
 		return Stats{}, err
@@ -165,8 +171,8 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame) {
 		r.replaceCuller(switches)
 	}
 	simplify := f.Disable&OptLOD == 0 && f.Filter != FilterExact && (!f.View.spec().data || f.View == ViewAmbient)
-	if s != r.scene || simplify != r.simplify {
-		r.scene, r.simplify = s, simplify
+	if s != r.scene || simplify != r.simplify || f.Technique != r.technique {
+		r.scene, r.simplify, r.technique = s, simplify, f.Technique
 		r.shadows.Cache.Forget()
 	}
 	if wanted := f.Filter == FilterExact; wanted != (r.trees != nil) {
@@ -250,7 +256,7 @@ func (r *Renderer) Present(framebuffer uint32, to image.Rectangle) error {
 }
 
 // SetShaders changes the shaders. If they do not compile, it keeps the
-// old ones and returns an error with the file and line.
+// old ones and returns an error with the file and line. Of the techniques it tries only the one in use.
 func (r *Renderer) SetShaders(set *shaders.Set) error {
 	if err := r.enter(); err != nil {
 		return err

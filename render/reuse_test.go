@@ -5,12 +5,12 @@ package render_test
 import (
 	"image"
 	"math/rand/v2"
+	"path/filepath"
 	"testing"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/swatch"
 	"github.com/shadowpass/shadowpass/render"
@@ -45,12 +45,12 @@ func TestAnotherSceneGetsItsOwnMaps(t *testing.T) {
 }
 
 func TestNewShadersRedrawTheMaps(t *testing.T) {
-	s, dir := newStudio(t, newRig(t, render.Options{}), "new shaders"), t.TempDir()
+	s := newStudio(t, newRig(t, render.Options{}), "new shaders")
 	s.shade()
 	s.frame.View = render.ViewShadow
 	s.rest()
 	s.sees(-1, 0, vec3{})
-	gltftest.Write(t, dir, "depth.frag.glsl", "void main() { discard; }")
+	dir := filepath.Dir(tempFile(t, "depth.frag.glsl", "void main() { discard; }"))
 	check(s.SetShaders(must(shaders.Load(dir))))
 	s.shoot()
 	s.sees(-1, 0, white())

@@ -14,16 +14,14 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
-type footprint struct{ heap, objects, goroutines int }
+type footprint struct{ heap, objects, programs, goroutines int }
 
-func countObjects() (n int) {
+func count(kinds ...func(uint32) bool) (n int) {
 	for name := range uint32(1 << 17) {
-		for _, is := range []func(uint32) bool{
-			gl.IsTexture, gl.IsBuffer, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsVertexArray, gl.IsSampler,
-			gl.IsProgram,
-		} {
+		for _, is := range kinds {
 			if is(name) {
 				n++
 			}
@@ -32,11 +30,17 @@ func countObjects() (n int) {
 	return n
 }
 
+func countObjects() int {
+	return count(gl.IsTexture, gl.IsBuffer, gl.IsFramebuffer, gl.IsRenderbuffer, gl.IsVertexArray, gl.IsSampler,
+		gl.IsProgram)
+}
+
 func measure() footprint {
 	var memory runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
-	return footprint{int(memory.HeapAlloc), countObjects(), runtime.NumGoroutine()}
+	programs := count(gl.IsProgram)
+	return footprint{int(memory.HeapAlloc), countObjects() - programs, programs, runtime.NumGoroutine()}
 }
 
 // TestSoak runs itself again under Mesa's no-op driver, which must be chosen before it loads.
@@ -68,11 +72,13 @@ func soak(t *testing.T, frames int) {
 	const replacing = render.OptOctree | render.OptSIMD
 	settledCasters := 0
 	settled := func() footprint {
+		y.Environment = scene.Daylight()
 		for range 3 {
 			must(r.Draw(t.Context(), y.Scene, small()))
 		}
 		return measure()
 	}
+	skies := [...]scene.Environment{scene.Daylight(), scene.Outdoors()}
 	var early footprint
 	for frame := 1; frame <= frames; frame++ {
 		resting := frame%600 >= 400
@@ -96,9 +102,7 @@ func soak(t *testing.T, frames int) {
 					Model: y.model, Animation: scene.Loop(i % 2), Transform: somewhere(),
 				}))
 			default:
-				things[i] = must(y.Add(scene.Instance{
-					Mesh: scene.Sphere(0.3, 3+random.IntN(9), scene.Matte(1, 1, 1)), Transform: somewhere(),
-				}))
+				things[i] = must(y.Add(scene.Instance{Mesh: anyMesh(t, random), Transform: somewhere()}))
 			}
 		}
 		if !resting {
@@ -112,6 +116,7 @@ func soak(t *testing.T, frames int) {
 			r.ForceSharing(random.IntN(4) > 0)
 			f.Filter = render.Filter(frame / 20 % 4)
 			f.Ambient = render.Ambient(frame / 80 % 2)
+			vary(y, &f, skies[:], random)
 			f.Width = 1 + random.IntN(400)
 			f.Height = 1 + random.IntN(300)
 			f.Quality = render.QualityLow - render.Quality(frame/100%2)
@@ -131,8 +136,55 @@ func soak(t *testing.T, frames int) {
 	if testing.Short() {
 		return // that run looks for races, and is still compiling shaders half way
 	}
-	if late.heap > early.heap+1<<20 || late.objects > early.objects+4 || late.goroutines > early.goroutines {
+	// Each variant of the shaders is compiled once, so the second half may still meet a few rare ones.
+	if late.programs > early.programs*5/4 || late.heap > early.heap+1<<20 || late.objects > early.objects+4 ||
+		late.goroutines > early.goroutines {
 		t.Errorf("grew from %+v to %+v", early, late)
+	}
+}
+
+// anyMesh returns a ball that may have levels of detail, and may be of glass.
+func anyMesh(t *testing.T, random *rand.Rand) *scene.Mesh {
+	t.Helper()
+	mesh := scene.Sphere(0.3, 3+random.IntN(9), scene.Matte(1, 1, 1))
+	switch random.IntN(16) {
+	case 0:
+		return must(mesh.Prepared(t.Context()))
+	case 1:
+		mesh.Material.Layers = scene.NewMaterialLayers()
+		mesh.Material.Layers.Transmission, mesh.Material.Layers.Thickness = 1, 0.1
+	}
+	return mesh
+}
+
+// vary changes the settings that are used less often.
+func vary(y yard, f *render.Frame, skies []scene.Environment, random *rand.Rand) {
+	f.Technique, f.Splits, f.View, f.Linear, f.Profile = "", nil, render.ViewColor, false, random.IntN(4) == 0
+	y.Environment = skies[0]
+	// Those that need shaders of their own go with one filter, or compiling would take most of the time.
+	switch plain := f.Filter == render.FilterHard && f.Ambient == render.AmbientFlat; random.IntN(8) {
+	case 0, 1:
+		if plain {
+			f.Technique = "moments"
+		}
+	case 2:
+		f.Splits = &shadow.SplitScheme{Split: func(_, far float32, _ *shadow.Seen) [shadow.Cascades]float32 {
+			return [...]float32{1, 2, 4, max(far/2, 4)}
+		}}
+	case 3:
+		if plain {
+			f.View = []render.View{render.ViewAtlas, render.ViewFrusta, render.ViewID}[random.IntN(3)]
+		}
+	case 4:
+		f.Linear = plain
+	case 5:
+		if plain {
+			y.Environment = skies[1]
+		}
+	case 6:
+		check(y.PinLight(1, new(geom.Translate(0, 1+random.Float32(), 0))))
+	case 7:
+		check(y.PinLight(1, nil))
 	}
 }
 
@@ -144,7 +196,7 @@ func play(s *scene.Scene, thing, actor scene.Handle, random *rand.Rand) {
 	case 1:
 		_ = s.Detach(thing)
 	case 2:
-		_ = s.FadeTo(thing, scene.Mix{Clips: []scene.Share{{Clip: random.IntN(2), Weight: 1}}, Restart: true}, 1)
+		_ = s.FadeTo(thing, scene.Mix{Clips: []scene.ClipWeight{{Clip: random.IntN(2), Weight: 1}}, Restart: true}, 1)
 	case 3:
 		_ = s.SetTint(thing, vec3{1, random.Float32(), 1})
 	case 4:

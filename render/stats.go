@@ -2,11 +2,13 @@ package render
 
 import (
 	"time"
+
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // Stats describe a frame that has been drawn.
 type Stats struct {
-	DrawCalls        int
+	DrawCalls        int // clearing a target or a map does not count as one
 	ShadowDrawCalls  int
 	ObjectsDrawn     int // in the picture
 	ObjectsHidden    int // in the camera's volume, but behind others
@@ -28,8 +30,22 @@ type Stats struct {
 	Advance, Plan, Shadows, Main time.Duration
 	// See is the part of Plan that went to finding what the camera sees.
 	See time.Duration
-	// Timeline is what each goroutine did. It is valid until the next frame.
-	Timeline []Span
+
+	// These are the renderer's own memory, to read until the next frame.
+	Timeline []Span        // what each goroutine did
+	Maps     []shadow.View // the shadow maps that were planned, in order of light
+	Costs    []Cost        // of the passes in order, if the frame had Profile set
+}
+
+// A Cost is what one pass took, on the calling goroutine and then on the GPU. A pass may come more than once.
+type Cost struct {
+	// Pass is "upload", "clear" (of stale tiles), "cull" (or the wait for it), "maps", "trees" (for the exact filter),
+	// "ambient", "depth", "opaque", "sky", "blended" or "develop". The lights are added up in "opaque" and "blended".
+	// A later release may have other passes.
+	Pass                 string
+	Light                int // the number of the light whose maps they are, or -1
+	Time                 time.Duration
+	DrawCalls, Triangles int
 }
 
 // A Span is a stretch of one goroutine's time in a frame.

@@ -65,9 +65,12 @@ func (s stepper) End() {
 }
 
 func (s *source[T]) placed(own geom.Affine) geom.Affine {
-	if s.link != nil {
+	switch {
+	case s.pin != nil:
+		own = *s.pin
+	case s.link != nil:
 		own = carried(&s.link.carrier, own)
-	} else if s.carrier != nil {
+	case s.carrier != nil:
 		own = carried(s.carrier, own)
 	}
 	return rigid(own)

@@ -166,11 +166,12 @@ func TestRayCastsMatchALoop(t *testing.T) {
 	}
 }
 
-func ExampleScene_Cast() {
+func ExampleHit() {
 	var s scene.Scene
+	must(s.Add(scene.Instance{Mesh: cube(), Transform: geom.Translate(0, 0, -9)}))
 	box := must(s.Add(scene.Instance{Mesh: cube()}))
 	camera := must(scene.Camera{Transform: geom.Translate(0, 0, 5), FOV: math.Pi / 2}.Resolved())
 	hit, _ := s.Cast(camera.Ray(110, 45, 200, 100))
-	fmt.Printf("%v %.1f\n", hit.Handle == box, hit.Point)
-	// Output: true [0.8 0.4 1.0]
+	fmt.Printf("%v %v %.1f\n", hit.Handle == box, s.Owner(hit.ID) == box, hit.Point)
+	// Output: true true [0.8 0.4 1.0]
 }

@@ -88,7 +88,7 @@ func (b *blend) adds() bool {
 // keep works out a playback's pose into b, and has the playback show that from now on.
 func (r *rig) keep(p *playback, b *blend, scratch *world.Scratch) {
 	r.pose(p, scratch)
-	b.pose.Copy(&scratch.Pose)
+	b.pose.CopyFrom(&scratch.Pose)
 	b.kept, p.blend = true, b
 }
 

@@ -27,9 +27,9 @@ type Environment struct {
 	// PlainBackground keeps the three colours behind the scene, so that the panorama only lights it.
 	PlainBackground bool
 
-	// Reach is how far off, in metres, a thing blocks the sky's light when ambient shadows are on. At 0 it grows
-	// with a point's depth: it is 0.3 of the height of the view there.
-	Reach float32
+	// AmbientReach is how far off, in metres, a thing blocks the sky's light when ambient shadows are on. At 0 it
+	// grows with a point's depth: it is 0.3 of the height of the view there.
+	AmbientReach float32
 }
 
 // Daylight returns a clear sky.

@@ -145,4 +145,4 @@ func (s stage) holdsItsSurfaces(t *testing.T) {
 
 func frac(x float64) float64 { return x - math.Floor(x) }
 
-func only(clip int) []scene.Share { return []scene.Share{{Clip: clip, Weight: 1}} }
+func only(clip int) []scene.ClipWeight { return []scene.ClipWeight{{Clip: clip, Weight: 1}} }

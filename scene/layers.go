@@ -7,11 +7,11 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// Layers are what glTF's material extensions add to a [Material]. Each map multiplies its factor. A layer whose
+// MaterialLayers are what glTF's material extensions add to a [Material]. Each map multiplies its factor. A layer whose
 // factor is 0 costs nothing.
 //
-// Every number counts as it stands, so start from [NewLayers].
-type Layers struct {
+// Every number counts as it stands, so start from [NewMaterialLayers].
+type MaterialLayers struct {
 	// IOR is the index of refraction, which sets how much a non-metal mirrors head on: 4% at 1.5. At 0 that is all
 	// the light, so SpecularColor is then the reflectance itself, as in the specular-glossiness model.
 	IOR              float32
@@ -46,13 +46,14 @@ type Layers struct {
 	AttenuationDistance float32
 }
 
-// NewLayers returns layers that change nothing, until some of their numbers are set.
-func NewLayers() *Layers {
+// NewMaterialLayers returns layers that change nothing, until some of their numbers are set.
+func NewMaterialLayers() *MaterialLayers {
 	white := mgl32.Vec3{1, 1, 1}
-	return &Layers{IOR: 1.5, Specular: 1, SpecularColor: white, ClearcoatNormalScale: 1, AttenuationColor: white}
+	return &MaterialLayers{IOR: 1.5, Specular: 1, SpecularColor: white, ClearcoatNormalScale: 1,
+		AttenuationColor: white}
 }
 
-func (l *Layers) check() error {
+func (l *MaterialLayers) check() error {
 	numbers := slices.Concat(l.SpecularColor[:], l.SheenColor[:], l.AttenuationColor[:], []float32{
 		l.IOR, l.Specular, l.SheenRoughness, l.Clearcoat, l.ClearcoatRoughness, l.Transmission, l.Thickness,
 		l.AttenuationDistance,

@@ -89,7 +89,7 @@ func (s *Scene) SetTint(h Handle, tint mgl32.Vec3) error {
 type dress struct {
 	own      *Mesh
 	material Material
-	layers   Layers
+	layers   MaterialLayers
 }
 
 // ownMesh returns a row's mesh as it was added.
@@ -110,7 +110,7 @@ func (s *Scene) SetMaterial(h Handle, m *Material) error {
 		if err := m.check(); err != nil {
 			return err
 		}
-		d.material, d.layers = *m, *cmp.Or(m.Layers, NewLayers())
+		d.material, d.layers = *m, *cmp.Or(m.Layers, NewMaterialLayers())
 		d.material.Layers = nil
 		if same := d; same != d {
 			return errors.New("a material has a NaN value")

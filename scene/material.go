@@ -33,7 +33,7 @@ type Material struct {
 	DoubleSided bool
 	Unlit       bool // shows its base colour as it is
 
-	Layers *Layers // sheen, clear coat, glass and more; nil for none
+	Layers *MaterialLayers // sheen, clear coat, glass and more; nil for none
 }
 
 // Matte returns an opaque, rough material of a linear colour.

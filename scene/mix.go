@@ -14,7 +14,7 @@ import (
 type Mix struct {
 	// Clips keep in step: each is always the same share of the way through, so a walk and a run put a foot down
 	// together. With none, the actor keeps the clips that it has.
-	Clips  []Share
+	Clips  []ClipWeight
 	Layers []Layer // applied in the order in which they began
 	Speed  float64 // of the clips; it may be negative. 0 means 1, or with no Clips, as it was.
 	Once   bool    // the clips hold their last pose instead of looping
@@ -23,8 +23,8 @@ type Mix struct {
 	Restart bool
 }
 
-// A Share is a clip and its weight. Only the ratios of the weights count.
-type Share struct {
+// A ClipWeight is a clip and its weight. Only the ratios of the weights count.
+type ClipWeight struct {
 	Clip   int
 	Weight float32
 }
@@ -36,7 +36,7 @@ type Layer struct {
 	Mask   *JointMask // the joints that it moves; nil for all
 	// Additive adds the clip's change since its start to the pose, in place of blending towards it.
 	Additive bool
-	Once     bool
+	Once     bool // it holds its last pose instead of looping
 }
 
 // FadeTo cross-fades an actor, over some seconds from the time of the last advance, from whatever it is showing to

@@ -15,12 +15,13 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-func ExampleScene_FadeTo() {
+func ExampleMix() {
 	var s scene.Scene
 	model := must(scene.NewModel(figure()))
 	hero := must(s.AddActor(scene.Actor{Model: model}))
 	check(s.FadeTo(hero, scene.Mix{
-		Clips: []scene.Share{{Clip: must(model.Clip("walk")), Weight: 3}, {Clip: must(model.Clip("run")), Weight: 1}},
+		Clips: []scene.ClipWeight{{Clip: must(model.Clip("walk")), Weight: 3}, {Clip: must(model.Clip("run")),
+			Weight: 1}},
 		Layers: []scene.Layer{
 			{Clip: must(model.Clip("wave")), Weight: 1, Mask: must(model.Mask("arm"))},
 		},
@@ -33,7 +34,7 @@ func ExampleScene_FadeTo() {
 func TestBlendsAndLayersMatchFloat64(t *testing.T) {
 	s, g := newStage(figure(), scene.Actor{}), gaits()
 	check(s.FadeTo(s.hero, scene.Mix{
-		Clips: []scene.Share{{Clip: idle, Weight: 1}, {Clip: walk, Weight: 2}, {Clip: run, Weight: 5}}, Speed: 1.5,
+		Clips: []scene.ClipWeight{{Clip: idle, Weight: 1}, {Clip: walk, Weight: 2}, {Clip: run, Weight: 5}}, Speed: 1.5,
 		Layers: []scene.Layer{
 			{Clip: wave, Weight: 0.75, Mask: must(s.model.Mask("arm"))},
 			{Clip: run, Weight: 0.5, Mask: must(s.model.Mask("chest")), Additive: true},
@@ -114,7 +115,7 @@ func TestNothingPops(t *testing.T) {
 			}
 			mix := scene.Mix{Speed: 0.5 + (fastest-0.5)*random.Float64(), Once: random.IntN(9) == 0}
 			for range random.IntN(3) {
-				mix.Clips = append(mix.Clips, scene.Share{Clip: random.IntN(4), Weight: 0.1 + random.Float32()})
+				mix.Clips = append(mix.Clips, scene.ClipWeight{Clip: random.IntN(4), Weight: 0.1 + random.Float32()})
 			}
 			if mix.Restart = random.IntN(9) == 0; random.IntN(3) == 0 {
 				mix.Layers = []scene.Layer{{Clip: wave, Weight: 1, Mask: arm, Additive: random.IntN(2) == 0}}
@@ -172,7 +173,8 @@ func TestRootMotionMatchesFloat64(t *testing.T) {
 	check(still.FadeTo(still.hero, scene.Mix{Clips: only(idle)}, 0.1))
 	near(t, "cut short", travel(1).Sub(before),
 		steps(walk, 0, 0.25, 0.35, func(time float64) float64 { return (0.35 - time) / 0.1 }))
-	check(still.FadeTo(still.hero, scene.Mix{Clips: []scene.Share{{Clip: walk, Weight: 1}, {Clip: run, Weight: 1}}},
+	check(still.FadeTo(still.hero, scene.Mix{Clips: []scene.ClipWeight{{Clip: walk, Weight: 1}, {Clip: run,
+		Weight: 1}}},
 		0.3))
 	near(t, "a blend", travel(2+4*0.85).Sub(travel(2)), mgl64.Vec3{2: 4 * 2.25})
 }
@@ -240,7 +242,7 @@ func TestAPoseOfOnesOwnIsShownAndBounded(t *testing.T) {
 func TestBadMixesAreRefused(t *testing.T) {
 	s, other := newStage(figure(), scene.Actor{}), must(scene.NewModel(figure()))
 	for i, mix := range []scene.Mix{
-		{Clips: only(4)}, {Clips: []scene.Share{{Clip: walk, Weight: 0}}}, {Clips: []scene.Share{{Clip: walk,
+		{Clips: only(4)}, {Clips: []scene.ClipWeight{{Clip: walk, Weight: 0}}}, {Clips: []scene.ClipWeight{{Clip: walk,
 			Weight: 2}, {Clip: run, Weight: -1}}},
 		{Speed: math.NaN()}, {Layers: []scene.Layer{{Weight: 2}}}, {Layers: []scene.Layer{{Clip: 9}}},
 		{Layers: []scene.Layer{{Mask: must(other.Mask("arm"))}}},

@@ -66,7 +66,7 @@ type ClipInfo struct {
 	Name     string
 	Duration float32 // seconds
 	anim.ClipStats
-	Travel mgl32.Vec3 // the root motion of one repeat, if that was taken out
+	Travel mgl32.Vec3 // the root motion of one repeat, in the model's space and units, if that was taken out
 }
 
 // A Model is a tree of nodes with its clips, ready to be placed any number of times:

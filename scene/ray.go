@@ -25,15 +25,17 @@ type Ray struct {
 
 // A Hit is where a ray meets a triangle.
 type Hit struct {
-	Handle   Handle // of an instance or an actor
-	Joint    int    // of an actor: the node that has the mesh. Otherwise it is -1.
-	Distance float32
+	Handle   Handle  // of an instance or an actor
+	ID       uint32  // of the mesh's instance, as a culler finds it; an actor has one for each of its meshes
+	Joint    int     // of an actor: the node that has the mesh. Otherwise it is -1.
+	Distance float32 // metres from the ray's origin
 	Point    mgl32.Vec3
 	Normal   mgl32.Vec3 // of the triangle; it faces the ray's origin
 }
 
 // Ray returns the ray through a point of a resolved camera's picture, from the near plane. x and y are
-// in pixels from the top left corner.
+// in pixels from the top left corner. Its Far is not limited. Its Direction is not of unit length: a step of
+// that goes one metre deeper into the picture.
 func (c *Camera) Ray(x, y, width, height float64) Ray {
 	at := func(depth float64) mgl32.Vec3 {
 		half := c.HalfHeight(depth) / height
@@ -60,7 +62,7 @@ func (s *Scene) Cast(r Ray) (hit Hit, ok bool) {
 	c.gather()
 	for _, near := range c.candidates {
 		if near.distance <= c.nearest && (r.Ignore == nil || !r.Ignore(s.Owner(near.id))) && c.meet(near.id) {
-			hit.Handle, ok = s.Owner(near.id), true
+			hit.Handle, hit.ID, ok = s.Owner(near.id), near.id, true
 			hit.Joint, _ = stepper{s}.Node(near.id)
 		}
 	}

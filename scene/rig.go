@@ -92,7 +92,7 @@ func (r *rig) narrow(p playback) playback {
 func (r *rig) pose(p *playback, scratch *world.Scratch) {
 	switch {
 	case p.blend != nil && p.blend.kept:
-		scratch.Pose.Copy(&p.blend.pose)
+		scratch.Pose.CopyFrom(&p.blend.pose)
 	case p.blend != nil:
 		r.mix(p.blend.terms, scratch)
 	case p.share == 0:

@@ -17,6 +17,7 @@ package scene
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
@@ -61,6 +62,7 @@ type source[T Light | Camera] struct {
 	hidden  bool
 	carrier *geom.Affine // on an actor, where its joint was last put
 	link    *link        // if it is attached to one
+	pin     *geom.Affine // if it is held there
 }
 
 // AddLight adds a light. Lights are numbered in the order that they were added.
@@ -81,6 +83,23 @@ func (s *Scene) SetLight(h Handle, l Light) error {
 		return err
 	}
 	return replace(s.light(h), l)
+}
+
+// PinLight holds a light at a world transform from the next advance on, whatever carries or moves it. Nil lets it go
+// again. It goes by the light's number, so it also serves those that came with a model or a file, and have no handle.
+// The transform is copied, and no other edit moves the light while it is pinned.
+func (s *Scene) PinLight(number int, at *geom.Affine) error {
+	switch {
+	case number < 0 || number >= len(s.lightSources):
+		return fmt.Errorf("the scene has %d lights, and none is number %d", len(s.lightSources), number)
+	case at == nil:
+		s.lightSources[number].pin = nil
+	case !finite(at[:]...):
+		return errNotFinite
+	default:
+		s.lightSources[number].pin = new(*at)
+	}
+	return nil
 }
 
 // AddCamera adds a camera. Cameras are numbered in the order that they were added.

@@ -86,7 +86,7 @@ func (p *path) sum(phase float64) mgl64.Vec3 {
 func (p *path) at(time float32) mgl64.Vec3 {
 	var v mgl32.Vec3
 	p.Sample(v[:], time)
-	return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}
+	return widen(v)
 }
 
 func (m *Model) sway(at moment, weight float32) mgl64.Vec3 {

@@ -1,6 +1,6 @@
 // Package shaders holds the renderer's GLSL, and loads a user's changes to it.
 //
-// Of the GLSL, only what filter.glsl documents is promised to stay the same.
+// Of the GLSL, only what filter.glsl and technique.glsl document is promised to stay the same.
 package shaders
 
 import (
@@ -28,7 +28,8 @@ type Set struct{ files map[string]file }
 type file struct{ text, path string }
 
 // Load reads the .glsl files in a folder. Each takes the place of the built-in file of
-// the same name, so the folder need hold only those that differ.
+// the same name, so the folder need hold only those that differ. Each that ends in
+// [TechniqueSuffix] adds a technique.
 func Load(dir string) (*Set, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -50,24 +51,38 @@ func Load(dir string) (*Set, error) {
 	return s, nil
 }
 
-// Warnings names each file that has no effect, since it neither replaces a built-in one nor is included.
-func (s *Set) Warnings() (warnings []string) {
+func builtInNames() []string {
+	names, _ := fs.Glob(embedded, "glsl/*") // the pattern is valid
+	for i := range names {
+		names[i] = strings.TrimPrefix(names[i], "glsl/")
+	}
+	return names
+}
+
+func (s *Set) ownNames() []string {
 	if s == nil {
 		return nil
 	}
-	known, _ := fs.Glob(embedded, "glsl/*") // the pattern is valid
-	for i := range known {
-		known[i] = strings.TrimPrefix(known[i], "glsl/")
-	}
-	for _, name := range slices.Sorted(maps.Keys(s.files)) {
-		used := slices.Contains(known, name)
+	return slices.Sorted(maps.Keys(s.files))
+}
+
+// Warnings names each file that has no effect: it replaces no built-in one, is no technique and is not included.
+func (s *Set) Warnings() (warnings []string) {
+	known := builtInNames()
+	for _, name := range s.ownNames() {
+		used := slices.Contains(known, name) || strings.HasSuffix(name, TechniqueSuffix)
 		for _, other := range s.files {
 			used = used || strings.Contains(other.text, `"`+name+`"`)
 		}
-		if !used {
-			warnings = append(warnings, fmt.Sprintf("%s is not used, since no shader has that name or includes it; %s",
-				s.files[name].path, words.Suggest(name, known)))
+		if used {
+			continue
 		}
+		advice := "a technique's name must end in " + TechniqueSuffix
+		if near := words.Suggest(name, known); strings.HasPrefix(near, "did you mean") {
+			advice = near + " Or " + advice
+		}
+		warnings = append(warnings, fmt.Sprintf("%s is not used, since no shader has that name or includes it; %s",
+			s.files[name].path, advice))
 	}
 	return warnings
 }
@@ -75,12 +90,14 @@ func (s *Set) Warnings() (warnings []string) {
 // WithFilter returns the set with glsl as its filter.glsl, which must define
 //
 //	float shadowFilter(ShadowLookup s)
-func (s *Set) WithFilter(glsl string) *Set {
+func (s *Set) WithFilter(glsl string) *Set { return s.with("filter.glsl", glsl) }
+
+func (s *Set) with(name, glsl string) *Set {
 	with := &Set{map[string]file{}}
 	if s != nil {
 		maps.Copy(with.files, s.files)
 	}
-	with.files["filter.glsl"] = file{glsl, "filter.glsl"}
+	with.files[name] = file{glsl, name}
 	return with
 }
 

@@ -17,9 +17,9 @@ type request struct {
 	want  float64 // the side of each, in texels
 	most  int
 
-	size   int                  // as granted, or 0
-	places [InsetSlot + 1]int32 // by slot: the Morton index of its tile, in tiles of its own size
-	left   int                  // of its half
+	size   int          // as granted, or 0
+	places [Slots]int32 // by slot: the Morton index of its tile, in tiles of its own size
+	left   int          // of its half
 }
 
 func (r *request) area(size int) int { return bits.OnesCount8(r.slots) * size * size }

@@ -65,9 +65,6 @@ func (p *Plan) fitFrustum(c *scene.Camera, bounds geom.Box) bool {
 		p.Frustum[i] = side.rounded(p.eye.slack)
 	}
 	p.splitBlindly(near, far)
-	if visible && p.options.Seen != nil {
-		p.splitBySight(p.options.Seen)
-	}
 	return visible
 }
 

@@ -147,6 +147,8 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 	near := max(math.Floor(world[2].lo/size), math.Floor(receivers[2].lo/size)-casterDepths) * size
 	sun.origin = sun.point(center[0], center[1], near)
 	v.Origin, v.Axes, v.Far = sun.origin.array(), sun.axes(), far-near
+	// A technique flattens casters onto the start of the span, so that stays well clear of the first receiver.
+	v.Span = far - math.Floor(receivers[2].lo/size-0.25)*size
 
 	var box hexahedron
 	box.frustum(&sun, v.HalfSize, [2]float64{}, 0, v.Far)

@@ -77,7 +77,7 @@ func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 	}
 	// The width is a power of √2, with room for snapping and for the widest border. It follows the
 	// view's diameter and not its outline, so that turning on the spot seldom changes it.
-	const usable = 1 - 1.0/windowSteps - 2*3.0/minTile
+	const usable = 1 - 1.0/windowSteps - 2.0*leastBorder/minTile
 	across := p.eye.diameter(float64(p.Near), float64(p.rungs[slice])) / in.frame.z.dot(p.eye.origin.sub(l.position))
 	width := ceilRootTwo(max(extent[0].size(), extent[1].size(), min(across, 2*widestInset)*0.8) / usable)
 	for k := range in.center {

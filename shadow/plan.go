@@ -29,10 +29,12 @@ import (
 // Cascades is the number of maps that a sun has.
 const Cascades = 4
 
-// The slots of the further maps that a plan may have if it is told what is seen.
+// The slots of the further maps that a plan may have if it is told what is seen, or has a [SplitScheme].
 const (
 	OuterSlot = Cascades // a sun's, for the view from the last split to the end
 	InsetSlot = 6        // a lamp's, for the view up to its InsetDepth
+
+	Slots = InsetSlot + 1 // every slot is less than this
 )
 
 // Options say what a plan is for. The zero value is a 1280x720 picture at high quality.
@@ -44,6 +46,10 @@ type Options struct {
 	Soft      bool  // leaves a wide border round each map, for a filter that follows the light's size
 	Loose     bool  // keeps every caster in a map, even one whose shadow the camera cannot see
 	Seen      *Seen // if set, is what the camera sees
+	// Border asks for so many texels round each map, if that is more than the usual 3. A filter that looks n texels
+	// away needs n + 1. A tile gives up no more than 3/32 of its side.
+	Border int
+	Splits *SplitScheme // if set, chooses where the cascades end
 }
 
 // A Plan is the shadow maps of one frame. Its slices are valid until the next [Plan.Update],
@@ -70,6 +76,7 @@ type Plan struct {
 	requests [2][]request      // of the suns and of the lamps
 	planes   []geom.Plane
 	taken    []uint64 // for scatter
+	lent     Seen     // to a split scheme
 }
 
 // blend is the share of a cascade's end depth at which the next starts. shadow.glsl has it too.
@@ -93,6 +100,8 @@ type View struct {
 	Slot  int // the cascade, or the cube face in the order +X, -X, +Y, -Y, +Z, -Z; or OuterSlot or InsetSlot
 	Projection
 	Border int // the texels round the edge of the tile that serve only the filter
+	// Span is a length in metres such that all that the map serves lies between the depths Far - Span and Far.
+	Span float64
 
 	// Volume holds every caster that the map can show. Casters holds those whose
 	// shadows may fall where the camera looks.
@@ -100,7 +109,8 @@ type View struct {
 }
 
 // Update plans the maps for a camera, in a scene that has been advanced and lies within
-// bounds. It fails, and changes nothing, if the camera or an option is not valid.
+// bounds. It fails, and changes nothing, if the camera or an option is not valid. If a split
+// scheme gives nonsense, it fails and leaves no maps.
 func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Options) error {
 	camera, err := camera.Resolved()
 	if err != nil {
@@ -113,6 +123,8 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 		return errors.New("the scene is nil")
 	case o.Width < 0 || o.Height < 0:
 		return fmt.Errorf("a picture cannot be %dx%d", o.Width, o.Height)
+	case o.Splits != nil && o.Splits.Split == nil:
+		return fmt.Errorf("the split scheme %q has no Split function", o.Splits.Name)
 	case o.AtlasSize < 4*minTile || o.AtlasSize > 16384 || bits.OnesCount(uint(o.AtlasSize)) != 1:
 		return fmt.Errorf("an atlas cannot be %d texels: it must be a power of two from 128 to 16384", o.AtlasSize)
 	}
@@ -130,10 +142,8 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	if !p.fitFrustum(&camera, bounds) {
 		return nil
 	}
-	p.rungs = p.Splits
-	shading := func(l scene.Light) bool { return l.Kind == scene.Sun && l.Intensity > 0 && !l.NoShadow }
-	if first := slices.IndexFunc(lights, shading); first >= 0 && o.Seen != nil {
-		p.stretchSplits(&lights[first])
+	if err := p.split(lights); err != nil {
+		return err
 	}
 	for i := range lights {
 		switch l := &lights[i]; {
@@ -157,6 +167,22 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	}
 	p.addViews(lights)
 	return nil
+}
+
+// split improves on the blind splits, if it has a scheme or knows what is seen.
+func (p *Plan) split(lights []scene.Light) (err error) {
+	fitted := p.options.Splits == nil && p.options.Seen != nil
+	if fitted {
+		p.splitBySight(p.options.Seen)
+	} else if p.options.Splits != nil {
+		err = p.splitByScheme()
+	}
+	p.rungs = p.Splits
+	shading := func(l scene.Light) bool { return l.Kind == scene.Sun && l.Intensity > 0 && !l.NoShadow }
+	if first := slices.IndexFunc(lights, shading); first >= 0 && fitted {
+		p.stretchSplits(&lights[first])
+	}
+	return err
 }
 
 // addViews merges the requests of the suns and the lamps back into order of light.
@@ -185,7 +211,7 @@ func (p *Plan) addViews(lights []scene.Light) {
 // slices of them stay valid and later frames do not allocate.
 func (p *Plan) reserve(lights int) {
 	const planesPerView = 9 + 12
-	if views := (InsetSlot + 1) * lights; cap(p.Views) < views {
+	if views := Slots * lights; cap(p.Views) < views {
 		p.Views = make([]View, 0, views)
 		p.planes = make([]geom.Plane, 0, views*planesPerView)
 		p.requests[1], p.lamps = make([]request, 0, views), make([]lamp, lights)
@@ -195,6 +221,9 @@ func (p *Plan) reserve(lights int) {
 // addView completes a view whose Volume is the planes from first on. hull narrows that to its casters.
 func (p *Plan) addView(v View, first int, hull *hull, margin float64) {
 	v.Volume, v.Border = p.planes[first:], p.options.border(v.Tile.Size)
+	if v.Perspective {
+		v.Span = v.Far
+	}
 	if !p.options.Loose {
 		for _, side := range hull.planes[:hull.count] {
 			p.planes = append(p.planes, side.rounded(margin))
@@ -204,11 +233,15 @@ func (p *Plan) addView(v View, first int, hull *hull, margin float64) {
 	p.Views = append(p.Views, v)
 }
 
+// leastBorder serves a filter of 3 x 3 texels. Its share of the smallest tile is the most that any border takes.
+const leastBorder = 3
+
 func (o Options) border(tileSize int) int {
+	wanted := max(o.Border, leastBorder)
 	if o.Soft {
-		return max(tileSize/16, 3)
+		wanted = max(wanted, tileSize/16)
 	}
-	return 3
+	return min(wanted, tileSize*leastBorder/minTile)
 }
 
 func ceilPow2(x float64) float64 {

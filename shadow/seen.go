@@ -28,6 +28,18 @@ func (s *Seen) check() error {
 	return nil
 }
 
+// copyTo returns a copy in the memory of an earlier one, or nil for nil.
+func (s *Seen) copyTo(to *Seen) *Seen {
+	if s == nil {
+		return nil
+	}
+	*to = Seen{s.Width, s.Height, append(to.Depths[:0], s.Depths...), append(to.Weights[:0], s.Weights...)}
+	if s.Weights == nil {
+		to.Weights = nil
+	}
+	return to
+}
+
 func (s *Seen) weight(cell int) float32 {
 	if s.Weights == nil {
 		return 1

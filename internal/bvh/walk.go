@@ -15,7 +15,7 @@ type Walk struct {
 	Portable bool
 }
 
-// state is what the kernels work on. tools/kernels knows its layout.
+// state is what the kernels work on. tools/layout has its offsets.
 type state struct {
 	origin, direction, inverse [3]float32
 	// A ray meets the plane at X at the distance X × inverse - offset. These offsets are from either side of the

@@ -43,7 +43,7 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 	for i, found := range r.Views {
 		search, m, draws := &s.Jobs[r.Job].Views[i], &s.Maps[r.Job][i], &b.list.Views[i]
 		v := viewpoint{planes: search.Planes}
-		if s.Sight != nil {
+		if s.Sight != nil && !s.AllCasters {
 			v.shadows = s.Sight.Of(m)
 		}
 		moving := s.dropUnseen(found.Moving, &v.shadows)

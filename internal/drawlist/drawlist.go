@@ -84,6 +84,7 @@ type Frame struct {
 	// in several lists. If Sight is nil, nothing is hidden.
 	Candidates, Visible [][]uint32
 	Sight               *occlusion.Sight
+	AllCasters          bool // keeps the casters whose shadows are hidden
 	Simplify            bool // has it use levels of detail
 	// Jobs are the culler's, and Maps has the map of each of their views.
 	Jobs []cull.Job

@@ -69,7 +69,7 @@ func Write(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return explain(path, err)
 	}
-	temporary := filepath.Join(filepath.Dir(target), fmt.Sprintf(".shadowpass-%x.tmp", rand.Uint64()))
+	temporary := temporaryIn(filepath.Dir(target))
 	err := fill(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
 	if err == nil {
 		err = os.Rename(temporary, target)
@@ -78,6 +78,29 @@ func Write(path string, write func(io.Writer) error) error {
 		_ = os.Remove(temporary) // the first error is the one to report
 	}
 	return explain(path, err)
+}
+
+func temporaryIn(folder string) string {
+	return filepath.Join(folder, fmt.Sprintf(".shadowpass-%x.tmp", rand.Uint64()))
+}
+
+// CheckWritable finds out early whether Write is bound to fail. It leaves nothing behind.
+func CheckWritable(path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s: is a folder, not a file", path)
+	} else if err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	folder := filepath.Dir(path)
+	for !Exists(folder) && folder != filepath.Dir(folder) {
+		folder = filepath.Dir(folder)
+	}
+	temporary := temporaryIn(folder)
+	if err := fill(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600,
+		func(io.Writer) error { return nil }); err != nil {
+		return explain(path, err)
+	}
+	return explain(path, os.Remove(temporary))
 }
 
 func fill(path string, flags int, mode fs.FileMode, write func(io.Writer) error) error {

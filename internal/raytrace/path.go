@@ -58,7 +58,7 @@ func balance(own, other float64) float64 { return 1 / (1 + other/own*other/own) 
 
 // look follows a ray from the camera, through blended surfaces and glass, until it is reflected.
 func (p *path) look(r ray) {
-	var inside *scene.Layers
+	var inside *scene.MaterialLayers
 	for range maxLayers {
 		h, way := p.trace(r, following), r.direction.unit()
 		if h.object == nil {
@@ -261,7 +261,7 @@ func (p *path) addGlow(s *surface, o *object, odds odds) {
 }
 
 // enter returns the way that a ray goes on through the front of glass. A sheet's back is smooth, and turns it again.
-func (s *surface) enter(l *scene.Layers, u, v float64) vec {
+func (s *surface) enter(l *scene.MaterialLayers, u, v float64) vec {
 	bending := float64(shading.Bending(l))
 	way, _ := refract(s.toEye, facet(s.normal, s.toEye, s.roughness, u, v), bending)
 	if l.Thickness == 0 {
@@ -274,7 +274,7 @@ func (s *surface) enter(l *scene.Layers, u, v float64) vec {
 }
 
 // emerge returns the way that a ray goes on from the far side of thick glass: out, or mirrored back in.
-func (p *path) emerge(s *surface, l *scene.Layers) vec {
+func (p *path) emerge(s *surface, l *scene.MaterialLayers) vec {
 	u, v := p.random.pair()
 	choice, _ := p.random.pair()
 	normal, headOn := facet(s.normal, s.toEye, s.roughness, u, v), wide(shading.HeadOn(l)).brightest()

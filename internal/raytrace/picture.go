@@ -22,6 +22,9 @@ type Shot struct {
 
 // Picture traces a shot.
 func (t *Tracer) Picture(ctx context.Context, shot Shot) (film.Picture, error) {
+	if err := CheckLight(shot.Light, len(t.lights)); err != nil && shot.View == film.Shadow {
+		return film.Picture{}, err
+	}
 	picture := film.NewPicture(t.width, t.height)
 	var paths *pathTracer
 	if shot.PathTraced && shot.View == film.Color {

@@ -127,7 +127,7 @@ func (t *Tracer) refracted(s *surface, h *hit, e effort) (sum glimpse) {
 }
 
 // absorbed returns what is left of white light after some metres of glass.
-func absorbed(l *scene.Layers, metres float64) vec {
+func absorbed(l *scene.MaterialLayers, metres float64) vec {
 	a := wide(shading.Absorption(l)).scale(-metres)
 	return vec{math.Exp(a.x), math.Exp(a.y), math.Exp(a.z)}
 }

@@ -25,7 +25,7 @@ func newEnvironment(s *scene.Scene) environment {
 	toSun, glow := shading.Halo(s)
 	k := environment{
 		zenith: wide(e.Zenith), horizon: wide(e.Horizon), ground: wide(e.Ground), toSun: wide(toSun), glow: wide(glow),
-		share: float64(e.Ambient), haze: float64(e.Haze), reach: float64(e.Reach),
+		share: float64(e.Ambient), haze: float64(e.Haze), reach: float64(e.AmbientReach),
 		panorama: e.Panorama.Sky(world.Only{}), strength: float64(cmp.Or(e.Strength, 1)),
 	}
 	k.shown = k.panorama != nil && !e.PlainBackground

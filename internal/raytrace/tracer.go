@@ -9,6 +9,7 @@ package raytrace
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"runtime"
 	"sync"
@@ -59,6 +60,21 @@ func Build(
 	}
 	t.center = t.eye.offset
 	return t, t.plant(ctx, s, progress)
+}
+
+// Resized returns a tracer for a picture of another size, which shares this one's trees.
+func (t *Tracer) Resized(width, height int) *Tracer {
+	other := *t.snapshot
+	other.width, other.height = width, height
+	return &Tracer{snapshot: &other}
+}
+
+// CheckLight says if there is no such light among so many.
+func CheckLight(number, lights int) error {
+	if number < 0 || number >= lights {
+		return fmt.Errorf("the scene has %d lights, and none is number %d", lights, number)
+	}
+	return nil
 }
 
 // view returns the ray through a point of the picture. Its t is depth.

@@ -59,6 +59,9 @@ type Verdict struct {
 
 // Truth judges every pixel for one light. Pixels beside a silhouette or a crease are not scored.
 func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
+	if err := CheckLight(light, len(s.lights)); err != nil {
+		return nil, err
+	}
 	truth, l := make([]Verdict, len(s.samples)), &s.lights[light]
 	err := s.eachPixel(ctx, func(t *Tracer, x, y int) {
 		p, v := &s.samples[y*s.width+x], &truth[y*s.width+x]

@@ -44,6 +44,7 @@ type Sheet struct {
 	survey *raytrace.Survey
 	bounds image.Rectangle
 	pixels []pixel
+	truths map[int][]raytrace.Verdict // by light; nil until Clear asks for them to be kept
 }
 
 type pixel struct {
@@ -65,7 +66,25 @@ const (
 // NewSheet surveys what a tracer sees in a picture of the given bounds.
 func NewSheet(ctx context.Context, t *raytrace.Tracer, bounds image.Rectangle) (*Sheet, error) {
 	survey, err := t.Survey(ctx)
-	return &Sheet{survey, bounds, make([]pixel, bounds.Dx()*bounds.Dy())}, err
+	return &Sheet{survey: survey, bounds: bounds, pixels: make([]pixel, bounds.Dx()*bounds.Dy())}, err
+}
+
+// Clear makes the sheet blank, for more masks of the same lights. From then on each light is traced only once.
+func (s *Sheet) Clear() {
+	if clear(s.pixels); s.truths == nil {
+		s.truths = map[int][]raytrace.Verdict{}
+	}
+}
+
+func (s *Sheet) truth(ctx context.Context, light int) ([]raytrace.Verdict, error) {
+	if kept, ok := s.truths[light]; ok {
+		return kept, nil
+	}
+	truth, err := s.survey.Truth(ctx, light)
+	if err == nil && s.truths != nil {
+		s.truths[light] = truth
+	}
+	return truth, err
 }
 
 // Gray returns a picture as a mask.
@@ -77,7 +96,7 @@ func Gray(picture image.Image) *image.Gray {
 
 // Compare scores the mask of a light, in which 128 or more is lit.
 func (s *Sheet) Compare(ctx context.Context, light int, mask *image.Gray) (t Tally, err error) {
-	truth, err := s.survey.Truth(ctx, light)
+	truth, err := s.truth(ctx, light)
 	if err != nil {
 		return t, err
 	}

@@ -33,21 +33,21 @@ func Maps(m *scene.Material) []*scene.Map { return m.Maps(world.Only{}) }
 func UVTransform(m *scene.Map) mgl32.Mat3 { return cmp.Or(m.Transform, mgl32.Ident3()) }
 
 // Layers returns a material's, or ones that change nothing.
-func Layers(m *scene.Material) *scene.Layers {
+func Layers(m *scene.Material) *scene.MaterialLayers {
 	if m.Layers == nil {
-		return scene.NewLayers()
+		return scene.NewMaterialLayers()
 	}
 	return m.Layers
 }
 
 // HeadOn returns the share of light that a non-metal mirrors head on, before its Specular and maps.
-func HeadOn(l *scene.Layers) mgl32.Vec3 {
+func HeadOn(l *scene.MaterialLayers) mgl32.Vec3 {
 	ratio := (l.IOR - 1) / (l.IOR + 1)
 	return l.SpecularColor.Mul(ratio * ratio)
 }
 
 // Absorption returns how fast thick glass dims each channel: it keeps exp(-absorption × metres).
-func Absorption(l *scene.Layers) (absorption mgl32.Vec3) {
+func Absorption(l *scene.MaterialLayers) (absorption mgl32.Vec3) {
 	for k := 0; k < 3 && l.AttenuationDistance > 0; k++ {
 		absorption[k] = -float32(math.Log(float64(mgl32.Clamp(l.AttenuationColor[k], 1e-6, 1)))) / l.AttenuationDistance
 	}
@@ -61,7 +61,7 @@ func Refracts(m *scene.Material) bool {
 }
 
 // Bending returns the ratio by which glass turns the sine of a ray that enters it.
-func Bending(l *scene.Layers) float32 { return 1 / max(l.IOR, 1) }
+func Bending(l *scene.MaterialLayers) float32 { return 1 / max(l.IOR, 1) }
 
 // Mirrors reports whether a material shows more of the sky than its average.
 func Mirrors(m *scene.Material) bool {

@@ -14,9 +14,9 @@ import (
 // Finishes returns a material of a colour for each way of reflecting light, by name.
 func Finishes(color mgl32.Vec3) map[string]*scene.Material {
 	all := map[string]*scene.Material{}
-	add := func(name string, metallic, roughness float32, change func(*scene.Layers)) {
+	add := func(name string, metallic, roughness float32, change func(*scene.MaterialLayers)) {
 		m := layered(1, roughness, change)
-		if m.BaseColor, m.Metallic = color.Vec4(1), metallic; *m.Layers == *scene.NewLayers() {
+		if m.BaseColor, m.Metallic = color.Vec4(1), metallic; *m.Layers == *scene.NewMaterialLayers() {
 			m.Layers = nil
 		}
 		all[name] = m
@@ -24,16 +24,16 @@ func Finishes(color mgl32.Vec3) map[string]*scene.Material {
 	for _, roughness := range []float32{0, 0.3, 0.6, 1} {
 		for _, metallic := range []float32{0, 0.5, 1} {
 			add(fmt.Sprint("roughness ", roughness, " metallic ", metallic), metallic, roughness,
-				func(*scene.Layers) {})
+				func(*scene.MaterialLayers) {})
 		}
 	}
-	add("dense", 0, 0.4, func(l *scene.Layers) { l.IOR, l.Specular = 2.4, 0.7 })
-	add("specular-glossiness", 0, 0.4, func(l *scene.Layers) { l.IOR, l.SpecularColor = 0, color.Mul(0.6) })
-	add("velvet", 0, 0.8, func(l *scene.Layers) { l.SheenColor, l.SheenRoughness = color, 0.5 })
-	add("varnished", 0.5, 0.7, func(l *scene.Layers) { l.Clearcoat, l.ClearcoatRoughness = 1, 0.1 })
-	add("bubble", 0, 0, func(l *scene.Layers) { l.Transmission = 1 })
-	add("frosted", 0, 0.4, func(l *scene.Layers) { l.Transmission = 1 })
-	add("marble", 0, 0, func(l *scene.Layers) { l.Transmission, l.Thickness = 1, 3 })
+	add("dense", 0, 0.4, func(l *scene.MaterialLayers) { l.IOR, l.Specular = 2.4, 0.7 })
+	add("specular-glossiness", 0, 0.4, func(l *scene.MaterialLayers) { l.IOR, l.SpecularColor = 0, color.Mul(0.6) })
+	add("velvet", 0, 0.8, func(l *scene.MaterialLayers) { l.SheenColor, l.SheenRoughness = color, 0.5 })
+	add("varnished", 0.5, 0.7, func(l *scene.MaterialLayers) { l.Clearcoat, l.ClearcoatRoughness = 1, 0.1 })
+	add("bubble", 0, 0, func(l *scene.MaterialLayers) { l.Transmission = 1 })
+	add("frosted", 0, 0.4, func(l *scene.MaterialLayers) { l.Transmission = 1 })
+	add("marble", 0, 0, func(l *scene.MaterialLayers) { l.Transmission, l.Thickness = 1, 3 })
 	return all
 }
 

@@ -1,7 +1,7 @@
-// Shows one tile of the atlas, brighter towards the light, with dark outlines.
+// Shows one tile of the atlas, brighter towards the light, with dark outlines; or what a technique keeps there.
 #include "table.glsl"
 
-uniform sampler2DRect uAtlas;
+uniform sampler2DRect uAtlas, uMap;
 uniform vec4 uTile;   // its centre and half size in texels, and the depth that shows as black
 uniform vec4 uCoding; // as ShadowLookup.coding, then the range of depth to show
 
@@ -21,6 +21,13 @@ float outline(float here) {
     return length(after - before) / (length(after) + length(before) + 1e-6);
 }
 
+#ifdef OWN_MAP
+// A value over 1 shows as stripes, one for each factor of 256.
+void main() {
+    vec3 held = abs(fetch(uMap, floor(uTile.xy + min(vScreen * uTile.z, uTile.z - 1.0))).rgb);
+    fragment = vec4(mix(held, fract(log2(max(held, 1.0)) / 8.0), greaterThan(held, vec3(1.0))), 1.0);
+}
+#else
 void main() {
     float stored = storedAt(vec2(0.0)), share = (stored - uCoding.x) / uCoding.y;
     float height = max(uTile.w - (uCoding.y < 0.0 ? 1.0 / share : share), 0.0) / uCoding.z;
@@ -28,3 +35,4 @@ void main() {
     vec3 tint = uCoding.y < 0.0 ? vec3(1.0, 0.85, 0.65) : vec3(0.75, 0.87, 1.0);
     fragment = vec4(tint * (stored < 1.0 ? brightness : 0.12), 1.0);
 }
+#endif

@@ -2,8 +2,9 @@
 #include "frame.glsl"
 #include "table.glsl"
 
-// A row for each visible light: four texels, then five for each of its shadow maps.
+// A row for each visible light: four texels, then five for each of its seven shadow maps, then their spans.
 uniform sampler2DRect uLights;
+const int spanColumn = 4 + 5 * 7;
 // A row of bits, one for each light, for every column, row and depth slice of the view.
 // A light may reach a pixel only if all three have it.
 uniform usampler2DRect uBins;

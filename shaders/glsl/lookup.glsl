@@ -31,6 +31,9 @@ struct ShadowLookup {
     float distance;  // of the point along the map's axis, in metres
     vec2 coding;     // the map stores x + y * distance, or x + y / distance if y < 0
     vec4 tile;       // its first and last texels
+#ifdef TECHNIQUE
+    float mapDepth, mapSpan; // see technique.glsl
+#endif
 };
 
 // The rounding of stored depths.
@@ -97,6 +100,11 @@ ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
 
     s.lift = (perspective ? 0.5 + coding.y / p.z : coding.y * p.z) - s.depth;
     s.stride = (texel + r.rounding) * (perspective ? -coding.y / (p.z * p.z) : coding.y) + depthNoise;
+#ifdef TECHNIQUE
+    s.mapSpan = lightTexel(light.row, spanColumn + slot / 4)[slot % 4];
+    s.mapDepth = perspective ? p.z * lifted / (facing * s.mapSpan) : 1.0 - (1.0 - s.depth) / (coding.y * s.mapSpan);
+    s.mapDepth = clamp(s.mapDepth, 0.0, 1.0);
+#endif
     return s;
 }
 
@@ -117,7 +125,8 @@ struct Votes {
     float lit;     // the texel lets light through
     float shaded;  // it shades the point
     float inPlane; // the receiver's plane is well towards the light there, and the texel holds that plane
-    // There is one that holds something else there; or what it holds is well towards the light, and not above the plane.
+    // There is one that holds something else there; or what it holds is well towards the light, and not above
+    // the plane.
     bool other;
 };
 

@@ -35,26 +35,36 @@ bool covers(ShadowLookup s) {
 // A facet that faces the light by less than this cosine is not trusted to shade itself.
 const float grazing = 0.04;
 
+// casterHeight returns how far a texel's caster is over the receiver's plane, as the map stores depth.
+float casterHeight(ShadowLookup s, vec2 at) { return shadowPlane(s, at) + s.lift - shadowTexel(s, at); }
+
 // behindWall reports whether a point may be just behind a wall that shades the rest of its pixel.
 //
 // A multisampled pixel is shaded once, at its centre. Where a floor runs on under a thin wall, that centre can
 // be out in the sun while the samples that show are in the room. The room is on the camera's side, so this looks
 // that way along the surface, at how high the caster is over three points. A wall rises through them in a straight
-// line, from a foot within the first step. The centre is then hidden by it.
-bool behindWall(ShadowLookup lookup, Surface s) {
-    const float leastTexels = 1.5, leastRise = 0.4, tolerance = 0.25, steepest = 0.7;
+// line, from a foot within the first step. So does a gentle slope, but the eye looks over that. The centre is
+// hidden only if the eye's own ray passes under the caster.
+bool behindWall(Incoming light, ShadowLookup lookup, Surface s) {
+    const float leastTexels = 1.5, leastRise = 0.4, tolerance = 0.25, steepest = 0.7, stepsBack = 3.0;
     float texels = s.stride * min(lookup.density.x, lookup.density.y);
-    vec2 stride = lookup.inwards * max(leastTexels / max(texels, 1e-6), 1.0);
+    float stretch = max(leastTexels / max(texels, 1e-6), 1.0);
     vec3 heights;
     for (int i = 0; i < 3; i++) {
-        vec2 at = lookup.texel + stride * float(1 + 2 * i);
-        heights[i] = shadowPlane(lookup, at) + lookup.lift - shadowTexel(lookup, at);
+        heights[i] = casterHeight(lookup, lookup.texel + lookup.inwards * (stretch * float(1 + 2 * i)));
     }
     float rise = 0.25 * (heights.z - heights.x); // in a step
-    // Seen from nearly straight on, a low ledge would pass for a wall, though the eye looks over it.
+
+    // A point some steps back along the eye's ray has a height too, which is measured along the light.
+    vec3 back = s.toEye * (stepsBack * stretch * s.stride);
+    float depthPerMetre = lookup.coding.y / (lookup.coding.y < 0.0 ? -lookup.distance * light.distance : 1.0);
+    float rayHeight = depthPerMetre * dot(back, s.plane) / max(dot(light.toLight, s.plane), 1e-6);
+
+    // Seen from nearly straight on, that point is not yet past the wall.
     return dot(s.toEye, s.plane) < steepest && rise > leastRise * max(texels, leastTexels) * lookup.stride &&
            heights.x > 0.0 && heights.x < (1.0 + tolerance) * rise &&
-           abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise;
+           abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise &&
+           casterHeight(lookup, lookup.texel + lookup.shift * back) > rayHeight;
 }
 
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
@@ -77,7 +87,7 @@ float throughMap(Incoming light, Surface s, int slot) {
     ShadowLookup lookup = lookUp(light, slot, r);
     if (!covers(lookup)) return 1.0;
 #ifdef MULTISAMPLED
-    if (!r.curved && behindWall(lookup, s)) return 0.0;
+    if (!r.curved && behindWall(light, lookup, s)) return 0.0;
 #endif
     return shadowFilter(lookup);
 }

@@ -25,12 +25,14 @@ const (
 	ReliefUnit
 	FacingUnit
 	TargetUnit
+	TechniqueUnit
 
 	MapUnit // and those after it, in the order of shading.Slots
 
 	Units = MapUnit + world.MapCount
 
-	// MainUnits is the most that the main fragment shader reads besides maps. Glass has no ambient shadow.
+	// MainUnits is the most that the main fragment shader reads besides maps. Glass has no ambient shadow,
+	// and a technique no trees.
 	MainUnits = BackdropUnit - AtlasUnit
 )
 
@@ -42,7 +44,7 @@ func SamplerNames() [Units]string {
 	names := [Units]string{
 		"uTransforms", "uPalette", "uExtras", "uTints",
 		"uAtlas", "uLights", "uBins", "uTrees", "uAlbedos", "uGloss", "uOpenness", "uBackdrop",
-		"uPanorama", "uRelief", "uFacing", "uTarget",
+		"uPanorama", "uRelief", "uFacing", "uTarget", "uMap",
 	}
 	for i, slot := range shading.Slots() {
 		names[MapUnit+i] = "u" + slot.Name + "Map"

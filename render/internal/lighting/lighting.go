@@ -32,7 +32,8 @@ type Row struct {
 	cone  mgl32.Vec4 // the axis times the falloff's scale, and its offset
 	color mgl32.Vec4 // and the kind of maps
 	size  mgl32.Vec4 // size and inset as in Incoming, and the number of the light
-	maps  [shadow.InsetSlot + 1]mapTexels
+	maps  [shadow.Slots]mapTexels
+	spans [8]float32 // by slot
 }
 
 // RowTexels is the width of a Row.
@@ -169,7 +170,7 @@ func (l *Table) describeSky(s *scene.Scene) {
 	toSun, glow := shading.Halo(s)
 	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
 	const brightestHalf, dither = 6e4, 0.8 / 255
-	if b.film = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.Reach}); l.Source.Exact {
+	if b.film = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.AmbientReach}); l.Source.Exact {
 		b.film[1], b.film[2] = math.MaxFloat32, 0
 	}
 	if sky := e.Panorama.Sky(world.Only{}); sky != nil {
@@ -204,6 +205,7 @@ func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, orig
 		for k, r := range v.Rows(origin) {
 			m.toMap[k] = narrow(r[0], r[1], r[2], r[3])
 		}
+		row.spans[v.Slot] = float32(v.Span)
 		_, b := v.Depth()
 		x, y := half/v.HalfSize[0], half/v.HalfSize[1]
 		m.place = narrow(x, y, float64(v.Tile.X)+half-x*v.Center[0], float64(v.Tile.Y)+half-y*v.Center[1])

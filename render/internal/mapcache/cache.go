@@ -21,12 +21,18 @@ import (
 // In each frame call Begin, then for every view Search before culling and Steps after.
 // If a frame is abandoned, call Forget.
 type Cache struct {
+	// Spans says that what a tile holds depends on its view's span. Filtered says that passes run over it in
+	// place, so that nothing more can be drawn on top. Call Forget when either changes.
+	Spans, Filtered bool
+
 	frame   uint64
 	entries []entry // by light and slot
 }
 
 type entry struct {
 	projection shadow.Projection
+	span       float64
+	border     int
 	frame      uint64
 	// whole says that the tile's still casters come from the view's whole volume. Only then
 	// are they worth keeping: a map that was culled to the camera is wrong once it turns.
@@ -51,9 +57,8 @@ func (c *Cache) Begin() { c.frame++ }
 func (c *Cache) Forget() { clear(c.entries) }
 
 func (c *Cache) entryOf(v *shadow.View) *entry {
-	const slots = shadow.InsetSlot + 1
-	c.entries = lists.Extend(c.entries, slots*(v.Light+1))
-	return &c.entries[slots*v.Light+v.Slot]
+	c.entries = lists.Extend(c.entries, shadow.Slots*(v.Light+1))
+	return &c.entries[shadow.Slots*v.Light+v.Slot]
 }
 
 // Search returns where to look for a view's casters, which is nowhere for the still ones if
@@ -63,8 +68,9 @@ func (c *Cache) Search(v *shadow.View, changed []geom.Box) cull.View {
 	search := cull.View{Planes: v.Casters, Casters: true}
 	e := c.entryOf(v)
 	// A tile that sat out a frame may have been lent to another light.
-	if e.frame != c.frame-1 || e.projection != v.Projection {
-		*e = entry{projection: v.Projection, frame: c.frame, stale: true}
+	if e.frame != c.frame-1 || e.projection != v.Projection || c.Spans && e.span != v.Span ||
+		c.Filtered && e.border != v.Border {
+		*e = entry{projection: v.Projection, span: v.Span, border: v.Border, frame: c.frame, stale: true}
 		return search
 	}
 	e.frame, e.stale = c.frame, !e.whole
@@ -85,11 +91,10 @@ func (c *Cache) Steps(v *shadow.View, moving uint64) (s Steps) {
 	if e.stale {
 		s.DrawStill, e.saved, e.moving = true, false, 0
 	}
-	if moving != e.moving {
-		s.Save = e.whole && !e.saved
-		s.Restore = e.moving != 0
-		s.DrawMoving = moving != 0
-		e.saved, e.moving = e.whole, moving
-	}
+	changed := moving != e.moving
+	s.Save = e.whole && !e.saved && (changed || c.Filtered)
+	s.Restore = changed && !e.stale && (e.moving != 0 || c.Filtered)
+	s.DrawMoving = changed && moving != 0
+	e.saved, e.moving = e.saved || s.Save, moving
 	return s
 }

@@ -61,7 +61,7 @@ func (l *Lines) box(corner func(int) mgl32.Vec3, color rgba) {
 
 // Octree outlines the nodes of the indices, coloured by depth.
 func (l *Lines) Octree(from Source) {
-	from.Culler.Walk(func(bounds geom.Box, depth int) { l.box(bounds.Corner, slotColor(depth, 230)) })
+	from.Culler.Walk(world.Only{}, func(bounds geom.Box, depth int) { l.box(bounds.Corner, slotColor(depth, 230)) })
 }
 
 // Bounds outlines everything that is drawn, in yellow if it is animated, and in red what was found to be hidden.

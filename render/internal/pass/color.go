@@ -40,16 +40,27 @@ func (p *Color) Queue(s *submit.Submitter, seen *drawlist.List, l *lighting.Tabl
 	s.Look(l.Source.Eye.Transform.Position(), &l.Clip)
 }
 
-// Draw draws what was queued into a target that has been begun. A view of numbers has no sky, and blends nothing.
-func (p *Color) Draw(s *submit.Submitter, target *Target) error {
+// DrawDepths starts on what was queued, in a target that has been begun. The three methods below follow it in order.
+func (p *Color) DrawDepths(s *submit.Submitter) {
 	gl.Enable(gl.DEPTH_TEST)
 	gl.DepthFunc(gl.LEQUAL) // of two coplanar surfaces, the later shows
 	layDepths(s, p.depths)
-	s.Issue(p.opaque)
-	if style := s.Style(); style.View == program.ColorView {
-		if s.Use(program.Variant{Files: program.Sky, Style: style.ForSky()}) != nil {
-			s.DrawFullScreen()
-		}
+}
+
+// DrawOpaque shades the opaque surfaces.
+func (p *Color) DrawOpaque(s *submit.Submitter) { s.Issue(p.opaque) }
+
+// DrawSky fills the rest. A view of numbers has no sky.
+func (p *Color) DrawSky(s *submit.Submitter) {
+	style := s.Style()
+	if style.View == program.ColorView && s.Use(program.Variant{Files: program.Sky, Style: style.ForSky()}) != nil {
+		s.DrawFullScreen()
+	}
+}
+
+// DrawBlended adds glass and blended surfaces. A view of numbers draws them as if they were opaque.
+func (p *Color) DrawBlended(s *submit.Submitter, target *Target) {
+	if s.Style().View == program.ColorView {
 		if submit.Needs(p.blended, program.Refracts) {
 			target.BindBackdrop()
 		}
@@ -60,7 +71,6 @@ func (p *Color) Draw(s *submit.Submitter, target *Target) error {
 	}
 	s.Issue(p.blended)
 	gl.Disable(gl.BLEND)
-	return s.Err()
 }
 
 func layDepths(s *submit.Submitter, calls []submit.Call) {

@@ -46,7 +46,7 @@ func (p *Lines) Free() {
 
 // ShowAtlas fits the bound atlas, whose halves are so many texels square, to a picture, with a gap round each tile.
 func ShowAtlas(s *submit.Submitter, views []shadow.View, texels, width, height int) {
-	p := s.Use(program.Variant{Files: program.Atlas})
+	p := s.Use(program.Variant{Files: program.Atlas, Style: program.Style{OwnMap: s.Style().OwnMap}})
 	if p == nil {
 		return
 	}

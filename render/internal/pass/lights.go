@@ -3,11 +3,11 @@
 package pass
 
 import (
+	"cmp"
 	"fmt"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/microfacet"
@@ -19,8 +19,8 @@ import (
 // Lights keeps the GPU's copy of what surfaces are lit by: the frame's lights, and the sky.
 type Lights struct {
 	block   uint32
-	lights  gpu.Table[mgl32.Vec4]
-	bins    gpu.Table[uint32]
+	lights  gpu.Table
+	bins    gpu.Table
 	albedos uint32
 
 	sky             *sky.Sky // that the next two are of, or will be
@@ -40,9 +40,12 @@ func (p *Lights) Send(l *lighting.Table) error {
 	}
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, glstate.FrameBinding, p.block)
 	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
-	p.lights.Write(glstate.LightUnit, lighting.RowTexels, l.Texels())
-	p.bins.Write(glstate.BinUnit, l.Words, l.Bins)
 	gpu.BindTable(glstate.AlbedoUnit, p.albedos)
+	lights := gpu.Layout{Unit: glstate.LightUnit, Width: lighting.RowTexels, Texel: gpu.Vec4()}
+	bins := gpu.Layout{Unit: glstate.BinUnit, Width: l.Words, Texel: gpu.Uint()}
+	if err := cmp.Or(gpu.Fill(&p.lights, lights, l.Texels()), gpu.Fill(&p.bins, bins, l.Bins)); err != nil {
+		return fmt.Errorf("allocating tables for %d lights: %w", len(l.Rows), err)
+	}
 	return nil
 }
 

@@ -3,11 +3,10 @@
 package pass
 
 import (
-	"fmt"
-
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/drawlist"
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/mapcache"
@@ -22,44 +21,23 @@ type Shadow struct {
 	// Counts are those of the frame so far.
 	Counts ShadowCounts
 
-	size  int // of each half of the atlas
-	atlas depthImage
-	wiper wiper
-	still depthImage // made when a map first has both cached and moving casters
+	size      int // of each half of the atlas
+	technique glsl.Technique
+	atlas     atlas
+	wiper     wiper
+	still     atlas // made when a map's still casters must first be saved
+	spare     atlas // one tile, for a technique's passes
 }
 
 // ShadowCounts say how much was drawn.
 type ShadowCounts struct{ Maps, Casters, StillCasters int }
 
-type depthImage struct{ texture, framebuffer uint32 }
-
-// allocate leaves the framebuffer bound, and the texture on a unit.
-func (d *depthImage) allocate(size int, unit uint32) error {
-	d.texture, d.framebuffer = gpu.NewTable(unit), gpu.New(gl.GenFramebuffers)
-	gl.TexImage2D(gpu.TableTarget, 0, gl.DEPTH_COMPONENT32F, int32(2*size), int32(size), 0, gl.DEPTH_COMPONENT,
-		gl.FLOAT,
-		nil)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, d.framebuffer)
-	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gpu.TableTarget, d.texture, 0)
-	gl.DrawBuffer(gl.NONE)
-	gl.ReadBuffer(gl.NONE)
-	if err := gpu.CheckFramebuffer(); err != nil {
-		d.free()
-		return fmt.Errorf("allocating a %dx%d shadow atlas: %w", 2*size, size, err)
-	}
-	return nil
-}
-
-func (d *depthImage) free() {
-	gpu.Free(gl.DeleteFramebuffers, &d.framebuffer)
-	gpu.Free(gl.DeleteTextures, &d.texture)
-}
-
-// Resize sets the side of each half of the atlas. If that is new, every map is lost.
-func (p *Shadow) Resize(size int) {
-	if size != p.size {
+// Prepare sets the side of each half of the atlas, and what that holds. If either is new, every map is lost.
+func (p *Shadow) Prepare(size int, t glsl.Technique) {
+	if size != p.size || t != p.technique {
 		p.Free()
-		p.size = size
+		p.size, p.technique = size, t
+		p.Cache.Spans, p.Cache.Filtered = t.Format != "", t.Passes > 0
 	}
 }
 
@@ -77,12 +55,11 @@ func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
 	if !needed {
 		return nil
 	}
-	if p.atlas.texture == 0 {
-		if err := p.atlas.allocate(p.size, glstate.AtlasUnit); err != nil {
-			return err
-		}
+	if err := p.allocate(&p.atlas); err != nil {
+		return err
 	}
 	gpu.BindTable(glstate.AtlasUnit, 0)
+	gpu.BindTable(glstate.TechniqueUnit, 0)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, p.atlas.framebuffer)
 	gl.Enable(gl.DEPTH_TEST)
 	gl.CullFace(gl.FRONT)     // a map is a mirror image
@@ -92,12 +69,22 @@ func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
 	return s.Err()
 }
 
+func (p *Shadow) allocate(a *atlas) error {
+	if a.framebuffer != 0 {
+		return nil
+	}
+	return a.allocate(2*p.size, p.size, true, p.technique.Format)
+}
+
+// A tileWork is what brings one tile up to date.
+type tileWork struct {
+	mapcache.Steps
+	before, after []submit.Call // the tile is saved
+}
+
 // Draw brings the maps of one light up to date.
 func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.List) error {
-	var work [shadow.InsetSlot + 1]struct {
-		mapcache.Steps
-		before, after []submit.Call // the tile is saved
-	}
+	var work [shadow.Slots]tileWork
 	list.Prefetch()
 	s.Open()
 	for i := range views {
@@ -122,45 +109,44 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 	s.Send(list.Instances)
 
 	for i := range views {
-		w, v := &work[i], &views[i]
-		if w.Steps == (mapcache.Steps{}) {
+		if work[i].Steps == (mapcache.Steps{}) {
 			continue
 		}
-		p.Counts.Maps++
-		origin, clip := v.Clip()
-		s.Look(origin, &clip)
-		x, y, size := int32(v.Tile.X), int32(v.Tile.Y), int32(v.Tile.Size)
-		gl.Viewport(x, y, size, size)
-		s.Issue(w.before)
-		if w.Save && p.still.texture == 0 {
-			if err := p.still.allocate(p.size, glstate.BinUnit); err != nil {
-				return err
-			}
+		if err := p.drawTile(s, &views[i], &work[i]); err != nil {
+			return err
 		}
-		if w.Save {
-			p.copy(&p.still, &p.atlas, x, y, size)
-		} else if w.Restore {
-			p.copy(&p.atlas, &p.still, x, y, size)
-		}
-		s.Issue(w.after)
 	}
 	return s.Err()
 }
 
-func (p *Shadow) copy(to, from *depthImage, x, y, size int32) {
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from.framebuffer)
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, to.framebuffer)
-	gl.BlitFramebuffer(x, y, x+size, y+size, x, y, x+size, y+size, gl.DEPTH_BUFFER_BIT, gl.NEAREST)
-	if to != &p.atlas {
+func (p *Shadow) drawTile(s *submit.Submitter, v *shadow.View, w *tileWork) error {
+	p.Counts.Maps++
+	origin, clip := v.Clip()
+	s.Look(origin, &clip)
+	s.Encode(casterCoding(v))
+	lookAtTile(v.Tile)
+	s.Issue(w.before)
+	if w.Save {
+		if err := p.allocate(&p.still); err != nil {
+			return err
+		}
+		p.atlas.copyTo(&p.still, v.Tile, v.Tile)
 		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, p.atlas.framebuffer)
+	} else if w.Restore {
+		p.still.copyTo(&p.atlas, v.Tile, v.Tile)
 	}
+	if s.Issue(w.after); p.technique.Passes > 0 {
+		return p.runPasses(s, v)
+	}
+	return nil
 }
 
 // End binds the atlas for the passes that read it.
 func (p *Shadow) End() {
 	gl.Disable(gl.DEPTH_CLAMP)
 	gl.CullFace(gl.BACK)
-	gpu.BindTable(glstate.AtlasUnit, p.atlas.texture)
+	gpu.BindTable(glstate.AtlasUnit, p.atlas.depths)
+	gpu.BindTable(glstate.TechniqueUnit, p.atlas.texels)
 }
 
 // Free deletes the atlas.
@@ -169,4 +155,5 @@ func (p *Shadow) Free() {
 	p.wiper.free()
 	p.atlas.free()
 	p.still.free()
+	p.spare.free()
 }

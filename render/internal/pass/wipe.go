@@ -13,7 +13,8 @@ import (
 )
 
 // A wiper clears many tiles of the atlas in one draw. To clear one behind a scissor, a driver saves all its state,
-// draws a quad and restores the state, which takes longer than the map's own draw.
+// draws a quad and restores the state, which takes longer than the map's own draw. Zink 22.3 even loses some such
+// clears, which leaves a tile that shades everything.
 type wiper struct {
 	tiles  []mgl32.Vec4
 	array  uint32
@@ -28,7 +29,11 @@ func (w *wiper) add(t shadow.Tile, side int) {
 
 // wipe clears the listed tiles of the bound atlas. It leaves the depth test always passing.
 func (w *wiper) wipe(s *submit.Submitter, side int) {
-	if len(w.tiles) == 0 || s.Use(program.Variant{Files: program.Tile}) == nil {
+	v := program.Variant{Files: program.Tile}
+	if s.Style().OwnMap {
+		v = program.Variant{Files: program.Empty, Style: s.Style().ForMap()}
+	}
+	if len(w.tiles) == 0 || s.Use(v) == nil {
 		return
 	}
 	if w.array == 0 {

@@ -106,7 +106,7 @@ func MaterialFeatures(m *scene.Material, mostMaps int) (with Feature) {
 
 // materialDefines names a variant's parameters. For each map, TEXEL_Name reads it, or is white if there is none.
 func materialDefines(with Feature) (defines []string) {
-	vectors := layOut(&scene.Material{Layers: scene.NewLayers()}, with, func(p parameter, vector, first int) {
+	vectors := layOut(&scene.Material{Layers: scene.NewMaterialLayers()}, with, func(p parameter, vector, first int) {
 		defines = append(defines, fmt.Sprintf("%s uMaterial[%d].%s", p.name, vector, "xyzw"[first:][:len(p.values)]))
 	})
 	samplers := "MAP_SAMPLERS"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/shaders"
@@ -24,10 +25,24 @@ type Program struct {
 type Library struct {
 	set    *shaders.Set
 	linked map[Variant]*Program
+
+	name      string // of the technique that was last asked for
+	technique glsl.Technique
+	err       error // from reading it
 }
 
 // NewLibrary compiles nothing yet.
-func NewLibrary(set *shaders.Set) *Library { return &Library{set, map[Variant]*Program{}} }
+func NewLibrary(set *shaders.Set) *Library { return &Library{set: set, linked: map[Variant]*Program{}} }
+
+// Technique returns what a technique declares. The name "" is for none.
+func (l *Library) Technique(name string) (glsl.Technique, error) {
+	if name != l.name {
+		if l.name, l.technique, l.err = name, (glsl.Technique{}), nil; name != "" {
+			l.technique, l.err = glsl.ReadTechnique(l.set, name)
+		}
+	}
+	return l.technique, l.err
+}
 
 // Get returns a program, or why it does not compile.
 func (l *Library) Get(v Variant) (*Program, error) {
@@ -60,10 +75,26 @@ func (l *Library) Get(v Variant) (*Program, error) {
 	return l.linked[v], nil
 }
 
-// Replace takes on a new set only if it compiles: every variant in use, and the probes.
+// Replace takes on a new set only if it compiles: the probes, the variants in use, and the technique in use. Other
+// techniques, and one that has left the set, can fail only the frames that ask for them.
 func (l *Library) Replace(set *shaders.Set) error {
 	next := NewLibrary(set)
-	for _, v := range slices.AppendSeq(probes(), maps.Keys(l.linked)) {
+	variants := slices.DeleteFunc(slices.AppendSeq(probes(), maps.Keys(l.linked)),
+		func(v Variant) bool { return v.Technique != "" })
+	if slices.Contains(set.Techniques(), l.name) {
+		t, err := next.Technique(l.name)
+		if err != nil {
+			return err
+		}
+		variants = append(variants, techniqueProbes(l.name, t)...)
+		for v := range l.linked {
+			if v.Files == Main && v.Technique == l.name {
+				v.OwnMap = t.Format != ""
+				variants = append(variants, v)
+			}
+		}
+	}
+	for _, v := range variants {
 		if _, err := next.Get(v); err != nil {
 			next.Free()
 			return err

@@ -8,7 +8,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/shading"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -29,6 +28,9 @@ const (
 	Horizon
 	Smooth
 	Develop
+	Caster   // Depth, for a technique that has a map of its own
+	Empty    // Tile, likewise
+	TilePass // one of that technique's passes
 )
 
 func (f Files) names() (vertex, fragment string) {
@@ -37,6 +39,7 @@ func (f Files) names() (vertex, fragment string) {
 		Dense: {"depth", "dense"}, Relief: {"relief", "relief"},
 		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Horizon: {"screen", "horizon"},
 		Girth: {"screen", "girth"}, Smooth: {"screen", "smooth"}, Develop: {"screen", "develop"},
+		Caster: {"depth", "caster"}, Empty: {"tile", "empty"}, TilePass: {"screen", "pass"},
 	}[f]
 	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
 }
@@ -52,15 +55,13 @@ const (
 	Extras                         // it has morph targets, or more than four joints to a vertex
 	Cutout                         // pixels below the cutoff are left out
 	Mirrors                        // it shows more of the sky than its average
-	Layered                        // it has scene.Layers
+	Layered                        // it has scene.MaterialLayers
 	Sheen                          // with sheen
 	Coat                           // with a clear coat
 	Glass                          // with transmission
 	Refracts                       // that bends or blurs
 	SeeThrough                     // it is blended, or glass
 	Textured                       // it has a base colour map; each further map has the next bit
-
-	allFeatures = Textured<<world.MapCount - 1
 )
 
 // Map returns the feature of having a map in one of shading.Slots.
@@ -73,6 +74,9 @@ const ColorView = "color"
 type Style struct {
 	Filter string // as the flag spells it
 	View   string // likewise; a view that only adds lines counts as ColorView
+	// Technique, if set, takes the place of filter.glsl. OwnMap says that it has a map besides the depths.
+	Technique string
+	OwnMap    bool
 	// Samples is the number to a pixel, if that is more than 1.
 	Samples int
 	// LogDepth has each pixel write the logarithm of its depth, for a view too deep for the usual 1 / depth.
@@ -94,6 +98,9 @@ func (s Style) ForSky() Style {
 	return Style{View: s.View, Linear: s.Linear, Panorama: s.PanoramaShown, PanoramaShown: s.PanoramaShown}
 }
 
+// ForMap returns the part that a technique's map depends on.
+func (s Style) ForMap() Style { return Style{Technique: s.Technique} }
+
 // A Variant names one program.
 type Variant struct {
 	Files    Files
@@ -114,13 +121,17 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 		fmt.Sprint("MULTISAMPLED ", v.Samples): v.Samples > 1,
 
 		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "OCCLUDED": v.Occluded,
-		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted,
+		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted, "TECHNIQUE": v.Technique != "",
+		"OWN_MAP": v.OwnMap,
 	} {
 		if on {
 			defines = append(defines, name)
 		}
 	}
 	slices.Sort(defines) // so that a driver's cache knows the text again
+	if v.Technique != "" {
+		set = glsl.WithTechnique(set, v.Technique)
+	}
 	vertexFile, fragmentFile := v.Files.names()
 	if vertex, err = glsl.Expand(set, vertexFile, defines...); err == nil {
 		fragment, err = glsl.Expand(set, fragmentFile, defines...)
@@ -143,6 +154,20 @@ func probes() []Variant {
 		{Dense, Cutout | Textured, Style{LogDepth: true}}, {Relief, Cutout, Style{}},
 		{Sky, 0, Style{Panorama: true, PanoramaShown: true}}, {Line, 0, Style{LogDepth: true, Linear: true}},
 		{Develop, 0, Style{Samples: 4}},
-		{Files: Tile}, {Files: Atlas}, {Files: Girth}, {Files: Horizon}, {Files: Smooth},
+		{Atlas, 0, Style{OwnMap: true}}, {Files: Tile}, {Files: Atlas}, {Files: Girth}, {Files: Horizon},
+		{Files: Smooth},
 	}
+}
+
+// techniqueProbes are the variants that reach every function of a technique.
+func techniqueProbes(name string, t glsl.Technique) []Variant {
+	own := Style{Technique: name}
+	variants := []Variant{{Main, 0, Style{Filter: "pcf", View: ColorView, Technique: name, OwnMap: t.Format != ""}}}
+	if t.Format != "" {
+		variants = append(variants, Variant{Caster, Cutout, own}, Variant{Empty, 0, own})
+	}
+	if t.Passes > 0 {
+		variants = append(variants, Variant{TilePass, 0, own})
+	}
+	return variants
 }

@@ -4,9 +4,7 @@ package store
 
 import (
 	"fmt"
-	"unsafe"
-
-	"github.com/go-gl/gl/v4.1-core/gl"
+	"image"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gpu"
@@ -18,24 +16,19 @@ const matricesPerRow = world.ChunkSize
 // A matrixTexture is an array of matrices on the GPU. It is a 2D texture because a
 // texture buffer need hold only 65,536 texels.
 type matrixTexture struct {
-	unit, name uint32
-	rows       int
-	version    uint64 // of the table that it follows
+	gpu.Table
+	unit    uint32
+	version uint64 // of the table that it follows
 }
 
 // reserve binds the texture with room for n matrices. Growing loses what it holds.
 func (t *matrixTexture) reserve(n int) error {
-	if t.name != 0 && n <= t.rows*matricesPerRow {
-		gpu.BindTable(t.unit, t.name)
-		return nil
+	rows := (n + matricesPerRow - 1) / matricesPerRow
+	blank, err := t.Reserve(gpu.Layout{Unit: t.unit, Width: 3 * matricesPerRow, Texel: gpu.Vec4()}, rows, rows/4+1)
+	if blank {
+		t.version = 0
 	}
-	t.free()
-	t.name = gpu.NewTable(t.unit)
-	t.rows = min((n+n/4)/matricesPerRow+1, gpu.MaxSize)
-	t.version = 0
-	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, 3*matricesPerRow, int32(t.rows), 0, gl.RGBA, gl.FLOAT, nil)
-	if err := gpu.Err(); err != nil {
-		t.free()
+	if err != nil {
 		return fmt.Errorf("allocating %d matrices: %w", n, err)
 	}
 	return nil
@@ -43,16 +36,14 @@ func (t *matrixTexture) reserve(n int) error {
 
 // write sends a run of matrices as up to three rectangles.
 func (t *matrixTexture) write(first int, matrices []geom.Affine) {
-	gl.ActiveTexture(gl.TEXTURE0 + t.unit)
 	for len(matrices) > 0 {
 		column := first % matricesPerRow
 		width, height := min(matricesPerRow-column, len(matrices)), 1
 		if width == matricesPerRow {
 			height = len(matrices) / matricesPerRow
 		}
-		gl.TexSubImage2D(gpu.TableTarget, 0, int32(3*column), int32(first/matricesPerRow), int32(3*width),
-			int32(height),
-			gl.RGBA, gl.FLOAT, unsafe.Pointer(&matrices[0]))
+		to := image.Rect(0, 0, 3*width, height).Add(image.Pt(3*column, first/matricesPerRow))
+		gpu.Write(&t.Table, to, matrices[:width*height])
 		first, matrices = first+width*height, matrices[width*height:]
 	}
 }
@@ -82,5 +73,3 @@ func (t *matrixTexture) follow(table *world.Table) error {
 	t.version = table.Version
 	return nil
 }
-
-func (t *matrixTexture) free() { gpu.Free(gl.DeleteTextures, &t.name) }

@@ -42,8 +42,10 @@ func (s *Store) Follow(from *scene.Scene) (world.Changes, error) {
 		s.meshes.follower.Forget()
 	}
 	w, meshes := from.World(world.Only{})
-	s.tints.follow(&w.Tints)
 	changes, err := s.meshes.sync(w, meshes)
+	if err == nil {
+		err = s.tints.follow(&w.Tints)
+	}
 	if err == nil {
 		err = s.transforms.follow(&w.Table)
 	}
@@ -72,8 +74,8 @@ func (s *Store) SendPoses(first int, matrices []geom.Affine) { s.palette.write(f
 
 // Free deletes everything.
 func (s *Store) Free() {
-	s.transforms.free()
-	s.palette.free()
-	s.tints.free()
+	s.transforms.Free()
+	s.palette.Free()
+	s.tints.Free()
 	s.meshes.free()
 }

@@ -3,9 +3,8 @@
 package store
 
 import (
-	"unsafe"
-
-	"github.com/go-gl/gl/v4.1-core/gl"
+	"fmt"
+	"image"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -14,30 +13,29 @@ import (
 
 // A tintTexture has the instances' tints, a chunk to a row.
 type tintTexture struct {
-	name uint32
-	rows int
+	gpu.Table
 	seen uint64 // the latest stamp
 }
 
 // follow binds it and sends the chunks that have changed, if anything is tinted.
-func (t *tintTexture) follow(tints *world.Tints) {
-	switch rows := len(tints.Stamps); {
-	case rows == 0:
-		return
-	case t.name != 0 && rows <= t.rows:
-		gpu.BindTable(glstate.TintUnit, t.name)
-	default:
-		t.free()
-		*t = tintTexture{name: gpu.NewTable(glstate.TintUnit), rows: min(rows+rows/4, gpu.MaxSize)}
-		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, world.ChunkSize, int32(t.rows), 0, gl.RGB, gl.FLOAT, nil)
+func (t *tintTexture) follow(tints *world.Tints) error {
+	rows := len(tints.Stamps)
+	if rows == 0 {
+		return nil
 	}
-	for row := 0; t.seen < tints.Latest && row < len(tints.Stamps); row++ {
+	blank, err := t.Reserve(gpu.Layout{Unit: glstate.TintUnit, Width: world.ChunkSize, Texel: gpu.Vec3()}, rows, rows/4)
+	if blank {
+		t.seen = 0
+	}
+	if err != nil {
+		return fmt.Errorf("allocating %d tints: %w", rows*world.ChunkSize, err)
+	}
+	for row := 0; t.seen < tints.Latest && row < rows; row++ {
 		if tints.Stamps[row] > t.seen {
-			gl.TexSubImage2D(gpu.TableTarget, 0, 0, int32(row), world.ChunkSize, 1, gl.RGB, gl.FLOAT,
-				unsafe.Pointer(&tints.Colors[row*world.ChunkSize]))
+			to := image.Rect(0, row, world.ChunkSize, row+1)
+			gpu.Write(&t.Table, to, tints.Colors[row*world.ChunkSize:][:world.ChunkSize])
 		}
 	}
 	t.seen = tints.Latest
+	return nil
 }
-
-func (t *tintTexture) free() { gpu.Free(gl.DeleteTextures, &t.name) }

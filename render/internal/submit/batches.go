@@ -103,6 +103,9 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	dense.files, dense.features, dense.material = program.Dense, depth.features, depth.material
 	relief := dense
 	relief.files = program.Relief
+	if s.style.OwnMap {
+		depth.files, solid.files = program.Caster, program.Caster
+	}
 	leftOut := [passes]bool{
 		Main:   !colored && source.NeverCasts(),
 		Depth:  seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0,

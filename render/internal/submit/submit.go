@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/lists"
 	"github.com/shadowpass/shadowpass/internal/world"
@@ -51,6 +52,7 @@ type Counts struct{ Calls, Triangles int }
 type placement struct {
 	origin mgl32.Vec3
 	clip   mgl32.Mat4
+	coding mgl32.Vec4
 }
 
 // New returns a submitter for the meshes of a store.
@@ -72,6 +74,9 @@ func (s *Submitter) SetShaders(set *shaders.Set) error {
 	s.buckets = nil
 	return s.programs.Replace(set)
 }
+
+// Technique returns what one of the shaders' techniques declares.
+func (s *Submitter) Technique(name string) (glsl.Technique, error) { return s.programs.Technique(name) }
 
 // Begin starts a frame, given what the store found when it followed the scene.
 func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing bool) {
@@ -106,6 +111,9 @@ func (s *Submitter) Look(origin mgl32.Vec3, clip *mgl32.Mat4) {
 	s.view++
 }
 
+// Encode completes a Look into a map, with what caster.frag.glsl needs.
+func (s *Submitter) Encode(coding mgl32.Vec4) { s.place.coding = coding }
+
 // Use makes a program current, for draws that are not of meshes. It returns nil if that does not compile.
 func (s *Submitter) Use(v program.Variant) *program.Program {
 	p := s.compile(v)
@@ -138,6 +146,9 @@ func (s *Submitter) sendView() {
 		p.View = s.view
 		gl.Uniform3fv(p.Origin, 1, &s.place.origin[0])
 		gl.UniformMatrix4fv(p.Clip, 1, false, &s.place.clip[0])
+		if p.Coding >= 0 {
+			gl.Uniform4fv(p.Coding, 1, &s.place.coding[0])
+		}
 	}
 }
 
@@ -147,6 +158,8 @@ func (s *Submitter) bind(b *bucket) {
 		switch {
 		case b.files == program.Main:
 			v.Style = s.style
+		case b.files == program.Caster:
+			v.Style = s.style.ForMap()
 		case b.files != program.Depth:
 			v.LogDepth = s.style.LogDepth
 		case s.style.Filter == "exact" && b.features&program.Cutout != 0:

@@ -1,0 +1,25 @@
+package shaders
+
+import (
+	"slices"
+	"strings"
+)
+
+// TechniqueSuffix ends the name of a file that holds a shadow technique. The rest is the technique's name.
+const TechniqueSuffix = ".technique.glsl"
+
+// WithTechnique returns the set with one more shadow technique, or with a new text for one that it has. A technique
+// may give its map's format, what casters write there and passes over each tile, as well as the lookup. The
+// file technique.glsl describes it. A frame chooses one by its name.
+func (s *Set) WithTechnique(name, glsl string) *Set { return s.with(name+TechniqueSuffix, glsl) }
+
+// Techniques returns the names of the set's techniques, in alphabetical order. The built-in one is "moments".
+func (s *Set) Techniques() (names []string) {
+	for _, file := range append(builtInNames(), s.ownNames()...) {
+		if name, ok := strings.CutSuffix(file, TechniqueSuffix); ok {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
