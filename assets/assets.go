@@ -78,6 +78,7 @@ type Stage struct {
 	addedGround scene.Handle
 	actors      []builtin.Actor
 	images      []images.Request
+	named       []placed
 	groups      map[scene.Handle]*scenefile.Group // those that say what casts, while loading
 }
 
@@ -121,7 +122,7 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 		err = s.decodeImages(ctx)
 	}
 	if err == nil {
-		err = s.loadSky()
+		err = s.loadSky(ctx)
 	}
 	if err == nil {
 		err = s.furnish(ctx, ground)

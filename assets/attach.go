@@ -13,7 +13,7 @@ import (
 type placed struct {
 	*scenefile.Group
 	model  *scene.Model
-	copies []scene.Handle // if it is attached, or is a model that something could be attached to
+	copies []scene.Handle // if it is attached or has a name
 }
 
 // dress tints one copy of a group, and hides parts of it.

@@ -10,7 +10,8 @@ import (
 
 // WhyEmpty says why a resolved camera shows nothing of the scene as of its last advance, in a picture of the given
 // width over height. It returns "" if something is in view. A ground that the loader added does not count.
-func (s *Stage) WhyEmpty(camera scene.Camera, aspect float32) string {
+// No other module can call it, and it is not promised.
+func (s *Stage) WhyEmpty(_ world.Only, camera scene.Camera, aspect float32) string {
 	w, meshes := s.Scene.World(world.Only{})
 	seenBy := func(c scene.Camera) func(*geom.Box) bool {
 		planes := geom.Frustum(c.Projection(aspect).Mul4(c.Transform.Mat4().Inv()))

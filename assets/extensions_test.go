@@ -10,6 +10,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -134,7 +135,8 @@ func TestAnEmptyPictureSaysWhy(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := stage.WhyEmpty(stage.Scene.Cameras()[0], 1); !strings.Contains(got, want) || want == "" && got != "" {
+		if got := stage.WhyEmpty(world.Only{}, stage.Scene.Cameras()[0], 1); !strings.Contains(got, want) ||
+			want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -222,14 +224,14 @@ func TestRigsUnderALongChainDoNotEachCopyIt(t *testing.T) {
 }
 
 func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
-	want := *scene.NewLayers()
+	want := *scene.NewMaterialLayers()
 	want.IOR, want.Specular, want.SheenColor, want.SheenRoughness = 2, 0.25, vec3{0, 0, 1}, 0.75
 	want.Clearcoat, want.ClearcoatRoughness, want.Transmission, want.Thickness = 0.5, 0.125, 1, 3
 	layered := func(extensions string) string {
 		return write(t, gltftest.Triangle().GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
 		"nodes":[{"mesh":0}],"materials":[{"extensions":{`+extensions+`}}]`))
 	}
-	check := func(path string, want scene.Layers) *scene.Material {
+	check := func(path string, want scene.MaterialLayers) *scene.Material {
 		t.Helper()
 		stage := load(t, path, assets.Options{})
 		_, _, in := measure(stage.Scene, 0)
@@ -249,7 +251,7 @@ func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
 	"KHR_materials_clearcoat":{"clearcoatFactor":0.5,"clearcoatRoughnessFactor":0.125},
 	"KHR_materials_transmission":{"transmissionFactor":1},
 	"KHR_materials_volume":{"thicknessFactor":3,"attenuationColor":[1,0,0],"attenuationDistance":4}`), want)
-	want = *scene.NewLayers()
+	want = *scene.NewMaterialLayers()
 	want.IOR, want.SpecularColor = 0, vec3{1, 0.75, 0.25}
 	gold := check(layered(`"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],
 	"specularFactor":[1,0.75,0.25],"glossinessFactor":0.75}`), want)

@@ -1,6 +1,8 @@
 package assets_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -102,5 +104,15 @@ func TestSkyKeysThatDoNothingAreNamed(t *testing.T) {
 	stage := load(t, writeGame(t, gameKeys+"[sky]\nzenith = 1\nrotation = 90\n"), assets.Options{})
 	if !strings.Contains(fmt.Sprint(stage.Warnings), "sky.rotation does nothing") {
 		t.Errorf("got %q", stage.Warnings)
+	}
+}
+
+func TestLoadingAPanoramaStopsWhenTold(t *testing.T) {
+	path := gltftest.Write(t, t.TempDir(), "sky.pfm", "Pf\n2 1\n-1\n\x00\x00\x80\x3f\x00\x00\x80\x3f")
+	ctx, cancel := context.WithCancel(t.Context())
+	_, before := assets.LoadPanorama(ctx, path)
+	cancel()
+	if _, after := assets.LoadPanorama(ctx, path); before != nil || !errors.Is(after, context.Canceled) {
+		t.Errorf("got %v, and then %v", before, after)
 	}
 }

@@ -30,7 +30,11 @@ func (s *Stage) Play(clip string) error {
 				a.Animation.Offset = a.Phase * duration(a.Model, index)
 			}
 		}
-		if err := s.Scene.Play(a.Handle, a.Animation); err != nil && !errors.Is(err, scene.ErrStale) {
+		err := s.Scene.Play(a.Handle, a.Animation)
+		if err == nil && a.Mix != nil && clip == "" {
+			err = s.Scene.FadeTo(a.Handle, *a.Mix, 0)
+		}
+		if err != nil && !errors.Is(err, scene.ErrStale) {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
@@ -54,6 +55,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 			return nil, err
 		}
 	}
+	s.named = slices.DeleteFunc(groups, func(p placed) bool { return p.Name == "" })
 	return f.Ground, nil
 }
 
@@ -144,7 +146,7 @@ func (s *Stage) addGroup(ctx context.Context, p *placed) error {
 				Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive,
 			})
 		}
-		if g.On != nil || m != nil && g.Name != "" {
+		if g.On != nil || g.Name != "" {
 			p.copies = append(p.copies, h)
 		}
 		if err == nil {
@@ -174,4 +176,15 @@ func schedule(g *scenefile.Group, m *scene.Model) (a scene.Animation, length flo
 		a.Cues = scene.Loop(m.DefaultClip()).Cues
 	}
 	return a, cmp.Or(g.Period, duration(m, a.Cues[0].Clip)), nil
+}
+
+// NameOf returns the name that the scene file gives to the model or shape of which a handle is a copy, or "".
+// It searches all the named copies, so it suits a click and not a loop.
+func (s *Stage) NameOf(h scene.Handle) string {
+	for _, p := range s.named {
+		if slices.Contains(p.copies, h) {
+			return p.Name
+		}
+	}
+	return ""
 }

@@ -169,7 +169,7 @@ func TestEqualShapesAreOneMeshAndAllArePrepared(t *testing.T) {
 		w, meshes := s.World(world.Only{})
 		var balls []*scene.Mesh
 		for number, m := range meshes {
-			if m.Name == "lathe" {
+			if m.Name == "sphere" {
 				balls = append(balls, m)
 			}
 			if (w.Details[number] == nil) != unprepared {

@@ -1,6 +1,8 @@
 package assets
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -8,10 +10,14 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// LoadPanorama loads an equirectangular sky from a Radiance .hdr, OpenEXR or PFM file.
-func LoadPanorama(path string) (*scene.Panorama, error) {
+// LoadPanorama loads an equirectangular sky from a Radiance .hdr, OpenEXR or PFM file. If the context ends, it stops
+// before the next of its two steps: reading the picture, and working out its light.
+func LoadPanorama(ctx context.Context, path string) (*scene.Panorama, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	picture, err := hdrfile.Read(path)
-	if err != nil {
+	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
 		return nil, err
 	}
 	p, err := scene.NewPanorama(picture)
@@ -22,7 +28,7 @@ func LoadPanorama(path string) (*scene.Panorama, error) {
 }
 
 // loadSky gives the scene the panorama that is asked for. A scene with no sky of its own gets the usual one.
-func (s *Stage) loadSky() (err error) {
+func (s *Stage) loadSky(ctx context.Context) (err error) {
 	e := &s.Scene.Environment
 	if s.options.Environment != "" {
 		s.sky.Path, s.sky.Where = s.options.Environment, ""
@@ -38,7 +44,7 @@ func (s *Stage) loadSky() (err error) {
 		s.warnOfSky(s.sky.Covered, "the panorama is the background")
 	}
 	s.Files = append(s.Files, s.sky.Path)
-	if e.Panorama, err = LoadPanorama(s.sky.Path); err != nil && s.sky.Where != "" {
+	if e.Panorama, err = LoadPanorama(ctx, s.sky.Path); err != nil && s.sky.Where != "" {
 		return fmt.Errorf("%s: %w", s.sky.Where, err)
 	} else if !s.sky.AmbientGiven {
 		e.Ambient = 1

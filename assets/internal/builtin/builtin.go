@@ -20,7 +20,8 @@ func Names() []string { return []string{"demo", "crowd", "level"} }
 type Actor struct {
 	scene.Actor
 	Handle scene.Handle
-	Phase  float64 // if not 0, its animation's offset as a share of whichever clip it plays
+	Phase  float64    // if not 0, its animation's offset as a share of whichever clip it plays
+	Mix    *scene.Mix // if set, plays in place of its animation
 }
 
 // Build fills an empty scene with the one of a name from Names, and returns its figures. It passes
@@ -62,6 +63,12 @@ func (b *builder) use(m *scene.Mesh) {
 func (b *builder) put(m *scene.Mesh, at geom.Affine) {
 	b.use(m)
 	b.check(b.scene.Add(scene.Instance{Mesh: m, Transform: at}))
+}
+
+// lay is put for what has nothing to cast a shadow on, such as the ground. A software driver would still fill the maps.
+func (b *builder) lay(m *scene.Mesh, at geom.Affine) {
+	b.use(m)
+	b.check(b.scene.Add(scene.Instance{Mesh: m, Transform: at, NoCast: true}))
 }
 
 func (b *builder) model(spec scene.ModelSpec) *scene.Model {

@@ -170,9 +170,9 @@ func (b *body) dressExtras(s sculpture, o outfit, bind func(...int)) {
 	}
 }
 
-// figureModels returns a model in each outfit, with the clips idle, walk and run.
-func (b *builder) figureModels(detailed bool) (models []*scene.Model) {
-	body, skin := newBody(detailed), &scene.Skin{}
+// figureModels returns a model in each outfit, with the clips idle, walk and run, and then any others.
+func (b *builder) figureModels(body *body, others ...anim.ClipSpec) (models []*scene.Model) {
+	skin := &scene.Skin{}
 	for joint, place := range body.places {
 		skin.Joints = append(skin.Joints, joint)
 		skin.InverseBind = append(skin.InverseBind, geom.Translate(place.Mul(-1).Elem()))
@@ -181,6 +181,7 @@ func (b *builder) figureModels(detailed bool) (models []*scene.Model) {
 	for _, g := range gaits() {
 		clips = append(clips, g.clip(body))
 	}
+	clips = append(clips, others...)
 	for _, o := range outfits() {
 		nodes := append([]scene.Node(nil), body.nodes...)
 		nodes[body.hips].Meshes = []*scene.Mesh{body.dress(o)}

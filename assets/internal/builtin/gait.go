@@ -10,7 +10,7 @@ import (
 )
 
 // The clips of a figure.
-const idle, walk, run = 0, 1, 2
+const idle, walk, run, carry = 0, 1, 2, 3
 
 // A gait describes a cycle of two steps. The legs are solved from where the feet must be,
 // so a planted foot moves backwards at exactly the speed of travel.
@@ -97,6 +97,25 @@ func (g *gait) clip(b *body) anim.ClipSpec {
 		}
 	}
 	return anim.ClipSpec{Name: g.name, Tracks: tracks}
+}
+
+// carrying returns the clip of a right arm that is held out, with the hand level.
+func (b *body) carrying() anim.ClipSpec {
+	l, clip := b.limbs[1], anim.ClipSpec{Name: "carry"}
+	for i, joint := range []int{l.arm, l.forearm, l.hand} {
+		turn := [...]vec3{{-0.75, 0, -0.3}, {-1.05, 0, 0}, {1.8, 0, 0.2}}[i]
+		q := mgl32.AnglesToQuat(turn[0], turn[1], turn[2], mgl32.XYZ)
+		clip.Tracks = append(clip.Tracks, anim.Track{
+			Joint: joint, Channel: anim.Rotation, Times: []float32{0}, Values: []float32{q.V[0], q.V[1], q.V[2], q.W},
+		})
+	}
+	return clip
+}
+
+// blendedSpeed returns that of a walk with some share of a run. A blend takes the mean stride in the mean time.
+func blendedSpeed(running float64) float64 {
+	w, r := gaits()[walk], gaits()[run]
+	return ((1-running)*w.speed*w.cycle + running*r.speed*r.cycle) / ((1-running)*w.cycle + running*r.cycle)
 }
 
 // A routine is a repeating schedule of gaits.

@@ -27,14 +27,16 @@ func (b *builder) country() {
 	outline := []vec2{{0.1, 0}, {0.7, 1}, {0.9, 2.6}, {0.55, 6}, {0, 9}}
 	cypress := scene.Lathe(outline, 7, scene.Matte(srgb.Hex(0x2c4430).Elem()))
 	hill := scene.Sphere(1, 16, scene.Matte(srgb.Hex(0x56603f).Elem()))
+	fields := scene.Lathe([]vec2{{105, -0.05}, {0, -0.05}}, 24, scene.Matte(srgb.Hex(0x6b7040).Elem()))
+	cypress.Name, hill.Name, fields.Name = "cypress", "hill", "fields"
 	for i := range 22 {
 		size := b.between(0.7, 1.15)
 		b.put(cypress,
 			aboutY(b.between(0.2, 2.7)).Mul(geom.Translate(0, 0, -b.between(55, 72))).Mul(geom.Scale(size, size, size)))
-		b.put(hill, aboutY(2*math.Pi*float32(i)/22).Mul(geom.Translate(0, -1, 88)).
+		b.lay(hill, aboutY(2*math.Pi*float32(i)/22).Mul(geom.Translate(0, -1, 88)).
 			Mul(geom.Scale(b.between(18, 26), b.between(4, 8), 14)))
 	}
-	b.put(scene.Lathe([]vec2{{105, -0.05}, {0, -0.05}}, 24, scene.Matte(srgb.Hex(0x6b7040).Elem())), geom.Identity())
+	b.lay(fields, geom.Identity())
 }
 
 func (b *builder) tree() (trunk, crown *scene.Mesh) {

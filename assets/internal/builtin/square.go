@@ -30,6 +30,7 @@ func (b *builder) square() {
 		houses = append(houses, houseBay(plaster))
 	}
 	pane := scene.Box(vec3{1, 1.7, 0.1}, scene.Matte(0.02, 0.02, 0.02))
+	pane.Name = "lit window"
 	pane.Material.Emissive = srgb.Hex(0xffb85c).Mul(1.3)
 
 	for side := range 4 {
@@ -43,20 +44,22 @@ func (b *builder) square() {
 			}
 			b.put(houses[(i/4+side)%len(houses)], at)
 			if (i*i+side)%5 < 2 {
-				b.put(pane, at.Mul(geom.Translate(0, 7.85, -0.1)))
+				b.lay(pane, at.Mul(geom.Translate(0, 7.85, -0.1)))
 			}
 		}
 		b.put(tower(side), edge.Mul(geom.Translate(-halfSide-1.7, 0, -1.7)))
 	}
 	b.put(fountain(), geom.Identity())
 	water := scene.Lathe([]vec2{{3.3, 0.45}, {0, 0.45}}, 24, scene.Matte(srgb.Hex(0x1f5a66).Elem()))
+	water.Name = "water"
 	water.Material.Roughness = 0.15
-	b.put(water, geom.Identity())
+	b.lay(water, geom.Identity())
 
 	paving := scene.Plane(2*halfSide+2*arcadeDepth, 2*halfSide+2*arcadeDepth, scene.Matte(1, 1, 1))
 	paving.Material.BaseColorMap = scene.Map{Image: b.pavingImage(), Transform: geom.Scale(7, 7, 1).Mat4().Mat3()}
+	paving.Name = "paving"
 	paving.Material.Roughness = 0.75
-	b.put(paving, geom.Identity())
+	b.lay(paving, geom.Identity())
 }
 
 func archBay() *scene.Mesh {

@@ -24,7 +24,7 @@ func (b *builder) daylit(groundSide float32, eye, target vec3) {
 func (b *builder) crowd() {
 	const side, spacing = 64, 1.25
 	b.daylit(400, vec3{0, 30, 78}, vec3{0, 0, 8})
-	models := b.figureModels(true)
+	models := b.figureModels(newBody(true))
 	r := newRoutine(spell{walk, 8}, spell{run, 9}, spell{idle, 1})
 	for i := range side * side {
 		animation := r.Animation

@@ -6,7 +6,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// layerExtensions are those of a material that become its scene.Layers.
+// layerExtensions are those of a material that become its scene.MaterialLayers.
 type layerExtensions struct {
 	IOR      *struct{ IOR *float32 } `json:"KHR_materials_ior"`
 	Specular *struct {
@@ -47,7 +47,7 @@ func color(c vec3) mgl32.Vec3 { return mgl32.Vec3{bounded(c[0]), bounded(c[1]), 
 
 // addTo gives a material its layers, unless they change nothing. It notes the textures of those that show.
 func (e *layerExtensions) addTo(m *scene.Material, uses map[*scene.Map]*textureUse) {
-	l, white, before := scene.NewLayers(), vec3{1, 1, 1}, len(uses)
+	l, white, before := scene.NewMaterialLayers(), vec3{1, 1, 1}, len(uses)
 	use := func(slot *scene.Map, texture *textureUse) {
 		if texture != nil {
 			uses[slot] = texture
@@ -85,7 +85,7 @@ func (e *layerExtensions) addTo(m *scene.Material, uses map[*scene.Map]*textureU
 		use(&l.SpecularColorMap, g.SpecularGlossinessTexture)
 		use(&l.GlossinessMap, g.SpecularGlossinessTexture)
 	}
-	if *l != *scene.NewLayers() || len(uses) > before {
+	if *l != *scene.NewMaterialLayers() || len(uses) > before {
 		m.Layers = l
 	}
 }

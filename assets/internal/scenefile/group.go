@@ -188,6 +188,7 @@ func (r *reader) shape(t table) Group {
 		default:
 			r.shapes[kind] = scene.Box(mgl32.Vec3{1, 1, 1}, nil)
 		}
+		r.shapes[kind].Name = kind
 	}
 	g.Mesh, g.Material = r.shapes[kind], *m
 	return g
@@ -198,7 +199,7 @@ func (r *reader) material(t table, grey float32) *scene.Material {
 	m.Metallic = t.float("metallic", 0, between(0, 1))
 	m.Roughness = t.float("roughness", 0.8, between(0, 1))
 	m.Emissive = t.color("emissive", mgl32.Vec3{})
-	l := scene.NewLayers()
+	l := scene.NewMaterialLayers()
 	l.Specular, l.IOR = t.float("specular", l.Specular, between(0, 1)), t.float("ior", l.IOR, between(1, 10))
 	l.Transmission, l.Thickness = t.float("transmission", 0, between(0, 1)), t.float("thickness", 0, notNegative())
 	if l.SheenColor = t.color("sheen", mgl32.Vec3{}); t.has("sheen") {
@@ -213,7 +214,7 @@ func (r *reader) material(t table, grey float32) *scene.Material {
 			t.forbid("without "+keys[0], keys[1])
 		}
 	}
-	if *l != *scene.NewLayers() {
+	if *l != *scene.NewMaterialLayers() {
 		m.Layers = cmp.Or(r.layers[*l], l)
 		r.layers[*l] = m.Layers
 	}

@@ -67,8 +67,8 @@ type Ground struct {
 
 type reader struct {
 	name     string
-	layers   map[scene.Layers]*scene.Layers // so that equal materials compare as equal
-	newlines []int                          // their offsets
+	layers   map[scene.MaterialLayers]*scene.MaterialLayers // so that equal materials compare as equal
+	newlines []int                                          // their offsets
 	shapes   map[string]*scene.Mesh
 	models   map[string]Attachment // by name; the group is -1 if several have it
 }
@@ -98,7 +98,7 @@ func Parse(path string, text []byte) (*File, error) {
 	case files.IsLFSPointer(text):
 		return nil, fmt.Errorf("%s: %w", path, files.ErrLFSPointer)
 	}
-	r := &reader{name: path, layers: map[scene.Layers]*scene.Layers{}, shapes: map[string]*scene.Mesh{}}
+	r := &reader{name: path, layers: map[scene.MaterialLayers]*scene.MaterialLayers{}, shapes: map[string]*scene.Mesh{}}
 	for i, c := range text {
 		if c == '\n' {
 			r.newlines = append(r.newlines, i)
@@ -141,7 +141,7 @@ func (r *reader) file(t table) *File {
 		Environment: environment(t.table("sky")),
 		Sky:         r.sky(t.table("sky")),
 		Quality:     shadows.choice("quality", "low", "medium", "high"),
-		Filter:      shadows.choice("filter", "hard", "pcf", "pcss", "exact"),
+		Filter:      shadows.choice("filter", "hard", "pcf", "pcss", "exact", "moments"),
 	}
 	if g := t.table("ground").allow("size height " + materialKeys); t.has("ground") {
 		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), r.material(g, 0.45)}
@@ -224,8 +224,8 @@ func environment(t table) scene.Environment {
 		Haze:     t.float("haze", 0, notNegative()),
 		Rotation: t.radians("rotation", 0, anything()),
 		Strength: t.float("strength", 0, positive()),
-		Reach:    t.float("reach", 0, positive()),
 
+		AmbientReach:    t.float("reach", 0, positive()),
 		PlainBackground: !t.flag("background", true),
 	}
 }
