@@ -38,6 +38,10 @@ func TestBenchComparesWithABaseline(t *testing.T) {
 			t.Errorf("it said %q, not %q", said, want)
 		}
 	}
+	trace := filepath.Join(dir, "trace.json")
+	if bench(1, `{"median_ms":0.001}`, "--max-slowdown=5", "--trace", trace); len(read(t, trace)) == 0 {
+		t.Error("the slow run left no trace")
+	}
 	bench(2, "", "--sweep")
 	run(t, 2, "bench", "--max-slowdown=5")
 }
@@ -50,6 +54,10 @@ func TestAMisspeltShaderGetsAWarning(t *testing.T) {
 	_, said := run(t, 0, "render", stillLife, "--size=8x8", "--quality=low", "--shaders", dir,
 		"-o", filepath.Join(dir, "out.png"))
 	if !strings.Contains(said, `did you mean "filter.glsl"?`) || strings.Contains(said, "mine.glsl") {
+		t.Errorf("it said %q", said)
+	}
+	gltftest.Write(t, dir, "variance.glsl", "")
+	if _, said = run(t, 2, "bench", "--shaders", dir, "--filter=variance"); !strings.Contains(said, ".technique.glsl") {
 		t.Errorf("it said %q", said)
 	}
 }

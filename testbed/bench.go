@@ -48,18 +48,28 @@ func (a *app) benchCommand() *cobra.Command {
 			return err
 		}
 		defer job.Renderer.Close()
-		job.Scene, job.Frame = stage.Scene, frame
+		job.Scene, job.Frame, job.Filter = stage.Scene, frame, a.FilterOf(&frame)
 		if !a.given("warmup") {
 			job.Warmup = bench.Automatic
 		}
-		work := func() error { return a.bench(ctx, job, old, maxSlowdown) }
+		var report bench.Report
+		work := func() (err error) {
+			report, err = job.Run(ctx)
+			return err
+		}
 		if sweep {
 			work = func() error { return a.sweep(ctx, job) }
 		}
-		if err := withProfile(profile, work); err != nil || trace == "" {
-			return err
+		if err = withProfile(profile, work); err == nil && !sweep {
+			err = a.conclude(ctx, job, &report, old)
 		}
-		return files.Write(trace, func(w io.Writer) error { return job.Trace(ctx, w) })
+		if err == nil && trace != "" {
+			err = files.Write(trace, func(w io.Writer) error { return job.Trace(ctx, w) })
+		}
+		if err == nil && a.given("max-slowdown") && report.Baseline.Slowdown > maxSlowdown {
+			return fmt.Errorf("it is above --max-slowdown %v: %v", maxSlowdown, report.Baseline)
+		}
+		return err
 	})
 	numberFlag(c, &job.Frames, "frames", "frames to time (default 480, or 30 if they are slow)", 1, maxBenchFrames)
 	numberFlag(c, &job.Warmup, "warmup", "frames to draw first (default 30, or 5 if they are slow)", 0, maxBenchFrames)
@@ -87,9 +97,9 @@ func (a *app) sweep(ctx context.Context, job *bench.Job) error {
 	return table.Print(a.stdout)
 }
 
-// bench compares with an earlier report, if there is one.
-func (a *app) bench(ctx context.Context, job *bench.Job, old *bench.Report, maxSlowdown float64) error {
-	report, err := job.Run(ctx)
+// conclude itemises a run and prints it. It compares with an earlier report, if there is one.
+func (a *app) conclude(ctx context.Context, job *bench.Job, report, old *bench.Report) error {
+	err := job.Itemize(ctx, report)
 	if err != nil {
 		return err
 	}
@@ -99,14 +109,9 @@ func (a *app) bench(ctx context.Context, job *bench.Job, old *bench.Report, maxS
 		}
 	}
 	if a.json {
-		err = printJSON(a, report)
-	} else {
-		err = report.Print(a.stdout)
+		return printJSON(a, *report)
 	}
-	if err == nil && a.given("max-slowdown") && report.Baseline.Slowdown > maxSlowdown {
-		return fmt.Errorf("it is above --max-slowdown %v: %v", maxSlowdown, report.Baseline)
-	}
-	return err
+	return report.Print(a.stdout)
 }
 
 func withProfile(path string, work func() error) error {

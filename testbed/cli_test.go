@@ -32,8 +32,13 @@ func Example() {
 
 func run(t *testing.T, status int, args ...string) (stdout, stderr string) {
 	t.Helper()
+	return runWith(t, testbed.Options{}, status, args...)
+}
+
+func runWith(t *testing.T, o testbed.Options, status int, args ...string) (stdout, stderr string) {
+	t.Helper()
 	var out, errs strings.Builder
-	if got := testbed.Run(t.Context(), testbed.Options{}, args, &out, &errs); got != status {
+	if got := testbed.Run(t.Context(), o, args, &out, &errs); got != status {
 		t.Fatalf("%v: status %d, want %d\n%s", args, got, status, &errs)
 	}
 	return out.String(), errs.String()
@@ -60,11 +65,13 @@ func TestWrongUsageAndFailure(t *testing.T) {
 	for _, line := range []string{
 		"--nonsense", "rendr", "bench --cull fast", "bench --disable cash", "render -o a.glb",
 		"render -o a.png --frames 2", "inspect --size 0x9", "inspect a b", "view a.glb", "render -o -",
+		"report", "report -o a.toml", "report -o a.html --size 9000x9000", "bench --splits even",
 	} {
 		run(t, 2, strings.Fields(line)...)
 	}
 	for _, line := range []string{
 		"inspect gone.glb", "inspect demo --clip fly", "inspect demo --camera 9", "render demo --light 99 -o a.png",
+		"report demo gone.glb -o a.html", "report -o cli_test.go/a.html",
 	} {
 		run(t, 1, strings.Fields(line)...)
 	}

@@ -227,7 +227,7 @@ func (a *app) scoreLights(
 			return result, err
 		}
 		light := s.Lights()[f.Light]
-		if light.Size > 0 {
+		if light.Size > 0 || f.Technique != "" { // a technique's faint errors may not make a pixel wrong
 			sized = tally
 		}
 		all.Add(tally)

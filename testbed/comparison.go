@@ -25,7 +25,7 @@ type figures struct {
 	Scored int      `json:"scored"`
 	Wrong  float64  `json:"wrong"`
 	Gross  float64  `json:"gross"`
-	Soft   *float64 `json:"soft_error,omitempty"` // for lights that have a size
+	Soft   *float64 `json:"soft_error,omitempty"` // for lights that have a size, and for techniques
 
 	// These are percentages of the pixels that the light could reach.
 	Coverage float64 `json:"coverage"`
@@ -72,8 +72,12 @@ func (a *app) printComparison(c comparison) error {
 		row(fmt.Sprint(l.Type, " ", l.Light), l.figures)
 	}
 	row("overall", c.figures)
-	if c.Ambient != nil {
-		fmt.Fprintf(w, "\nambient term: mean error %.4f; flat it is %.4f\n", c.Ambient.Mean, c.Ambient.Flat)
+	if c.Ambient != nil && c.Ambient.Mean == c.Ambient.Flat {
+		fmt.Fprintf(w, "\nWith no ambient shadows, the share of the sky's light is out by %.4f on average.\n",
+			c.Ambient.Mean)
+	} else if c.Ambient != nil {
+		fmt.Fprintf(w, "\nThe share of the sky's light is out by %.4f on average, and by %.4f with --ambient flat.\n",
+			c.Ambient.Mean, c.Ambient.Flat)
 	}
 	return w.Flush()
 }

@@ -28,6 +28,7 @@ type flags struct {
 	output string
 	json   bool
 	given  func(flag string) bool
+	chosen []func() error // applies each choice, once --shaders has had its say in what there is to choose
 }
 
 // A value is a flag that checks itself.
@@ -41,20 +42,41 @@ func (v *value) String() string        { return v.text }
 func (v *value) Set(text string) error { return v.set(text) }
 
 func (f *flags) choiceFlag(c *cobra.Command, choice session.Choice) {
-	listed := strings.Join(choice.Values, ", ")
-	c.Flags().Var(&value{kind: "name", set: func(text string) error {
-		i := slices.Index(choice.Values, text)
+	choose := func(text string) error {
+		values := choice.Values(&f.Settings)
+		i := slices.Index(values, text)
 		if i < 0 {
-			return fmt.Errorf("it must be one of: %s", listed)
+			hint := map[string]string{"filter": "; for your own, give its folder to --shaders"}[choice.Name]
+			return usage("invalid argument %q for \"--%s\" flag: it must be one of: %s%s", text, choice.Name,
+				strings.Join(values, ", "), hint)
 		}
-		choice.Set(&f.Settings, i)
-		if choice.Given != nil {
+		if choice.Set(&f.Settings, i); choice.Given != nil {
 			choice.Given(&f.Settings)
 		}
 		return nil
-	}}, choice.Name, choice.Usage+": "+listed)
+	}
+	values := choice.Values(&f.Settings)
+	c.Flags().Var(&value{kind: "name", set: func(text string) error {
+		f.chosen = append(f.chosen, func() error { return choose(text) })
+		return nil
+	}}, choice.Name, choice.Usage+": "+strings.Join(values, ", "))
 	_ = c.RegisterFlagCompletionFunc(choice.Name,
-		cobra.FixedCompletions(choice.Values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+		cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// applyChoices follows the parsing of the flags.
+func (a *app) applyChoices() error {
+	set, err := a.LoadShaders()
+	if err != nil {
+		return err
+	}
+	for _, choose := range a.chosen {
+		if err := choose(); err != nil {
+			a.warn(set.Warnings()) // a misnamed file may be why
+			return err
+		}
+	}
+	return nil
 }
 
 // numberFlag leaves the default in to.
@@ -131,7 +153,8 @@ func (f *flags) drawFlags(c *cobra.Command) {
 	numberFlag(c, &f.Frame.Samples, "msaa", "`samples` to a pixel (default by quality: 4, 2 or 1)", 0, 64)
 	numberFlag(c, &f.ImageBudget, "image-budget",
 		"`megabytes` of textures past which they are scaled down (default 1024)", 1, 1<<20)
-	c.Flags().StringVar(&f.Shaders, "shaders", "", "`folder` of shaders to use in place of the built-in ones")
+	c.Flags().StringVar(&f.Shaders, "shaders", "",
+		"`folder` of techniques, and of shaders to replace the built-in ones")
 	c.Flags().BoolVar(&f.CheckIndex, "check-index", false, "compare every query of the spatial index with brute force")
 	c.Flags().BoolVar(&f.NoExtensions, "no-extensions", false, "keep to OpenGL 4.1, as macOS must")
 	switches := session.Switches()

@@ -15,9 +15,7 @@ func (a *app) headless() (session.Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range o.Shaders.Warnings() {
-		a.say("warning: %s", warning)
-	}
+	a.warn(o.Shaders.Warnings())
 	r, err := render.NewHeadless(o)
 	if err != nil {
 		return nil, err
@@ -28,8 +26,8 @@ func (a *app) headless() (session.Renderer, error) {
 func (a *app) openWindow(ctx context.Context, name string) error {
 	return viewer.Run(ctx, viewer.Config{
 		Settings: a.Settings,
-		Program:  a.Name,
-		Scene:    name,
+		Program:  a.name,
+		Path:     name,
 		Stdout:   a.stdout,
 		Say:      func(text string) { a.say("%s", text) },
 	})

@@ -81,13 +81,17 @@ func (a *app) load(ctx context.Context, name string, o assets.Options) (*assets.
 	if err != nil {
 		return nil, frame, err
 	}
-	for _, warning := range stage.Warnings {
-		a.say("warning: %s", warning)
-	}
+	a.warn(stage.Warnings)
 	for _, note := range stage.Notes {
 		a.say("note: %s", note)
 	}
 	return stage, frame, nil
+}
+
+func (a *app) warn(warnings []string) {
+	for _, warning := range warnings {
+		a.say("warning: %s", warning)
+	}
 }
 
 // printJSON also escapes the control characters that JSON allows but a terminal obeys.

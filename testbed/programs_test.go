@@ -18,18 +18,24 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gltftest"
 )
 
-// build copies a program into a module of its own, where it can use only what is exported, and builds it.
+// build builds one of this repository's programs.
 func build(t *testing.T, dir string, env ...string) string {
+	t.Helper()
+	return buildAgainst(t, "..", filepath.Join("..", dir), env...)
+}
+
+// buildAgainst copies a program into a module of its own, where it can use only what a release exports, and builds it.
+func buildAgainst(t *testing.T, release, dir string, env ...string) string {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("it builds a program")
 	}
-	root, err := filepath.Abs("..")
+	root, err := filepath.Abs(release)
 	if err != nil {
 		t.Fatal(err)
 	}
 	module := t.TempDir()
-	if err := os.CopyFS(module, os.DirFS(filepath.Join(root, dir))); err != nil {
+	if err := os.CopyFS(module, os.DirFS(dir)); err != nil {
 		t.Fatal(err)
 	}
 	for _, args := range [][]string{{"mod", "init", "example.com/mine"}, {"work", "init", ".", root}, {"build"}} {
@@ -133,37 +139,52 @@ func TestAFullDiskLeavesNoPartOfAFile(t *testing.T) {
 	}
 }
 
+func execute(t *testing.T, program string, args ...string) string {
+	t.Helper()
+	return output(t, exec.CommandContext(t.Context(), program, args...))
+}
+
 func TestExamples(t *testing.T) {
-	execute := func(program string, args ...string) string {
-		return output(t, exec.CommandContext(t.Context(), program, args...))
+	runExamples(t, "..")
+	execute(t, build(t, "examples/plugin"), "compare", stillLife, "--size=160x90", "--quality=low",
+		"--filter=exponential", "--splits=quarters", "--light=0", "--max-gross=2")
+}
+
+// runExamples builds those of some release against this one.
+func runExamples(t *testing.T, release string) {
+	t.Helper()
+	example := func(name string, env ...string) string {
+		return buildAgainst(t, "..", filepath.Join(release, "examples", name), env...)
 	}
 	dir := t.TempDir()
-	if err := start(t, dir, build(t, "examples/headless")).Wait(); err != nil {
+	if err := start(t, dir, example("headless")).Wait(); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := png.Decode(bytes.NewReader(read(t, filepath.Join(dir, "ball.png")))); err != nil {
 		t.Error(err)
 	}
-	out := execute(build(t, "examples/hitboxes", "CGO_ENABLED=0"), gltftest.Write(t, t.TempDir(), "c.glb",
-		gltftest.Character()))
+	out := execute(t, example("hitboxes", "CGO_ENABLED=0"), gltftest.Write(t, dir, "c.glb", gltftest.Character()))
 	if !strings.Contains(out, "tip") || strings.Contains(out, "root") {
 		t.Errorf("hitboxes printed %s", out)
 	}
-	plugin := build(t, "examples/plugin")
-	execute(plugin, "compare", stillLife, "--size=160x90", "--check-index", "--max-gross=0.05")
-	execute(plugin, "bench", stillLife, "--size=64x36", "--quality=low", "--frames=2", "--warmup=0")
-	pure := build(t, "cmd/shadowdemo", "CGO_ENABLED=0")
-	mask := filepath.Join(t.TempDir(), "mask.png")
-	execute(pure, "render", stillLife, "--reference", "--view=shadow", "--size=64x36", "-o", mask)
-	execute(pure, "compare", stillLife, "--mask", mask, "--max-gross=0")
+	plugin := example("plugin")
+	execute(t, plugin, "compare", stillLife, "--size=160x90", "--check-index", "--max-gross=0.05")
+	execute(t, plugin, "bench", stillLife, "--size=64x36", "--quality=low", "--frames=2", "--warmup=0")
 
 	needDisplay(t)
-	p := start(t, t.TempDir(), build(t, "examples/window"))
+	p := start(t, t.TempDir(), example("window"))
 	p.focus("my.own.window")
 	p.xdo("key Escape")
 	if p.Wait() != nil {
 		t.Error("the window example failed")
 	}
+}
+
+func TestABuildWithoutOpenGL(t *testing.T) {
+	pure := build(t, "cmd/shadowdemo", "CGO_ENABLED=0")
+	mask := filepath.Join(t.TempDir(), "mask.png")
+	execute(t, pure, "render", stillLife, "--reference", "--view=shadow", "--size=64x36", "-o", mask)
+	execute(t, pure, "compare", stillLife, "--mask", mask, "--max-gross=0")
 }
 
 func TestTheGame(t *testing.T) {

@@ -14,13 +14,14 @@ import (
 func TestPromisedFlags(t *testing.T) {
 	const scene = "size camera clip scene variant "
 	const draw = scene + "quality filter cull light-size msaa image-budget shaders check-index no-extensions disable " +
-		"ambient environment exposure "
+		"ambient environment exposure splits "
 	for command, flags := range map[string]string{
 		"":       draw + "time view light version",
 		"render": draw + "time view light output reference frames first fps bounces samples",
 		"compare": draw + "time light output mask max-wrong max-gross max-missing json " +
 			"image view bounces samples max-error max-worst",
 		"bench":   draw + "frames warmup sweep trace cpuprofile json baseline max-slowdown",
+		"report":  draw + "time output",
 		"inspect": scene + "time json",
 	} {
 		help, _ := run(t, 0, append(strings.Fields(command), "--help")...)
@@ -69,9 +70,11 @@ func TestPromisedJSONKeys(t *testing.T) {
 			under("ambient", "scored mean_error flat_error"),
 		"bench --frames=1 --warmup=1 " + stillLife + small: "median_ms p99_ms gpu draw_calls shadow_draw_calls " +
 			"objects_drawn shadow_views shadow_views_drawn casters still_casters lights_visible lights_unshadowed " +
-			"objects_hidden triangles shadow_triangles noise_percent ambient " +
+			"objects_hidden triangles shadow_triangles noise_percent ambient splits " +
 			"characters_posed characters_untraced allocs_per_frame frames size quality filter cull cores renderer" +
-			under("stages", "advance.median_ms advance.p99_ms plan see shadows main finish"),
+			under("stages", "advance.median_ms advance.p99_ms plan see shadows main finish") +
+			under("passes", "pass ms draw_calls triangles") +
+			under("lights", "light name type ms draw_calls triangles cull_ms maps reach_percent"),
 		"bench --sweep --frames=1 --warmup=1 " + stillLife + small: under("sweep", "flags ratio median_ms"),
 	} {
 		out, _ := run(t, 0, append(strings.Fields(line), "--json")...)

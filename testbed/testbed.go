@@ -1,6 +1,6 @@
 // Package testbed is the whole shadowdemo program: the window, and the render, compare,
-// bench and inspect commands. Call [Main] from your own module to get it with your own
-// spatial index or shadow filter.
+// bench, report and inspect commands. Call [Main] from your own module to get it with your own
+// spatial index, shadow techniques or split schemes.
 //
 // Importing it locks the main goroutine to the main thread, which a window needs.
 package testbed
@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -25,6 +26,8 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/shaders"
+	"github.com/shadowpass/shadowpass/shadow"
+	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
 func init() { runtime.LockOSThread() }
@@ -35,12 +38,18 @@ type Options struct {
 	Name string
 	// NewIndex replaces the octree. The flag --check-index compares it with brute force.
 	NewIndex func() cull.Index
-	// Filter is GLSL that replaces the shadow filter, as for [shaders.Set.WithFilter].
+	// Filter is GLSL for a shadow filter, as for [shaders.Set.WithFilter]. It is named "custom", and is the default.
 	Filter string
+	// Techniques holds the GLSL of shadow techniques by name, as for [shaders.Set.WithTechnique]. They become values
+	// of --filter. A file of the same name in the --shaders folder wins, so that one can be edited live.
+	Techniques map[string]string
+	// Splits become values of --splits.
+	Splits []shadow.SplitScheme
 }
 
 // Main runs the command line and exits. Call it from the main goroutine.
 func Main(o Options) {
+	cobra.MousetrapHelpText = "" // on Windows, a double click opens the demo
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -55,10 +64,14 @@ func Main(o Options) {
 // Run runs one command line, and returns its exit status: 0, 1 for a failure, or 2 for wrong usage.
 func Run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer) int {
 	o.Name = cmp.Or(o.Name, "shadowdemo")
-	a := &app{Options: o, stdout: stdout, stderr: stderr}
-	a.CustomIndex, a.CustomFilter = o.NewIndex, o.Filter
+	a := &app{name: o.Name, stdout: stdout, stderr: stderr}
+	if err := a.plugIn(o); err != nil {
+		a.say("%v", err)
+		return 1
+	}
 	root := a.windowCommand()
-	root.AddCommand(a.renderCommand(), a.compareCommand(), a.benchCommand(), a.inspectCommand(), a.shadersCommand())
+	root.AddCommand(a.renderCommand(), a.compareCommand(), a.benchCommand(), a.reportCommand(args), a.inspectCommand(),
+		a.shadersCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(append([]string{}, args...))
@@ -78,10 +91,25 @@ func Run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 }
 
 type app struct {
-	Options
+	name string
 	flags
 	stdout, stderr io.Writer
 	started        bool // the command line has been accepted
+}
+
+// plugIn adds a program's own parts to the settings.
+func (a *app) plugIn(o Options) error {
+	a.CustomIndex, a.CustomFilter, a.Techniques = o.NewIndex, o.Filter, o.Techniques
+	a.Schemes = []*shadow.SplitScheme{session.Logarithmic()}
+	for _, scheme := range o.Splits {
+		if scheme.Name == "" || scheme.Split == nil || slices.Contains(a.SplitNames(), scheme.Name) {
+			return fmt.Errorf("the split scheme %q needs a Split function, and a name that is not among %v",
+				scheme.Name, a.SplitNames())
+		}
+		a.Schemes = append(a.Schemes, &scheme)
+	}
+	_, err := a.LoadShaders()
+	return err
 }
 
 // A usageError is a mistake in the command line that only the command itself can see.
@@ -91,15 +119,18 @@ func usage(format string, args ...any) error { return usageError{fmt.Errorf(form
 
 // say writes a line to standard error. Names from files cannot command the terminal through it.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintf(a.stderr, "%s: %s\n", a.Name, words.Printable(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(a.stderr, "%s: %s\n", a.name, words.Printable(fmt.Sprintf(format, args...)))
 }
 
 // sceneCommand makes a command that takes an optional scene.
 func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene string) error) *cobra.Command {
 	c.Args, c.ValidArgsFunction = oneScene, completeScene
-	c.Example = fmt.Sprintf(c.Example, a.Name)
+	c.Example = fmt.Sprintf(c.Example, a.name)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		a.started, a.given = true, c.Flags().Changed
+		if err := a.applyChoices(); err != nil {
+			return err
+		}
 		a.PathTraced = a.given("bounces")
 		if a.given("msaa") {
 			a.Frame.Samples = max(a.Frame.Samples, 1) // to a user, 0 is none
@@ -148,7 +179,7 @@ func (a *app) shadersCommand() *cobra.Command {
 		Use:     "shaders DIR",
 		Short:   "Write out the shaders, to edit and run with --shaders",
 		Args:    cobra.ExactArgs(1),
-		Example: fmt.Sprintf("  %[1]s shaders mine && %[1]s --shaders mine", a.Name),
+		Example: fmt.Sprintf("  %[1]s shaders mine && %[1]s --shaders mine", a.name),
 		RunE: func(_ *cobra.Command, args []string) error {
 			a.started = true
 			return shaders.Write(args[0])

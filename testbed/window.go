@@ -14,7 +14,7 @@ import (
 
 func (a *app) windowCommand() *cobra.Command {
 	c := &cobra.Command{
-		Use:   a.Name + " [SCENE]",
+		Use:   a.name + " [SCENE]",
 		Short: "A multithreaded shadow-pass renderer",
 		Long: `A multithreaded shadow-pass renderer. With no command it opens a window; press H there for the keys.
 
@@ -34,7 +34,7 @@ SCENE is a .glb, .gltf or .toml file, or a built-in scene: demo (the default), c
 		if !errors.Is(err, window.ErrNoDisplay) {
 			return err
 		}
-		a.output = a.Name + ".png"
+		a.output = a.name + ".png"
 		if err = a.render(ctx, name, sequence{}, false); err == nil {
 			a.say("there is no display, so the picture is in %s", a.output)
 		}

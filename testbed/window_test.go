@@ -25,7 +25,7 @@ func (p *process) xdo(args string) string {
 func (p *process) focus(title string) {
 	p.t.Helper()
 	p.window = strings.Fields(p.xdo("search --sync --onlyvisible --name " + title))[0]
-	p.xdo("mousemove --window " + p.window + " 200 100 windowfocus --sync " + p.window)
+	p.xdo("mousemove --window " + p.window + " 330 130 windowfocus --sync " + p.window)
 }
 
 func needDisplay(t *testing.T) {

@@ -70,7 +70,7 @@ func (g *game) steer(w *glfw.Window, seconds float32) {
 	must(0, g.Move(g.camera, geom.LookAt(g.place.Add(vec3{0, 4, -6}), g.place.Add(vec3{0, 0.8, 0}))))
 
 	idle, run := max(1-g.speed/walking, 0), max((g.speed-walking)/(running-walking), 0)
-	must(0, g.FadeTo(g.hero, scene.Mix{Clips: []scene.Share{
+	must(0, g.FadeTo(g.hero, scene.Mix{Clips: []scene.ClipWeight{
 		{Clip: must(g.model.Clip("idle")), Weight: idle},
 		{Clip: must(g.model.Clip("walk")), Weight: max(1-idle-run, 0)},
 		{Clip: must(g.model.Clip("run")), Weight: run},

@@ -1,12 +1,15 @@
-// Command plugin is shadowdemo with a spatial index and a shadow filter of its own.
+// Command plugin is shadowdemo with a spatial index, a shadow filter, a technique and a split scheme of its own.
 //
 //	go run ./examples/plugin bench --check-index
-//	go run ./examples/plugin compare
+//	go run ./examples/plugin compare --filter exponential --splits quarters
 package main
 
 import (
+	_ "embed"
+
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/shadow"
 	"github.com/shadowpass/shadowpass/testbed"
 )
 
@@ -34,6 +37,20 @@ float shadowFilter(ShadowLookup s) {
                mix(shadowTap(s, at + vec2(0, 1)), shadowTap(s, at + vec2(1, 1)), share.x), share.y);
 }`
 
+//go:embed exponential.technique.glsl
+var exponential string
+
+// quarters ends each cascade at a quarter of the depth of the next.
+func quarters(_, far float32, _ *shadow.Seen) [shadow.Cascades]float32 {
+	return [...]float32{far / 64, far / 16, far / 4, far}
+}
+
 func main() {
-	testbed.Main(testbed.Options{Name: "plugin", NewIndex: func() cull.Index { return boxes{} }, Filter: bilinear})
+	testbed.Main(testbed.Options{
+		Name:       "plugin",
+		NewIndex:   func() cull.Index { return boxes{} },
+		Filter:     bilinear,
+		Techniques: map[string]string{"exponential": exponential},
+		Splits:     []shadow.SplitScheme{{Name: "quarters", Split: quarters}},
+	})
 }

@@ -37,6 +37,7 @@ func (r *Report) Compare(old *Report) (differences []string) {
 	for _, setting := range [][3]string{
 		{"size", old.Size, r.Size}, {"quality", old.Quality, r.Quality}, {"filter", old.Filter, r.Filter},
 		{"ambient", old.Ambient, r.Ambient}, {"cull", old.Cull, r.Cull}, {"renderer", old.Renderer, r.Renderer},
+		{"splits", old.Splits, r.Splits},
 		{"frames", fmt.Sprint(old.Frames), fmt.Sprint(r.Frames)}, {"cores", fmt.Sprint(old.Cores), fmt.Sprint(r.Cores)},
 	} {
 		if setting[1] != setting[2] && setting[1] != "" {

@@ -23,18 +23,19 @@ const (
 	slowFrame = 25 * time.Millisecond
 )
 
-// A Job is what to time. Frame k shows time k/60, counting from the start of the warm-up.
+// A Job is what to time. Frame k shows k/60 seconds after Frame's own time, counting from the start of the warm-up.
 type Job struct {
 	Renderer       session.Renderer
 	Scene          *scene.Scene
 	Frame          render.Frame
 	Frames, Warmup int
+	Filter         string // the name of the frame's
 
-	clock clock.Clock
+	now func() time.Duration
 }
 
 // NewJob returns a job whose fields are yet to be set.
-func NewJob() *Job { return &Job{clock: clock.New()} }
+func NewJob() *Job { return &Job{now: new(clock.New()).Now} }
 
 type sample struct {
 	render.Stats
@@ -42,13 +43,18 @@ type sample struct {
 	total time.Duration
 }
 
-func (j *Job) draw(ctx context.Context, k int) (s sample, err error) {
-	f, start := j.Frame, j.clock.Now()
-	f.Time, f.TimeGPU = float64(k)/fps, true
+func (j *Job) draw(ctx context.Context, k int) (sample, error) {
+	f := j.Frame
+	f.Time, f.TimeGPU = f.Time+float64(k)/fps, true
+	return j.drawFrame(ctx, f)
+}
+
+func (j *Job) drawFrame(ctx context.Context, f render.Frame) (s sample, err error) {
+	start := j.now()
 	if s.Stats, err = j.Renderer.Draw(ctx, j.Scene, f); err == nil {
 		s.gpu = j.Renderer.Finish()
 	}
-	s.total = j.clock.Now() - start
+	s.total = j.now() - start
 	return s, err
 }
 
@@ -84,10 +90,10 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 	}
 	r, f := summarize(samples), &j.Frame
 	r.AllocsPerFrame = float64(after.Mallocs-before.Mallocs) / float64(frames)
-	r.Frames = frames
+	r.Frames, r.first = frames, first
 	r.Size = fmt.Sprintf("%dx%d", f.Width, f.Height)
 	r.Quality = f.Quality.String()
-	r.Filter = f.Filter.String()
+	r.Filter, r.Splits = j.Filter, session.SplitsOf(f)
 	r.Ambient = f.Ambient.String()
 	r.Cull = f.Cull.String()
 	r.Cores, r.Renderer = runtime.GOMAXPROCS(0), j.Renderer.Driver()
@@ -109,6 +115,29 @@ func (j *Job) noise(ctx context.Context, first int, timed []sample) (percent flo
 		}
 		medians = append(medians, summarize(timed).Median)
 	}
-	least, most := slices.Min(medians), slices.Max(medians)
-	return 100 * (most - least) / max(most+least, 1e-3), nil
+	return spread(slices.Min(medians), slices.Max(medians)), nil
+}
+
+// spread returns half the range of some times, as a percentage of its middle.
+func spread(least, most float64) float64 { return 100 * (most - least) / max(most+least, 1e-3) }
+
+// Repeat times the job's own frame with every map redrawn, over and over for a moment. The first is not counted,
+// since it may compile shaders. It returns the median in milliseconds, the noise and how many it timed.
+func (j *Job) Repeat(ctx context.Context) (median, noise float64, frames int, err error) {
+	const moment, fewest, most = time.Second / 4, 3, 100
+	f := j.Frame
+	f.Disable |= render.OptCache
+	var times []float64
+	for spent := time.Duration(0); len(times) <= fewest || spent < moment && len(times) <= most; {
+		s, err := j.drawFrame(ctx, f)
+		if err != nil {
+			return 0, 0, 0, err
+		} else if len(times) > 0 {
+			spent += s.total
+		}
+		times = append(times, milliseconds(s.total))
+	}
+	times = slices.Sorted(slices.Values(times[1:]))
+	n := len(times)
+	return times[n/2], spread(times[n/4], times[n-1-n/4]), n, nil
 }

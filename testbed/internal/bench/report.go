@@ -31,6 +31,9 @@ type Report struct {
 		Finish  Timing `json:"finish"`
 	} `json:"stages"`
 	GPU *GPU `json:"gpu"` // null if the driver has no timers
+	// Passes are in order, and Lights start with the costliest. A sweep has neither.
+	Passes []PassCost  `json:"passes,omitempty"`
+	Lights []LightCost `json:"lights,omitzero"`
 
 	DrawCalls          int     `json:"draw_calls"`
 	ShadowDrawCalls    int     `json:"shadow_draw_calls"`
@@ -52,10 +55,13 @@ type Report struct {
 	Size     string `json:"size"`
 	Quality  string `json:"quality"`
 	Filter   string `json:"filter"`
+	Splits   string `json:"splits"`
 	Ambient  string `json:"ambient"`
 	Cull     string `json:"cull"`
 	Cores    int    `json:"cores"`
 	Renderer string `json:"renderer"`
+
+	first int // the number of the first frame that was timed
 }
 
 // GPU is the time of each pass, by the GPU's own timers.
@@ -76,7 +82,7 @@ func percentiles[T int | time.Duration](samples []sample, get func(*sample) T) (
 func summarize(samples []sample) (r Report) {
 	timing := func(get func(*sample) time.Duration) Timing {
 		median, p99 := percentiles(samples, get)
-		return Timing{float64(median.Microseconds()) / 1000, float64(p99.Microseconds()) / 1000}
+		return Timing{milliseconds(median), milliseconds(p99)}
 	}
 	count := func(get func(*sample) int) int {
 		median, _ := percentiles(samples, get)
@@ -116,8 +122,8 @@ func summarize(samples []sample) (r Report) {
 // Print writes the report for a person.
 func (r Report) Print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s\n%d frames of %s, quality %s, filter %s, ambient %s, cull %s on %d cores\n\n",
-		r.Renderer, r.Frames, r.Size, r.Quality, r.Filter, r.Ambient, r.Cull, r.Cores)
+	fmt.Fprintf(w, "%s\n%d frames of %s, quality %s, filter %s, splits %s, ambient %s, cull %s on %d cores\n\n",
+		r.Renderer, r.Frames, r.Size, r.Quality, r.Filter, r.Splits, r.Ambient, r.Cull, r.Cores)
 	row := func(name string, t Timing) { fmt.Fprintf(w, "%s\t%9.3f\t%9.3f\n", name, t.Median, t.P99) }
 	fmt.Fprint(w, "\tmedian ms\t   p99 ms\n")
 	row("frame", r.Timing)
@@ -147,5 +153,6 @@ func (r Report) Print(out io.Writer) error {
 	} else {
 		fmt.Fprintf(w, "noise\t%.1f%%\n", r.Noise)
 	}
+	r.printCosts(w)
 	return w.Flush()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"text/tabwriter"
 
 	"github.com/shadowpass/shadowpass/cull"
@@ -46,6 +47,15 @@ func (j *Job) Sweep(ctx context.Context, progress func()) (s Sweep, err error) {
 	}
 	for bit, name := range session.Switches() {
 		run("--disable "+name, func(v *Job) { v.Frame.Disable |= 1 << bit })
+	}
+	if err != nil {
+		return s, err
+	}
+	// A ratio is of two runs that were some time apart, so the first is run again to see how far the machine drifted.
+	again, err := j.Run(ctx)
+	drift := 100 * math.Abs(again.Median/max(s.Rows[0].Median, 1e-3)-1)
+	for i := range s.Rows {
+		s.Rows[i].Noise = max(s.Rows[i].Noise, drift)
 	}
 	return s, err
 }

@@ -6,13 +6,14 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // A Choice is a setting with a few named values. Each has a flag, a key in the window and a row in its panel.
 type Choice struct {
 	Name, Usage string
 	Key         byte // a capital letter
-	Values      []string
+	Values      func(*Settings) []string
 	Backwards   bool // the key steps through them from the last
 	Get         func(*Settings) int
 	Set         func(*Settings, int)
@@ -23,22 +24,28 @@ type Choice struct {
 // Choices returns the settings that say how a picture is drawn.
 func Choices() []Choice {
 	return []Choice{{
-		Name: "cull", Usage: "how culling is threaded", Key: 'C', Values: names[cull.Mode](),
+		Name: "cull", Usage: "how culling is threaded", Key: 'C', Values: fixed(names[cull.Mode]()),
 		Get: func(s *Settings) int { return int(s.Frame.Cull) },
 		Set: func(s *Settings, i int) { s.Frame.Cull = cull.Mode(i) },
 	}, {
-		Name: "filter", Usage: "shadow filter", Key: 'G', Values: filters(),
-		Get:   func(s *Settings) int { return int(s.Frame.Filter) },
-		Set:   func(s *Settings, i int) { s.Frame.Filter = render.Filter(i) },
-		Given: func(s *Settings) { s.FilterGiven = true },
+		Name: "filter", Usage: "shadow filter or technique", Key: 'G', Values: (*Settings).FilterNames,
+		Get:   func(s *Settings) int { return max(slices.Index(s.FilterNames(), s.FilterOf(&s.Frame)), 0) },
+		Set:   func(s *Settings, i int) { s.Filters()[i].Apply(&s.Frame) },
+		Given: func(s *Settings) { s.Filter = s.FilterOf(&s.Frame) },
 	}, {
-		Name: "quality", Usage: "size of the shadow maps", Key: 'X', Values: qualities(), Backwards: true,
-		Get:   func(s *Settings) int { return int(s.Frame.Quality) },
-		Set:   func(s *Settings, i int) { s.Frame.Quality = render.Quality(i) },
-		Given: func(s *Settings) { s.QualityGiven = true },
+		Name: "splits", Usage: "where a sun's cascades end", Key: 'U', Values: (*Settings).SplitNames,
+		Get:   func(s *Settings) int { return slices.Index(s.Schemes, s.Frame.Splits) + 1 },
+		Set:   func(s *Settings, i int) { s.Frame.Splits = append([]*shadow.SplitScheme{nil}, s.Schemes...)[i] },
+		Given: func(s *Settings) { s.SplitsGiven = true },
+	}, {
+		Name: "quality", Usage: "size of the shadow maps", Key: 'X', Values: fixed(names[render.Quality]()),
+		Backwards: true,
+		Get:       func(s *Settings) int { return int(s.Frame.Quality) },
+		Set:       func(s *Settings, i int) { s.Frame.Quality = render.Quality(i) },
+		Given:     func(s *Settings) { s.QualityGiven = true },
 	}, {
 		Name: "ambient", Usage: "whether things block the sky's light (default by quality)", Key: 'O',
-		Values: names[render.Ambient](),
+		Values: fixed(names[render.Ambient]()),
 		Get:    func(s *Settings) int { return int(s.Frame.Ambient) },
 		Set:    func(s *Settings, i int) { s.Frame.Ambient, s.AmbientGiven = render.Ambient(i), true },
 	}}
@@ -48,7 +55,7 @@ func Choices() []Choice {
 func View() Choice {
 	views := names[render.View]()
 	return Choice{
-		Name: "view", Usage: "what to show", Key: 'V', Values: append(views, "errors"),
+		Name: "view", Usage: "what to show", Key: 'V', Values: fixed(append(views, "errors")),
 		Get: func(s *Settings) int {
 			if s.Errors {
 				return len(views)
@@ -65,8 +72,9 @@ func Switches() []string {
 	return []string{"cache", "tight", "octree", "instancing", "simd", "occlusion", "lod"}
 }
 
-func filters() []string   { return names[render.Filter]() }
-func qualities() []string { return names[render.Quality]() }
+func fixed(values []string) func(*Settings) []string {
+	return func(*Settings) []string { return values }
+}
 
 // names lists the values of a setting. Past its last value, String repeats a name.
 func names[T interface {

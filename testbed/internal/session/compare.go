@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
 
+	"github.com/shadowpass/shadowpass/internal/film"
 	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/internal/score"
 	"github.com/shadowpass/shadowpass/render"
@@ -32,6 +34,18 @@ func Tracer(
 		return nil, err
 	}
 	return raytrace.Build(ctx, s, camera, f.Width, f.Height, progress)
+}
+
+// Truth traces what the rasteriser aims at in a frame, which must be the tracer's.
+func Truth(ctx context.Context, t *raytrace.Tracer, f *render.Frame) (*image.RGBA, error) {
+	picture, err := t.Picture(ctx, raytrace.Shot{
+		View: film.View(f.View.String()), Light: f.Light, Exposure: cmp.Or(f.Exposure, 1),
+		Samples: tracedSamples(f), Occluded: f.Ambient == render.AmbientOccluded,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("tracing the truth: %w", err)
+	}
+	return picture.Image, nil
 }
 
 // Draw rasterises a frame and reads it back.
@@ -64,10 +78,15 @@ func Errors(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*i
 	if err != nil {
 		return nil, score.Tally{}, err
 	}
-	sheet, err := score.NewSheet(ctx, tracer, mask.Rect)
+	return ErrorsOf(ctx, tracer, mask, f.Light)
+}
+
+// ErrorsOf is Errors for a mask that has been drawn.
+func ErrorsOf(ctx context.Context, t *raytrace.Tracer, mask *image.Gray, light int) (*image.RGBA, score.Tally, error) {
+	sheet, err := score.NewSheet(ctx, t, mask.Rect)
 	if err != nil {
 		return nil, score.Tally{}, err
 	}
-	tally, err := sheet.Compare(ctx, f.Light, mask)
+	tally, err := sheet.Compare(ctx, light, mask)
 	return sheet.Errors(), tally, err
 }

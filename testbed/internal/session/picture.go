@@ -27,12 +27,20 @@ type Tracing struct {
 // Traces reports whether the ray tracer has a view.
 func Traces(v render.View) bool { return slices.Contains(film.Views(), film.View(v.String())) }
 
-// Trace ray traces a frame. Unless told otherwise, it smooths edges if the rasteriser would.
+// tracedSamples returns the rays to a pixel that smooth edges if the rasteriser would.
+func tracedSamples(f *render.Frame) int {
+	if f.Samples == 1 || f.Samples == 0 && f.Quality == render.QualityLow {
+		return 1
+	}
+	return 4
+}
+
+// Trace ray traces a frame.
 func (t Tracing) Trace(
 	ctx context.Context, s *scene.Scene, f render.Frame, progress func(stage string, done, total int),
 ) (reference.Picture, error) {
-	if sharp := f.Samples == 1 || f.Samples == 0 && f.Quality == render.QualityLow; sharp && t == (Tracing{}) {
-		t.Samples = 1
+	if t == (Tracing{}) {
+		t.Samples = tracedSamples(&f)
 	}
 	return reference.Render(ctx, s, reference.Options{
 		Time: f.Time, Camera: f.Camera, Eye: f.Eye, Width: f.Width, Height: f.Height,

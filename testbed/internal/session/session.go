@@ -14,10 +14,12 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // The size that PCSS gives to the lights of a scene in which none has one.
@@ -35,10 +37,12 @@ type Renderer interface {
 
 // Settings are the flags that say what to draw and how.
 type Settings struct {
-	Frame                     render.Frame
-	QualityGiven, FilterGiven bool // they then win over the scene file
-	AmbientGiven              bool // it then does not follow the quality
-	Errors                    bool // the view is the errors against the ray tracer
+	Frame        render.Frame
+	Filter       string // as the flag gave it; it then wins over the scene file
+	QualityGiven bool   // likewise
+	SplitsGiven  bool   // a report then tries no other scheme
+	AmbientGiven bool   // it then does not follow the quality
+	Errors       bool   // the view is the errors against the ray tracer
 
 	Camera, Clip, Scene, Variant string
 	Environment                  string
@@ -49,6 +53,11 @@ type Settings struct {
 	CheckIndex, NoExtensions bool
 	CustomIndex              func() cull.Index
 	CustomFilter             string
+	Techniques               map[string]string
+	Schemes                  []*shadow.SplitScheme
+
+	set     *shaders.Set // as last loaded
+	filters []Filter     // of that
 }
 
 // Load loads a scene, and returns the frame that the flags and the file together ask for.
@@ -72,32 +81,36 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 	}
 	if !o.Bare {
 		stage.Scene.Advance(f.Time)
-		if why := stage.WhyEmpty(stage.Scene.Cameras()[f.Camera], o.Aspect); why != "" {
+		if why := stage.WhyEmpty(world.Only{}, stage.Scene.Cameras()[f.Camera], o.Aspect); why != "" {
 			stage.Warnings = append(stage.Warnings, words.Line(why))
 		}
 	}
-	if i := slices.Index(qualities(), stage.Quality); i >= 0 && !s.QualityGiven {
+	if i := slices.Index(names[render.Quality](), stage.Quality); i >= 0 && !s.QualityGiven {
 		f.Quality = render.Quality(i)
 	}
-	if i := slices.Index(filters(), stage.Filter); i >= 0 && !s.FilterGiven {
-		f.Filter = render.Filter(i)
-	}
 	f.Ambient = s.AmbientAt(f.Quality)
+	s.chooseFilter(stage, &f)
+	return stage, f, nil
+}
+
+// chooseFilter settles the filter and the sizes of the lights, which depend on each other.
+func (s *Settings) chooseFilter(stage *assets.Stage, f *render.Frame) {
+	note := func(format string, args ...any) { stage.Notes = append(stage.Notes, fmt.Sprintf(format, args...)) }
+	name := cmp.Or(s.Filter, stage.Filter, "pcf")
 	if s.LightSize > 0 {
-		stage.Scene.SunSize = mgl32.DegToRad(float32(s.LightSize))
-		stage.Scene.LampSize = float32(s.LightSize)
-		if !s.FilterGiven {
-			f.Filter = render.FilterPCSS
-		} else if f.Filter != render.FilterPCSS {
-			stage.Notes = append(stage.Notes,
-				fmt.Sprintf("--filter %s ignores --light-size; only pcss and the ray tracer follow it", f.Filter))
-		}
-	} else if f.Filter == render.FilterPCSS {
-		if note := EnsureSizes(stage.Scene); note != "" {
-			stage.Notes = append(stage.Notes, note)
+		stage.Scene.SunSize, stage.Scene.LampSize = mgl32.DegToRad(float32(s.LightSize)), float32(s.LightSize)
+		name = cmp.Or(s.Filter, "pcss")
+	}
+	if used := s.UseFilter(f, name, s.Filter == ""); s.Filter != "" && used != "" && used != name {
+		note("your filter has its own use for --filter %s, so this is %s", name, used)
+	}
+	if s.LightSize > 0 && f.Filter != render.FilterPCSS && slices.Contains(names[render.Filter](), s.Filter) {
+		note("--filter %s ignores --light-size; only pcss and the ray tracer follow it", s.Filter)
+	} else if s.LightSize == 0 && f.Filter == render.FilterPCSS {
+		if text := EnsureSizes(stage.Scene); text != "" {
+			note("%s", text)
 		}
 	}
-	return stage, f, nil
 }
 
 // AmbientAt returns the way of lighting with the sky at a quality: the one that was chosen, or else its default.
@@ -112,9 +125,14 @@ func (s *Settings) AmbientAt(q render.Quality) render.Ambient {
 	}
 }
 
+// HasSizes reports whether any light has a size.
+func HasSizes(s *scene.Scene) bool {
+	return slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 })
+}
+
 // EnsureSizes gives PCSS something to work with if no light has a size, and then says so.
 func EnsureSizes(s *scene.Scene) (note string) {
-	if len(s.Lights()) == 0 || slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 }) {
+	if len(s.Lights()) == 0 || HasSizes(s) {
 		return ""
 	}
 	s.SunSize, s.LampSize = mgl32.DegToRad(defaultSunDegrees), defaultLampMetres
@@ -122,15 +140,12 @@ func EnsureSizes(s *scene.Scene) (note string) {
 		defaultSunDegrees, defaultLampMetres)
 }
 
-// LoadShaders returns the shaders to use.
-func (s *Settings) LoadShaders() (set *shaders.Set, err error) {
-	if s.Shaders != "" {
-		set, err = shaders.Load(s.Shaders)
+// WithdrawSizes undoes EnsureSizes, unless the sizes have been changed since.
+func WithdrawSizes(s *scene.Scene) {
+	if s.SunSize == mgl32.DegToRad(defaultSunDegrees) && s.LampSize == defaultLampMetres {
+		s.SunSize, s.LampSize = 0, 0
+		s.Advance(s.Time())
 	}
-	if s.CustomFilter != "" && err == nil {
-		set = set.WithFilter(s.CustomFilter)
-	}
-	return set, err
 }
 
 // RenderOptions returns the options for a renderer.

@@ -5,6 +5,7 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/shadowpass/shadowpass/assets"
@@ -46,22 +47,26 @@ func (c *cameras) steer() *pilot {
 	return &c.pilot
 }
 
-func (c *cameras) next(step int) {
-	if !c.pilot.active {
-		cycle(&c.Frame.Camera, step, len(c.stage.Scene.Cameras()))
+// names lists the scene's cameras, and the user's while that is in use.
+func (c *cameras) names() (names []string) {
+	for i, camera := range c.stage.Scene.Cameras() {
+		if names = append(names, cmp.Or(camera.Name, strconv.Itoa(i))); c.pilot.active && i == c.Frame.Camera {
+			names = slices.Insert(names, i, "yours") // so that the next is the one that it took over from
+		}
 	}
-	c.pilot.active = false
+	return names
 }
 
-func (c *cameras) name() string {
-	if c.pilot.active {
-		return "yours"
+func (c *cameras) chosen() int { return c.Frame.Camera }
+
+func (c *cameras) choose(i int) {
+	if !c.pilot.active || i != c.Frame.Camera {
+		c.Frame.Camera, c.pilot.active = i-bit(c.pilot.active && i > c.Frame.Camera), false
 	}
-	return cmp.Or(c.eye().Name, strconv.Itoa(c.Frame.Camera))
 }
 
-func (c *cameras) freeze(int) {
-	if c.Frame.CullFrom != nil {
+func (c *cameras) freeze(on bool) {
+	if !on {
 		c.Frame.CullFrom = nil
 		if c.Frame.View == render.ViewFrusta {
 			c.Frame.View = render.ViewColor

@@ -35,7 +35,7 @@ func (g *governor) start(driver string, quality *render.Quality, keepQuality boo
 	if !gpu.IsSoftware(driver) {
 		return ""
 	}
-	g.target, g.step = time.Second/10, 3
+	g.target, g.step = time.Second/12, len(percents())-1
 	if !keepQuality {
 		*quality, g.best = render.QualityLow, render.QualityLow
 	}
@@ -46,7 +46,7 @@ func (g *governor) percent() int          { return percents()[g.step] }
 func (g *governor) scaled(pixels int) int { return max(pixels*g.percent()/100, 1) }
 
 func (g *governor) describe(q render.Quality) string {
-	return fmt.Sprintf("quality is %s and the render scale %d%%; X and Y change them", q, g.percent())
+	return fmt.Sprintf("quality is %s and the render scale %d%% while things move", q, g.percent())
 }
 
 // observe judges by the median of a second or so, which a stall to compile a shader does not sway.
@@ -81,4 +81,26 @@ func (g *governor) observe(frame time.Duration, quality *render.Quality) (note s
 		return ""
 	}
 	return fmt.Sprintf("frames take %d ms, so %s", median.Milliseconds(), g.describe(*quality))
+}
+
+// scaleNames lists the choices of scale. The first leaves it to the governor.
+func scaleNames() []string {
+	names := []string{"auto"}
+	for _, percent := range percents() {
+		names = append(names, fmt.Sprint(percent, "%"))
+	}
+	return names
+}
+
+func (g *governor) scaleChoice() int {
+	if g.active {
+		return 0
+	}
+	return g.step + 1
+}
+
+func (g *governor) chooseScale(i int) {
+	if g.active = i == 0; i > 0 {
+		g.step = i - 1
+	}
 }

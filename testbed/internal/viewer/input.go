@@ -3,56 +3,61 @@
 package viewer
 
 import (
+	"image"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// input takes the keyboard, the mouse and dropped files.
+// clickSlack is how many pixels the mouse may move in a click.
+const clickSlack = 4
+
+// input takes the keyboard, the mouse and dropped files. The controls have the first say, and then the camera.
 type input struct {
-	*state
-	window     *glfw.Window
-	cameras    *cameras
-	open       func(scene string)
-	bindings   []binding
-	lastCursor [2]float64
+	*viewer
+	actions  []action
+	cursor   mgl32.Vec2 // in pixels
+	pressed  mgl32.Vec2 // where the left button went down
+	clicking bool       // it did so on the scene, and has hardly moved since
+	used     time.Time  // when the mouse last did anything
+	buttons  [glfw.MouseButtonLast + 1]bool
 }
 
-func (in *input) listen(bindings []binding) {
-	in.bindings = bindings
-	in.window.SetKeyCallback(in.onKey)
-	in.window.SetCursorPosCallback(in.onCursor)
-	in.window.SetScrollCallback(func(_ *glfw.Window, _, up float64) {
-		if in.stage != nil {
+func (in *input) listen() {
+	w := in.window
+	w.SetKeyCallback(in.onKey)
+	w.SetCursorPosCallback(in.onCursor)
+	w.SetMouseButtonCallback(in.onButton)
+	w.SetScrollCallback(func(_ *glfw.Window, _, up float64) {
+		if in.repaint = true; in.stage != nil && !in.overlay.ui.Wheel(up) {
 			in.cameras.steer().zoom(float32(math.Pow(0.88, up)))
 		}
 	})
-	in.window.SetDropCallback(func(_ *glfw.Window, names []string) {
+	w.SetDropCallback(func(_ *glfw.Window, names []string) {
 		if len(names) > 0 {
-			in.open(names[0])
+			in.reloader.open(names[0])
 		}
 	})
+	w.SetRefreshCallback(func(*glfw.Window) { in.repaint = true })
 }
 
-func (in *input) onKey(w *glfw.Window, key glfw.Key, _ int, action glfw.Action, mods glfw.ModifierKey) {
+func (in *input) onKey(w *glfw.Window, key glfw.Key, _ int, event glfw.Action, mods glfw.ModifierKey) {
 	if key == glfw.KeyEscape || mods&glfw.ModControl != 0 && (key == glfw.KeyC || key == glfw.KeyQ) {
 		w.SetShouldClose(true)
 	}
-	i := slices.IndexFunc(in.bindings, func(b binding) bool { return b.key == key && b.press != nil })
-	repeats := key == glfw.KeyLeft || key == glfw.KeyRight
-	if i < 0 || in.stage == nil || mods&^glfw.ModShift != 0 || action == glfw.Release ||
-		action == glfw.Repeat && !repeats {
+	repeats, shift := key == glfw.KeyLeft || key == glfw.KeyRight, mods&glfw.ModShift != 0
+	if in.stage == nil || mods&^glfw.ModShift != 0 || event == glfw.Release || event == glfw.Repeat && !repeats {
 		return
 	}
-	b, step := in.bindings[i], 1
-	if mods&glfw.ModShift != 0 {
-		step = -1
-	}
-	b.press(step)
-	if b.state != nil {
-		in.notices.update(b.name, b.name+": "+b.state())
+	in.repaint = true
+	if i := slices.IndexFunc(in.actions, func(a action) bool { return a.key == key && a.press != nil }); i >= 0 {
+		in.actions[i].press(shift)
+	} else if i := slices.IndexFunc(in.settings, func(s setting) bool { return glfw.Key(s.key) == key }); i >= 0 {
+		s := &in.settings[i]
+		in.notices.update(s.name, s.name+": "+s.step(1-2*bit(shift)))
 	}
 }
 
@@ -60,21 +65,52 @@ func (in *input) held(keys ...glfw.Key) bool {
 	return slices.ContainsFunc(keys, func(key glfw.Key) bool { return in.window.GetKey(key) == glfw.Press })
 }
 
-func (in *input) onCursor(w *glfw.Window, x, y float64) {
-	_, height := w.GetSize()
-	right := float32(x-in.lastCursor[0]) / float32(max(height, 1))
-	down := float32(y-in.lastCursor[1]) / float32(max(height, 1))
-	pressed := func(button glfw.MouseButton) bool { return w.GetMouseButton(button) == glfw.Press }
-	in.lastCursor = [2]float64{x, y}
+// dragging reports whether any button is down.
+func (in *input) dragging() bool { return slices.Contains(in.buttons[:], true) }
+
+func (in *input) onButton(_ *glfw.Window, button glfw.MouseButton, event glfw.Action, _ glfw.ModifierKey) {
+	in.buttons[button], in.repaint, in.used = event == glfw.Press, true, time.Now()
 	switch {
-	case in.stage == nil:
-	case pressed(glfw.MouseButtonMiddle) ||
-		pressed(glfw.MouseButtonLeft) && in.held(glfw.KeyLeftShift, glfw.KeyRightShift):
+	case button != glfw.MouseButtonLeft || in.stage == nil:
+	case event == glfw.Press:
+		in.pressed, in.clicking = in.cursor, !in.overlay.ui.Press()
+	case in.clicking:
+		in.clicking = false
+		in.click(nearestPixel(in.cursor))
+	default:
+		in.overlay.ui.Release()
+	}
+}
+
+func (in *input) click(at image.Point) {
+	in.selection.pick(in.stage.Scene, in.lens(), at)
+	if text := in.selection.describe(in.stage, in.picture.stats.Maps); text != "" {
+		in.Say(text)
+	}
+}
+
+func (in *input) onCursor(w *glfw.Window, x, y float64) {
+	// On a dense display the system's unit may be several pixels.
+	_, units := w.GetSize()
+	_, pixels := w.GetFramebufferSize()
+	last, u := in.cursor, &in.overlay.ui
+	in.cursor = mgl32.Vec2{float32(x), float32(y)}.Mul(float32(pixels) / float32(max(units, 1)))
+	in.used = time.Now()
+	hovered := u.Hovered()
+	taken := u.Move(nearestPixel(in.cursor))
+	in.repaint = in.repaint || taken || u.Hovered() != hovered
+	if in.clicking = in.clicking && in.cursor.Sub(in.pressed).Len() <= float32(u.Px(clickSlack)); taken ||
+		in.clicking || in.stage == nil {
+		return
+	}
+	right, down := in.cursor.Sub(last).Mul(1 / float32(max(pixels, 1))).Elem()
+	switch left := in.buttons[glfw.MouseButtonLeft]; {
+	case in.buttons[glfw.MouseButtonMiddle] || left && in.held(glfw.KeyLeftShift, glfw.KeyRightShift):
 		p := in.cameras.steer()
 		p.move(mgl32.Vec3{-right, down, 0}.Mul(2 * float32(p.lens.HalfHeight(float64(p.distance))) / p.distance))
-	case pressed(glfw.MouseButtonLeft):
+	case left:
 		in.cameras.steer().orbit(3*right, 3*down)
-	case pressed(glfw.MouseButtonRight):
+	case in.buttons[glfw.MouseButtonRight]:
 		in.cameras.steer().look(2*right, 2*down)
 	}
 }

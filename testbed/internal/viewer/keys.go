@@ -6,35 +6,33 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
-// A binding is a key. One that has a state is a setting, which the overlay always shows.
-type binding struct {
-	key   glfw.Key
-	label string
-	name  string
-	press func(step int) // step is -1 with Shift
-	state func() string
+// An action is a line of the help, and what its key does if it has one.
+type action struct {
+	label, help string
+	key         glfw.Key
+	press       func(shift bool)
 }
 
-func actionKeys(v *viewer) []binding {
-	action := func(key glfw.Key, label, name string, press func()) binding {
-		return binding{key: key, label: label, name: name, press: func(int) { press() }}
-	}
+func actions(v *viewer) []action {
+	plain := func(press func()) func(bool) { return func(bool) { press() } }
 	o := &v.overlay
-	return []binding{
-		{label: "drag", name: "orbit; right button looks, middle or Shift pans"},
-		{label: "wheel", name: "zoom"},
-		{label: "WASDQE", name: "fly; Shift is faster"},
-		action(glfw.KeyF, "F", "frame the scene", v.cameras.frameScene),
-		action(glfw.KeySpace, "Space", "pause", v.player.togglePause),
-		{key: glfw.KeyRight, label: "Right", name: "step forwards; Shift scrubs", press: v.player.seek(1)},
-		{key: glfw.KeyLeft, label: "Left", name: "step backwards", press: v.player.seek(-1)},
-		action(glfw.KeyHome, "Home", "rewind", func() { v.Frame.Time = 0 }),
-		action(glfw.KeyP, "P", "save a full-quality screenshot", func() { v.stills.wanted = true }),
-		action(glfw.KeyI, "I", "print the camera for a scene file", v.cameras.print),
-		action(glfw.KeyR, "R", "reload; drop a file to open it", func() { v.reloader.open(v.Scene) }),
-		action(glfw.KeyTab, "Tab", "hide the overlay", func() { o.hidden = !o.hidden }),
-		action(glfw.KeyH, "H", "this help", func() { o.help, o.hidden = !o.help, false }),
-		{label: "Esc", name: "quit"},
-		{label: "others", name: "change the settings on the left; Shift goes back"},
+	return []action{
+		{label: "drag", help: "orbit; the right button looks, and the middle one or Shift pans"},
+		{label: "wheel", help: "zoom"},
+		{label: "click", help: "say what an object is, and which maps it casts into"},
+		{label: "lights", help: "drag a lamp by its dot, and the sun in its dial"},
+		{label: "WASDQE", help: "fly; Shift is faster"},
+		{"F", "frame the scene", glfw.KeyF, plain(v.cameras.frameScene)},
+		{"Space", "pause", glfw.KeySpace, plain(v.player.togglePause)},
+		{"Right", "step forwards; Shift scrubs", glfw.KeyRight, v.player.seek(1)},
+		{"Left", "step backwards", glfw.KeyLeft, v.player.seek(-1)},
+		{"Home", "rewind", glfw.KeyHome, plain(func() { v.Frame.Time = 0 })},
+		{"P", "save a full-quality screenshot", glfw.KeyP, plain(v.askForScreenshot)},
+		{"I", "print the camera for a scene file", glfw.KeyI, plain(v.cameras.print)},
+		{"R", "reload; drop a file to open it", glfw.KeyR, plain(func() { v.reloader.open(v.Path) })},
+		{"Tab", "hide the controls", glfw.KeyTab, plain(func() { o.hidden = !o.hidden })},
+		{"H", "this help", glfw.KeyH, plain(o.toggleHelp)},
+		{label: "Esc", help: "quit"},
+		{label: "others", help: "step through the settings in the panel; Shift goes back"},
 	}
 }

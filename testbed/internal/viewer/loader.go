@@ -55,6 +55,8 @@ func (l *loader) finished() *loading {
 	}
 }
 
+func (l *loader) hasOtherThan(name string) bool { return l.job != nil && l.job.name != name }
+
 func (l *loader) status() string {
 	switch job := l.job; {
 	case job == nil:

@@ -27,6 +27,7 @@ type notices struct {
 	say      func(string)
 	messages []message
 	problems [drawProblem + 1]string
+	changed  bool // since the last expire
 }
 
 type message struct {
@@ -40,9 +41,17 @@ func (n *notices) tell(format string, args ...any) {
 	n.update(text, text)
 }
 
+// remind is tell for a message that is not to be said again while it shows.
+func (n *notices) remind(text string) {
+	if !slices.ContainsFunc(n.messages, func(m message) bool { return m.text == text }) {
+		n.update(text, text)
+	}
+}
+
 // update is tell for a message that takes the place of the last one on its topic.
 func (n *notices) update(topic, text string) {
 	n.say(text)
+	n.changed = true
 	n.messages = slices.DeleteFunc(n.messages, func(m message) bool { return m.topic == topic })
 	n.messages = n.messages[max(len(n.messages)+1-maxMessages, 0):]
 	n.messages = append(n.messages, message{topic, text, time.Now().Add(messageTime)})
@@ -57,11 +66,13 @@ func (n *notices) report(kind problem, err error) {
 	if text != "" && (text != n.problems[kind] || kind != drawProblem) {
 		n.say(text)
 	}
-	n.problems[kind] = text
+	n.problems[kind], n.changed = text, n.changed || text != n.problems[kind]
 }
 
-// current returns the messages whose time is not up.
-func (n *notices) current() []message {
+// expire drops the messages whose time is up, and reports whether anything has changed since it was last called.
+func (n *notices) expire() (changed bool) {
+	before := len(n.messages)
 	n.messages = slices.DeleteFunc(n.messages, func(m message) bool { return time.Now().After(m.until) })
-	return n.messages
+	changed, n.changed = n.changed || len(n.messages) < before, false
+	return changed
 }

@@ -4,67 +4,123 @@ package viewer
 
 import (
 	"fmt"
+	"image"
+	"math"
 	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/ui"
 )
 
-// A panel is what the box on the left shows.
+const (
+	panelWidth  = 256 // on an ordinary display
+	graphFrames = 80
+)
+
+// A panel is the box of controls on the left.
 type panel struct {
-	bindings []binding
-	clock    string
-	stats    *render.Stats
+	*viewer
+	column ui.Column
+	page   page
+	frames []time.Duration // the latest quick ones
 }
 
-// drawPanel returns the row below it.
-func (o *overlay) drawPanel(p *panel) float32 {
-	c, s := &o.canvas, p.stats
-	settings := slices.IndexFunc(p.bindings, func(b binding) bool { return b.state == nil })
-	counters := [][2]string{
-		{"time", p.clock},
-		{"draw calls", fmt.Sprint(s.DrawCalls)},
-		{"triangles", fmt.Sprint(s.Triangles)},
-		{"objects", fmt.Sprintf("%d, %d hidden", s.ObjectsDrawn, s.ObjectsHidden)},
-		{"posed", fmt.Sprint(s.CharactersPosed)},
-		{"lights", fmt.Sprintf("%d, %d unshadowed", s.LightsVisible, s.LightsUnshadowed)},
-		{"shadow maps", fmt.Sprintf("%d, %d redrawn", s.ShadowViews, s.ShadowViewsDrawn)},
-		{"casters", fmt.Sprint(s.Casters)},
+func (p *panel) record(frame time.Duration) {
+	p.frames = append(p.frames[max(len(p.frames)+1-graphFrames, 0):], frame)
+}
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// draw draws it in the top left of some room, and returns what is left to the right.
+func (p *panel) draw(u *ui.UI, room image.Rectangle) image.Rectangle {
+	c, own := &p.column, room
+	own.Max.X = own.Min.X + u.Px(panelWidth)
+	room.Min.X = c.Begin(u, "panel", own).Max.X + u.Px(6)
+	p.drawSpeed(u)
+	c.Tabs("page", []string{"Picture", "Scene", "Engine"}, int(p.page), func(i int) { p.page = page(i) })
+	for i := range p.settings {
+		if s := &p.settings[i]; s.page == p.page && s.values == nil {
+			c.Toggle(string(s.key), s.name, s.get() == 1, func() { s.step(1) })
+		} else if s.page == p.page {
+			c.Choice(string(s.key), s.name, s.values(), s.get(), s.set)
+		}
 	}
+	[...]func(){picturePage: p.drawPicturePage, scenePage: p.drawScenePage, enginePage: p.drawCounters}[p.page]()
+	c.End()
+	p.repaint = p.repaint || c.Stale
+	return room
+}
+
+// drawSpeed shows the recent frame times, and the size that is being drawn.
+func (p *panel) drawSpeed(u *ui.UI) {
+	f, speed, median := &p.picture.drawn, "", 1.0
+	if len(p.frames) > 0 {
+		median = max(milliseconds(slices.Sorted(slices.Values(p.frames))[len(p.frames)/2]), 1e-3)
+		speed = fmt.Sprintf("%.1f ms, %.1f fps", median, 1000/median)
+	}
+	speed = [...]string{quick: speed, sharp: "at rest", polishing: "refining…", refined: "at rest"}[p.picture.finish]
+	row := p.column.Row(20)
+	u.Text(row, speed, ui.Left, ui.Ink)
+	u.Text(row, fmt.Sprintf("%d×%d, %s", f.Width, f.Height, f.Quality), ui.Right, ui.Faint)
+	graph := p.column.Row(26)
+	graph.Max.Y -= u.Px(4)
+	u.Rect(graph, ui.Track)
+	for i, frame := range p.frames {
+		edge := func(i int) int { return graph.Min.X + graph.Dx()*i/graphFrames }
+		height := int(float64(graph.Dy()) * min(milliseconds(frame)/median/2, 1))
+		u.Rect(image.Rect(edge(i), graph.Max.Y-height, edge(i+1), graph.Max.Y), 0x7fb4e0c0)
+	}
+}
+
+func (p *panel) drawPicturePage() {
+	const stops, steps = 4, 4 // each way, and to a stop
+	exposure := math.Log2(exposureOf(&p.Frame))
+	p.column.Slider("exposure", fmt.Sprintf("%.2f", exposureOf(&p.Frame)), (exposure/stops+1)/2, func(share float64) {
+		p.Frame.Exposure = float32(math.Exp2(math.Round((2*share-1)*stops*steps) / steps))
+	})
+	p.column.Buttons([]string{"Screenshot", "Help"}, func(i int) {
+		[]func(){p.askForScreenshot, p.overlay.toggleHelp}[i]()
+	})
+}
+
+func (p *panel) drawScenePage() {
+	s := p.stage.Scene
+	// slider shows a number of the scene, from 0 to most, in some unit.
+	slider := func(name, format string, value *float32, unit, most float32, zero string) {
+		text := fmt.Sprintf(format, *value/unit)
+		if *value == 0 {
+			text = zero
+		}
+		p.column.Slider(name, text, float64(*value/unit/most), func(share float64) {
+			*value = float32(share) * most * unit
+			p.edition++
+			if value != &s.Environment.Ambient && p.Frame.Filter != render.FilterPCSS && p.Frame.Technique == "" {
+				p.notices.remind("only pcss and the truth follow a light's size")
+			}
+		})
+	}
+	slider("sky light", "%.2f", &s.Environment.Ambient, 1, 2, "none")
+	slider("sun size", "%.1f°", &s.SunSize, mgl32.DegToRad(1), 6, "own")
+	slider("lamp size", "%.2f m", &s.LampSize, 1, 1, "own")
+	p.column.Buttons([]string{"Frame it all", "Reset lights"}, func(i int) {
+		[]func(){p.cameras.frameScene, lights{p.state}.putBack}[i]()
+	})
+}
+
+func (p *panel) drawCounters() {
+	c, s := &p.column, &p.picture.stats
+	c.Row(4)
+	c.Pair("draw calls", fmt.Sprint(s.DrawCalls))
+	c.Pair("triangles", fmt.Sprint(s.Triangles))
+	c.Pair("objects", fmt.Sprintf("%d, %d hidden", s.ObjectsDrawn, s.ObjectsHidden))
+	c.Pair("characters posed", fmt.Sprint(s.CharactersPosed))
+	c.Pair("lights", fmt.Sprintf("%d, %d unshadowed", s.LightsVisible, s.LightsUnshadowed))
+	c.Pair("shadow maps", fmt.Sprintf("%d, %d redrawn", s.ShadowViews, s.ShadowViewsDrawn))
+	c.Pair("casters", fmt.Sprint(s.Casters))
 	if s.CharactersUntraced > 0 {
-		counters = append(counters, [2]string{"untraced", fmt.Sprint(s.CharactersUntraced, " characters")})
+		c.Pair("characters untraced", fmt.Sprint(s.CharactersUntraced))
 	}
-	c.rect(1, 0.5, panelWidth+2, float32(len(counters)+settings)+6, rgba(backdrop))
-	y := o.drawGraph(2, 0.9)
-	for _, counter := range counters {
-		c.text(2, y, rgba(faint), counter[0])
-		c.text(15, y, rgba(ink), counter[1])
-		y++
-	}
-	y += 0.4
-	for _, b := range p.bindings[:settings] {
-		c.text(2, y, rgba(accent), b.label)
-		c.text(4, y, rgba(faint), b.name)
-		c.text(15, y, rgba(ink), fmt.Sprintf("%.18s", b.state()))
-		y++
-	}
-	c.text(c.text(2, y, rgba(accent), "H "), y, rgba(faint), "more keys")
-	return y + 1.2
-}
-
-// drawGraph shows the recent frame times, and returns the row below.
-func (o *overlay) drawGraph(x, y float32) float32 {
-	const height = 2.2
-	if len(o.frames) == 0 {
-		return y + height + 1.5
-	}
-	sorted := slices.Sorted(slices.Values(o.frames))
-	median := max(milliseconds(sorted[len(sorted)/2]), 1e-3)
-	o.canvas.text(x, y, rgba(ink), fmt.Sprintf("%.1f ms  %.1f fps", median, 1000/median))
-	o.canvas.rect(x, y+1.2, panelWidth, height, rgba(track))
-	for i, frame := range o.frames {
-		bar := height * min(milliseconds(frame)/median/2, 1)
-		o.canvas.rect(x+panelWidth*float32(i)/graphFrames, y+1.2+height-bar, float32(panelWidth)/graphFrames, bar,
-			rgba(0x7fb4e0ff))
-	}
-	return y + height + 1.5
 }

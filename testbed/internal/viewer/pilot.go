@@ -85,7 +85,6 @@ func (p *pilot) zoom(factor float32) {
 
 // sceneText returns the camera as a scene file has it.
 func (p *pilot) sceneText() string {
-	triple := func(v mgl32.Vec3) string { return fmt.Sprintf("[%.7g, %.7g, %.7g]", v[0], v[1], v[2]) }
 	c := p.camera()
 	text := fmt.Sprintf("[[camera]]\nposition = %s\ntarget = %s\n", triple(p.position), triple(p.pivot()))
 	if c.Height > 0 {

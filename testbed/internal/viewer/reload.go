@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
 // A reloader loads scenes and shaders: at the start, when asked, and when their files change.
@@ -17,10 +18,12 @@ type reloader struct {
 	*state
 	window   *glfw.Window
 	renderer *render.Renderer
+	split    *split
 	cameras  *cameras
 	loader   loader
 	watcher  watcher
 	asked    render.Frame // by the flags
+	changed  bool         // the files of the scene on show have, since it was read
 	wanted   *string      // a scene to start loading
 }
 
@@ -35,13 +38,18 @@ func (r *reloader) close() {
 // after that, the last good version stays.
 func (r *reloader) takeChanges(ctx context.Context) error {
 	scene, shaders := r.watcher.changes(r.notices.problems[sceneProblem] != "")
-	if scene {
-		r.open(r.Scene)
+	// A dropped file goes first. The old one is read again only if that fails.
+	if r.changed = r.changed || scene; r.changed && r.wanted == nil && !r.loader.hasOtherThan(r.Path) {
+		r.changed = false
+		r.open(r.Path)
 	}
 	if r.wanted != nil {
-		// The camera and the clip that were asked for at first may not be in this file.
+		// What the flags chose may not be in this file.
 		settings := r.Settings
 		settings.Camera, settings.Clip, settings.Frame = "", "", r.asked
+		if *r.wanted != r.Path {
+			settings.Scene, settings.Variant = "", ""
+		}
 		r.loader.start(ctx, settings, *r.wanted)
 		r.wanted = nil
 	}
@@ -53,7 +61,7 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 	case job == nil:
 	case job.err != nil && r.stage == nil:
 		return job.err
-	case job.err != nil && job.name != r.Scene: // a dropped file; what is on show is not broken
+	case job.err != nil && job.name != r.Path: // a dropped file; what is on show is not broken
 		r.notices.tell("%v", job.err)
 	case job.err != nil:
 		r.notices.report(sceneProblem, job.err)
@@ -65,16 +73,23 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 }
 
 func (r *reloader) reloadShaders() {
-	set, err := r.LoadShaders()
+	next := r.Settings // which stay as they are if the new shaders are broken
+	set, err := next.LoadShaders()
 	if err == nil {
 		err = r.renderer.SetShaders(set)
 	}
+	if err == nil {
+		next.FollowShaders(&r.Settings, &next.Frame)
+		next.FollowShaders(&r.Settings, &r.split.kept)
+		was, is := r.FilterOf(&r.Frame), next.FilterOf(&next.Frame)
+		r.Settings, err = next, r.split.setShaders(set)
+		r.edition++
+		if r.notices.tell("reloaded the shaders"); is != was {
+			r.notices.tell("the filter is now %s", is)
+		}
+	}
 	r.notices.report(shaderProblem, err)
 	r.warn(set.Warnings())
-	if err == nil {
-		r.edition++
-		r.notices.tell("reloaded the shaders")
-	}
 }
 
 func (r *reloader) warn(warnings []string) {
@@ -92,11 +107,15 @@ func (r *reloader) adopt(job *loading) {
 	switch {
 	case before == nil:
 		r.Frame = job.frame
+		if err := session.CheckLight(r.stage.Scene, r.Frame.Light); err != nil {
+			r.warn([]string{err.Error()})
+		}
 		if note := r.governor.start(r.renderer.Driver(), &r.Frame.Quality, qualityChosen); note != "" {
 			r.notices.update(governorTopic, note)
 		}
-	case job.name != r.Scene:
-		r.Frame.Time, r.Clip = 0, ""
+	case job.name != r.Path:
+		r.Frame.Time, r.Clip, r.Scene, r.Variant = 0, "", "", ""
+		r.changed = false
 		r.cameras.reset()
 	default:
 		verb = "reloaded"
@@ -108,13 +127,13 @@ func (r *reloader) adopt(job *loading) {
 		r.Frame.Quality, r.governor.keepQuality = job.frame.Quality, qualityChosen
 	}
 	if before != nil && before.Filter != job.stage.Filter {
-		r.Frame.Filter = job.frame.Filter
+		r.Frame.Filter, r.Frame.Technique = job.frame.Filter, job.frame.Technique
 	}
-	r.Scene = job.name
+	r.Path = job.name
 	r.softenLights()
 	r.notices.report(sceneProblem, nil)
 	r.watcher.await(nil)
-	r.window.SetTitle(filepath.Base(cmp.Or(r.Scene, "demo")) + " - " + r.Program)
+	r.window.SetTitle(filepath.Base(cmp.Or(r.Path, "demo")) + " - " + r.Program)
 	r.warn(r.stage.Warnings)
 	for _, note := range r.stage.Notes {
 		r.notices.tell("note: %s", note)
@@ -122,5 +141,5 @@ func (r *reloader) adopt(job *loading) {
 	if err := r.watcher.watch(r.stage.Files, r.Shaders); err != nil {
 		r.notices.tell("%v", err)
 	}
-	r.notices.tell("%s %s", verb, cmp.Or(r.Scene, "demo"))
+	r.notices.tell("%s %s", verb, cmp.Or(r.Path, "demo"))
 }

@@ -4,108 +4,125 @@ package viewer
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
-
-	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
-func cycle(value *int, step, count int) {
-	*value = (*value + step + count) % max(count, 1)
+// A page is a tab of the panel.
+type page int
+
+const (
+	picturePage page = iota
+	scenePage
+	enginePage
+)
+
+// A setting has a key that steps through its values, and a row in the panel.
+type setting struct {
+	key       byte // a capital letter or a digit
+	name      string
+	page      page
+	values    func() []string // nil for a switch, whose values are off and on
+	get       func() int
+	set       func(int)
+	backwards bool // the key steps from the last value to the first
 }
 
-func onOff(on bool) string {
+func (s *setting) all() []string {
+	if s.values == nil {
+		return []string{"off", "on"}
+	}
+	return s.values()
+}
+
+// step moves on to the next value or the one before, and returns it.
+func (s *setting) step(by int) string {
+	count := len(s.all())
+	if s.backwards {
+		by = -by
+	}
+	if count == 0 {
+		return "none"
+	}
+	s.set((s.get() + by + count) % count)
+	return s.all()[s.get()]
+}
+
+func listed(values ...string) func() []string { return func() []string { return values } }
+
+func bit(on bool) int {
 	if on {
-		return "on"
+		return 1
 	}
-	return "off"
+	return 0
 }
 
-// settingKeys returns the rows of the panel.
-func settingKeys(s *state, c *cameras, p *player) (keys []binding) {
-	f := &s.Frame
+func onOff(on bool) string { return [...]string{"off", "on"}[bit(on)] }
+
+// settings is the one table of them, in the panel's order.
+func settings(v *viewer) []setting {
+	f, all := &v.Frame, []setting{fromChoice(v.state, session.View())}
 	for _, choice := range session.Choices() {
-		keys = append(keys, choiceKey(s, choice))
+		all = append(all, fromChoice(v.state, choice))
 	}
-	keys = append(
-		keys,
-		binding{
-			glfw.KeyY,
-			"Y",
-			"scale",
-			s.governor.nextScale,
-			func() string { return fmt.Sprint(s.governor.percent(), "%") },
-		},
-		samplesKey(f),
-	)
+	all = append(all, samplesSetting(f), setting{
+		key: 'Y', name: "scale", values: scaleNames, get: v.governor.scaleChoice, set: v.governor.chooseScale,
+	}, setting{
+		key: 'B', name: "compare", values: listed("off", "settings", "truth"),
+		get: func() int { return int(v.split.against) }, set: func(i int) { v.split.set(against(i)) },
+	}, setting{
+		key: 'K', name: "camera", page: scenePage, values: v.cameras.names,
+		get: v.cameras.chosen, set: v.cameras.choose,
+	}, setting{
+		key: 'N', name: "clip", page: scenePage, values: v.player.clipNames, get: v.player.chosen, set: v.player.choose,
+	}, setting{
+		key: 'L', name: "light", page: scenePage, values: lights{v.state}.names,
+		get: func() int { return f.Light }, set: func(i int) { f.Light = i },
+	})
 	for i, name := range session.Switches() {
-		keys = append(keys, binding{
-			key:   glfw.Key1 + glfw.Key(i),
-			label: strconv.Itoa(i + 1),
-			name:  name,
-			press: func(int) { f.Disable ^= 1 << i },
-			state: func() string { return onOff(f.Disable>>i&1 == 0) },
+		all = append(all, setting{
+			key: byte('1' + i), name: name, page: enginePage,
+			get: func() int { return bit(f.Disable>>i&1 == 0) },
+			set: func(on int) { f.Disable = f.Disable&^(1<<i) | render.Optimization(1-on)<<i },
 		})
 	}
-	return append(keys,
-		choiceKey(s, session.View()),
-		binding{
-			glfw.KeyL, "L", "light", func(step int) { cycle(&f.Light, step, len(s.stage.Scene.Lights())) },
-			func() string {
-				if lights := s.stage.Scene.Lights(); f.Light < len(lights) {
-					return fmt.Sprint(f.Light, " ", lights[f.Light].Kind)
-				}
-				return "none"
-			},
-		},
-		binding{glfw.KeyZ, "Z", "freeze", c.freeze, func() string { return onOff(f.CullFrom != nil) }},
-		binding{glfw.KeyK, "K", "camera", c.next, c.name},
-		binding{glfw.KeyN, "N", "clip", p.nextClip, p.clipName},
-	)
+	return append(all, setting{
+		key: 'Z', name: "freeze", page: enginePage,
+		get: func() int { return bit(f.CullFrom != nil) }, set: func(on int) { v.cameras.freeze(on == 1) },
+	})
 }
 
-func choiceKey(s *state, choice session.Choice) binding {
-	press := func(step int) {
-		if choice.Backwards {
-			step = -step
-		}
-		i, quality := choice.Get(&s.Settings), s.Frame.Quality
-		cycle(&i, step, len(choice.Values))
+func fromChoice(s *state, choice session.Choice) setting {
+	set := func(i int) {
 		choice.Set(&s.Settings, i)
-		s.governor.keepQuality = s.governor.keepQuality || s.Frame.Quality != quality
+		s.governor.keepQuality = s.governor.keepQuality || choice.Name == "quality"
 		s.softenLights()
+		s.chooseAmbient()
 	}
-	value := func() string { return choice.Values[choice.Get(&s.Settings)] }
-	return binding{glfw.Key(choice.Key), string(rune(choice.Key)), choice.Name, press, value}
+	return setting{
+		key: choice.Key, name: choice.Name, page: map[string]page{"cull": enginePage}[choice.Name],
+		values: func() []string { return choice.Values(&s.Settings) }, backwards: choice.Backwards,
+		get: func() int { return choice.Get(&s.Settings) }, set: set,
+	}
 }
 
-func samplesKey(f *render.Frame) binding {
-	press := func(step int) {
-		choices := []int{0, 1, 4}
-		i := slices.Index(choices, f.Samples)
-		cycle(&i, step, len(choices))
-		f.Samples = choices[max(i, 0)]
-	}
-	return binding{glfw.KeyM, "M", "msaa", press, func() string {
-		return cmp.Or(map[int]string{0: "by quality", 1: "off"}[f.Samples], strconv.Itoa(f.Samples))
-	}}
+func samplesName(samples int) string {
+	return cmp.Or(map[int]string{0: "auto", 1: "off"}[samples], strconv.Itoa(samples))
 }
 
-func (g *governor) nextScale(step int) {
-	cycle(&g.step, step, len(percents()))
-	g.active = false
+// samplesSetting also offers whatever --msaa asked for.
+func samplesSetting(f *render.Frame) setting {
+	counts, names := slices.Compact(slices.Sorted(slices.Values([]int{0, 1, 4, f.Samples}))), []string{}
+	for _, n := range counts {
+		names = append(names, samplesName(n))
+	}
+	return setting{
+		key: 'M', name: "msaa", values: listed(names...),
+		get: func() int { return slices.Index(counts, f.Samples) }, set: func(i int) { f.Samples = counts[i] },
+	}
 }
 
-// softenLights gives the lights a size, if the filter needs one and none has.
-func (s *state) softenLights() {
-	if s.Frame.Filter != render.FilterPCSS || s.stage.Scene.SunSize > 0 {
-		return
-	}
-	if note := session.EnsureSizes(s.stage.Scene); note != "" {
-		s.notices.tell("%s", note)
-	}
-}
+func exposureOf(f *render.Frame) float64 { return float64(cmp.Or(f.Exposure, 1)) }

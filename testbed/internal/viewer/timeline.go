@@ -4,68 +4,87 @@ package viewer
 
 import (
 	"fmt"
-	"image/color"
+	"image"
 	"time"
 
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/ui"
 )
 
-func activityColor(a render.Activity) color.NRGBA {
-	return rgba([...]uint32{
+const maxRows = 8
+
+func activityColor(a render.Activity) ui.Color {
+	return [...]ui.Color{
 		render.Advancing: 0x5b9cf5ff,
 		render.Planning:  0xf2cc55ff,
 		render.Culling:   0x4ccf68ff,
 		render.Posing:    0xb98af2ff,
 		render.Drawing:   0xf0524aff,
 		render.Seeing:    0x4fd6d0ff,
-	}[a])
+	}[a]
 }
 
-// drawTimeline shows what each goroutine did, from the start of the frame until the last map
-// was drawn. A software driver draws inside its calls, which then dwarf the culling, so the
-// scale follows the workers and what is past it is cut off.
-func (o *overlay) drawTimeline(s *render.Stats, highest float32) {
-	const labels = 12
+// A timeline shows what each goroutine did, from the start of the frame until the last map was drawn.
+type timeline struct {
+	span time.Duration
+	rows int
+}
+
+// fit chooses the scale. A software driver draws inside its calls, which then dwarf the culling, so the scale
+// follows the workers and what is past it is cut off.
+func (t *timeline) fit(s *render.Stats) {
 	var culled time.Duration
 	for _, span := range s.Timeline {
-		o.rows = min(max(o.rows, span.Goroutine+1, 2), maxRows)
+		t.rows = min(max(t.rows, span.Goroutine+1, 2), maxRows)
 		if span.Activity != render.Drawing {
 			culled = max(culled, span.End)
 		}
 	}
 	wanted := min(s.Advance+s.Plan+s.Shadows+s.Main, 2*culled) * 11 / 10
-	o.span += (wanted - o.span) / 8
-	if o.span < wanted/2 || o.span > 4*wanted {
-		o.span = wanted
+	if t.span += (wanted - t.span) / 8; t.span < wanted/2 || t.span > 4*wanted {
+		t.span = wanted
 	}
-	c := &o.canvas
-	columns, rows := c.cells()
-	top, width := rows-float32(o.rows)-2.2, columns-labels-4
-	if top < highest { // the window is too small
-		return
+}
+
+// draw draws it in the bottom of some room, if there is plenty, and returns what is left above.
+func (t *timeline) draw(u *ui.UI, room image.Rectangle, s *render.Stats) image.Rectangle {
+	box, step := room, u.Px(15)
+	box.Min.Y = box.Max.Y - t.rows*step - u.Px(30)
+	if box.Min.Y-room.Min.Y < u.Px(340) || t.span == 0 {
+		return room
 	}
-	c.rect(1, top, columns-2, float32(o.rows)+1.7, rgba(backdrop))
-	x := float32(labels + 1)
+	u.Box(box, ui.Backdrop)
+	row := image.Rect(box.Min.X+u.Px(80), box.Min.Y+u.Px(3), box.Max.X-u.Px(10), box.Min.Y+u.Px(23))
+	u.Text(row, fmt.Sprintf("%.2f ms", milliseconds(t.span)), ui.Right, ui.Faint)
+	legend := row
 	for _, a := range []render.Activity{
 		render.Advancing, render.Seeing, render.Planning, render.Culling, render.Posing, render.Drawing,
 	} {
-		c.rect(x, top+0.5, 1, 0.5, activityColor(a))
-		x = c.text(x+1.5, top+0.2, rgba(faint), a.String()) + 2
+		u.Disc(image.Pt(legend.Min.X+u.Px(4), (row.Min.Y+row.Max.Y)/2), u.Px(4), activityColor(a))
+		legend.Min.X += u.Px(12)
+		u.Text(legend, a.String(), ui.Left, ui.Faint)
+		legend.Min.X += u.Width(a.String()) + u.Px(12)
 	}
-	c.text(labels+1+width-9, top+0.2, rgba(faint), fmt.Sprintf("%6.2f ms", milliseconds(o.span)))
-	for row := range o.rows {
-		name := fmt.Sprint("worker ", row)
-		if row == 0 {
+	bar := func(goroutine int, from, to time.Duration) image.Rectangle {
+		x := func(at time.Duration) int {
+			return row.Min.X + int(int64(row.Dx())*int64(min(at, t.span))/int64(t.span))
+		}
+		top := row.Max.Y + goroutine*step
+		return image.Rect(x(from), top+u.Px(2), max(x(to)-1, x(from)+1), top+step-u.Px(1))
+	}
+	for goroutine := range t.rows {
+		name, track := fmt.Sprint("worker ", goroutine), bar(goroutine, 0, t.span)
+		if goroutine == 0 {
 			name = "GL thread"
 		}
-		c.text(2, top+1.3+float32(row), rgba(ink), name)
-		c.rect(labels+1, top+1.4+float32(row), width, 0.8, rgba(track))
+		u.Rect(track, ui.Track)
+		u.Text(image.Rect(box.Min.X+u.Px(10), track.Min.Y, row.Min.X, track.Max.Y), name, ui.Left, ui.Ink)
 	}
 	for _, span := range s.Timeline {
-		if span.Goroutine < o.rows && span.Start < o.span {
-			from := width * float32(span.Start) / float32(o.span)
-			to := width * float32(min(span.End, o.span)) / float32(o.span)
-			c.rect(labels+1+from, top+1.4+float32(span.Goroutine), to-from-0.1, 0.8, activityColor(span.Activity))
+		if span.Goroutine < t.rows && span.Start < t.span {
+			u.Rect(bar(span.Goroutine, span.Start, span.End), activityColor(span.Activity))
 		}
 	}
+	room.Max.Y = box.Min.Y - u.Px(4)
+	return room
 }

@@ -3,178 +3,192 @@
 package viewer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/window"
 	"github.com/shadowpass/shadowpass/render"
-	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
-
-// Config is what the window starts with.
-type Config struct {
-	session.Settings
-	Program, Scene string
-	Stdout         io.Writer
-	Say            func(string) // takes each message that the overlay shows
-}
-
-// A state is what the window shows. The other parts of the viewer each look after a side of it.
-type state struct {
-	Config                 // its Frame is the one to draw next
-	stage    *assets.Stage // nil until the first has loaded
-	edition  int           // counts the changes to the scene and the shaders
-	governor governor
-	notices  notices
-}
 
 // A viewer runs the window's loop.
 type viewer struct {
 	*state
-	window   *glfw.Window
-	renderer *render.Renderer
-	drawn    bool // a frame of this run has been
+	window *glfw.Window
+	canvas canvas
 
-	player   player
-	cameras  cameras
-	stills   stills
-	reloader reloader
-	input    input
-	overlay  overlay
+	picture   picture
+	split     split
+	player    player
+	cameras   cameras
+	selection selection
+	reloader  reloader
+	settings  []setting
+	input     input
+	overlay   overlay
+
+	opened, last time.Time // the latter is when the last turn began
+	shown        bool
+	quick        bool // the last turn drew a quick frame
+	screenshot   bool // one has been asked for
 }
+
+// idleWait is how often an idle window looks for changed files, traced pictures and things that start to move.
+const idleWait = 50 * time.Millisecond
 
 // Run opens the window and returns when it is closed or ctx is cancelled. Call it on the main thread.
 func Run(ctx context.Context, c Config) error {
-	options, err := c.RenderOptions()
+	v, err := open(ctx, c)
 	if err != nil {
 		return err
 	}
-	v := &viewer{state: &state{Config: c, notices: notices{say: c.Say}}}
+	defer v.close()
+	for err == nil && !v.window.ShouldClose() && ctx.Err() == nil {
+		err = v.turn(ctx)
+	}
+	if ctx.Err() != nil {
+		return nil // Ctrl-C is a way to quit
+	}
+	return err
+}
+
+func open(ctx context.Context, c Config) (*viewer, error) {
+	options, err := c.RenderOptions()
+	if err != nil {
+		return nil, err
+	}
+	v := &viewer{state: &state{Config: c, notices: notices{say: c.Say}}, opened: time.Now()}
 	v.window, err = window.Open(c.Program, c.Frame.Width, c.Frame.Height)
 	if errors.Is(err, window.ErrNoDisplay) {
-		return err
+		return nil, err
 	} else if err != nil {
-		return fmt.Errorf("%w. %s", err, gpu.Advice)
+		return nil, fmt.Errorf("%w. %s", err, gpu.Advice)
 	}
-	defer glfw.Terminate()
-	if v.renderer, err = render.New(options); err != nil {
-		return err
+	renderer, err := render.New(options)
+	if err != nil {
+		glfw.Terminate()
+		return nil, err
 	}
-	defer v.renderer.Close()
-	if err := v.overlay.canvas.init(); err != nil {
-		return err
+	v.connect(renderer, options)
+	if err := v.canvas.init(); err != nil {
+		v.close()
+		return nil, err
 	}
-	v.connect()
-	defer v.reloader.close()
 	v.reloader.warn(options.Shaders.Warnings())
 	glfw.SwapInterval(1)
-	v.reloader.loader.start(ctx, v.Settings, c.Scene)
-	if err := v.loop(ctx); ctx.Err() == nil {
-		return err
-	}
-	return nil // Ctrl-C is a way to quit
+	v.reloader.loader.start(ctx, v.Settings, c.Path)
+	return v, nil
 }
 
 // connect gives each part what it works on.
-func (v *viewer) connect() {
-	v.player, v.cameras = player{state: v.state}, cameras{state: v.state}
-	v.stills = stills{state: v.state, renderer: v.renderer}
-	v.reloader = reloader{state: v.state, window: v.window, renderer: v.renderer, cameras: &v.cameras, asked: v.Frame}
-	v.input = input{state: v.state, window: v.window, cameras: &v.cameras, open: v.reloader.open}
-	v.input.listen(append(settingKeys(v.state, &v.cameras, &v.player), actionKeys(v)...))
+func (v *viewer) connect(renderer *render.Renderer, options render.Options) {
+	v.cameras, v.split = cameras{state: v.state}, split{state: v.state, line: 0.6, options: options}
+	v.player = player{state: v.state, split: &v.split}
+	v.picture = picture{state: v.state, renderer: renderer, cameras: &v.cameras, split: &v.split}
+	v.reloader = reloader{
+		state: v.state, window: v.window, renderer: renderer, split: &v.split, cameras: &v.cameras, asked: v.Frame,
+	}
+	v.overlay = overlay{viewer: v, panel: panel{viewer: v}}
+	v.settings, v.input = settings(v), input{viewer: v, actions: actions(v)}
+	v.input.listen()
 }
 
-func (v *viewer) loop(ctx context.Context) error {
-	opened, shown := time.Now(), false
-	for last := opened; !v.window.ShouldClose() && ctx.Err() == nil; {
+func (v *viewer) close() {
+	v.reloader.close()
+	v.picture.tracing.stop()
+	v.split.close()
+	v.picture.renderer.Close()
+	glfw.Terminate()
+}
+
+func (v *viewer) askForScreenshot() { v.screenshot = true }
+
+// lens returns the view that is on show.
+func (v *viewer) lens() lens { return lens{v.cameras.eye(), v.overlay.ui.Bounds.Size()} }
+
+// turn takes the events, and draws whatever they and the time have changed.
+func (v *viewer) turn(ctx context.Context) error {
+	if v.quick || v.repaint {
 		glfw.PollEvents()
-		if err := v.reloader.takeChanges(ctx); err != nil {
-			return err
-		}
-		// A file that fails at once should not flash a window.
-		if !shown && (v.stage != nil || time.Since(opened) > time.Second/3) {
-			v.window.Show()
-			shown = true
-		}
-		width, height := v.window.GetFramebufferSize()
-		if !shown || width == 0 || height == 0 || v.window.GetAttrib(glfw.Iconified) == glfw.True {
-			glfw.WaitEventsTimeout(0.05)
-			last = time.Now()
-			continue
-		}
-		elapsed := time.Since(last)
-		last = last.Add(elapsed)
-		if err := v.show(ctx, image.Rect(0, 0, width, height), elapsed); err != nil {
-			return err
-		}
-		v.window.SwapBuffers()
-		if v.stage == nil {
-			glfw.WaitEventsTimeout(0.05) // leaves the cores to the loader
-		}
-	}
-	return nil
-}
-
-// show draws one frame and its overlay.
-func (v *viewer) show(ctx context.Context, bounds image.Rectangle, elapsed time.Duration) error {
-	var stats render.Stats
-	if v.stage == nil {
-		gl.ClearColor(0.06, 0.06, 0.08, 1)
-		gl.Clear(gl.COLOR_BUFFER_BIT)
 	} else {
-		v.step(bounds.Size(), elapsed)
-		var err error
-		if stats, err = v.draw(ctx, bounds.Size()); err != nil && (!v.drawn || ctx.Err() != nil) {
+		glfw.WaitEventsTimeout(idleWait.Seconds())
+	}
+	if err := v.reloader.takeChanges(ctx); err != nil {
+		return err
+	}
+	// A file that fails at once should not flash a window.
+	if !v.shown && (v.stage != nil || time.Since(v.opened) > time.Second/3) {
+		v.window.Show()
+		v.shown = true
+	}
+	elapsed, size := time.Since(v.last), image.Pt(v.window.GetFramebufferSize())
+	v.last = time.Now()
+	if !v.shown || size.X == 0 || size.Y == 0 || v.window.GetAttrib(glfw.Iconified) == glfw.True {
+		v.quick, v.repaint = false, false
+		return nil
+	}
+	if v.stage != nil {
+		if err := v.update(ctx, size, elapsed); err != nil {
 			return err
 		}
-		// After a failure, the last good frame shows if there still is one.
-		v.notices.report(drawProblem, cmp.Or(err, v.renderer.Present(0, bounds)))
-		v.drawn = true
-		v.overlay.record(elapsed)
 	}
-	scale, _ := v.window.GetContentScale()
-	v.overlay.canvas.begin(bounds.Size(), scale)
-	if v.stills.errors.picture != nil {
-		v.overlay.canvas.picture(v.stills.errors.picture)
+	if v.notices.expire() || v.repaint || v.reloader.loader.status() != "" {
+		return v.compose(size)
 	}
-	v.overlay.draw(v.state, &panel{v.input.bindings, v.player.clock(), &stats}, v.reloader.loader.status())
-	v.overlay.canvas.flush()
 	return nil
 }
 
-// step brings the time, the camera and the render scale up to date.
-func (v *viewer) step(size image.Point, elapsed time.Duration) {
+// update brings the time, the camera, the render scale and then the picture up to date.
+func (v *viewer) update(ctx context.Context, size image.Point, elapsed time.Duration) (err error) {
 	seconds := min(elapsed.Seconds(), 0.5) // a stall is not a jump
-	if v.drawn {
-		v.player.play(seconds)
+	if v.picture.frames > 0 && v.player.playing() {
+		v.Frame.Time += seconds
 	}
 	v.input.fly(float32(seconds))
-	if !v.Errors { // a change of scale would start the trace again
+	if v.quick {
+		v.overlay.panel.record(elapsed)
 		if note := v.governor.observe(elapsed, &v.Frame.Quality); note != "" {
 			v.notices.update(governorTopic, note)
 		}
 	}
 	v.Frame.Width, v.Frame.Height = v.governor.scaled(size.X), v.governor.scaled(size.Y)
 	v.Frame.Light = max(min(v.Frame.Light, len(v.stage.Scene.Lights())-1), 0)
-	v.Frame.Ambient = v.AmbientAt(v.Frame.Quality)
+	v.selection.follow(v.stage.Scene)
+	v.chooseAmbient()
 	v.cameras.aim()
+	if v.screenshot {
+		v.screenshot = false
+		v.picture.saveScreenshot(ctx, size)
+	}
+	if v.quick, err = v.picture.update(ctx, size, v.input.dragging(), v.input.used); v.repaint {
+		v.overlay.timeline.fit(&v.picture.stats)
+	}
+	return err
 }
 
-func (v *viewer) draw(ctx context.Context, window image.Point) (render.Stats, error) {
-	v.stills.refresh(ctx, window, v.cameras.eye())
-	f := v.Frame
-	if v.Errors {
-		f.View = render.ViewShadow
+// compose shows the picture, any layers over it, and the overlay.
+func (v *viewer) compose(size image.Point) error {
+	u := &v.overlay.ui
+	density, _ := v.window.GetContentScale()
+	if err := u.Begin(size, density); err != nil {
+		return err
 	}
-	return v.renderer.Draw(ctx, v.stage.Scene, f)
+	if v.repaint = false; v.picture.renderer.Present(0, u.Bounds) != nil { // there is no frame
+		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+		gl.ClearColor(0.06, 0.06, 0.08, 1)
+		gl.Clear(gl.COLOR_BUFFER_BIT)
+	}
+	v.canvas.drawLayer(&u.Painter, &v.picture.tracing.errors, u.Bounds)
+	v.canvas.drawLayer(&u.Painter, &v.picture.tracing.truth, v.split.left(u.Bounds))
+	v.canvas.drawLayer(&u.Painter, &v.split.layer, v.split.left(u.Bounds))
+	v.overlay.draw()
+	v.canvas.drawControls(&u.Painter)
+	v.window.SwapBuffers()
+	return nil
 }
