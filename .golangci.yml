@@ -57,6 +57,7 @@ linters:
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/prefetch
+            - github.com/shadowpass/shadowpass/internal/words
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/shaders

@@ -9,7 +9,12 @@ SLOW_EMULATED = EveryRay|AShadow
 OPTIONAL = -GL_ARB_multi_draw_indirect -GL_ARB_base_instance -GL_ARB_clip_control -GL_EXT_texture_filter_anisotropic \
 	-GL_ARB_timer_query -GL_EXT_timer_query
 
-.PHONY: demo build deps test lint generate api bench cross dist
+MINGW = CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc
+STAMP = -trimpath -ldflags "-X $(shell go list -m)/testbed.release=$(VERSION)"
+# These have targets of their own.
+SLOW = Soak|Release
+
+.PHONY: demo build deps test race soak portable compat fuzz lint generate api bench zink mesa cross dist
 
 demo: build
 	bin/shadowdemo $(SCENE)
@@ -22,13 +27,31 @@ build: deps
 
 test:
 	@scripts/deps.sh test
-	CGO_ENABLED=1 $(XVFB) go test -timeout 30m $(TESTFLAGS) ./...
+	CGO_ENABLED=1 $(XVFB) go test -timeout 30m -skip "$(SLOW)" $(TESTFLAGS) ./...
+
+race:
+	@scripts/deps.sh test
 	CGO_ENABLED=1 $(XVFB) go test -timeout 30m -race -short $$(go list ./... | grep -v /bench/)
-	MESA_EXTENSION_OVERRIDE="$(OPTIONAL)" CGO_ENABLED=1 go test -count=1 -skip Soak ./render
+
+soak: deps
+	CGO_ENABLED=1 go test -timeout 30m -run Soak $(TESTFLAGS) ./render
+
+# What runs on other machines: plain OpenGL 4.1, plain Go in place of AVX2, and NEON.
+portable:
+	@scripts/deps.sh portable
+	MESA_EXTENSION_OVERRIDE="$(OPTIONAL)" CGO_ENABLED=1 go test -timeout 30m -count=1 -skip Soak ./render
 	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/occlusion ./internal/raytrace
 	CGO_ENABLED=0 GOARCH=arm64 go build ./...
 	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -short -skip "$(SLOW_EMULATED)" -exec $(QEMU) ./octree ./anim ./internal/occlusion ./internal/bvh)
 	cd tools && go test ./neon
+
+# Needs the repository's history.
+compat:
+	@scripts/deps.sh test
+	CGO_ENABLED=1 $(XVFB) go test -timeout 30m -count=1 -run Release $(TESTFLAGS) ./testbed
+
+fuzz:
+	scripts/fuzz.sh
 
 lint: deps
 	go vet ./...
@@ -51,14 +74,32 @@ bench: build
 	@scripts/deps.sh bench
 	bench/run.sh
 
+zink:
+	@scripts/deps.sh zink
+	scripts/driver.sh zink go test -timeout 60m -count=1 -skip Soak $(TESTFLAGS) ./render
+
+# The newest Mesa that conda-forge has. Needs micromamba.
+mesa: deps
+	scripts/driver.sh mesa go test -timeout 60m -count=1 -skip Soak $(TESTFLAGS) ./render
+
 cross:
 	@scripts/deps.sh cross
-	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 $(PURE)
-	CGO_ENABLED=1 GOOS=windows GOARCH=amd64 CC=x86_64-w64-mingw32-gcc go build -o bin/shadowdemo.exe ./cmd/shadowdemo
+	$(MINGW) go build -o bin/shadowdemo.exe ./cmd/shadowdemo
+	$(MINGW) go test -c -o bin/render.test.exe ./render
+	$(XVFB) scripts/wine.sh
+	CGO_ENABLED=0 GOARCH=arm64 go test -timeout 60m -short -exec qemu-aarch64 $(PURE)
 
-dist: NAME = shadowpass-$(VERSION)-$(PLATFORM)
-dist: deps
-	rm -rf dist/$(NAME)
-	CGO_ENABLED=1 go build -trimpath -ldflags "-X $(shell go list -m)/testbed.release=$(VERSION)" -o dist/$(NAME)/ ./cmd/shadowdemo
-	cp -R README.md LICENSE docs examples dist/$(NAME)
-	tar -C dist -czf dist/$(NAME).tar.gz $(NAME)
+# On Debian it makes the archive for Windows too.
+dist: NAME = shadowpass-$(VERSION)
+dist:
+	@scripts/deps.sh dist
+	rm -rf dist/$(NAME)-$(PLATFORM)
+	CGO_ENABLED=1 go build $(STAMP) -o dist/$(NAME)-$(PLATFORM)/ ./cmd/shadowdemo
+	cp -R README.md LICENSE docs examples dist/$(NAME)-$(PLATFORM)
+	tar -C dist -czf dist/$(NAME)-$(PLATFORM).tar.gz $(NAME)-$(PLATFORM)
+ifneq ($(shell command -v apt-get),)
+	rm -rf dist/$(NAME)-windows-amd64 dist/$(NAME)-windows-amd64.zip
+	$(MINGW) go build $(STAMP) -o dist/$(NAME)-windows-amd64/ ./cmd/shadowdemo
+	cp -R README.md LICENSE docs examples dist/$(NAME)-windows-amd64
+	cd dist && zip -qr $(NAME)-windows-amd64.zip $(NAME)-windows-amd64
+endif

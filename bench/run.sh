@@ -1,7 +1,8 @@
 #!/bin/sh
 # Times shadowpass beside its peers, back to back, for the figures in docs/performance.md.
-# Each part may be named alone: frames, ogre, streaming, threads, cull, pose, rays, cycles. Workloads and results
-# go to out/bench. Three run only if named: ogre needs micromamba, rays libembree-dev, and cycles blender.
+# Each part may be named alone: frames, ogre, levels, window, streaming, threads, cull, pose, rays, cycles. Workloads
+# and results go to out/bench. Four run only if named: ogre needs micromamba, levels the models that
+# levels/README.md lists, rays libembree-dev, and cycles blender.
 set -eu
 cd "$(dirname "$0")/.."
 out=$PWD/out/bench peers=bench/peers
@@ -22,16 +23,12 @@ ours() { # label scene [flags]
 
 frames() {
 	city small 2000 8 && city medium 20000 32 && city large 200000 32
-	city fixed 20000 32 --movers 0 && city still 20000 32 --still
+	city still 20000 32 --still
 	for name in small medium large; do
 		printf '%s godot\t' $name
 		FRAMES=${FRAMES:-120} $peers/godot_frame.sh "$out/$name.glb" noop
 		for mode in parallel serial; do ours "$name $mode" "$out/$name.glb" --cull $mode; done
 	done
-	printf 'small llvmpipe godot\t'
-	FRAMES=10 $peers/godot_frame.sh "$out/small.glb" llvmpipe
-	NOOP=0 ours "small llvmpipe" "$out/small.glb" --msaa 1 --warmup 10 --frames 10
-	for mode in pipelined serial; do ours "fixed $mode" "$out/fixed.glb" --cull $mode; done
 	for mode in parallel serial; do ours "crowd $mode" crowd --cull $mode; done
 	ours still "$out/still.glb"
 	ours level level
@@ -51,6 +48,20 @@ ogre() {
 		NOOP=0 ours "$name llvmpipe" "$out/$name.glb" --msaa 1 --warmup 3 --frames 5
 	done
 }
+
+levels() {
+	for name in arena town ship sponza; do
+		scene=bench/levels/$name.toml
+		ours "$name no-op" $scene --disable cache --frames 200
+		[ $name != sponza ] || continue # its frames take many seconds in software
+		for flags in "--filter pcf" "--ambient occluded" "--filter exact" "--filter moments" "--light-size 0.5"; do
+			# shellcheck disable=SC2086
+			NOOP=0 ours "$name $flags" $scene --disable cache --size 960x540 --warmup 1 --frames 3 $flags
+		done
+	done
+}
+
+window() { go test ./testbed/internal/viewer -run '^$' -bench Demo -benchtime 300x; }
 
 streaming() { GALLIUM_NOOP=1 GALLIUM_THREAD=0 go test ./render -run '^$' -bench Streaming -benchtime 3000x; }
 
@@ -78,7 +89,7 @@ cycles() { blender -b --factory-startup --python-exit-code 1 -P bench/cycles.py 
 
 pose() { go test ./anim -run '^$' -bench . -benchtime 0.3s; }
 
-[ $# -gt 0 ] || set -- frames streaming threads cull pose
+[ $# -gt 0 ] || set -- frames window streaming threads cull pose
 for part; do
 	$part >"$out/$part.txt"
 	cat "$out/$part.txt"

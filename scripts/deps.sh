@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the system packages that a job needs, if any are missing: build, test, bench or cross.
+# Installs the system packages that a job needs, if any are missing: build, or a target of the Makefile.
 set -eu
 job=$1
 
@@ -12,10 +12,12 @@ if command -v apt-get >/dev/null; then
 	wanted="gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 		libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 	case $job in
-	test) wanted="$wanted xvfb xauth xdotool glslang-tools gltfpack draco imagemagick
-		$([ "$(uname -m)" = aarch64 ] || echo qemu-user binutils-aarch64-linux-gnu)" ;;
+	test) wanted="$wanted git xvfb xauth xdotool glslang-tools gltfpack draco imagemagick chromium" ;;
+	portable) [ "$(uname -m)" = aarch64 ] || wanted="$wanted qemu-user binutils-aarch64-linux-gnu" ;;
+	zink) wanted="$wanted mesa-vulkan-drivers" ;;
+	dist) wanted="$wanted gcc-mingw-w64-x86-64 zip" ;;
 	bench) wanted="$wanted xvfb xauth python3 g++ libbullet-dev nlohmann-json3-dev godot3-runner" ;;
-	cross) wanted="qemu-user gcc-mingw-w64-x86-64 gltfpack draco imagemagick" ;;
+	cross) wanted="$wanted qemu-user gcc-mingw-w64-x86-64 wine wine64 xvfb xauth xdotool gltfpack draco imagemagick" ;;
 	esac
 	missing=
 	for package in $wanted; do
