@@ -17,6 +17,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/film"
 	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -149,7 +150,7 @@ func (o *Options) tracer(ctx context.Context, s *scene.Scene, passes int) (*rayt
 	if err != nil {
 		return nil, err
 	}
-	if err := raytrace.CheckLight(o.Light, len(s.Lights())); err != nil && o.View == ViewShadow {
+	if err := world.CheckLight(o.Light, len(s.Lights())); err != nil && o.View == ViewShadow {
 		return nil, err // now, since the trees may take long to build
 	}
 	if o.Progress == nil {

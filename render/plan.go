@@ -10,6 +10,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/occlusion"
 	"github.com/shadowpass/shadowpass/internal/see"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -53,8 +54,10 @@ func (p *planner) chooseCameras(s *scene.Scene, f *Frame) (err error) {
 func (p *planner) allCasters() bool { return p.technique.Format != "" }
 
 func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Frame) error {
-	if lights := len(s.Lights()); f.View.spec().oneLight && (f.Light < 0 || f.Light >= lights) {
-		return fmt.Errorf("the scene has %d lights, and none is number %d", lights, f.Light)
+	if f.View.spec().oneLight { // otherwise a scene with no light would make an error, and allocate, in every frame
+		if err := world.CheckLight(f.Light, len(s.Lights())); err != nil {
+			return err
+		}
 	}
 	o := shadow.Options{
 		Width:     f.Width,

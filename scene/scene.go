@@ -17,7 +17,6 @@ package scene
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
@@ -89,9 +88,9 @@ func (s *Scene) SetLight(h Handle, l Light) error {
 // again. It goes by the light's number, so it also serves those that came with a model or a file, and have no handle.
 // The transform is copied, and no other edit moves the light while it is pinned.
 func (s *Scene) PinLight(number int, at *geom.Affine) error {
-	switch {
-	case number < 0 || number >= len(s.lightSources):
-		return fmt.Errorf("the scene has %d lights, and none is number %d", len(s.lightSources), number)
+	switch err := world.CheckLight(number, len(s.lightSources)); {
+	case err != nil:
+		return err
 	case at == nil:
 		s.lightSources[number].pin = nil
 	case !finite(at[:]...):

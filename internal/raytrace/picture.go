@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/film"
+	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 // A Shot says what picture to trace.
@@ -22,7 +23,7 @@ type Shot struct {
 
 // Picture traces a shot.
 func (t *Tracer) Picture(ctx context.Context, shot Shot) (film.Picture, error) {
-	if err := CheckLight(shot.Light, len(t.lights)); err != nil && shot.View == film.Shadow {
+	if err := world.CheckLight(shot.Light, len(t.lights)); err != nil && shot.View == film.Shadow {
 		return film.Picture{}, err
 	}
 	picture := film.NewPicture(t.width, t.height)

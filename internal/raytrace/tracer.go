@@ -9,7 +9,6 @@ package raytrace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"runtime"
 	"sync"
@@ -67,14 +66,6 @@ func (t *Tracer) Resized(width, height int) *Tracer {
 	other := *t.snapshot
 	other.width, other.height = width, height
 	return &Tracer{snapshot: &other}
-}
-
-// CheckLight says if there is no such light among so many.
-func CheckLight(number, lights int) error {
-	if number < 0 || number >= lights {
-		return fmt.Errorf("the scene has %d lights, and none is number %d", lights, number)
-	}
-	return nil
 }
 
 // view returns the ray through a point of the picture. Its t is depth.

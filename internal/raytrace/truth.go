@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/film"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -59,7 +60,7 @@ type Verdict struct {
 
 // Truth judges every pixel for one light. Pixels beside a silhouette or a crease are not scored.
 func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
-	if err := CheckLight(light, len(s.lights)); err != nil {
+	if err := world.CheckLight(light, len(s.lights)); err != nil {
 		return nil, err
 	}
 	truth, l := make([]Verdict, len(s.samples)), &s.lights[light]

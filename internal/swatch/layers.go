@@ -34,8 +34,7 @@ func layers() []Swatch {
 			s.Sun(0)
 			s.row(layered(0.1, 0.6, func(l *scene.MaterialLayers) { l.IOR = 2 }),
 				layered(0.1, 0.4, func(l *scene.MaterialLayers) {
-					l.Specular, l.SpecularMap = 0.5, texels(1, 0, 0, 0,
-						153)
+					l.Specular, l.SpecularMap = 0.5, texels(1, 0, 0, 0, 153)
 				}),
 				layered(0.1, 0.2, func(l *scene.MaterialLayers) { l.GlossinessMap = texels(1, 0, 0, 0, 153) }))
 			s.expect(0, 0, headOn(grey(0.1), 0, 0.6, 1.0/9))

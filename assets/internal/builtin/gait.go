@@ -77,6 +77,12 @@ func (g *gait) pose(b *body, phase float64) (turns []vec3, height float64) {
 	return turns, height
 }
 
+// rotationKey returns turns about X, Y and Z as a track holds them.
+func rotationKey(turn vec3) []float32 {
+	q := mgl32.AnglesToQuat(turn[0], turn[1], turn[2], mgl32.XYZ)
+	return []float32{q.V[0], q.V[1], q.V[2], q.W}
+}
+
 func (g *gait) clip(b *body) anim.ClipSpec {
 	const steps = 40
 	tracks := make([]anim.Track, len(b.nodes)+1)
@@ -90,10 +96,9 @@ func (g *gait) clip(b *body) anim.ClipSpec {
 				t.Values = append(t.Values, 0, float32(height), 0)
 				continue
 			}
-			q := mgl32.AnglesToQuat(turns[joint][0], turns[joint][1], turns[joint][2], mgl32.XYZ)
 			t.Joint = joint
 			t.Channel = anim.Rotation
-			t.Values = append(t.Values, q.V[0], q.V[1], q.V[2], q.W)
+			t.Values = append(t.Values, rotationKey(turns[joint])...)
 		}
 	}
 	return anim.ClipSpec{Name: g.name, Tracks: tracks}
@@ -104,9 +109,8 @@ func (b *body) carrying() anim.ClipSpec {
 	l, clip := b.limbs[1], anim.ClipSpec{Name: "carry"}
 	for i, joint := range []int{l.arm, l.forearm, l.hand} {
 		turn := [...]vec3{{-0.75, 0, -0.3}, {-1.05, 0, 0}, {1.8, 0, 0.2}}[i]
-		q := mgl32.AnglesToQuat(turn[0], turn[1], turn[2], mgl32.XYZ)
 		clip.Tracks = append(clip.Tracks, anim.Track{
-			Joint: joint, Channel: anim.Rotation, Times: []float32{0}, Values: []float32{q.V[0], q.V[1], q.V[2], q.W},
+			Joint: joint, Channel: anim.Rotation, Times: []float32{0}, Values: rotationKey(turn),
 		})
 	}
 	return clip

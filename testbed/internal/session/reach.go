@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -23,15 +25,22 @@ func Reaches(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) ([
 		return nil, err
 	}
 	camera, lights := &s.Cameras()[f.Camera], s.Lights()
+	var points []mgl32.Vec3 // of the pixels that show a surface
+	for i, depth := range depths.Pix {
+		if depth[0] > 0 {
+			ray := camera.Ray(float64(i%f.Width)+0.5, float64(i/f.Width)+0.5, float64(f.Width), float64(f.Height))
+			points = append(points, ray.Origin.Add(ray.Direction.Mul(depth[0]-camera.Near)))
+		}
+	}
 	shares := make([]float64, len(lights))
 	for k := range lights {
 		l := &lights[k]
 		reach, cone := s.Reach(l), float32(math.Cos(float64(l.OuterCone)))
-		for i, depth := range depths.Pix {
-			ray := camera.Ray(float64(i%f.Width)+0.5, float64(i/f.Width)+0.5, float64(f.Width), float64(f.Height))
-			offset := ray.Origin.Add(ray.Direction.Mul(depth[0] - camera.Near)).Sub(l.Transform.Position())
-			inCone := l.Kind != scene.Spot || offset.Dot(l.Direction()) >= cone*offset.Len()
-			if depth[0] > 0 && l.Intensity > 0 && (l.Kind == scene.Sun || inCone && offset.Len() < reach) {
+		position, axis := l.Transform.Position(), l.Direction()
+		for _, point := range points {
+			offset := point.Sub(position)
+			inCone := l.Kind != scene.Spot || offset.Dot(axis) >= cone*offset.Len()
+			if l.Intensity > 0 && (l.Kind == scene.Sun || inCone && offset.Len() < reach) {
 				shares[k] += 1 / float64(len(depths.Pix))
 			}
 		}

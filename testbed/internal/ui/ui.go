@@ -54,14 +54,20 @@ func (u *UI) Add(c Control) (lit bool) {
 // Controls returns those of the last frame.
 func (u *UI) Controls() []Control { return u.controls }
 
-// Hovered returns the name of the control under the mouse, if there is one.
-func (u *UI) Hovered() string {
+// under returns the top control under the mouse, if there is one.
+func (u *UI) under() (Control, bool) {
 	for _, c := range slices.Backward(u.controls) {
 		if u.cursor.In(c.Rect) {
-			return c.Name
+			return c, true
 		}
 	}
-	return ""
+	return Control{}, false
+}
+
+// Hovered returns the name of the control under the mouse, if there is one.
+func (u *UI) Hovered() string {
+	c, _ := u.under()
+	return c.Name
 }
 
 // Move follows the mouse, and reports whether a control has hold of it.
@@ -74,15 +80,14 @@ func (u *UI) Move(to image.Point) bool {
 
 // Press reports whether the mouse was on a control.
 func (u *UI) Press() bool {
-	for _, c := range slices.Backward(u.controls) {
-		if u.cursor.In(c.Rect) {
-			if u.held = &c; c.Press != nil {
-				c.Press(u.cursor)
-			}
-			return u.Move(u.cursor)
-		}
+	c, ok := u.under()
+	if !ok {
+		return false
 	}
-	return false
+	if u.held = &c; c.Press != nil {
+		c.Press(u.cursor)
+	}
+	return u.Move(u.cursor)
 }
 
 // Release lets go of any control.
