@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/shadowpass/shadowpass/assets/internal/ktx2"
 	"github.com/shadowpass/shadowpass/internal/files"
 )
 
@@ -25,9 +26,6 @@ const (
 	// maxInFlight is the bytes of full-size pixels that may exist at once, unless one image is larger.
 	maxInFlight = 512 << 20
 )
-
-var errKTX2 = errors.New("KTX2 images are not supported; " +
-	"with KTX-Software installed, convert them with: npx @gltf-transform/cli ktxdecompress OLD.glb NEW.glb")
 
 // A Request is an image that a material wants.
 type Request struct {
@@ -79,22 +77,13 @@ func Decode(ctx context.Context, requests []Request, o Options) (warnings []stri
 			return nil, err
 		}
 	}
-	var ktx2 []string
 	for _, j := range jobs {
-		if errors.Is(j.err, errKTX2) {
-			ktx2 = append(ktx2, j.Name)
-		} else if j.err != nil {
+		if j.err != nil {
 			warnings = append(warnings, fmt.Sprintf("%s: %v; a plain colour stands in", j.Name, j.err))
 		}
 		for _, r := range j.sharers {
 			r.Deliver(j.picture)
 		}
-	}
-	if len(ktx2) > 1 {
-		ktx2[0] += fmt.Sprintf(", and %d more", len(ktx2)-1)
-	}
-	if len(ktx2) > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: a plain colour stands in, since %v", ktx2[0], errKTX2))
 	}
 	return warnings, nil
 }
@@ -104,14 +93,19 @@ func (j *job) measure() error {
 	if err != nil {
 		return err
 	}
+	if ktx2.Is(data) {
+		texture, err := ktx2.Parse(data, MaxSide)
+		if err == nil {
+			j.width, j.height = texture.Width, texture.Height
+		}
+		return err
+	}
 	config, _, err := image.DecodeConfig(bytes.NewReader(data))
 	switch {
-	case bytes.HasPrefix(data, []byte("\xabKTX")):
-		return errKTX2
 	case files.IsLFSPointer(data):
 		return files.ErrLFSPointer
 	case errors.Is(err, image.ErrFormat):
-		return errors.New("it is not a PNG, JPEG or WebP image")
+		return errors.New("it is not a PNG, JPEG, WebP or KTX2 image")
 	case err != nil:
 		return fmt.Errorf("it is broken (%w)", err)
 	case min(config.Width, config.Height) < 1 || max(config.Width, config.Height) > MaxSide:
@@ -175,39 +169,25 @@ func (j *job) decode(side int) (err error) {
 	if err != nil {
 		return err
 	}
-	decoded, format, err := image.Decode(bytes.NewReader(data))
+	picture, err := decodeFile(data)
 	if err != nil {
-		return fmt.Errorf("it is broken (%w)", err)
+		return err
 	}
-	j.picture = shrink(straightAlpha(decoded, format), j.factor(side))
+	j.picture = shrink(picture, j.factor(side))
 	return nil
 }
 
-// shrink averages squares of pixels.
-func shrink(from *image.NRGBA, factor int) *image.NRGBA {
-	if factor == 1 {
-		return from
-	}
-	width, height := from.Rect.Dx(), from.Rect.Dy()
-	to := image.NewNRGBA(image.Rect(0, 0, (width+factor-1)/factor, (height+factor-1)/factor))
-	sums := make([]uint64, to.Stride)
-	for y := range to.Rect.Dy() {
-		clear(sums)
-		rows := min(factor, height-y*factor)
-		for row := range rows {
-			line := from.Pix[(y*factor+row)*from.Stride:][:4*width]
-			for x := 0; len(line) > 0; x += 4 {
-				sum, n := sums[x:][:4], min(4*factor, len(line))
-				for i, v := range line[:n] {
-					sum[i%4] += uint64(v)
-				}
-				line = line[n:]
-			}
+func decodeFile(data []byte) (*image.NRGBA, error) {
+	if ktx2.Is(data) {
+		texture, err := ktx2.Parse(data, MaxSide)
+		if err != nil {
+			return nil, err
 		}
-		for i, sum := range sums {
-			n := uint64(rows * min(factor, width-i/4*factor))
-			to.Pix[y*to.Stride+i] = uint8((sum + n/2) / n)
-		}
+		return texture.Decode()
 	}
-	return to
+	decoded, format, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("it is broken (%w)", err)
+	}
+	return straightAlpha(decoded, format), nil
 }

@@ -1,0 +1,56 @@
+package ktx2
+
+import "strings"
+
+// A pattern partitions a UASTC block's texels into subsets, each with its own pair of endpoints.
+type pattern struct {
+	subsets  int
+	subsetOf [16]uint8
+	anchors  uint16 // a bit for the first texel of each subset
+}
+
+// newPatterns takes the subset of each texel as a digit, row by row.
+func newPatterns(table ...string) []pattern {
+	patterns := make([]pattern, len(table))
+	for i, digits := range table {
+		p := &patterns[i]
+		for j := range p.subsetOf {
+			p.subsetOf[j] = digits[j] - '0'
+			if strings.IndexByte(digits, digits[j]) == j {
+				p.anchors |= 1 << j
+				p.subsets++
+			}
+		}
+	}
+	return patterns
+}
+
+func oneSubsetPatterns() []pattern { return newPatterns("0000000000000000") }
+
+func twoSubsetPatterns() []pattern {
+	return newPatterns(
+		"0011001100110011", "0001000100010001", "1000100010001000", "0001001100110111", "1111111011101100",
+		"0011011101111111", "1110110010000000", "1111111011001000", "0000000000010011", "1100100000000000",
+		"0000000101111111", "1111111111101000", "1110100000000000", "1111111100000000", "0000111111111111",
+		"1111111111110000", "1000111011111111", "1111111101110001", "0111001100010000", "0011000100000000",
+		"0000100011001110", "1111111101110011", "1000110011001110", "0011000100010000", "1111011101110011",
+		"0110011001100110", "1111000000001111", "1010101010101010", "1111000011110000", "1001001101101100",
+	)
+}
+
+func threeSubsetPatterns() []pattern {
+	return newPatterns(
+		"0000000011221122", "1111111100002222", "1111000000002222", "1111222200000000", "1120112011201120",
+		"0112011201120112", "0211021102110211", "2000200021112111", "2012201220122012", "1111000022221111",
+		"0022001100110022",
+	)
+}
+
+func mode7Patterns() []pattern {
+	return newPatterns(
+		"0000111100000000", "0010001000100010", "1100110010000000", "0000000100110011", "1111111100001111",
+		"0100010001000100", "0001001111111111", "0111001100110011", "1100000000111100", "0111011100000000",
+		"0000000011101110", "1100000000001100", "0111001100000000", "0000000111111111", "1111111111110110",
+		"1100110011001000", "1111111110001000", "0011011011001000", "1111011100000000",
+	)
+}
