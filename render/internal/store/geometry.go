@@ -5,7 +5,6 @@ package store
 import (
 	"cmp"
 	"math"
-	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -23,7 +22,8 @@ type vertex struct {
 	color           [4]uint16
 }
 
-func packVertices(m *scene.Mesh) []vertex {
+// packVertices fills a list with those of a mesh, from a first one on.
+func packVertices(vertices []vertex, m *scene.Mesh, first int) {
 	signed := func(v mgl32.Vec3, w float32) (out [4]int16) {
 		for i, c := range v.Mul(1 / cmp.Or(v.Len(), 1)).Vec4(w) {
 			out[i] = int16(math.Round(float64(mgl32.Clamp(c, -1, 1)) * math.MaxInt16))
@@ -31,24 +31,34 @@ func packVertices(m *scene.Mesh) []vertex {
 		return out
 	}
 	white := [4]uint16{math.MaxUint16, math.MaxUint16, math.MaxUint16, math.MaxUint16}
-	vertices := slices.Repeat([]vertex{{color: white}}, len(m.Positions))
-	for i, n := range m.Normals {
+	for i := range vertices {
+		vertices[i] = vertex{color: white}
+	}
+	run := extent{first, len(vertices)}
+	for i, n := range within(m.Normals, run) {
 		vertices[i].normal = signed(n, 0)
 	}
-	for i, t := range m.Tangents {
+	for i, t := range within(m.Tangents, run) {
 		vertices[i].tangent = signed(t.Vec3(), t[3])
 	}
 	for set, uvs := range m.UV {
-		for i, uv := range uvs {
+		for i, uv := range within(uvs, run) {
 			vertices[i].uv[set] = uv
 		}
 	}
-	for i, color := range m.Colors {
+	for i, color := range within(m.Colors, run) {
 		for k, c := range color {
 			vertices[i].color[k] = uint16(mgl32.Clamp(c, 0, 1)*math.MaxUint16 + 0.5)
 		}
 	}
-	return vertices
+}
+
+// within returns a run of an attribute, or nil if that is absent.
+func within[V any](attribute []V, run extent) []V {
+	if len(attribute) == 0 {
+		return nil
+	}
+	return attribute[run.first:][:run.count]
 }
 
 // A Geometry is the buffers that many meshes share, so that one call can draw them all.
@@ -64,6 +74,23 @@ func newGeometry(joints bool) Geometry {
 		strides = append(strides, int(unsafe.Sizeof(scene.Influence{})))
 	}
 	return Geometry{vertices: newHeap(0, strides...), indices: newHeap(gpu.FirstOffset/4, 4)}
+}
+
+// add uploads a mesh with some indices, and returns where its vertices and those lie.
+func (g *Geometry) add(m *scene.Mesh, list []uint32) (vertices, indices extent) {
+	vertices, indices = g.vertices.take(len(m.Positions)), g.indices.take(len(list))
+	// Drivers disagree on whether gl_VertexID counts a base vertex, so the indices include it.
+	fillInChunks(&g.indices, 0, indices, func(dst []uint32, first int) {
+		for i := range dst {
+			dst[i] = list[first+i] + uint32(vertices.first)
+		}
+	})
+	fill(&g.vertices, 0, vertices, m.Positions)
+	fillInChunks(&g.vertices, 1, vertices, func(dst []vertex, first int) { packVertices(dst, m, first) })
+	if len(m.Influences) > 0 {
+		fill(&g.vertices, 2, vertices, m.Influences[0])
+	}
+	return vertices, indices
 }
 
 // describe points the vertex array at the buffers, with the locations of deform.glsl.

@@ -87,6 +87,18 @@ func fill[E any](h *heap, buffer int, run extent, elements []E) {
 	gl.BufferSubData(gl.COPY_WRITE_BUFFER, run.first*h.strides[buffer], size, data)
 }
 
+// fillInChunks is fill for elements that must be worked out first. It asks for a few at a time, each with the number
+// of the first, so that a large mesh needs no second copy in memory.
+func fillInChunks[E any](h *heap, buffer int, run extent, write func(dst []E, first int)) {
+	const most = 1 << 16
+	chunk := make([]E, min(run.count, most))
+	for first := 0; first < run.count; first += most {
+		dst := chunk[:min(run.count-first, most)]
+		write(dst, first)
+		fill(h, buffer, extent{run.first + first, len(dst)}, dst)
+	}
+}
+
 func (h *heap) free() {
 	for i := range h.buffers {
 		gpu.Free(gl.DeleteBuffers, &h.buffers[i])

@@ -3,7 +3,6 @@
 package store
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -72,19 +71,8 @@ func (s *Shape) BindExtras(p *program.Program) {
 }
 
 func (s *Shape) upload() error {
-	g, source := s.Geometry, s.source
-	// Drivers disagree on whether gl_VertexID counts a base vertex, so the indices include it.
-	indices := slices.Clone(s.allIndices())
-	s.vertices, s.indices = g.vertices.take(len(source.Positions)), g.indices.take(len(indices))
-	for i := range indices {
-		indices[i] += uint32(s.vertices.first)
-	}
-	fill(&g.indices, 0, s.indices, indices)
-	fill(&g.vertices, 0, s.vertices, source.Positions)
-	fill(&g.vertices, 1, s.vertices, packVertices(source))
-	if len(source.Influences) > 0 {
-		fill(&g.vertices, 2, s.vertices, source.Influences[0])
-	}
+	source := s.source
+	s.vertices, s.indices = s.Geometry.add(source, s.allIndices())
 	if len(source.Targets)+s.furtherSets() > 0 && s.extras == 0 {
 		if err := s.uploadExtras(); err != nil {
 			return err
