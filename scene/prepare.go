@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"hash/maphash"
 	"slices"
 	"unsafe"
@@ -25,15 +26,36 @@ type preparation struct {
 // same, and share their memory. A mesh that has not been prepared is always drawn whole and in full. The loaders
 // in package assets prepare theirs.
 //
-// It takes about ten microseconds a triangle. Any goroutine may call it, even while the mesh is being drawn. It fails
-// if the mesh is not valid or the context ends. If the copy's vertices are later changed, or its
-// material comes to show other attributes, it counts as unprepared. Triangles that overlap in one plane may
-// be drawn in another order, unless the material is blended.
+// It takes about ten microseconds of CPU a triangle, and shares a large rigid mesh among all cores. Any goroutine may
+// call it, even while the mesh is being drawn. It fails if the mesh is not valid or the context ends. If the copy's
+// vertices are later changed, or its material comes to show other attributes, it counts as unprepared. Triangles that
+// overlap in one plane may be drawn in another order, unless the material is blended.
 func (m *Mesh) Prepared(ctx context.Context) (*Mesh, error) {
 	if _, err := m.check(); err != nil {
 		return nil, err
 	}
+	prepared := *m
+	if err := prepared.prepare(ctx, nil); err != nil {
+		return nil, err
+	}
+	return &prepared, nil
+}
+
+// Prepare is [Mesh.Prepared] in place, for the loaders. It leaves a mesh that is not valid as it is. Several goroutines
+// may call progress at once, each with a number of further triangles that are done. No other module can call it, and
+// it is not promised.
+//
+//revive:disable-next-line:context-as-argument
+func (m *Mesh) Prepare(_ world.Only, ctx context.Context, progress func(triangles int)) error {
+	if _, invalid := m.check(); invalid == nil {
+		return m.prepare(ctx, progress)
+	}
+	return nil
+}
+
+func (m *Mesh) prepare(ctx context.Context, progress func(triangles int)) error {
 	source := m.source()
+	source.Progress = progress
 	if len(m.Influences) > 0 {
 		source.Weights = m.weights()
 	}
@@ -42,11 +64,11 @@ func (m *Mesh) Prepared(ctx context.Context) (*Mesh, error) {
 	}
 	built, err := detail.Build(ctx, source)
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("preparing mesh %q: %w", m.Name, err)
 	}
-	prepared, seed := *m, maphash.MakeSeed()
-	prepared.preparation = &preparation{built, seed, m.digest(seed)}
-	return &prepared, nil
+	seed := maphash.MakeSeed()
+	m.preparation = &preparation{built, seed, m.digest(seed)}
+	return nil
 }
 
 // detail returns nil unless the mesh is as it was when it was prepared. It reads every vertex.

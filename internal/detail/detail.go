@@ -16,13 +16,9 @@
 package detail
 
 import (
-	"context"
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/halve"
 )
 
 const (
@@ -54,6 +50,9 @@ type Source struct {
 
 	Blended bool // the order of its triangles shows
 	CutOut  bool // its texture and colours shape its shadow
+
+	// Progress, if set, is told how many more triangles are done. Several goroutines may call it at once.
+	Progress func(triangles int)
 }
 
 // A Weight is how much a joint moves a vertex.
@@ -105,147 +104,4 @@ type Level struct {
 type Piece struct {
 	Level
 	Bounds geom.Box
-}
-
-// Build takes about ten microseconds a triangle. It fails only if the context ends.
-func Build(ctx context.Context, s *Source) (*Mesh, error) {
-	b := builder{Mesh: &Mesh{}, source: s, vertices: weld(s)}
-	if !s.deforms() && !s.Blended && !s.CutOut {
-		across := pairEdges(s.Indices, b.vertices.place)
-		b.Faces, b.Solid = findFaces(s, across), isSolid(s, b.vertices.place, across)
-	}
-	b.cut()
-	if len(s.Indices) >= 3*LeastTriangles {
-		b.simplifier = newSimplifier(s, b.vertices, b.groups)
-		for len(b.groups) > 1 && ctx.Err() == nil {
-			b.mergePieces(ctx)
-		}
-		for len(b.Levels) < MaxLevels && b.addCoarser(ctx) { //revive:disable-line:empty-block
-		}
-	}
-	b.Indices = slices.Clone(b.Indices) // with no spare room
-	return b.Mesh, context.Cause(ctx)
-}
-
-type builder struct {
-	*Mesh
-	source     *Source
-	vertices   *vertices
-	simplifier *simplifier
-	orderer    orderer
-	groups     []group // the pieces of the level that was made last
-}
-
-// A group is the triangles that are left of some pieces of level 0.
-type group struct {
-	triangles []int32
-	leaves    span
-	error     Error
-}
-
-// A span is the pieces of level 0 from first to last.
-type span struct{ first, last int32 }
-
-// cut makes level 0.
-func (b *builder) cut() {
-	s, depth := b.source, 0
-	centers := make([]halve.Point, len(s.Indices)/3)
-	for i := range centers {
-		corners := s.Indices[3*i:][:3]
-		centers[i] = halve.Point{
-			At: s.Positions[corners[0]].Add(s.Positions[corners[1]]).Add(s.Positions[corners[2]]), ID: int32(i),
-		}
-	}
-	if len(centers) > cutTriangles && !s.deforms() && !s.Blended {
-		depth = halve.Depth(len(centers), pieceTriangles)
-		halve.Sort(centers, depth)
-		b.Pieces = make([]Piece, 2<<depth)
-	}
-	for leaf := range 1 << depth {
-		g := group{leaves: span{int32(leaf), int32(leaf)}}
-		for _, c := range centers[halve.Start(leaf, depth, len(centers)):halve.Start(leaf+1, depth, len(centers))] {
-			g.triangles = append(g.triangles, c.ID)
-		}
-		b.groups = append(b.groups, g)
-	}
-	b.addLevel(s.Indices)
-	for i := len(b.Pieces) - 1; i > 0; i-- {
-		p := &b.Pieces[i]
-		if p.Bounds = geom.EmptyBox(); 2*i < len(b.Pieces) {
-			p.Bounds.Add(&b.Pieces[2*i].Bounds)
-			p.Bounds.Add(&b.Pieces[2*i+1].Bounds)
-			p.Error = Error{infinity(), infinity()}
-		}
-		for _, index := range b.Indices[p.First:][:p.Count] {
-			p.Bounds.AddPoint(s.Positions[index])
-		}
-		if 2*i < len(b.Pieces) && simplifiedLeaves*i >= len(b.Pieces) { // it is just its children, which lie in a row
-			p.Level = Level{Run: Run{b.Pieces[2*i].First, b.Pieces[2*i].Count + b.Pieces[2*i+1].Count}}
-		}
-	}
-}
-
-// addLevel writes out the groups, whose triangles have their corners in a list.
-func (b *builder) addLevel(corners []uint32) {
-	whole := Level{Run: Run{First: uint32(len(b.Indices))}}
-	for i, g := range b.groups {
-		first := len(b.Indices)
-		for _, t := range g.triangles {
-			b.Indices = append(b.Indices, corners[3*t:][:3]...)
-		}
-		if !b.source.Blended {
-			b.orderer.reorder(b.Indices[first:], len(b.source.Positions))
-		}
-		if at := len(b.groups) + i; at < len(b.Pieces) && b.Pieces[at].Count == 0 {
-			b.Pieces[at].Level = Level{Run: Run{uint32(first), uint32(len(b.Indices) - first)}, Error: g.error}
-		}
-		whole.Error = whole.atLeast(g.error)
-	}
-	whole.Count = uint32(len(b.Indices)) - whole.First
-	b.Levels = append(b.Levels, whole)
-}
-
-// keepIfWorthIt adds the groups as a level, unless they save too little.
-func (b *builder) keepIfWorthIt() bool {
-	triangles := 0
-	for _, g := range b.groups {
-		triangles += len(g.triangles)
-	}
-	worth := triangles > 0 && float32(3*triangles) < worthShare*float32(b.Levels[len(b.Levels)-1].Count)
-	if worth {
-		b.addLevel(b.simplifier.corners)
-	}
-	return worth
-}
-
-// mergePieces makes the next floor of the tree.
-func (b *builder) mergePieces(ctx context.Context) {
-	for i := 0; i < len(b.groups)/2 && ctx.Err() == nil; i++ {
-		left, right := b.groups[2*i], b.groups[2*i+1]
-		g := group{
-			slices.Concat(left.triangles, right.triangles), span{left.leaves.first, right.leaves.last},
-			left.error.atLeast(right.error),
-		}
-		if g.leaves.last-g.leaves.first+1 >= simplifiedLeaves {
-			b.simplifier.reduce(ctx, &g, len(g.triangles)/2)
-		}
-		b.groups[i] = g
-	}
-	b.groups = b.groups[:len(b.groups)/2]
-	b.keepIfWorthIt()
-}
-
-// addCoarser adds a level of the whole mesh, and reports whether it could.
-func (b *builder) addCoarser(ctx context.Context) bool {
-	const fewest = 12 // triangles, past which a draw costs as much as they do
-	g := &b.groups[0]
-	if len(g.triangles) <= fewest || ctx.Err() != nil {
-		return false
-	}
-	share := levelShare
-	if len(g.triangles) <= smallTriangles {
-		share = smallShare
-	}
-	b.simplifier.reduce(ctx, g, int(share*float64(len(g.triangles))))
-	return b.keepIfWorthIt()
 }

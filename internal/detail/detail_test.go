@@ -309,8 +309,8 @@ func TestTanglesGiveValidLevels(t *testing.T) {
 func TestBuildStopsWhenAsked(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if m, err := Build(ctx, torus(100, 40)); !errors.Is(err, context.Canceled) || len(m.Levels) > 1 {
-		t.Errorf("it made %d levels, and gave %v", len(m.Levels), err)
+	if m, err := Build(ctx, torus(100, 40)); !errors.Is(err, context.Canceled) || m != nil {
+		t.Errorf("it gave %v", err)
 	}
 }
 

@@ -53,7 +53,6 @@ type faceFinder struct {
 	*Source
 	across  []int32 // by corner: the corner whose edge is the reverse of its own, or none
 	face    []int32 // by triangle: one more than its face's first triangle, or 0
-	crosses []vec
 	members []int32 // the triangles, face by face
 }
 
@@ -64,16 +63,9 @@ type foundFace struct {
 
 func findFaces(s *Source, across []int32) Faces {
 	count := len(s.Indices) / 3
-	f := faceFinder{
-		Source: s, across: across, face: make([]int32, count), crosses: make([]vec, count),
-		members: make([]int32, 0, count),
-	}
-	var found []foundFace
-	for t := range int32(count) {
-		a, b, c := f.corner(3*t), f.corner(3*t+1), f.corner(3*t+2)
-		f.crosses[t] = b.sub(a).cross(c.sub(a))
-	}
+	f := faceFinder{Source: s, across: across, face: make([]int32, count), members: make([]int32, 0, count)}
 	keep := max(leastFaces, count/trianglesPerFace)
+	found := make([]foundFace, 0, min(count, keep+keep/4))
 	largest := func() {
 		if len(found) > keep {
 			halve.Select(found, keep, func(f *foundFace) float32 { return -f.Width })
@@ -81,8 +73,9 @@ func findFaces(s *Source, across []int32) Faces {
 		}
 	}
 	for _, seed := range f.bySize() {
-		if f.face[seed] == 0 && f.crosses[seed].unit() != (vec{}) {
-			if found = append(found, f.grow(seed)); len(found) > 2*keep {
+		if f.face[seed] == 0 && f.cross(seed).unit() != (vec{}) {
+			found = append(found, f.grow(seed))
+			if len(found) == cap(found) {
 				largest()
 			}
 		}
@@ -93,60 +86,42 @@ func findFaces(s *Source, across []int32) Faces {
 
 func (f *faceFinder) corner(i int32) vec { return vecOf(&f.Positions[f.Indices[i]]) }
 
+// cross returns a triangle's normal times twice its area.
+func (f *faceFinder) cross(t int32) vec {
+	a := f.corner(3 * t)
+	return f.corner(3*t + 1).sub(a).cross(f.corner(3*t + 2).sub(a))
+}
+
 // bySize lists the triangles roughly from the largest, whose planes are the most precise.
 func (f *faceFinder) bySize() []int32 {
-	list := make([]int32, len(f.crosses))
-	for i := range list {
-		list[i] = int32(i)
+	list, squares := make([]int32, len(f.face)), make([]float32, len(f.face))
+	for t := range int32(len(list)) {
+		cross := f.cross(t)
+		list[t], squares[t] = t, cross.dot(cross)
 	}
 	for n := len(list); n > 16; n /= 4 {
-		halve.Select(list[:n], n/4, func(t *int32) float32 { return -f.crosses[*t].dot(f.crosses[*t]) })
+		halve.Select(list[:n], n/4, func(t *int32) float32 { return -squares[*t] })
 	}
 	return list
 }
 
-// pairEdges matches each edge with at most one that runs the other way. A triangle with two corners in one
-// place has none.
-func pairEdges(indices []uint32, place []int32) []int32 {
-	ends := func(corner int) (from, to int32) { return place[indices[corner]], place[indices[after(int32(corner))]] }
-	flat := func(corner int) bool {
-		t := indices[corner/3*3:]
-		return place[t[0]] == place[t[1]] || place[t[1]] == place[t[2]] || place[t[2]] == place[t[0]]
-	}
-	first := classify(len(indices), func(corner int) uint64 {
-		from, to := ends(corner)
-		return Mix(uint64(min(from, to))<<32 | uint64(max(from, to)))
-	}, func(i, j int) bool {
-		a, b := ends(i)
-		c, d := ends(j)
-		return a == d && b == c && !flat(i) && !flat(j)
-	})
-	across := slices.Repeat([]int32{none}, len(indices))
-	for corner, other := range first {
-		if int(other) != corner && across[other] == none {
-			across[corner], across[other] = other, int32(corner)
-		}
-	}
-	return across
-}
-
 func (f *faceFinder) grow(seed int32) foundFace {
 	const sameWay = 0.999
-	normal, origin, first := f.crosses[seed].unit(), f.corner(3*seed), len(f.members)
+	normal, origin, first := f.cross(seed).unit(), f.corner(3*seed), len(f.members)
 	face := Face{FaceNode: FaceNode{Bounds: geom.EmptyBox()}}
 	face.Plane = geom.Plane{Normal: mgl32.Vec3{normal.x, normal.y, normal.z}, D: -normal.dot(origin)}
 	height := func(corner int32) float32 { return floats.Abs(f.corner(corner).sub(origin).dot(normal)) }
-	tolerance := flatness * sqrt(f.crosses[seed].length())
+	tolerance := flatness * sqrt(f.cross(seed).length())
 	f.face[seed], f.members = seed+1, append(f.members, seed)
 	var area float32
 	for i := first; i < len(f.members); i++ {
 		t := f.members[i]
-		area += f.crosses[t].length() / 2
+		area += f.cross(t).length() / 2
 		for corner := 3 * t; corner < 3*t+3; corner++ {
 			face.Bounds.AddPoint(f.Positions[f.Indices[corner]])
 			face.Thickness = max(face.Thickness, height(corner))
 			if other := f.across[corner]; other != none && f.face[other/3] == 0 &&
-				height(after(after(other))) <= tolerance && f.crosses[other/3].unit().dot(normal) > sameWay {
+				height(after(after(other))) <= tolerance && f.cross(other/3).unit().dot(normal) > sameWay {
 				f.face[other/3], f.members = seed+1, append(f.members, other/3)
 			}
 		}
@@ -167,16 +142,17 @@ func (f *faceFinder) arrange(found []foundFace) (faces Faces) {
 	}
 	depth := halve.Depth(len(found), facesPerLeaf)
 	halve.Sort(centers, depth)
+	edges := 0
+	for i := range found {
+		f.outline(&found[i], func(int32) { edges++ })
+	}
+	faces.List, faces.Edges = make([]Face, 0, len(found)), make([][2]uint32, 0, edges)
 	for _, c := range centers {
 		face := &found[c.ID]
 		face.Edges.First = uint32(len(faces.Edges))
-		for _, t := range face.members {
-			for corner := 3 * t; corner < 3*t+3; corner++ {
-				if other := f.across[corner]; other == none || f.face[other/3] != f.face[t] {
-					faces.Edges = append(faces.Edges, [2]uint32{f.Indices[corner], f.Indices[after(corner)]})
-				}
-			}
-		}
+		f.outline(face, func(corner int32) {
+			faces.Edges = append(faces.Edges, [2]uint32{f.Indices[corner], f.Indices[after(corner)]})
+		})
 		face.Edges.Count = uint32(len(faces.Edges)) - face.Edges.First
 		faces.List = append(faces.List, face.Face)
 	}
@@ -192,6 +168,17 @@ func (f *faceFinder) arrange(found []foundFace) (faces Faces) {
 		faces.Nodes[i/2].add(&faces.Nodes[i])
 	}
 	return faces
+}
+
+// outline visits the corners whose edges bound a face.
+func (f *faceFinder) outline(face *foundFace, visit func(corner int32)) {
+	for _, t := range face.members {
+		for corner := 3 * t; corner < 3*t+3; corner++ {
+			if other := f.across[corner]; other == none || f.face[other/3] != f.face[t] {
+				visit(corner)
+			}
+		}
+	}
 }
 
 func (n *FaceNode) add(other *FaceNode) {

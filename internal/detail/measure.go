@@ -135,6 +135,12 @@ func (z *simplifier) keepsTopology(v int32) bool {
 	case f.ends[1]:
 		next = none
 	}
+	// Two shared places may be joined by an edge that is out of sight, so no new edge may join them.
+	if z.isShared(v) && slices.ContainsFunc(f.ring, func(w int32) bool {
+		return w != v && w != before && w != next && z.isShared(w)
+	}) {
+		return false
+	}
 	for corner := z.firstCorner(v); corner != none; corner = z.next[corner] {
 		if steps++; steps > 8*mostAround {
 			return false

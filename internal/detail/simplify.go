@@ -2,9 +2,8 @@ package detail
 
 import (
 	"context"
+	"math"
 	"slices"
-
-	"github.com/shadowpass/shadowpass/geom"
 )
 
 const (
@@ -30,13 +29,12 @@ const (
 type simplifier struct {
 	*Source
 	*vertices
+	*whole
 	at, normals []vec    // by vertex; the normals are unit
 	corners     []uint32 // three for each triangle; each is the first of its class of same
 	next        []int32  // by corner: the next at the same place, or none
 	places      []place  // by the first vertex of a class of place
 	triangles   []triangle
-	size        float32 // of the mesh
-	allLeaves   span
 
 	group   *group
 	queue   queue
@@ -61,11 +59,12 @@ type triangle struct {
 	gone      bool
 }
 
-func newSimplifier(s *Source, v *vertices, leaves []group) *simplifier {
+// newSimplifier starts on the triangles of some groups, which keep what is known of them from earlier collapses.
+func newSimplifier(s *Source, triangles []triangle, groups []group, w *whole) *simplifier {
 	z := &simplifier{
-		Source: s, vertices: v, corners: make([]uint32, len(s.Indices)), next: make([]int32, len(s.Indices)),
-		places:    slices.Repeat([]place{{first: none, leaves: span{int32(len(leaves)), none}}}, len(s.Positions)),
-		triangles: slices.Repeat([]triangle{{witnesses: [3]int32{none, none, none}}}, len(s.Indices)/3),
+		Source: s, vertices: weld(s), whole: w, triangles: triangles,
+		corners: make([]uint32, len(s.Indices)), next: make([]int32, len(s.Indices)),
+		places: slices.Repeat([]place{{first: none, leaves: span{math.MaxInt32, none}}}, len(s.Positions)),
 	}
 	z.at, z.normals = make([]vec, len(s.Positions)), make([]vec, len(s.Normals))
 	for i := range z.at {
@@ -75,27 +74,32 @@ func newSimplifier(s *Source, v *vertices, leaves []group) *simplifier {
 		z.normals[i] = vecOf(&s.Normals[i]).unit()
 	}
 	z.trial.facets = make([]facet, 0, mostAround)
-	bounds := geom.EmptyBox()
 	for i, index := range s.Indices {
-		z.corners[i] = uint32(v.same[index])
-		bounds.AddPoint(s.Positions[index])
+		z.corners[i] = uint32(z.same[index])
 	}
-	z.size, z.allLeaves = bounds.Size().Len(), span{0, int32(len(leaves) - 1)}
-	for leaf, g := range leaves {
+	for _, g := range groups {
 		for _, t := range g.triangles {
 			a, b, c := z.placeOf(3*t), z.placeOf(3*t+1), z.placeOf(3*t+2)
-			if z.triangles[t].gone = a == b || b == c || c == a; z.triangles[t].gone {
-				continue
-			}
-			for corner := 3 * t; corner < 3*t+3; corner++ {
+			z.triangles[t].gone = a == b || b == c || c == a
+			for corner := 3 * t; corner < 3*t+3 && !z.triangles[t].gone; corner++ {
 				p := &z.places[z.placeOf(corner)]
 				z.next[corner], p.first = p.first, corner
-				p.leaves = span{min(p.leaves.first, int32(leaf)), int32(leaf)}
+				p.leaves = span{min(p.leaves.first, g.leaves.first), g.leaves.last}
 			}
 		}
 	}
 	return z
 }
+
+// untouched returns the state of so many triangles before any collapse.
+func untouched(count int) []triangle {
+	return slices.Repeat([]triangle{{witnesses: [3]int32{none, none, none}}}, count)
+}
+
+// share marks a vertex's place as having triangles that the simplifier was not given. It can then never move.
+func (z *simplifier) share(vertex int) { z.places[z.place[vertex]].leaves.first = none }
+
+func (z *simplifier) isShared(u int32) bool { return z.places[u].leaves.first == none }
 
 func (z *simplifier) placeOf(corner int32) int32 { return z.place[z.corners[corner]] }
 
@@ -116,11 +120,13 @@ func (z *simplifier) reduce(ctx context.Context, g *group, target int) {
 			}
 		}
 	}
-	for left, tries := len(g.triangles), 0; left > target && len(z.queue) > 0; tries++ {
-		if tries%1024 == 0 && ctx.Err() != nil {
-			break
+	for left := len(g.triangles); left > target && len(z.queue) > 0 && ctx.Err() == nil; {
+		const batch = 1024 // tries between looks at the context
+		before := left
+		for tries := 0; tries < batch && left > target && len(z.queue) > 0; tries++ {
+			left -= z.try(z.queue.pop())
 		}
-		left -= z.try(z.queue.pop())
+		z.report(before - left)
 	}
 	g.triangles = slices.DeleteFunc(g.triangles, isGone)
 }

@@ -18,7 +18,7 @@ type vertices struct {
 func weld(s *Source) *vertices {
 	n := len(s.Positions)
 	v := &vertices{twin: make([]int32, n)}
-	v.place = classify(n, func(i int) uint64 { return hashOf(0, s.Positions[i][:]) }, s.samePlace)
+	v.place = weldPlaces(s)
 	v.chart = classify(n, func(i int) uint64 {
 		hash := uint64(v.place[i])
 		for _, uv := range s.UV {
@@ -45,6 +45,10 @@ func weld(s *Source) *vertices {
 		}
 	}
 	return v
+}
+
+func weldPlaces(s *Source) []int32 {
+	return classify(len(s.Positions), func(i int) uint64 { return hashOf(0, s.Positions[i][:]) }, s.samePlace)
 }
 
 func (s *Source) samePlace(i, j int) bool {
