@@ -102,8 +102,8 @@ func (h *header) check(maxSide uint32) error {
 	return nil
 }
 
-// Decode returns the base level, with straight alpha. It decompresses all the data before it allocates the picture,
-// so a broken file costs memory in proportion to what it holds, not to what it claims.
+// Decode returns the base level, with straight alpha. It checks all the data in a first pass, before it allocates
+// the picture, so a broken file is cheap to refuse whatever size it claims.
 func (t *Texture) Decode() (picture *image.NRGBA, err error) {
 	switch t.format.encoding {
 	case etc1s:
@@ -123,15 +123,16 @@ func (t *Texture) Decode() (picture *image.NRGBA, err error) {
 // decodePlain widens texels to four bytes. The format's swizzle fills the channels that the file lacks.
 func (t *Texture) decodePlain() (*image.NRGBA, error) {
 	size := t.format.channels
-	data, err := t.supercompression.inflate(t.level, int64(t.Width)*int64(t.Height)*int64(size))
-	if err != nil {
+	if err := t.eachRow(t.Height, size*t.Width, func(int, []byte) {}); err != nil {
 		return nil, err
 	}
 	picture := image.NewNRGBA(image.Rect(0, 0, t.Width, t.Height))
-	for i := range t.Width * t.Height {
-		copy(picture.Pix[4*i:], data[size*i:][:size])
-	}
-	return picture, nil
+	return picture, t.eachRow(t.Height, size*t.Width, func(y int, row []byte) {
+		line := picture.Pix[y*picture.Stride:]
+		for x := range t.Width {
+			copy(line[4*x:], row[size*x:][:size])
+		}
+	})
 }
 
 func section(data []byte, offset, length uint64, name string) ([]byte, error) {

@@ -70,9 +70,22 @@ func TestBadContainersAreRefused(t *testing.T) {
 	}
 }
 
-func TestABombIsNotInflated(t *testing.T) {
+func TestABombIsNotHeldInMemory(t *testing.T) {
 	for _, s := range []scheme{schemeZstandard, schemeZLIB} {
-		checkRefused(t, uastcFile(4, 4, make([]byte, 16<<20)).compress(t, s).bytes(), "more than the 16 bytes")
+		f := uastcFile(4, 4, make([]byte, 17<<20)).compress(t, s)
+		checkRefused(t, f.bytes(), "more than the 16 bytes")
+		f.PixelWidth, f.PixelHeight = 4096, 4096
+		checkRefused(t, f.bytes(), "more than the 16777216 bytes")
+		f.VkFormat = 37
+		checkRefused(t, f.bytes(), "need 67108864 bytes")
+	}
+}
+
+func TestAWrongChecksumIsRefused(t *testing.T) {
+	for _, s := range []scheme{schemeZstandard, schemeZLIB} {
+		f := plainFile(9, 64, 64, make([]byte, 64*64)).compress(t, s)
+		f.level[len(f.level)-1]++
+		checkRefused(t, f.bytes(), "does not decompress")
 	}
 }
 

@@ -3,6 +3,7 @@ package ktx2
 import (
 	"bytes"
 	"compress/zlib"
+	"errors"
 	"fmt"
 	"io"
 
@@ -33,22 +34,32 @@ func (s scheme) check(e encoding) error {
 	return nil
 }
 
-// inflate returns the bytes of a level, which must number exactly size.
-func (s scheme) inflate(level []byte, size int64) ([]byte, error) {
-	// One byte more than the size shows that there is too much, without inflating it all.
-	data, err := s.read(level, size+1)
-	switch {
-	case err != nil:
-		return nil, broken("the KTX2 base level does not decompress: %w", err)
-	case int64(len(data)) > size:
-		return nil, broken("the KTX2 base level has more than the %d bytes that its texels need", size)
-	case int64(len(data)) < size:
-		return nil, broken("the KTX2 base level has %d bytes, and its texels need %d", len(data), size)
+// eachRow decompresses the base level a row at a time, and requires exactly so many rows of so many bytes.
+func (t *Texture) eachRow(rows, rowSize int, visit func(y int, row []byte)) error {
+	r, err := t.supercompression.open(t.level)
+	if err != nil {
+		return broken("the KTX2 base level does not decompress: %w", err)
 	}
-	return data, nil
+	defer func() { _ = r.Close() }() // It repeats an error from reading, if any.
+	size, row := int64(rows)*int64(rowSize), make([]byte, rowSize)
+	// Reading on past the last row verifies any checksum, and finds a bomb without inflating it all.
+	for y := 0; ; y++ {
+		n, err := io.ReadFull(r, row)
+		switch {
+		case y == rows && n > 0:
+			return broken("the KTX2 base level has more than the %d bytes that its texels need", size)
+		case y == rows && errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+			return broken("the KTX2 base level is cut short; its texels need %d bytes", size)
+		case err != nil:
+			return broken("the KTX2 base level does not decompress: %w", err)
+		}
+		visit(y, row)
+	}
 }
 
-func (s scheme) read(level []byte, limit int64) ([]byte, error) {
+func (s scheme) open(level []byte) (io.ReadCloser, error) {
 	switch s {
 	case schemeZstandard:
 		r, err := zstd.NewReader(bytes.NewReader(level),
@@ -56,14 +67,9 @@ func (s scheme) read(level []byte, limit int64) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer r.Close()
-		return io.ReadAll(io.LimitReader(r, limit))
+		return r.IOReadCloser(), nil
 	case schemeZLIB:
-		r, err := zlib.NewReader(bytes.NewReader(level))
-		if err != nil {
-			return nil, err
-		}
-		return io.ReadAll(io.LimitReader(r, limit))
+		return zlib.NewReader(bytes.NewReader(level))
 	}
-	return level, nil
+	return io.NopCloser(bytes.NewReader(level)), nil
 }

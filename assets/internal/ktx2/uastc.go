@@ -11,28 +11,31 @@ const uastcBlockSize = 16 // bytes
 
 func (t *Texture) decodeUASTC() (*image.NRGBA, error) {
 	columns, rows := t.blocks()
-	data, err := t.supercompression.inflate(t.level, uastcBlockSize*int64(columns)*int64(rows))
+	modes := modesByCode()
+	// The specification shows a bad block as magenta, but such a file is damaged, and its user should be told.
+	valid := true
+	err := t.eachRow(rows, uastcBlockSize*columns, func(_ int, data []byte) {
+		for column := range columns {
+			r := newBlockReader(data[uastcBlockSize*column:])
+			m := modes[r.low%modeCodes]
+			valid = valid && m != nil && m.readPattern(&r) != nil
+		}
+	})
 	if err != nil {
 		return nil, err
 	}
-	modes := modesByCode()
-	// The specification shows a bad block as magenta, but such a file is damaged, and its user should be told.
-	for i := range columns * rows {
-		r := newBlockReader(data[uastcBlockSize*i:])
-		if m := modes[r.low%modeCodes]; m == nil || m.readPattern(&r) == nil {
-			return nil, broken("UASTC block %d has a reserved mode or partition pattern", i)
-		}
+	if !valid {
+		return nil, broken("a UASTC block has a reserved mode or partition pattern")
 	}
 	picture := image.NewNRGBA(image.Rect(0, 0, t.Width, t.Height))
-	var b block
-	for row := range rows {
+	return picture, t.eachRow(rows, uastcBlockSize*columns, func(row int, data []byte) {
+		var b block
 		for column := range columns {
-			r := newBlockReader(data[uastcBlockSize*(row*columns+column):])
+			r := newBlockReader(data[uastcBlockSize*column:])
 			modes[r.low%modeCodes].decode(&r, &b)
 			b.store(picture, column, row)
 		}
-	}
-	return picture, nil
+	})
 }
 
 // A blockReader holds the unread bits of a UASTC block. No mode reads past the 128th.
