@@ -88,7 +88,7 @@ func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float6
 	case !faces:
 		return 0
 	case l.Size == 0 || rays == 1:
-		return t.clear(s.ray)
+		return t.clearToCenter(l, s.ray)
 	}
 	lit, count := 0.0, 0.0
 	for i := range rays {
@@ -108,6 +108,36 @@ func (t *Tracer) glance(l *light, o *object, p *point, u, v float64) float64 {
 		}
 	}
 	return t.visibility(l, o, p, 1, 0)
+}
+
+// clearToCenter is clear for a ray to the centre of a light. A surface that a lamp lies on does not shade it.
+// The ray ends exactly on such a surface, where rounding alone would decide whether it is hit.
+func (t *Tracer) clearToCenter(l *light, r ray) float64 {
+	const (
+		lastStretch = 0.9      // of the ray; a hit before it is not at the lamp, which saves the exact test
+		justBefore  = 1 - 1e-9 // far above float64's rounding
+	)
+	for {
+		h := t.trace(r, blocking)
+		if h.object == nil {
+			return 1
+		}
+		if l.Kind == scene.Sun || h.t < lastStretch*r.far || !l.liesInPlaneOf(&h) {
+			return 0
+		}
+		r.far = h.t * justBefore
+	}
+}
+
+// liesInPlaneOf reports whether a lamp is in the plane of a triangle, as nearly as the scene's float32 numbers can say.
+func (l *light) liesInPlaneOf(h *hit) bool {
+	const rounding = 0x1p-22 // two units in the last place
+	magnitude := l.position.length()
+	for _, corner := range h.corners {
+		magnitude = max(magnitude, h.object.toWorld.vector(h.position(corner)).length())
+	}
+	p := h.point()
+	return math.Abs(p.plane.dot(l.position.sub(p.position))) <= rounding*magnitude
 }
 
 func (t *Tracer) clear(r ray) float64 {

@@ -13,13 +13,14 @@ import (
 const (
 	minCosine    = 0.05 // a surface that the light only grazes is not scored
 	rangeShare   = 0.9  // nor is anything beyond this share of a range, or of a cone that has no inner angle
+	edgeOnCosine = 1e-3 // below this, rounding may decide whether a surface faces the light at all
 	creaseCosine = 0.95 // neighbouring pixels whose normals differ by more have a crease between them
 )
 
 // shadow returns the shadow term of a light. It is 0 on faces turned from the light, and outside its cone or range.
 func (t *Tracer) shadow(h *hit, l *light, spin float64) float64 {
 	p := h.point()
-	if toLight, _, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
+	if toLight, _, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > edgeOnCosine {
 		return t.visibility(l, h.object, &p, softRays, spin)
 	}
 	return 0
@@ -51,7 +52,7 @@ func (t *Tracer) Survey(ctx context.Context) (*Survey, error) {
 
 // A Verdict is what is true of one pixel.
 type Verdict struct {
-	Reached  bool // it faces the light, within its cone and range
+	Reached  bool // it faces the light, within its cone and its [scene.Scene.Reach]
 	Lit      bool // a line from it reaches the middle of the light
 	Scored   bool
 	NearEdge bool  // a shadow's edge is within two pixels
@@ -69,8 +70,10 @@ func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 		if p.object == nil {
 			return
 		}
-		if toLight, distance, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
-			v.Reached, v.Scored = true, l.scores(p, toLight, distance)
+		if toLight, distance, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > edgeOnCosine {
+			// A lamp with no range shines for ever, but a mask may end where it has become too faint to see.
+			v.Reached = l.Kind == scene.Sun || distance < l.reach
+			v.Scored = l.scores(p, toLight, distance)
 			hard := t.visibility(l, p.object, &p.point, 1, 0)
 			v.Lit, v.Soft = hard > 0, film.Level(float32(hard))
 			if l.Size > 0 && v.Scored {

@@ -17,7 +17,7 @@ type Tally struct {
 	Gross     int // and is more than two pixels from a true edge
 	SoftError int // the sum of the differences from the soft truth, each of 255
 
-	Reached int // pixels that face the light, within its cone and range, whether scored or not
+	Reached int // pixels that face the light, within its cone and reach, whether scored or not
 	Lit     int // those of them that nothing shades
 	Missing int // those of them in a shadow or on a surface of which the mask has no trace
 }
@@ -108,7 +108,7 @@ func (s *Sheet) Compare(ctx context.Context, light int, mask *image.Gray) (t Tal
 		if v.Reached {
 			t.Reached++
 		}
-		if v.Lit {
+		if v.Reached && v.Lit {
 			t.Lit++
 		}
 		if !v.Scored {
