@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/assets/internal/gltf"
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
+	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -17,6 +21,9 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 		return nil, err
 	}
 	s.Files, s.Quality, s.Filter = []string{s.name}, f.Quality, f.Filter
+	if files.Exists(f.Sky.Path) { // it is part of the scene even while another takes its place
+		s.Files = append(s.Files, f.Sky.Path)
+	}
 	s.warn(f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment, s.sky = f.Exposure, f.Environment, f.Sky
 	attachments, err := s.addSources(f)
@@ -30,9 +37,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	models, groups := map[source]*scene.Model{}, make([]placed, len(f.Groups))
 	for i := range f.Groups {
 		g := &f.Groups[i]
-		from := source{
-			g.Path, g.Scene, cmp.Or(g.Variant, s.options.Variant), joinFiles(g.ClipFiles), g.RootMotion, g.RootJoint,
-		}
+		from := s.options.sourceOf(g)
 		if g.Mesh == nil && models[from] == nil {
 			if models[from], err = s.readModel(ctx, from); err != nil {
 				return nil, fmt.Errorf("%s: %w", g.Where, err)
@@ -57,6 +62,11 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	}
 	s.named = slices.DeleteFunc(groups, func(p placed) bool { return p.Name == "" })
 	return f.Ground, nil
+}
+
+// sourceOf returns the glTF file of a group of models, and what is chosen of it.
+func (o *Options) sourceOf(g *scenefile.Group) source {
+	return source{g.Path, g.Scene, cmp.Or(g.Variant, o.Variant), joinFiles(g.ClipFiles), g.RootMotion, g.RootJoint}
 }
 
 // addSources adds the cameras and the lights. An attached light has a copy for each of the model's, and a camera
@@ -187,4 +197,73 @@ func (s *Stage) NameOf(h scene.Handle) string {
 		}
 	}
 	return ""
+}
+
+// Names are what a scene file may call the parts of a model. Each list is in the file's order, and has no repeats.
+type Names struct {
+	File string
+	// Nodes are all the nodes that have a name. Joints are those of them that a skin is bound to.
+	Nodes, Joints []string
+	// Meshes and Materials are those that the chosen scene and variant show.
+	Meshes, Materials []string
+}
+
+// LoadNames reads the names in a glTF file, or in each model of a scene file. A built-in scene has none.
+// Of the options, only Scene and Variant apply.
+func LoadNames(ctx context.Context, name string, o Options) ([]Names, error) {
+	sources := []source{o.source(name)}
+	if name == "" || slices.Contains(Builtins(), name) {
+		return nil, nil
+	} else if strings.EqualFold(filepath.Ext(name), ".toml") {
+		f, err := scenefile.Read(name)
+		if err != nil {
+			return nil, err
+		}
+		sources = nil
+		for i := range f.Groups {
+			if g := &f.Groups[i]; g.Mesh == nil {
+				from := o.sourceOf(g)
+				sources = append(sources, source{path: from.path, scene: from.scene, variant: from.variant})
+			}
+		}
+	}
+	var all []Names
+	for _, from := range distinct(sources) {
+		f, err := gltf.Read(ctx, from.path, gltf.Options{Scene: from.scene, Variant: from.variant})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, namesOf(from.path, f.Spec.Nodes))
+	}
+	return all, nil
+}
+
+func namesOf(path string, nodes []scene.Node) Names {
+	var names, joints, meshes, materials []string
+	var skins []*scene.Skin
+	for i := range nodes {
+		names, skins = append(names, nodes[i].Name), append(skins, nodes[i].Skin)
+		for _, mesh := range nodes[i].Meshes {
+			meshes, materials = append(meshes, mesh.Name), append(materials, mesh.Material.Name)
+		}
+	}
+	for _, skin := range distinct(skins) {
+		for _, joint := range skin.Joints {
+			joints = append(joints, nodes[joint].Name)
+		}
+	}
+	return Names{path, distinct(names), distinct(joints), distinct(meshes), distinct(materials)}
+}
+
+// distinct returns a list without its repeats and its zero values.
+func distinct[T comparable](list []T) (kept []T) {
+	var zero T
+	seen := map[T]bool{zero: true}
+	for _, item := range list {
+		if !seen[item] {
+			seen[item] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

@@ -1,6 +1,7 @@
 package assets_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/srgb"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -145,18 +147,66 @@ func TestFacingAlongAPathTurnsAShapeWhereItIs(t *testing.T) {
 	}
 }
 
-func TestColoursInOtherSpellingsGetAWarning(t *testing.T) {
-	for color, want := range map[string]string{
-		"[255, 128, 64]": `s.toml:4: shape.color is read as linear light, in which 1 is white; ` +
-			`for the sRGB colour, write "#ff8040"`,
-		"0xff8040": `write "#ff8040"`, "[4, 2, 1]": "", "[30.5, 1, 1]": "", "'#ff8040'": "",
+func TestWhatEachSpellingOfAColourMeans(t *testing.T) {
+	orange, dark := srgb.Hex(0xff8040), srgb.Hex(0x0c0804)
+	for _, c := range []struct {
+		keys, typed string
+		want        vec3
+		warning     string
+	}{
+		{"color sheen tint emissive light zenith", "'#ff8040'", orange, ""},
+		{"color sheen tint emissive light zenith", "0xff8040", orange, ""},
+		{"color sheen tint emissive light zenith", "0x0000ff", vec3{0, 0, 1}, ""},
+		{"color sheen tint emissive light zenith", "[1, 1, 0]", vec3{1, 1, 0}, ""},
+		{"color sheen tint emissive light zenith", "[1.5, 1, 0]", vec3{1.5, 1, 0}, ""},
+		{"color sheen tint emissive light zenith", "{ linear = [255, 128, 64] }", vec3{255, 128, 64}, ""},
+		{"color sheen tint emissive light zenith", "{ linear = 2 }", vec3{2, 2, 2}, ""},
+		{"color sheen tint", "[255, 128, 64]", orange, ""},
+		{"color sheen tint", "[255.0, 128.0, 64.0]", orange, ""},
+		{"color sheen tint", "128", srgb.Hex(0x808080), ""},
+		{"color sheen tint", "[300, 1, 1]", vec3{300, 1, 1}, "is above 255"},
+		{"color sheen", "[12, 8, 4]", dark, ""},
+		{"tint emissive light zenith", "[12, 8, 4]", vec3{12, 8, 4}, ""},
+		{"emissive light zenith", "128", vec3{128, 128, 128}, ""},
+		{"emissive light zenith", "[255, 128, 64]", vec3{255, 128, 64}, `write "#ff8040"`},
 	} {
-		path := gltftest.Write(t, t.TempDir(), "s.toml", "version = 1\n[[shape]]\ntype = 'box'\ncolor = "+color)
-		if got := strings.Join(load(t, path, assets.Options{}).Warnings, ""); !strings.HasSuffix(got, want) ||
-			want == "" && got != "" {
-			t.Errorf("%s gives %q", color, got)
+		for key := range strings.FieldsSeq(c.keys) {
+			line := map[string]string{"light": "[[light]]\ntype = 'sun'\ncolor", "zenith": "[sky]\nzenith"}[key]
+			text := "version = 1\n[[shape]]\ntype = 'box'\n" + cmp.Or(line, key) + " = " + c.typed
+			stage := load(t, gltftest.Write(t, t.TempDir(), "s.toml", text), assets.Options{Bare: true})
+			_, _, box := measure(stage.Scene, 0)
+			m := box.Mesh.Material
+			got := map[string]func() vec3{
+				"color":    m.BaseColor.Vec3,
+				"sheen":    func() vec3 { return m.Layers.SheenColor },
+				"tint":     func() vec3 { return box.Tint },
+				"emissive": func() vec3 { return m.Emissive },
+				"light":    func() vec3 { return stage.Scene.Lights()[0].Color },
+				"zenith":   func() vec3 { return stage.Scene.Environment.Zenith },
+			}[key]()
+			warning := strings.Join(stage.Warnings, "")
+			if got != c.want || !strings.Contains(warning, c.warning) || c.warning == "" && warning != "" {
+				t.Errorf("%s = %s gives %v and %q", key, c.typed, got, warning)
+			}
 		}
 	}
+}
+
+func TestChoicesTakeAnyLetterCase(t *testing.T) {
+	const text = `version = 1
+shadows = { quality = "Medium", filter = "PCSS" }
+light = [{ type = "Sun" }, { type = "POINT", motion = { type = "Path", points = [[0, 1, 0], [5, 1, 0]] } }]
+camera = [{ position = [0, 0, 5], target = [0, 0, 0], motion = { type = "Spin" } }]
+shape = [{ type = "Plane" }]
+model = [{ file = "c.glb", root_motion = "Applied" }]`
+	dir := t.TempDir()
+	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	describe := func(text string) string {
+		stage := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{})
+		triangles, bounds, _ := measure(stage.Scene, 1)
+		return fmt.Sprint(stage.Quality, stage.Filter, triangles, bounds, stage.Scene.Lights(), stage.Scene.Cameras())
+	}
+	same(t, "the scene", describe(text), describe(strings.ToLower(text)))
 }
 
 func TestEqualShapesAreOneMeshAndAllArePrepared(t *testing.T) {

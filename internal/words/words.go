@@ -51,6 +51,14 @@ func distance(from, to string) int {
 	return d[len(a)][len(b)]
 }
 
+// Choose returns the index of a text in a fixed set of words, in any letter case, or -1. An exact match comes first.
+func Choose(text string, options []string) int {
+	if i := slices.Index(options, text); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(options, func(option string) bool { return strings.EqualFold(option, text) })
+}
+
 // Pick returns the index that a text means: a name among the given ones, or else a number.
 // kind is the word for one of them, such as "clip".
 func Pick(kind, text string, names []string) (int, error) {

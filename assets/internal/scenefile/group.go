@@ -95,7 +95,7 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 		move:      motion(t),
 		pose:      geom.Compose(mgl32.Vec3{}, mgl32.AnglesToQuat(turn[1], turn[0], turn[2], mgl32.YXZ), scale),
 	}
-	if g.Tint = t.color("tint", mgl32.Vec3{}); t.has("tint") && g.Tint == (mgl32.Vec3{}) {
+	if g.Tint = t.color("tint", multiplier, mgl32.Vec3{}); t.has("tint") && g.Tint == (mgl32.Vec3{}) {
 		g.Tint[0] = 1e-20 // since zero means none
 	}
 	if g.On != nil {
@@ -195,14 +195,14 @@ func (r *reader) shape(t table) Group {
 }
 
 func (r *reader) material(t table, grey float32) *scene.Material {
-	m := scene.Matte(t.color("color", mgl32.Vec3{grey, grey, grey}).Elem())
+	m := scene.Matte(t.color("color", reflectance, mgl32.Vec3{grey, grey, grey}).Elem())
 	m.Metallic = t.float("metallic", 0, between(0, 1))
 	m.Roughness = t.float("roughness", 0.8, between(0, 1))
-	m.Emissive = t.color("emissive", mgl32.Vec3{})
+	m.Emissive = t.color("emissive", radiance, mgl32.Vec3{})
 	l := scene.NewMaterialLayers()
 	l.Specular, l.IOR = t.float("specular", l.Specular, between(0, 1)), t.float("ior", l.IOR, between(1, 10))
 	l.Transmission, l.Thickness = t.float("transmission", 0, between(0, 1)), t.float("thickness", 0, notNegative())
-	if l.SheenColor = t.color("sheen", mgl32.Vec3{}); t.has("sheen") {
+	if l.SheenColor = t.color("sheen", reflectance, mgl32.Vec3{}); t.has("sheen") {
 		l.SheenRoughness = t.float("sheen_roughness", 0.5, between(0, 1))
 	} else {
 		t.forbid("without sheen", "sheen_roughness")

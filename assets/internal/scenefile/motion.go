@@ -20,7 +20,7 @@ func motion(owner table) mover {
 	}
 	t := owner.table("motion").allow("type period phase axis center angle points face")
 	t.require("type")
-	kind := t.choice("type", "orbit", "spin", "swing", "path")
+	kind := motionType(owner)
 	period := t.number("period", 10, between(1e-6, maxNumber))
 	start := t.number("phase", 0, anything())
 	var at func(still *geom.Affine, turn float64) geom.Affine
@@ -35,7 +35,12 @@ func motion(owner table) mover {
 	}
 }
 
-func onPath(owner table) bool { return owner.table("motion").string("type") == "path" }
+// motionType returns "" for a thing that has no motion.
+func motionType(owner table) string {
+	return owner.table("motion").choice("type", "orbit", "spin", "swing", "path")
+}
+
+func onPath(owner table) bool { return motionType(owner) == "path" }
 
 func rotation(t table, kind string) func(*geom.Affine, float64) geom.Affine {
 	t.forbid("to a motion of type "+kind, map[string][]string{

@@ -122,7 +122,7 @@ func Parse(path string, text []byte) (*File, error) {
 		f.Warnings = append(f.Warnings, r.where(d.offset)+": "+d.Error())
 	}
 	if more := len(doubts) - mostWarnings; more > 0 {
-		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: so are %d more colours", path, more))
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s: %d more colours are in doubt", path, more))
 	}
 	return f, nil
 }
@@ -216,9 +216,9 @@ func environment(t table) scene.Environment {
 	t.allow("zenith horizon ground ambient glow haze environment rotation strength background sun reach")
 	day := scene.Daylight()
 	return scene.Environment{
-		Zenith:   t.color("zenith", day.Zenith),
-		Horizon:  t.color("horizon", day.Horizon),
-		Ground:   t.color("ground", day.Ground),
+		Zenith:   t.color("zenith", radiance, day.Zenith),
+		Horizon:  t.color("horizon", radiance, day.Horizon),
+		Ground:   t.color("ground", radiance, day.Ground),
 		Ambient:  t.float("ambient", day.Ambient, notNegative()),
 		Glow:     t.float("glow", 0, notNegative()),
 		Haze:     t.float("haze", 0, notNegative()),
@@ -242,7 +242,7 @@ func aim(t table, otherwise mgl32.Vec3) (geom.Affine, scene.Motion) {
 		}
 		still := geom.LookAt(position, target)
 		if move := motion(t)(still, 0); move != nil {
-			if kind := t.table("motion").string("type"); kind == "spin" || kind == "swing" {
+			if kind := motionType(t); kind == "spin" || kind == "swing" {
 				return still, move
 			}
 			return still, func(time float64) geom.Affine { return geom.LookAt(move(time).Position(), target) }
@@ -276,14 +276,14 @@ func light(t table) scene.Light {
 	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow " +
 		"motion attach")
 	t.require("type")
-	if t.string("type") == "directional" {
+	if strings.EqualFold(t.string("type"), "directional") {
 		t.fail("type", `cannot be "directional"; here that is "sun"`)
 	}
 	kinds := map[string]scene.LightKind{"sun": scene.Sun, "spot": scene.Spot, "point": scene.Point}
 	l := scene.Light{
 		Name:     t.string("name"),
 		Kind:     kinds[t.choice("type", "sun", "spot", "point")],
-		Color:    t.color("color", mgl32.Vec3{1, 1, 1}),
+		Color:    t.color("color", radiance, mgl32.Vec3{1, 1, 1}),
 		NoShadow: !t.flag("shadow", true),
 	}
 	if l.Kind == scene.Sun {

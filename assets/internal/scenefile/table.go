@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/shadowpass/shadowpass/internal/srgb"
 	"github.com/shadowpass/shadowpass/internal/words"
 )
 
@@ -204,14 +203,18 @@ func (t table) nameOrNumber(key string) string {
 	return t.string(key)
 }
 
-// choice returns one of the options, or "" if the key is absent.
+// choice returns the option that a key gives in any letter case, or "" if the key is absent.
 func (t table) choice(key string, options ...string) string {
+	if !t.has(key) {
+		return ""
+	}
 	text := t.string(key)
-	if t.has(key) && !slices.Contains(options, text) {
+	i := words.Choose(text, options)
+	if i < 0 {
 		t.fail(key, "cannot be %.60q; %s", text, words.Suggest(text, options))
 		return ""
 	}
-	return text
+	return options[i]
 }
 
 func (t table) vectorIn(key string, v *value, in interval) (out mgl32.Vec3) {
@@ -252,37 +255,4 @@ func (t table) extent(key string, otherwise mgl32.Vec3, in interval) mgl32.Vec3 
 	}
 	x := float32(t.numberIn(key, v, in))
 	return mgl32.Vec3{x, x, x}
-}
-
-// color reads linear red, green and blue, or sRGB as "#rrggbb".
-func (t table) color(key string, otherwise mgl32.Vec3) mgl32.Vec3 {
-	v := t.fields[key]
-	if v == nil || v.kind != unstable.String {
-		linear := t.extent(key, otherwise, notNegative())
-		if spelling := meantColor(linear); v != nil && spelling != "" {
-			const doubt = "%s%s is read as linear light, in which 1 is white; for the sRGB colour, write %q"
-			*t.doubts = append(*t.doubts, placedError{v.offset, fmt.Sprintf(doubt, t.name, key, spelling)})
-		}
-		return linear
-	}
-	rgb, err := strconv.ParseUint(strings.TrimPrefix(v.text, "#"), 16, 24)
-	if err != nil || len(v.text) != 7 {
-		t.fail(key, `must be "#rrggbb" or three numbers, not %.60q`, v.text)
-	}
-	return srgb.Hex(uint32(rgb))
-}
-
-// meantColor returns the spelling of an sRGB colour that has been written as 0 to 255, or as one number
-// such as 0xff8040. It returns "" for any other. Small whole numbers are taken to be bright on purpose.
-func meantColor(c mgl32.Vec3) string {
-	const brightest = 16
-	red, green, blue := uint32(c[0]), uint32(c[1]), uint32(c[2])
-	switch most := max(red, green, blue); {
-	case c != mgl32.Vec3{float32(red), float32(green), float32(blue)} || most <= brightest:
-	case most <= 0xff:
-		return fmt.Sprintf("#%02x%02x%02x", red, green, blue)
-	case most <= 0xffffff && red == green && red == blue:
-		return fmt.Sprintf("#%06x", red)
-	}
-	return ""
 }
