@@ -11,6 +11,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -189,6 +190,46 @@ func TestDraggingLightsAndClickingThings(t *testing.T) {
 			d.expect("the lights back", lights()[0].Direction()[0] > 0.7 && lights()[1].Transform.Position()[0] == 3)
 		})
 	}
+}
+
+func TestReloadingKeepsDraggedLightsUnlessTheFileChangedThem(t *testing.T) {
+	d, _ := driveYard(t, 640, 360, "")
+	d.governor.chooseScale(len(percents()))
+	d.choose("filter", "pcss") // which lends the lights a size that the file does not give
+	d.drag(middle(d.find("point 1")), d.at(2, 2, 0))
+	d.drag(middle(d.find("sun 0")), middle(d.find("sun 0")).Add(image.Pt(15, 0)))
+	sun, lamp := d.stage.Scene.Lights()[0].Transform, d.stage.Scene.Lights()[1].Transform
+	d.expect("both to have moved", sun.Axis(2)[0] > 0 && lamp.Position()[2] > -1)
+	text := yard
+	edit := func(old, with string) []scene.Light {
+		text = strings.Replace(text, old, with, 1)
+		before := d.stage
+		gltftest.Write(t, "", "yard.toml", text)
+		d.until("a reload", func() bool { return d.stage != before })
+		return d.stage.Scene.Lights()
+	}
+	now := edit("size = 2", "size = 1")
+	d.expect("both to stay", now[0].Transform == sun && now[1].Transform == lamp)
+	now = edit("[[light]]", "[[light]]\ntype = 'point'\nposition = [0, 5, 0]\n[[light]]")
+	d.expect("both to stay under new numbers",
+		now[0].Transform.Position()[1] == 5 && now[1].Transform == sun && now[2].Transform == lamp)
+	now = edit("[3, 2, -3]", "[3, 2, -2]")
+	d.expect("only the lamp to follow the file",
+		now[1].Transform == sun && now[2].Transform.Position() == mgl32.Vec3{3, 2, -2} &&
+			d.hasSaid("the file changed point 2"))
+	d.click("page: Scene", "Reset lights")
+	now = edit("size = 1", "size = 2")
+	d.expect("a reset to last", now[1].Direction()[0] > 0.7)
+}
+
+func TestAScreenshotReplacesNothing(t *testing.T) {
+	d, dir := driveYard(t, 160, 90, "")
+	if err := os.Symlink("yard.toml", filepath.Join(dir, "driven-001.png")); err != nil {
+		t.Fatal(err)
+	}
+	d.xdo("key p")
+	kept, _ := os.ReadFile("yard.toml")
+	d.expect("the next free name", d.hasSaid("saved driven-002.png") && string(kept) == yard)
 }
 
 func TestTheSplitViewAndReloadingATechnique(t *testing.T) {

@@ -36,6 +36,7 @@ func (h lights) names() (names []string) {
 
 func (h lights) pin(number int, at geom.Affine) {
 	if h.stage.Scene.PinLight(number, &at) == nil {
+		h.dragged[number] = at
 		h.Frame.Light = number
 		h.edition++
 	}
@@ -45,6 +46,7 @@ func (h lights) putBack() {
 	for i := range h.stage.Scene.Lights() {
 		_ = h.stage.Scene.PinLight(i, nil) // it exists
 	}
+	clear(h.dragged)
 	h.edition++
 }
 

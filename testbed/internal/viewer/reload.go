@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
@@ -98,10 +99,12 @@ func (r *reloader) warn(warnings []string) {
 	}
 }
 
-// adopt shows a loaded scene. For the same file again it keeps the camera, the time and the clip.
+// adopt shows a loaded scene. For the same file again it keeps the camera, the time, the clip and the
+// dragged lights.
 func (r *reloader) adopt(job *loading) {
 	before, verb := r.stage, "loaded"
-	r.stage = job.stage
+	dragged := r.dragged
+	r.stage, r.dragged = job.stage, map[int]geom.Affine{}
 	r.edition++
 	qualityChosen := r.QualityGiven || job.stage.Quality != ""
 	switch {
@@ -119,6 +122,7 @@ func (r *reloader) adopt(job *loading) {
 		r.cameras.reset()
 	default:
 		verb = "reloaded"
+		r.keepDragged(before, dragged)
 		if r.stage.Play(r.Clip) != nil {
 			r.Clip = ""
 		}

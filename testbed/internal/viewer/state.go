@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
@@ -20,9 +21,10 @@ type Config struct {
 
 // A state is what the window shows. The other parts of the viewer each look after a side of it.
 type state struct {
-	Config                 // its Frame is the one to draw next
-	stage    *assets.Stage // nil until the first has loaded
-	edition  int           // counts the changes to the scene and the shaders
+	Config                       // its Frame is the one to draw next
+	stage    *assets.Stage       // nil until the first has loaded
+	edition  int                 // counts the changes to the scene and the shaders
+	dragged  map[int]geom.Affine // where the mouse has put some of the stage's lights, by number
 	governor governor
 	notices  notices
 	repaint  bool // what the window shows is out of date
