@@ -23,7 +23,10 @@ var embedded embed.FS
 const maxFileSize = 16 << 20
 
 // A Set is the shader files. It never changes. The zero or nil Set is the built-in one.
-type Set struct{ files map[string]file }
+type Set struct {
+	files  map[string]file
+	loaded []string // paths
+}
 
 type file struct{ text, path string }
 
@@ -35,7 +38,7 @@ func Load(dir string) (*Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading shaders: %w", err)
 	}
-	s := &Set{map[string]file{}}
+	s := &Set{files: map[string]file{}}
 	for _, entry := range entries {
 		if name := entry.Name(); filepath.Ext(name) == ".glsl" && !strings.HasPrefix(name, ".") {
 			text, err := files.Read(filepath.Join(dir, name), maxFileSize)
@@ -43,6 +46,7 @@ func Load(dir string) (*Set, error) {
 				return nil, err
 			}
 			s.files[name] = file{string(files.TrimBOM(text)), filepath.Join(dir, name)}
+			s.loaded = append(s.loaded, filepath.Join(dir, name))
 		}
 	}
 	if len(s.files) == 0 {
@@ -93,7 +97,7 @@ func (s *Set) Warnings() (warnings []string) {
 func (s *Set) WithFilter(glsl string) *Set { return s.with("filter.glsl", glsl) }
 
 func (s *Set) with(name, glsl string) *Set {
-	with := &Set{map[string]file{}}
+	with := &Set{files: map[string]file{}, loaded: s.Paths()}
 	if s != nil {
 		maps.Copy(with.files, s.files)
 	}
@@ -102,22 +106,21 @@ func (s *Set) with(name, glsl string) *Set {
 }
 
 // Write copies the built-in files to a folder, which it makes if need be. If the folder
-// has a file of one of their names, it writes nothing.
+// has a file of one of their names, or any of them cannot be written, it writes nothing.
 func Write(dir string) error {
 	builtIn, err := fs.Sub(embedded, "glsl")
 	if err != nil {
 		return err
 	}
-	entries, err := fs.ReadDir(builtIn, ".")
-	if err != nil {
-		return err
+	return files.CopyNew(dir, builtIn)
+}
+
+// Paths lists the files that [Load] read for the set.
+func (s *Set) Paths() []string {
+	if s == nil {
+		return nil
 	}
-	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); files.Exists(path) {
-			return fmt.Errorf("%s exists already; choose an empty folder", path)
-		}
-	}
-	return os.CopyFS(dir, builtIn)
+	return slices.Clone(s.loaded)
 }
 
 // File returns the text of a file such as "filter.glsl", and the path to give in an error about it.

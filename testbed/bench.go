@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -40,6 +41,11 @@ func (a *app) benchCommand() *cobra.Command {
 				return err
 			}
 		}
+		a.declareStdout()
+		err = a.declareOutputs([]string{baseline}, outputFile("--trace", trace), outputFile("--cpuprofile", profile))
+		if err != nil {
+			return err
+		}
 		stage, frame, err := a.load(ctx, name, assets.Options{})
 		if err != nil {
 			return err
@@ -60,8 +66,18 @@ func (a *app) benchCommand() *cobra.Command {
 		if sweep {
 			work = func() error { return a.sweep(ctx, job) }
 		}
-		if err = withProfile(profile, work); err == nil && !sweep {
+		samples, err := withProfile(profile != "", work)
+		if err != nil {
+			return err
+		}
+		if !sweep {
 			err = a.conclude(ctx, job, &report, old)
+		}
+		if profile != "" { // after the figures, so that a full disk does not cost them too
+			err = cmp.Or(err, files.Write(profile, func(w io.Writer) error {
+				_, err := w.Write(samples)
+				return err
+			}))
 		}
 		if err == nil && trace != "" {
 			err = files.Write(trace, func(w io.Writer) error { return job.Trace(ctx, w) })
@@ -114,21 +130,16 @@ func (a *app) conclude(ctx context.Context, job *bench.Job, report, old *bench.R
 	return report.Print(a.stdout)
 }
 
-func withProfile(path string, work func() error) error {
-	if path == "" {
-		return work()
+// withProfile does some work, and returns its CPU profile if that is wanted.
+func withProfile(wanted bool, work func() error) ([]byte, error) {
+	if !wanted {
+		return nil, work()
 	}
 	var profile bytes.Buffer
 	if err := pprof.StartCPUProfile(&profile); err != nil {
-		return err
+		return nil, err
 	}
 	err := work()
 	pprof.StopCPUProfile()
-	if err != nil {
-		return err
-	}
-	return files.Write(path, func(w io.Writer) error {
-		_, err := profile.WriteTo(w)
-		return err
-	})
+	return profile.Bytes(), err
 }

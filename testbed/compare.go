@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/internal/score"
 	"github.com/shadowpass/shadowpass/render"
@@ -49,13 +48,14 @@ With --image it gives the mean and the worst difference of a whole picture from 
 			if err != nil {
 				return err
 			}
-			return cmp.Or(a.printDifference(d), a.checkDifference(d, most))
+			return cmp.Or(a.saveSheet(d.sheet), a.printDifference(d), a.checkDifference(d, most))
 		}
 		result, err := a.compare(ctx, name, mask)
 		if err != nil {
 			return err
 		}
-		return cmp.Or(a.printComparison(result), a.checkComparison(result, most))
+		// The figures are printed even if the picture cannot be saved.
+		return cmp.Or(a.saveSheet(result.sheet), a.printComparison(result), a.checkComparison(result, most))
 	})
 	a.outputFlag(c, "`file` for a picture of the mask, the truth and the errors")
 	c.Flags().StringVar(&mask, "mask", "", "score this `PNG` from another renderer, in place of ours")
@@ -90,12 +90,20 @@ func (a *app) checkCompare(mask, picture string) error {
 		return usage("the ray tracer has only the views %s", tracedViews())
 	case a.tracesNoColor():
 		return usage(onlyColor)
-	case files.Same(mask, a.output):
-		return usage("-o would overwrite the mask %s", mask)
-	case files.Same(picture, a.output):
-		return usage("-o would overwrite the picture %s", picture)
 	}
-	return a.checkOutput(false)
+	if err := a.checkPictureName(false); err != nil {
+		return err
+	}
+	a.declareStdout()
+	return a.declareOutputs([]string{mask, picture}, outputFile("-o", a.output))
+}
+
+// saveSheet writes the picture that -o asks for, if it does.
+func (a *app) saveSheet(sheet image.Image) error {
+	if a.output == "" {
+		return nil
+	}
+	return session.WritePNG(a.output, sheet)
 }
 
 func (a *app) checkDifference(d difference, most limits) error {
@@ -236,9 +244,9 @@ func (a *app) scoreLights(
 	}
 	result.figures = newFigures(all, allSized)
 	if a.output != "" {
-		err = session.WritePNG(a.output, sheet.Picture())
+		result.sheet = sheet.Picture()
 	}
-	return result, err
+	return result, nil
 }
 
 // readMask also takes the picture's size from the mask.

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"fmt"
+	"image"
 	"text/tabwriter"
 
 	"github.com/shadowpass/shadowpass/internal/score"
@@ -12,6 +13,7 @@ type comparison struct {
 	figures
 	Lights  []lightFigures  `json:"lights"`
 	Ambient *ambientFigures `json:"ambient,omitempty"` // unless one light was asked for
+	sheet   image.Image     // if -o is given
 }
 
 // ambientFigures are the mean errors of the ambient term, from 0 to 1.

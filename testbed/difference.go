@@ -15,13 +15,13 @@ import (
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
 	"github.com/shadowpass/shadowpass/internal/score"
 	"github.com/shadowpass/shadowpass/linear"
-	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
 // A difference is the output of compare --image.
 type difference struct {
 	score.Difference
-	Units string `json:"units"` // "linear", or "levels" of a PNG from 0 to 1
+	Units string      `json:"units"` // "linear", or "levels" of a PNG from 0 to 1
+	sheet image.Image // if -o is given
 }
 
 // compareImage scores another renderer's picture against the ray tracer's.
@@ -58,7 +58,8 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 	for i, panel := range []image.Image{shown, traced.Image, d.Map} {
 		draw.Draw(sheet, d.Map.Rect.Add(image.Pt(i*theirs.Width, 0)), panel, image.Point{}, draw.Src)
 	}
-	return d, session.WritePNG(a.output, sheet)
+	d.sheet = sheet
+	return d, nil
 }
 
 // readImage returns a file's values and, if it is a PNG, that picture. It also takes the frame's size from it.

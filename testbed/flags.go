@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -44,7 +43,7 @@ func (v *value) Set(text string) error { return v.set(text) }
 func (f *flags) choiceFlag(c *cobra.Command, choice session.Choice) {
 	choose := func(text string) error {
 		values := choice.Values(&f.Settings)
-		i := slices.Index(values, text)
+		i := words.Choose(text, values)
 		if i < 0 {
 			hint := map[string]string{"filter": "; for your own, give its folder to --shaders"}[choice.Name]
 			return usage("invalid argument %q for \"--%s\" flag: it must be one of: %s%s", text, choice.Name,
@@ -70,6 +69,7 @@ func (a *app) applyChoices() error {
 	if err != nil {
 		return err
 	}
+	a.shaderPaths = set.Paths()
 	for _, choose := range a.chosen {
 		if err := choose(); err != nil {
 			a.warn(set.Warnings()) // a misnamed file may be why
@@ -160,7 +160,7 @@ func (f *flags) drawFlags(c *cobra.Command) {
 	switches := session.Switches()
 	c.Flags().Var(&value{kind: "names", set: func(text string) error {
 		for _, name := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }) {
-			i := slices.Index(switches, name)
+			i := words.Choose(name, switches)
 			if i < 0 {
 				return fmt.Errorf("there is no optimisation %q; %s", name, words.Suggest(name, switches))
 			}
@@ -187,14 +187,12 @@ func (f *flags) outputFlag(c *cobra.Command, usage string) {
 	c.Flags().StringVarP(&f.output, "output", "o", "", usage)
 }
 
-// checkOutput also keeps a slip of the hand from overwriting a model.
-func (f *flags) checkOutput(mayBeLinear bool) error {
+// checkPictureName also keeps a slip of the hand from overwriting a model.
+func (f *flags) checkPictureName(mayBeLinear bool) error {
 	if f.output == "-" {
 		return usage("-o needs the name of a file; for standard output, give /dev/stdout")
 	}
 	switch extension := filepath.Ext(f.output); {
-	case files.Same(f.output, f.Environment):
-		return usage("-o would overwrite the sky %s", f.Environment)
 	case extension == "" || strings.EqualFold(extension, ".png") || mayBeLinear && session.IsLinear(f.output):
 		return nil
 	case mayBeLinear:

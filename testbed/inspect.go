@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/spf13/cobra"
@@ -31,6 +33,9 @@ func (a *app) inspectCommand() *cobra.Command {
 			return err
 		}
 		in := inspect(stage, frame)
+		if err := in.addNames(ctx, name, assets.Options{Scene: a.Scene, Variant: a.Variant}); err != nil {
+			return err
+		}
 		if !a.json {
 			return a.printInspection(in)
 		}
@@ -109,11 +114,28 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 	return in
 }
 
+func (in *inspection) addNames(ctx context.Context, name string, o assets.Options) error {
+	all, err := assets.LoadNames(ctx, name, o)
+	list := func(names []string) []string { return append([]string{}, names...) } // never null
+	in.Names = []namesInfo{}
+	for _, n := range all {
+		in.Names = append(in.Names, namesInfo{n.File, list(n.Nodes), list(n.Joints), list(n.Meshes), list(n.Materials)})
+	}
+	return err
+}
+
 // addNodes poses the whole node tree of a glTF file, which a scene keeps only in pieces.
 func (in *inspection) addNodes(ctx context.Context, path, clip string, t float64) error {
 	skeleton, clips, err := assets.LoadAnimation(ctx, path)
 	if err != nil {
 		return err
+	}
+	names := make([]string, len(clips))
+	for i, c := range clips {
+		names[i] = c.Name()
+	}
+	if lower := strings.ToLower(clip); (lower == "none" || lower == "all") && !slices.Contains(names, clip) {
+		clip = lower
 	}
 	var playing *anim.Clip
 	switch clip {
@@ -122,10 +144,6 @@ func (in *inspection) addNodes(ctx context.Context, path, clip string, t float64
 	case "all":
 		playing = skeleton.Merge(clips...)
 	default:
-		names := make([]string, len(clips))
-		for i, c := range clips {
-			names[i] = c.Name()
-		}
 		index, err := words.Pick("clip", clip, names)
 		if err != nil {
 			return err

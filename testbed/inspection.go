@@ -2,9 +2,12 @@ package testbed
 
 import (
 	"fmt"
+	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -25,7 +28,17 @@ type inspection struct {
 	Lights    []lightInfo           `json:"lights"`
 	Scenes    []string              `json:"scenes"`
 	Variants  []string              `json:"variants"`
+	Names     []namesInfo           `json:"names"`
 	Warnings  []string              `json:"warnings"`
+}
+
+// A namesInfo is what a scene file may call the parts of one model.
+type namesInfo struct {
+	Model     string   `json:"model"`
+	Nodes     []string `json:"nodes"`
+	Joints    []string `json:"joints"`
+	Meshes    []string `json:"meshes"`
+	Materials []string `json:"materials"`
 }
 
 type boundsInfo struct {
@@ -107,9 +120,59 @@ func (a *app) printInspection(in inspection) error {
 			}
 		}
 	}
+	printNames(w, in.Names)
 	fmt.Fprintf(w, "\nwarnings: %d\n", len(in.Warnings))
 	for _, warning := range in.Warnings {
 		fmt.Fprintf(w, "  %s\n", words.Printable(warning))
 	}
 	return w.Flush()
+}
+
+// The text lists so many models, and so many names of each kind, which is enough for a detailed skeleton.
+const maxListedModels, maxListedNames = 20, 200
+
+func printNames(w io.Writer, models []namesInfo) {
+	for _, m := range models[:min(len(models), maxListedModels)] {
+		isJoint := map[string]bool{}
+		for _, name := range m.Joints {
+			isJoint[name] = true
+		}
+		others := slices.DeleteFunc(slices.Clone(m.Nodes), func(name string) bool { return isJoint[name] })
+		fmt.Fprintf(w, "\nnames in %s\n", words.Line(m.Model))
+		if len(m.Joints) > 0 {
+			printList(w, "joints", m.Joints)
+			printList(w, "other nodes", others)
+		} else {
+			printList(w, "nodes", others)
+		}
+		printList(w, "meshes", m.Meshes)
+		printList(w, "materials", m.Materials)
+	}
+	if more := len(models) - maxListedModels; more > 0 {
+		fmt.Fprintf(w, "\n--json also lists the names in %d more models\n", more)
+	}
+}
+
+// printList fills lines with names, in quotes as a scene file has them.
+func printList(w io.Writer, what string, names []string) {
+	const columns, maxNameLength, indent = 100, 200, "\n   "
+	fmt.Fprintf(w, "  %s: %d", what, len(names))
+	column := columns
+	for _, name := range names[:min(len(names), maxListedNames)] {
+		text := fmt.Sprintf(" %.*q", maxNameLength, name)
+		if utf8.RuneCountInString(name) > maxNameLength {
+			text += "..."
+		}
+		width := utf8.RuneCountInString(text)
+		if column+width > columns {
+			fmt.Fprint(w, indent)
+			column = len(indent)
+		}
+		fmt.Fprint(w, text)
+		column += width
+	}
+	if more := len(names) - maxListedNames; more > 0 {
+		fmt.Fprintf(w, "%s and %d more, which --json lists", indent, more)
+	}
+	fmt.Fprintln(w)
 }

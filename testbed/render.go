@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,14 +16,6 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
-
-// A sequence is the frames to write. With no frames it is one still.
-type sequence struct {
-	frames, first int
-	fps           float64
-}
-
-func frameNumber() *regexp.Regexp { return regexp.MustCompile(`%(0\d{1,2})?d`) }
 
 func (a *app) renderCommand() *cobra.Command {
 	q, traced := sequence{fps: 60}, false
@@ -55,7 +46,14 @@ func (a *app) renderCommand() *cobra.Command {
 		case a.Errors && session.IsLinear(a.output):
 			return usage("the errors view can be written only as a PNG")
 		}
-		if err := a.checkOutput(true); err != nil {
+		if err := a.checkPictureName(true); err != nil {
+			return err
+		}
+		paths, err := q.pathsToCheck(a.output)
+		if err != nil {
+			return err
+		}
+		if err := a.declareOutputs(nil, output{"-o", paths}); err != nil {
 			return err
 		}
 		return a.render(ctx, name, q, traced)
@@ -99,19 +97,18 @@ func (a *app) render(ctx context.Context, name string, q sequence, traced bool) 
 	}
 	bar := a.progress("frames", q.frames)
 	defer bar.close()
-	for k := q.first; k < q.first+max(q.frames, 1); k++ {
-		path := a.output
+	for k := q.first; k < q.end(); k++ {
 		if q.frames > 0 {
 			frame.Time = float64(k) / q.fps
-			path = frameNumber().ReplaceAllStringFunc(path, func(verb string) string { return fmt.Sprintf(verb, k) })
 		}
 		picture, err := paint(ctx, stage.Scene, frame)
 		if err == nil {
-			err = write(path, picture, frame)
+			err = write(q.path(a.output, k), picture, frame)
 		}
 		switch {
 		case err != nil && q.frames > 0:
-			return fmt.Errorf("frame %d: %w; the frames before it are whole, so go on with --first %d", k, err, k)
+			return fmt.Errorf("frame %d: %w; the frames before it are whole, so go on with --first %d --frames %d",
+				k, err, k, q.end()-k)
 		case err != nil:
 			return err
 		case q.frames > 1:

@@ -40,7 +40,11 @@ of each; pcf and the fitted splits stay, to compare with.`,
 		case a.Frame.Width*a.Frame.Height > maxReportPixels:
 			return usage("report takes at most %d pixels", maxReportPixels)
 		}
-		return a.report(ctx, c.Flags().Args(), strings.Join(append([]string{a.name}, args...), " "))
+		var scenes []string
+		for _, typed := range c.Flags().Args() {
+			scenes = append(scenes, sceneName(typed))
+		}
+		return a.report(ctx, scenes, strings.Join(append([]string{a.name}, args...), " "))
 	})
 	c.Args = cobra.ArbitraryArgs
 	c.ValidArgsFunction = func(c *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -65,14 +69,14 @@ func (a *app) report(ctx context.Context, scenes []string, command string) error
 	if len(scenes) == 0 {
 		scenes = assets.Builtins()[:1]
 	}
-	// A slip in the last name, or in the page's, should not cost the minutes that the others take.
+	if err := a.declareOutputs(nil, outputFile("-o", a.output)); err != nil {
+		return err
+	}
+	// A slip in the last name should not cost the minutes that the others take.
 	for _, name := range scenes[1:] {
 		if _, _, err := a.Load(ctx, name, assets.Options{NoImages: true, Unprepared: true}); err != nil {
 			return err
 		}
-	}
-	if err := files.CheckWritable(a.output); err != nil {
-		return err
 	}
 	r, err := a.headless()
 	if err != nil {

@@ -23,7 +23,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/shaders"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -50,12 +52,17 @@ type Options struct {
 // Main runs the command line and exits. Call it from the main goroutine.
 func Main(o Options) {
 	cobra.MousetrapHelpText = "" // on Windows, a double click opens the demo
+	cobra.EnableCaseInsensitive = true
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // under nohup the run is meant to outlive its terminal
+		signal.Notify(signals, syscall.SIGHUP)
+	}
 	go func() {
 		<-signals
-		signal.Stop(signals) // a second one kills the program
+		// A second one kills the program, but not a second SIGHUP: both the shell and the terminal send one.
+		signal.Reset(os.Interrupt, syscall.SIGTERM)
 		cancel(errors.New("interrupted"))
 	}()
 	os.Exit(Run(ctx, o, os.Args[1:], os.Stdout, os.Stderr))
@@ -83,7 +90,8 @@ func Run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 		return 0
 	}
 	a.say("%v", err)
-	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage || !a.started {
+	_, wrongUsage := errors.AsType[usageError](err)
+	if _, conflict := errors.AsType[*files.ConflictError](err); conflict || wrongUsage || !a.started {
 		fmt.Fprintf(stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return 2
 	}
@@ -94,7 +102,8 @@ type app struct {
 	name string
 	flags
 	stdout, stderr io.Writer
-	started        bool // the command line has been accepted
+	started        bool     // the command line has been accepted
+	shaderPaths    []string // of the files in the --shaders folder
 }
 
 // plugIn adds a program's own parts to the settings.
@@ -135,9 +144,17 @@ func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene
 		if a.given("msaa") {
 			a.Frame.Samples = max(a.Frame.Samples, 1) // to a user, 0 is none
 		}
-		return run(c.Context(), append(args, "")[0])
+		return run(c.Context(), sceneName(append(args, "")[0]))
 	}
 	return c
+}
+
+// sceneName spells a built-in scene's name as the loader does, unless a file has the name as it was typed.
+func sceneName(typed string) string {
+	if i := words.Choose(typed, assets.Builtins()); i >= 0 && !files.Exists(typed) {
+		return assets.Builtins()[i]
+	}
+	return typed
 }
 
 func oneScene(c *cobra.Command, args []string) error {

@@ -35,6 +35,9 @@ SCENE is a .glb, .gltf or .toml file, or a built-in scene: demo (the default), c
 			return err
 		}
 		a.output = a.name + ".png"
+		if err := a.declareOutputs(nil, outputFile("with no display, the picture", a.output)); err != nil {
+			return err
+		}
 		if err = a.render(ctx, name, sequence{}, false); err == nil {
 			a.say("there is no display, so the picture is in %s", a.output)
 		}

@@ -2,15 +2,12 @@
 package files
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 )
 
 // Read returns a regular file of at most limit bytes. A pipe or a device, which might never end, is refused.
@@ -44,79 +41,8 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// Same reports whether two paths lead to one file.
-func Same(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
-}
-
 // TrimBOM removes the byte-order mark that some editors put before UTF-8.
 func TrimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\xef\xbb\xbf")) }
-
-// Write makes a file, and its folder, by writing beside it and renaming. A failure leaves
-// any earlier file as it was. A device or a pipe, such as /dev/stdout, is written directly.
-func Write(path string, write func(io.Writer) error) error {
-	target, mode := path, fs.FileMode(0o666)
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return explain(path, fill(path, os.O_WRONLY, 0, write))
-	} else if err == nil {
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return explain(path, err)
-		}
-		mode = info.Mode().Perm()
-	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return explain(path, err)
-	}
-	temporary := temporaryIn(filepath.Dir(target))
-	err := fill(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode, write)
-	if err == nil {
-		err = os.Rename(temporary, target)
-	}
-	if err != nil {
-		_ = os.Remove(temporary) // the first error is the one to report
-	}
-	return explain(path, err)
-}
-
-func temporaryIn(folder string) string {
-	return filepath.Join(folder, fmt.Sprintf(".shadowpass-%x.tmp", rand.Uint64()))
-}
-
-// CheckWritable finds out early whether Write is bound to fail. It leaves nothing behind.
-func CheckWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("%s: is a folder, not a file", path)
-	} else if err == nil && !info.Mode().IsRegular() {
-		return nil
-	}
-	folder := filepath.Dir(path)
-	for !Exists(folder) && folder != filepath.Dir(folder) {
-		folder = filepath.Dir(folder)
-	}
-	temporary := temporaryIn(folder)
-	if err := fill(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600,
-		func(io.Writer) error { return nil }); err != nil {
-		return explain(path, err)
-	}
-	return explain(path, os.Remove(temporary))
-}
-
-func fill(path string, flags int, mode fs.FileMode, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, flags, mode)
-	if err != nil {
-		return err
-	}
-	buffer := bufio.NewWriter(file)
-	if err = write(buffer); err == nil {
-		err = buffer.Flush()
-	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return err
-}
 
 // explain names the user's path, not the system call or a temporary file.
 func explain(path string, err error) error {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
@@ -56,6 +57,9 @@ type Settings struct {
 	Techniques               map[string]string
 	Schemes                  []*shadow.SplitScheme
 
+	// Outputs are the files that the run will write. Load refuses a scene that is made from one.
+	Outputs files.Outputs
+
 	set     *shaders.Set // as last loaded
 	filters []Filter     // of that
 }
@@ -67,6 +71,9 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 	o.Scene, o.Variant, o.Aspect = s.Scene, s.Variant, float32(f.Width)/float32(f.Height)
 	o.Environment = s.Environment
 	stage, err := assets.Load(ctx, name, o)
+	if err == nil {
+		err = s.Outputs.Protect(stage.Files...)
+	}
 	if err != nil {
 		return nil, f, err
 	}
