@@ -136,3 +136,11 @@ func BenchmarkDecode(b *testing.B) {
 		})
 	}
 }
+
+func TestBlocksDoNotAllocate(t *testing.T) {
+	// This has 570 blocks.
+	data := fixture(t, "uastc_modes.ktx2")
+	if n := testing.AllocsPerRun(1, func() { mustDecode(t, data) }); n > 60 {
+		t.Errorf("decoding allocates %v times", n)
+	}
+}

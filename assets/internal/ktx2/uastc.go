@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"image"
 	"math/bits"
-	"slices"
 )
 
 const uastcBlockSize = 16 // bytes
@@ -133,7 +132,8 @@ func (m *mode) readDigits(r *blockReader, digits []int) {
 	if m.radix == quints {
 		groupSize = 3
 	}
-	for group := range slices.Chunk(digits, groupSize) {
+	for start := 0; start < len(digits); start += groupSize {
+		group := digits[start:min(start+groupSize, len(digits))]
 		combinations := uint(1)
 		for range group {
 			combinations *= uint(m.radix)
