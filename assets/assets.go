@@ -94,8 +94,8 @@ func Builtins() []string { return builtin.Names() }
 // Load loads a .glb, .gltf or .toml file, or a built-in scene; "" is the demo. A glTF file
 // plays its [scene.Model.DefaultClip] in a loop. A scene with no camera is framed, and one
 // with no light or panorama gets a sun and a ground. Unless the file gives an exposure, it gets one
-// that suits its lights. A sky dome does not block the sun, nor a bulb its lamp. The scene comes
-// back advanced to time 0.
+// that suits its lights. A sky dome does not block the sun, a bulb its lamp, nor an outline its figure. The
+// scene comes back advanced to time 0.
 func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	s := newStage(cmp.Or(name, Builtins()[0]), o)
 	var ground *scenefile.Ground

@@ -7,13 +7,14 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/assets/internal/shell"
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 // A casting settles which meshes of a loaded scene cast: first as the scene file says, and then so
-// that no sky blocks the sun and no bulb its lamp.
+// that no sky blocks the sun, no bulb its lamp, and no outline its figure.
 type casting struct {
 	*Stage
 	world  *world.World
@@ -30,15 +31,43 @@ func (s *Stage) settleCasting() error {
 	if err := c.followFile(); err != nil {
 		return err
 	}
+	c.release(c.outlines(), "is an inverted hull round another mesh, so it is taken for an outline")
 	c.listParts()
 	lights := s.Scene.Lights()
 	if slices.ContainsFunc(lights, func(l scene.Light) bool { return l.Kind == scene.Sun && !l.NoShadow }) {
-		c.release(c.finder.Sky(), "shuts the sun out, so it is taken for a sky")
+		c.release(c.idsOf(c.finder.Sky()), "shuts the sun out, so it is taken for a sky")
 	}
-	c.release(c.bulbs(), "shuts a lamp in, so it is taken for a bulb")
+	c.release(c.idsOf(c.bulbs()), "shuts a lamp in, so it is taken for a bulb")
 	s.groups = nil
 	s.Scene.Advance(0)
 	return nil
+}
+
+func (c *casting) outlines() []uint32 {
+	w := c.world
+	var casters []uint32
+	for id := range uint32(len(w.Keys)) {
+		if w.Keys[id]&world.NoCast == 0 && !w.Bounds[id].Empty() {
+			casters = append(casters, id)
+		}
+	}
+	return shell.Outlines(casters,
+		func(id uint32) *scene.Mesh { return c.meshes[w.Keys[id].Mesh()] },
+		func(id uint32) geom.Box { return w.Bounds[id] },
+		func(id uint32) (posed scene.Instance) {
+			for _, in := range c.Scene.SurfacesFrom(world.Only{}, int(id), int(id)+1) {
+				posed = in
+			}
+			return posed
+		})
+}
+
+// idsOf returns the instances that some of the finder's parts are.
+func (c *casting) idsOf(parts []int) (ids []uint32) {
+	for _, part := range parts {
+		ids = append(ids, c.ids[part])
+	}
+	return ids
 }
 
 // bulbs returns the parts that shut a lamp in for good. A lamp that is only passing through has left by one of these
@@ -116,30 +145,38 @@ func (c *casting) listParts() {
 		}
 		// The copies of one mesh on a node are things of their own.
 		owner, mesh := c.Scene.Owner(id), c.meshes[w.Keys[id].Mesh()]
-		node, _ := w.Stepper.Node(id)
+		node, nodes := w.Stepper.Node(id)
 		if owner != lastOwner || node != lastNode || mesh == c.finder.Parts[len(c.ids)-1].Mesh {
 			lastOwner, lastNode, count = owner, node, count+1
 		}
-		c.finder.Parts = append(c.finder.Parts,
-			shell.Part{Mesh: mesh, Transform: &w.Transforms[id], Bounds: &w.Bounds[id], Node: count})
+		part := shell.Part{Mesh: mesh, Transform: &w.Transforms[id], Bounds: &w.Bounds[id], Node: count}
+		if node >= 0 {
+			part.NodeName = nodes[node].Name
+		}
+		c.finder.Parts = append(c.finder.Parts, part)
 		c.ids = append(c.ids, id)
 	}
 	c.finder.Others = len(w.Keys) - len(c.ids)
 }
 
-// release stops some of the finder's parts from casting, unless the scene file says that they do.
-func (c *casting) release(parts []int, why string) {
-	parts = slices.DeleteFunc(parts, func(part int) bool { return c.pinned[c.ids[part]] })
-	if len(parts) == 0 {
+// release stops some instances from casting, unless the scene file says that they do.
+func (c *casting) release(ids []uint32, why string) {
+	ids = slices.DeleteFunc(ids, func(id uint32) bool { return c.pinned[id] })
+	if len(ids) == 0 {
 		return
 	}
-	nodes := map[int]bool{}
-	for _, part := range parts {
-		c.world.Stepper.SetCasts(c.ids[part], false)
-		nodes[c.finder.Parts[part].Node] = true
+	type placedNode struct {
+		owner scene.Handle
+		node  int
+	}
+	nodes := map[placedNode]bool{}
+	for _, id := range ids {
+		c.world.Stepper.SetCasts(id, false)
+		node, _ := c.world.Stepper.Node(id)
+		nodes[placedNode{c.Scene.Owner(id), node}] = true
 	}
 	what, remedy := "a shape", "cast = true"
-	if names := c.names(c.ids[parts[0]]); len(names) > 0 {
+	if names := c.names(ids[0]); len(names) > 0 {
 		name := names[0]
 		what, remedy = fmt.Sprintf("node %q", name), fmt.Sprintf("cast_nodes = { %q = true }", name)
 	}

@@ -1,32 +1,31 @@
-// Package shell finds the meshes that are the look of a light, and so must not block it.
+// Package shell finds the meshes that wrap something only for the look of it, and so must not block light.
 //
-// People model a sky as a dome round the scene, and a bulb as a ball round its lamp. Taken as casters, they leave
-// everything dark. There is one rule for both. A mesh is a light's shell if
+// People model a sky as a dome round the scene, a bulb as a ball round its lamp, and a cartoon's outline as an
+// inverted hull round its figure. Taken as casters, they leave what they hold dark. But rooms and boxes wrap things
+// too, and light that leaks through those is as wrong. So a mesh casts unless there is evidence against it, and size
+// is no evidence. A sky or a bulb is closed, lies between a light and everything else, and
 //
-//   - it is closed, and lies between the light and everything else; and
-//   - it glows, or has the size of a sky or of a bulb.
+//   - is named as one; or
+//   - glows, and is not a room; or
+//   - for a sky, is a one-sided ball that faces inwards, with the ground through its middle.
 //
-// A lampshade is not closed, nor is a cut-out. A sealed room does not glow, and however large it is, what
-// it holds stands on its floor.
+// A lampshade is not closed, nor is a cut-out. outline.go has the rule for outlines.
 package shell
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/subject"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-const (
-	skyHeight = 30  // metres; the least
-	bulbWidth = 0.5 // metres; the most
-
-	// Each try costs a pass over a part's triangles, and the lamps in one mesh are mostly fitted alike.
-	mostTries = 4
-)
+// Each try costs a pass over a part's triangles, and the lamps in one mesh are mostly fitted alike.
+const mostTries = 4
 
 // A Part is a mesh in the scene.
 type Part struct {
@@ -35,21 +34,8 @@ type Part struct {
 	Bounds    *geom.Box
 	// Node is the same for the meshes of one node, which come one after another.
 	Node int
-}
-
-// glows reports whether a part's own light is much of its look. With a colour map and another for its
-// light, it glows only in places, as a room with a screen does.
-func (p *Part) glows() bool {
-	m := p.Mesh.Material
-	emitted, reflected := slices.Max(m.Emissive[:]), slices.Max(m.BaseColor[:3])
-	inPlaces := m.EmissiveMap.Image != nil && m.BaseColorMap.Image != nil &&
-		m.EmissiveMap.Image != m.BaseColorMap.Image && reflected > 0
-	return m.Unlit || emitted > reflected/4 && !inPlaces
-}
-
-func (p *Part) pierced() bool {
-	m := p.Mesh.Material
-	return m.Alpha == scene.Mask && (m.BaseColorMap.Image != nil || len(p.Mesh.Colors) > 0)
+	// NodeName is that node's, if it has one.
+	NodeName string
 }
 
 func widest(b *geom.Box) float32 { return max(b.Size()[0], b.Size()[1], b.Size()[2]) }
@@ -82,20 +68,19 @@ func (f *Finder) node(part int) (first, end int) {
 
 // Sky returns the parts that shut every sun out. They are the nodes that reach the top of the scene.
 func (f *Finder) Sky() (sky []int) {
-	top, bounds, glows := f.Bounds.Max[1]-f.Bounds.Size()[1]/50, geom.EmptyBox(), true
+	top, bounds := f.Bounds.Max[1]-f.Bounds.Size()[1]/50, geom.EmptyBox()
 	for i := 0; i < len(f.Parts); i++ {
 		if f.Parts[i].Bounds.Max[1] < top {
 			continue
 		}
 		first, end := f.node(i)
 		for i = first; i < end; i++ {
-			sky, glows = append(sky, i), glows && f.Parts[i].glows()
+			sky = append(sky, i)
 			bounds.Add(f.Parts[i].Bounds)
 		}
 		i--
 	}
-	if len(sky) == 0 || !glows && bounds.Size()[1] < skyHeight || !f.surrounds(sky, bounds) ||
-		!glows && f.isHall(sky, bounds) {
+	if len(sky) == 0 || !f.surrounds(sky, bounds) || !f.looksLikeSky(sky, bounds) {
 		return nil
 	}
 	// A sky is seen from inside: a camera is there, or else its fronts face inwards.
@@ -121,26 +106,70 @@ func (f *Finder) vaults(parts []int, at mgl32.Vec3, frontsOnly bool) bool {
 	return rays.nearlyAll(func(hits int) bool { return hits == 1 })
 }
 
-// isHall reports whether some parts have a floor, and it is all that the scene has for a ground.
-func (f *Finder) isHall(own []int, bounds geom.Box) bool {
-	stoodOn := len(own) == len(f.Parts) && f.Others == 0
+// looksLikeSky weighs the evidence of some parts that surround the scene.
+func (f *Finder) looksLikeSky(own []int, bounds geom.Box) bool {
+	all := func(test func(*Part) bool) bool {
+		return !slices.ContainsFunc(own, func(i int) bool { return !test(&f.Parts[i]) })
+	}
+	if all((*Part).namedSky) {
+		return true
+	}
+	floor := f.floorHeight(own, bounds)
+	if all((*Part).glows) {
+		return floor > onBottom || !f.hasWalls(own...)
+	}
+	const middle = 0.4
+	return floor > middle && floor < 1-middle && f.hasGround(own, bounds) && all((*Part).facesInwards) &&
+		!f.hasWalls(own...)
+}
+
+// onBottom is the share of a shell's height within which a thing stands on its bottom.
+const onBottom = 0.05
+
+// floorHeight returns where the other parts stand, as a share of a shell's height: the top of a ground, or else the
+// lowest point of any.
+func (f *Finder) floorHeight(own []int, bounds geom.Box) float32 {
+	if len(own) == len(f.Parts) && f.Others == 0 {
+		return 0 // it is all that there is to see
+	}
+	lowest := bounds.Max[1]
 	for i := range f.Parts {
+		b := f.Parts[i].Bounds
 		if _, isOwn := slices.BinarySearch(own, i); isOwn {
 			continue
-		} else if isGround(f.Parts[i].Bounds, &bounds) {
-			return false
+		} else if isGround(b, &bounds) && subject.IsGround(b) {
+			lowest = min(lowest, b.Max[1])
+		} else {
+			lowest = min(lowest, b.Min[1])
 		}
-		stoodOn = stoodOn || f.Parts[i].Bounds.Min[1] < bounds.Min[1]+bounds.Size()[1]/20
 	}
-	if !stoodOn {
-		return false
+	return (lowest - bounds.Min[1]) / bounds.Size()[1]
+}
+
+func (f *Finder) hasGround(own []int, bounds geom.Box) bool {
+	for i := range f.Parts {
+		if _, isOwn := slices.BinarySearch(own, i); !isOwn && isGround(f.Parts[i].Bounds, &bounds) {
+			return true
+		}
 	}
-	var rays fan
-	rays.aim(bounds.Center(), false)
-	for _, i := range own {
-		rays.hit(&f.Parts[i])
+	return false
+}
+
+// hasWalls reports whether much of some parts is upright or level, as a building is. A dome's floor is a third of it.
+func (f *Finder) hasWalls(parts ...int) bool {
+	const much, tolerance = 0.45, 0.01
+	var square, all float64
+	for _, i := range parts {
+		for t := range triangles(f.Parts[i].Mesh, f.Parts[i].Transform) {
+			area := t.area()
+			size := area.Len()
+			if up := math.Abs(area[1]); up <= tolerance*size || up >= (1-tolerance*tolerance/2)*size {
+				square += size
+			}
+			all += size
+		}
 	}
-	return rays.nearlyAll(func(hits int) bool { return hits > 0 })
+	return square > much*all
 }
 
 func isGround(b, sky *geom.Box) bool {
@@ -182,7 +211,7 @@ func (f *Finder) Bulbs(lights []scene.Light) (bulbs []Bulb) {
 	slices.SortFunc(lamps, func(a, b int) int { return cmp.Compare(x(a), x(b)) })
 	for i := range f.Parts {
 		p := &f.Parts[i]
-		if !p.glows() && widest(p.Bounds) > bulbWidth {
+		if !p.glows() && !p.namedBulb() {
 			continue
 		}
 		next, _ := slices.BinarySearchFunc(lamps, p.Bounds.Min[0],
@@ -201,13 +230,13 @@ func (f *Finder) Bulbs(lights []scene.Light) (bulbs []Bulb) {
 	return bulbs
 }
 
-// isRoom reports whether a part holds more than a lamp. Something small may hold a filament.
+// isRoom reports whether a part holds more than a lamp. Something round may hold a filament.
 func (f *Finder) isRoom(part int) bool {
 	p := &f.Parts[part]
 	if f.holdsCamera(p.Bounds) || widest(p.Bounds) > widest(&f.Bounds)/2 {
 		return true
 	}
-	return widest(p.Bounds) > bulbWidth && slices.ContainsFunc(f.Parts, func(other Part) bool {
+	return !p.namedBulb() && f.hasWalls(part) && slices.ContainsFunc(f.Parts, func(other Part) bool {
 		return other.Node != p.Node && p.Bounds.Contains(other.Bounds) && !other.glows()
 	})
 }
