@@ -25,7 +25,6 @@ struct ShadowLookup {
     float lift;      // by how much that is less than the point's own depth
     float stride;    // the change of depth over a texel's width, along the light
     mat3x2 shift;    // takes a short step in metres to one in texels
-    vec2 inwards;    // the receiver's own step, in texels
     vec2 density;    // texels per metre at the point
     float lightSize; // as in Incoming
     float distance;  // of the point along the map's axis, in metres
@@ -44,27 +43,27 @@ struct Receiver {
     vec3 position, normal;
     float raised;   // it lies this far from the position, along the normal
     float rounding; // and may be out by this much
-    vec3 inwards;   // a short step from it
     bool curved;
 };
 
-// alongAxis returns a receiver's position, normal and step along one axis of a map.
-vec3 alongAxis(vec4 axis, Receiver r) {
+// alongAxis returns a receiver's position and normal along one axis of a map.
+vec2 alongAxis(vec4 axis, Receiver r) {
     float normal = dot(axis.xyz, r.normal);
-    return vec3(dot(axis, vec4(r.position, 1.0)) + normal * r.raised, normal, dot(axis.xyz, r.inwards));
+    return vec2(dot(axis, vec4(r.position, 1.0)) + normal * r.raised, normal);
 }
 
 // lookUp finds a receiver in one of a light's maps. Each texel is used up before the next is fetched, so
 // that a GPU needs few registers.
 ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     int first = 4 + 5 * slot;
-    mat3 axes, along;
+    mat3 axes;
+    mat3x2 along;
     for (int i = 0; i < 3; i++) {
         vec4 axis = lightTexel(light.row, first + i);
         axes[i] = axis.xyz;
         along[i] = alongAxis(axis, r);
     }
-    vec3 p = transpose(along)[0], n = transpose(along)[1], inwards = transpose(along)[2];
+    vec3 p = transpose(along)[0], n = transpose(along)[1];
     vec4 coding = lightTexel(light.row, first + 4), place = lightTexel(light.row, first + 3);
     bool perspective = coding.y < 0.0;
 
@@ -74,7 +73,6 @@ ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     vec2 recession = perspective ? p.xy / p.z : vec2(0.0);
     s.shift = transpose(mat2x3((axes[0] - axes[2] * recession.x) * s.density.x,
                                (axes[1] - axes[2] * recession.y) * s.density.y));
-    s.inwards = (inwards.xy - inwards.z * recession) * s.density;
     s.border = coding.w - 1.0;
     s.lightSize = light.size;
     s.distance = p.z;
@@ -165,8 +163,8 @@ Votes countVotes(ShadowLookup s, vec2 apart) {
 // shareLit turns votes into light. Past the end of a wall, its plane runs through the roof that shades it and
 // out into the sun. So where the receiver ends, neither of those says much. With no vote at all, it is lit.
 float shareLit(Votes votes) {
-    float lit = 1e-4 + votes.lit + votes.inPlane * (votes.other ? 0.02 : 1.0);
-    return lit / (lit + votes.shaded);
+    float lit = votes.lit + votes.inPlane * (votes.other ? 0.02 : 1.0);
+    return 1.0 - votes.shaded / max(lit + votes.shaded, 1e-4);
 }
 
 // shadowPenumbra returns the radius, in metres at the point, of the penumbra of a caster with a stored depth.

@@ -38,33 +38,39 @@ const float grazing = 0.04;
 // casterHeight returns how far a texel's caster is over the receiver's plane, as the map stores depth.
 float casterHeight(ShadowLookup s, vec2 at) { return shadowPlane(s, at) + s.lift - shadowTexel(s, at); }
 
-// behindWall reports whether a point may be just behind a wall that shades the rest of its pixel.
+// behindWall reports whether a point is at the foot of a wall that stands between the eye and the light.
 //
-// A multisampled pixel is shaded once, at its centre. Where a floor runs on under a thin wall, that centre can
-// be out in the sun while the samples that show are in the room. The room is on the camera's side, so this looks
-// that way along the surface, at how high the caster is over three points. A wall rises through them in a straight
-// line, from a foot within the first step. So does a gentle slope, but the eye looks over that. The centre is
-// hidden only if the eye's own ray passes under the caster.
+// A filter would mix in texels from the lit side of that wall. And a multisampled pixel is shaded once, at its centre,
+// which can be out in the light while the samples that show are in the room. So this finds the wall's own plane in the
+// map. If that meets the receiver within the filter's reach, and the eye is on its dark side, then so is all that the
+// eye can see here.
+//
+//        light ->   |  wall
+//                   |         . eye
+//                   |     .
+//        ___________|_o___________  receiver
 bool behindWall(Incoming light, ShadowLookup lookup, Surface s) {
-    const float leastTexels = 1.5, leastRise = 0.4, tolerance = 0.25, steepest = 0.7, stepsBack = 3.0;
-    float texels = s.stride * min(lookup.density.x, lookup.density.y);
-    float stretch = max(leastTexels / max(texels, 1e-6), 1.0);
-    vec3 heights;
-    for (int i = 0; i < 3; i++) {
-        heights[i] = casterHeight(lookup, lookup.texel + lookup.inwards * (stretch * float(1 + 2 * i)));
-    }
-    float rise = 0.25 * (heights.z - heights.x); // in a step
+    const float filterTexels = 2.0, leastTexels = 5.0, mostTexels = 24.0, tolerance = 0.35;
+    mat2 pixel = 0.5 * mat2(lookup.shift * s.across, lookup.shift * s.up); // the samples' offsets, in texels
+    // The ray to the eye is inside the room, so the map has the wall over it, even in a corner. Depth is linear across
+    // a plane, so three texels there give its gradient, and a fourth says whether it is nearly a plane.
+    vec2 way = lookup.shift * s.toEye, side = 2.0 * step(0.0, way) - 1.0;
+    float texels = min(leastTexels + length(abs(pixel[0]) + abs(pixel[1])), mostTexels);
+    vec2 at = lookup.texel + way * (texels * inversesqrt(max(dot(way, way), 1e-30)));
+    at = floor(clamp(at, lookup.tile.xy + 1.0, lookup.tile.zw - 1.0)) + 0.5;
+    float height = casterHeight(lookup, at);
+    vec2 rise = vec2(casterHeight(lookup, at + vec2(side.x, 0.0)), casterHeight(lookup, at + vec2(0.0, side.y))) - height;
+    float twist = casterHeight(lookup, at + side) - height - rise.x - rise.y, perTexel = abs(rise.x) + abs(rise.y);
+    vec2 gradient = rise * side;
+    float overPoint = height + dot(gradient, lookup.texel - at), perPixel = dot(abs(gradient * pixel), vec2(1.0));
 
-    // A point some steps back along the eye's ray has a height too, which is measured along the light.
-    vec3 back = s.toEye * (stepsBack * stretch * s.stride);
+    // A step towards the eye has a height too, which is measured along the light.
     float depthPerMetre = lookup.coding.y / (lookup.coding.y < 0.0 ? -lookup.distance * light.distance : 1.0);
-    float rayHeight = depthPerMetre * dot(back, s.plane) / max(dot(light.toLight, s.plane), 1e-6);
+    float eyeRise = depthPerMetre * dot(s.toEye, s.plane) / max(dot(light.toLight, s.plane), 1e-6);
 
-    // Seen from nearly straight on, that point is not yet past the wall.
-    return dot(s.toEye, s.plane) < steepest && rise > leastRise * max(texels, leastTexels) * lookup.stride &&
-           heights.x > 0.0 && heights.x < (1.0 + tolerance) * rise &&
-           abs(heights.y - heights.x - 2.0 * rise) < 2.0 * tolerance * rise &&
-           casterHeight(lookup, lookup.texel + lookup.shift * back) > rayHeight;
+    return height + rise.x + rise.y > lookup.lift && abs(twist) < tolerance * perTexel + 2.0 * depthNoise &&
+           overPoint < filterTexels * perTexel + 2.0 * perPixel && overPoint > -(0.5 * perTexel + perPixel) &&
+           dot(gradient, way) > eyeRise;
 }
 
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
@@ -74,7 +80,7 @@ Receiver receiver(Incoming light, Surface s) {
     float flatCosine = dot(s.plane, light.toLight);
     bool curved = flatCosine < grazing && dot(s.smoothed, light.toLight) > flatCosine + 1e-3;
     return Receiver(s.position, curved ? s.smoothed : s.plane, curved ? s.bulge : 0.0,
-                    s.rounding + vLevelError, towardsEye(s) * s.stride, curved);
+                    s.rounding + vLevelError, curved);
 }
 
 bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }
@@ -86,9 +92,7 @@ float throughMap(Incoming light, Surface s, int slot) {
     if (!(dot(r.normal, light.toLight) > 0.0)) return 0.0;
     ShadowLookup lookup = lookUp(light, slot, r);
     if (!covers(lookup)) return 1.0;
-#ifdef MULTISAMPLED
     if (!r.curved && behindWall(light, lookup, s)) return 0.0;
-#endif
     return shadowFilter(lookup);
 }
 

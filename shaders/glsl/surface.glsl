@@ -22,7 +22,6 @@ struct Surface {
     float bulge;     // how far the curved surface that the triangle stands for lies above it
     vec3 toEye;
     vec3 across, up; // the steps along the triangle to the next pixels
-    float stride;    // the length of a step of a pixel or so along it, towards the camera
     vec4 color;
     vec3 emissive;
     float roughness, occlusion;
@@ -67,21 +66,6 @@ vec3 bump(vec3 normal, float side, vec2 uv, vec4 texel, float scale) {
 }
 #endif
 
-// towardsEye returns the unit vector along the triangle that leads towards the camera, or zero.
-vec3 towardsEye(Surface s) {
-    vec3 way = s.toEye - s.plane * dot(s.toEye, s.plane);
-    return way * inversesqrt(max(dot(way, way), 1e-12));
-}
-
-// stride goes a pixel and a half on the screen, but not far along a surface that is seen edge on.
-float stride(Surface s) {
-    const float pixels = 1.5, longest = 4.0;
-    vec3 way = towardsEye(s);
-    vec2 onScreen = vec2(dot(cross(way, s.up), s.plane), dot(cross(s.across, way), s.plane));
-    return min(pixels * length(cross(s.across, s.up)) / max(length(onScreen), 1e-30),
-               longest * min(length(s.across), length(s.up)));
-}
-
 // slide returns the step along the triangle from vPosition to where the pixel's own ray meets it. Clipping a vast
 // triangle leaves its plane right, but slides its points within that by enough to move an edge.
 vec3 slide(Surface s) {
@@ -102,7 +86,6 @@ Surface findSurface() {
     // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
     s.toEye = toEye(vInside);
-    s.stride = stride(s);
     // A position is only as precise as the corners that it is mixed from, which on a vast ground are far off.
     s.rounding = 2e-6 * length(s.position) + 1.5e-7 * vRemote;
     s.position += slide(s);
