@@ -12,11 +12,11 @@ linters:
     depguard:
       rules:
         floor0:
-          files: ["**/{geom,linear}/*.go", "**/internal/{clock,files,floats,lists,microfacet,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
+          files: ["**/{geom,linear}/*.go", "**/internal/{clock,files,floats,half,lists,microfacet,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
           files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs,internal/subject}/*.go",
-            "**/internal/{film,hdrfile,sky}/*.go", "!$test"]
+            "**/internal/{film,hdrfile,hdrfile/exr,sky}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -24,7 +24,9 @@ linters:
             - github.com/shadowpass/shadowpass/internal/clock
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/floats
+            - github.com/shadowpass/shadowpass/internal/half
             - github.com/shadowpass/shadowpass/internal/halve
+            - github.com/shadowpass/shadowpass/internal/hdrfile/exr
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/microfacet
             - github.com/shadowpass/shadowpass/internal/simd
@@ -95,6 +97,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/exact
             - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/gpu
+            - github.com/shadowpass/shadowpass/internal/half
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/microfacet
@@ -121,6 +124,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/lists
             - github.com/shadowpass/shadowpass/internal/shading
+            - github.com/shadowpass/shadowpass/internal/sky
             - github.com/shadowpass/shadowpass/internal/spline
             - github.com/shadowpass/shadowpass/internal/srgb
             - github.com/shadowpass/shadowpass/internal/subject

@@ -2,8 +2,12 @@ package hdrfile
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -40,22 +44,6 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	}
 }
 
-// halves is an OpenEXR file of one row in runs, with alpha and a layer, at X = 5. A, B and G are 1, and R is 1.0029.
-func halves(compression string) string {
-	var channels string
-	for _, name := range []string{"l.A", "l.B", "l.G", "l.R"} {
-		channels += name + "\x00" + string(words(exrHalf, 0, 1, 1))
-	}
-	attribute := func(name, value string) string {
-		return name + "\x00x\x00" + string(words(uint32(len(value)))) + value
-	}
-	header := exrMagic + string(words(2)) + attribute("channels", channels+"\x00") +
-		attribute("compression", compression) +
-		attribute("dataWindow", string(words(5, 0, 6, 0))) + "\x00"
-	const runs = "\xff\x00" + "\x04\x80" + "\xfd\x83\x80\xb9" + "\x06\x80"
-	return header + string(words(uint32(len(header)+8), 0, 0, uint32(len(runs)))) + runs
-}
-
 const radiance = "#?RADIANCE\r\n# made by hand\nFORMAT=32-bit_rle_rgbe\n\n"
 
 func samples() map[string][2]mgl32.Vec3 { // the first pixel and the last
@@ -65,7 +53,6 @@ func samples() map[string][2]mgl32.Vec3 { // the first pixel and the last
 		radiance + "-Y 1 +X 8\n\x02\x02\x00\x08\x87\x80\x01\x40\x88\x00\x88\x20\x88\x80": {{0.5, 0, 0.125},
 			{0.25, 0, 0.125}},
 		"Pf\n1 2\n1.0\n\x40\x00\x00\x00\x3f\x80\x00\x00": {{1, 1, 1}, {2, 2, 2}},
-		halves("\x01"): {{1 + 3.0/1024, 1, 1}, {1 + 3.0/1024, 1, 1}},
 	}
 }
 
@@ -77,23 +64,36 @@ func TestFilesFromElsewhere(t *testing.T) {
 	}
 }
 
-func TestTheRightChannelsAreChosen(t *testing.T) {
-	for names, want := range map[string]string{
-		"B G R Y": "R", "Y A": "Y", "v.AO.B v.AO.G v.AO.R v.Combined.B v.Combined.G v.Combined.R": "v.Combined.R",
-		"a.B a.G a.R b.B b.G b.R": "",
+func TestRowsReportProgressAndStopWhenTold(t *testing.T) {
+	const height = 250
+	for kind, data := range map[string][]byte{
+		"exr": encoded(t, EncodeEXR, linear.New(2, height)), "pfm": encoded(t, EncodePFM, linear.New(2, height)),
+		"hdr": append([]byte(radiance+"-Y 250 +X 2\n"), make([]byte, 8*height)...),
 	} {
-		var list []byte
-		for name := range strings.FieldsSeq(names) {
-			list = append(append(list, name+"\x00"...), words(exrHalf, 0, 1, 1)...)
+		path := filepath.Join(t.TempDir(), "sky."+kind)
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			t.Fatal(err)
 		}
-		if colors, _, err := readChannels(list); colors[0].name != want || (err != nil) != (want == "") {
-			t.Errorf("of %s it took %q: %v", names, colors[0].name, err)
+		f, err := Open(path)
+		if err != nil {
+			t.Fatal(err)
 		}
-	}
-	cropped := encoded(t, EncodeEXR, linear.New(3, 2))
-	cropped[bytes.Index(cropped, []byte("displayWindow"))+len("displayWindow box2i ")+4+8]++
-	if _, err := Decode(cropped); err == nil || !strings.Contains(err.Error(), "crop") {
-		t.Errorf("got %v", err)
+		var told []int
+		progress := func(done, total int) { told = append(told, 100*done/total) }
+		err = f.Rows(t.Context(), progress, func(int, []mgl32.Vec3) {})
+		if err != nil || len(told) != 100 || told[0] != 1 || told[99] != 100 {
+			t.Errorf("%s: the percentages were %v: %v", kind, told, err)
+		}
+		ctx, cancel := context.WithCancelCause(t.Context())
+		rows := 0
+		err = f.Rows(ctx, nil, func(int, []mgl32.Vec3) {
+			rows++
+			cancel(io.ErrClosedPipe)
+		})
+		if !errors.Is(err, io.ErrClosedPipe) || rows != 1 {
+			t.Errorf("%s: got %v after %d rows", kind, err, rows)
+		}
+		f.Close()
 	}
 }
 
@@ -102,7 +102,7 @@ func TestBadFilesSayWhy(t *testing.T) {
 		"empty": "", "not a Radiance": "\x89PNG", "60000x30000": radiance + "-Y 30000 +X 60000\n",
 		"truncated": radiance + "-Y 4096 +X 8192\nabcd",
 		"xyze":      "#?RGBE\nFORMAT=32-bit_rle_xyze\n", "no size": radiance,
-		"corrupt": radiance + "-Y 1 +X 8\n\x02\x02\x00\x08\x89\x80", "ZIP, RLE or none": halves("\x04"),
+		"corrupt": radiance + "-Y 1 +X 8\n\x02\x02\x00\x08\x89\x80",
 		"git lfs": "version https://git-lfs.github.com/spec/v1\n", "header is broken": "PF\nwide",
 	} {
 		if _, err := Decode([]byte(file)); err == nil || !strings.Contains(err.Error(), want) {

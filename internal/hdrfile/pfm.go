@@ -2,11 +2,14 @@ package hdrfile
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/linear"
 )
@@ -29,16 +32,18 @@ func EncodePFM(w io.Writer, picture *linear.Image) error {
 	return err
 }
 
-func decodePFM(data []byte) (*linear.Image, error) {
-	const longestHeader = 256
+// openPFM takes the start of the file too, which has the header.
+func openPFM(source *io.SectionReader, start []byte) (decoder, error) {
 	var kind string
-	var width, height int64
+	var width, height int
 	var scale float64
-	header := bytes.NewReader(data[:min(len(data), longestHeader)])
+	header := bytes.NewReader(start)
 	if _, err := fmt.Fscan(header, &kind, &width, &height, &scale); err != nil || len(kind) != 2 {
-		return nil, errors.New("its PFM header is broken")
+		return decoder{}, errors.New("its PFM header is broken")
 	}
-	data = data[int(header.Size())-header.Len():]
+	if err := checkSize(width, height); err != nil {
+		return decoder{}, err
+	}
 	step, order := 4, binary.ByteOrder(binary.BigEndian) // from one channel to the next
 	if kind == "Pf" {
 		step = 0
@@ -46,23 +51,31 @@ func decodePFM(data []byte) (*linear.Image, error) {
 	if scale < 0 {
 		order = binary.LittleEndian
 	}
-	size := 4 + 2*step
-	picture, err := newImage(width, height, data, 1)
-	if err != nil {
-		return nil, err
+	size, end := 4+2*step, len(start)-header.Len()
+	stride := int64(size * width)
+	first := int64(end + 1) // after the end of the header's last line
+	if bytes.HasPrefix(start[end:], []byte("\r\n")) && source.Size() > first+stride*int64(height) {
+		first++
 	}
-	skipped := 1 // the end of the header's last line
-	if bytes.HasPrefix(data, []byte("\r\n")) && len(data) > 1+size*len(picture.Pix) {
-		skipped = 2
+	if source.Size() < first+stride*int64(height) {
+		return decoder{}, errTruncated
 	}
-	if data = data[skipped:]; len(data) < size*len(picture.Pix) {
-		return nil, errTruncated
-	}
-	for i := range picture.Pix {
-		pixel := &picture.Row(picture.Height - 1 - i/picture.Width)[i%picture.Width]
-		for k := range pixel {
-			pixel[k] = math.Float32frombits(order.Uint32(data[i*size+k*step:]))
+	rows := func(_ context.Context, use rowFunc) error {
+		data, row := make([]byte, stride), make([]mgl32.Vec3, width)
+		for i := range height {
+			if _, err := source.ReadAt(data, first+int64(i)*stride); err != nil {
+				return explainEOF(err)
+			}
+			for x := range row {
+				for k := range 3 {
+					row[x][k] = math.Float32frombits(order.Uint32(data[x*size+k*step:]))
+				}
+			}
+			if err := use(height-1-i, row); err != nil {
+				return err
+			}
 		}
+		return nil
 	}
-	return picture, nil
+	return decoder{Header{Width: width, Height: height}, rows}, nil
 }

@@ -1,92 +1,119 @@
 package hdrfile
 
 import (
+	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/shadowpass/shadowpass/linear"
 )
 
 // A Radiance file has lines of text, an empty line, and a line with the size. A pixel is then three bytes of
 // colour and an exponent that they share.
 
-func decodeRadiance(data []byte) (*linear.Image, error) {
+func openRadiance(source *io.SectionReader) (decoder, error) {
+	const longestHeader = 1 << 20
+	header := make([]byte, min(source.Size(), longestHeader))
+	if _, err := source.ReadAt(header, 0); err != nil {
+		return decoder{}, explainEOF(err)
+	}
+	rest := header
 	nextLine := func() string {
-		line, rest, _ := bytes.Cut(data, []byte("\n"))
-		data = rest
+		line, after, _ := bytes.Cut(rest, []byte("\n"))
+		rest = after
 		return strings.TrimSpace(string(line[:min(len(line), 200)]))
 	}
 	for line := nextLine(); line != ""; line = nextLine() {
 		if format, ok := strings.CutPrefix(line, "FORMAT="); ok && format != "32-bit_rle_rgbe" {
-			return nil, fmt.Errorf("its format is %q, and only 32-bit_rle_rgbe is supported", format)
+			return decoder{}, fmt.Errorf("its format is %q, and only 32-bit_rle_rgbe is supported", format)
 		}
 	}
 	var down, across string
-	var width, height int64
+	var width, height int
 	if _, err := fmt.Sscan(nextLine(), &down, &height, &across, &width); err != nil {
-		return nil, errors.New("its header has no size, or is truncated")
+		return decoder{}, errors.New("its header has no size, or is truncated")
 	} else if down != "-Y" && down != "+Y" || across != "+X" {
-		return nil, fmt.Errorf("its pixels run along %q and %q, and only -Y or +Y with +X is supported", down, across)
+		return decoder{}, fmt.Errorf("its pixels run along %q and %q, and only -Y or +Y with +X is supported", down,
+			across)
+	}
+	if err := checkSize(width, height); err != nil {
+		return decoder{}, err
 	}
 	const mostToAByte = 16 // two bytes repeat one of four channels 127 times
-	picture, err := newImage(width, height, data, mostToAByte)
-	if err != nil {
-		return nil, err
+	first := int64(len(header) - len(rest))
+	if int64(width*height) > mostToAByte*(source.Size()-first) {
+		return decoder{}, errTruncated
 	}
-	row := make([]byte, 4*picture.Width)
-	for y := range picture.Height {
-		if data, err = readRadianceRow(row, data); err != nil {
-			return nil, fmt.Errorf("row %d: %w", y, err)
-		}
-		pixels := picture.Row(y)
-		if down == "+Y" {
-			pixels = picture.Row(picture.Height - 1 - y)
-		}
-		for x := range pixels {
-			if p := row[4*x:][:4]; p[3] != 0 {
-				scale := float32(math.Ldexp(1, int(p[3])-128-8))
-				pixels[x] = mgl32.Vec3{float32(p[0]) * scale, float32(p[1]) * scale, float32(p[2]) * scale}
-			}
-		}
+	rows := func(_ context.Context, use rowFunc) error {
+		pixels := bufio.NewReaderSize(io.NewSectionReader(source, first, source.Size()-first), 1<<16)
+		return readRadianceRows(pixels, width, height, down == "+Y", use)
 	}
-	return picture, nil
+	return decoder{Header{Width: width, Height: height}, rows}, nil
 }
 
-// readRadianceRow fills a row, and returns the rest of the data. A row is either plain, or has each channel in runs.
-func readRadianceRow(row, data []byte) ([]byte, error) {
-	width := len(row) / 4
-	if width < 8 || width > 0x7fff || !bytes.HasPrefix(data, []byte{2, 2, byte(width >> 8), byte(width)}) {
-		if copy(row, data) < len(row) {
-			return nil, errTruncated
-		}
-		return data[len(row):], nil
+func readRadianceRows(r *bufio.Reader, width, height int, upwards bool, use rowFunc) error {
+	var scales [256]float32 // an exponent of 0 means black
+	for exponent := 1; exponent < len(scales); exponent++ {
+		scales[exponent] = float32(math.Ldexp(1, exponent-128-8))
 	}
-	data = data[4:]
+	data, row := make([]byte, 4*width), make([]mgl32.Vec3, width)
+	for y := range height {
+		if err := readRadianceRow(data, r); err != nil {
+			return fmt.Errorf("row %d: %w", y, explainEOF(err))
+		}
+		for x := range row {
+			p := data[4*x:][:4]
+			row[x] = mgl32.Vec3{float32(p[0]), float32(p[1]), float32(p[2])}.Mul(scales[p[3]])
+		}
+		if upwards {
+			y = height - 1 - y
+		}
+		if err := use(y, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readRadianceRow fills a row, which is either plain, or has each channel in runs.
+func readRadianceRow(row []byte, r *bufio.Reader) error {
+	width := len(row) / 4
+	if _, err := io.ReadFull(r, row[:4]); err != nil {
+		return err
+	}
+	if width < 8 || width > 0x7fff || [4]byte(row) != [4]byte{2, 2, byte(width >> 8), byte(width)} {
+		_, err := io.ReadFull(r, row[4:])
+		return err
+	}
 	for channel := range 4 {
 		for x := 0; x < width; {
-			if len(data) < 2 {
-				return nil, errTruncated
+			run, err := r.Peek(2)
+			if err != nil {
+				return err
 			}
-			count, step := int(data[0]), 1
+			count, step := int(run[0]), 1
 			if count > 128 {
 				count, step = count-128, 0
 			}
-			size := 2 + (count-1)*step
 			if count == 0 || x+count > width {
-				return nil, errors.New("a run is empty or too long, so the file is corrupt")
-			} else if size > len(data) {
-				return nil, errTruncated
+				return errors.New("a run is empty or too long, so the file is corrupt")
+			}
+			if run, err = r.Peek(2 + (count-1)*step); err != nil {
+				return err
 			}
 			for i := range count {
-				row[4*(x+i)+channel] = data[1+i*step]
+				row[4*(x+i)+channel] = run[1+i*step]
 			}
-			x, data = x+count, data[size:]
+			if _, err := r.Discard(len(run)); err != nil {
+				return err
+			}
+			x += count
 		}
 	}
-	return data, nil
+	return nil
 }
