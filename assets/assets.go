@@ -50,8 +50,11 @@ type Options struct {
 	Environment string
 	// Aspect is the picture's width over its height, for a camera that frames the scene. The default is 4/3.
 	Aspect float32
-	// Progress, if set, is told of each image that has been decoded, by one goroutine at a time.
+	// Progress, if set, is told how far the present task is, by one goroutine at a time. It counts the triangles that
+	// have been prepared, the images that have been decoded, or the rows of the sky that have been read.
 	Progress func(done, total int)
+	// StartTask, if set, is told the name of each task before Progress counts it, such as "decoding images".
+	StartTask func(name string)
 }
 
 // A Stage is a loaded scene, and what is known of it.
@@ -186,6 +189,12 @@ type source struct {
 	rootJoint            string
 }
 
+func (o *Options) startTask(name string) {
+	if o.StartTask != nil {
+		o.StartTask(name)
+	}
+}
+
 func (o *Options) source(path string) source {
 	return source{path, o.Scene, o.Variant, joinFiles(o.ClipFiles), o.RootMotion, o.RootJoint}
 }
@@ -223,6 +232,7 @@ func (s *Stage) readModel(ctx context.Context, from source) (*scene.Model, error
 
 func (s *Stage) decodeImages(ctx context.Context) error {
 	o := s.options
+	o.startTask("decoding images")
 	warnings, err := images.Decode(ctx, s.images, images.Options{
 		Budget: cmp.Or(o.ImageBudget, 1<<30), CheckOnly: o.NoImages, Progress: o.Progress,
 	})

@@ -29,6 +29,7 @@ func (s *Stage) prepare(ctx context.Context, meshes []*scene.Mesh) error {
 	})
 	// With the largest first, no core is left with a long one at the end.
 	slices.SortFunc(meshes, func(a, b *scene.Mesh) int { return cmp.Compare(len(b.Indices), len(a.Indices)) })
+	s.options.startTask("preparing meshes")
 	tally := triangleTally{report: s.options.Progress}
 	for _, m := range meshes {
 		tally.total += len(m.Indices) / 3

@@ -69,12 +69,16 @@ func (p *progress) close() {
 
 // load loads a scene, and passes on what the loader has to say.
 func (a *app) load(ctx context.Context, name string, o assets.Options) (*assets.Stage, render.Frame, error) {
-	images := a.progress("decoding images", 0)
-	o.Progress = func(_, total int) { images.total = total; images.step() }
+	task := a.progress("", 0)
+	o.StartTask = func(what string) {
+		task.close()
+		task = a.progress(what, 0)
+	}
+	o.Progress = func(done, total int) { task.stage(task.what, done, total) }
 	said := make(chan struct{})
 	slow := time.AfterFunc(2*time.Second, func() { a.say("loading %s", name); close(said) })
 	stage, frame, err := a.Load(ctx, name, o)
-	images.close()
+	task.close()
 	if !slow.Stop() {
 		<-said
 	}

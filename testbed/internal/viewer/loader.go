@@ -14,10 +14,10 @@ import (
 type loader struct{ job *loading }
 
 type loading struct {
-	name        string
-	cancel      context.CancelFunc
-	finished    chan struct{}
-	done, total atomic.Int64 // images
+	name     string
+	cancel   context.CancelFunc
+	finished chan struct{}
+	progress atomic.Value // a string, such as ": decoding images, 40%"
 
 	stage *assets.Stage
 	frame render.Frame
@@ -32,10 +32,11 @@ func (l *loader) start(ctx context.Context, s session.Settings, name string) {
 	l.job = job
 	go func() {
 		defer close(job.finished)
-		job.stage, job.frame, job.err = s.Load(ctx, name, assets.Options{Progress: func(done, total int) {
-			job.done.Store(int64(done))
-			job.total.Store(int64(total))
-		}})
+		var task string
+		job.stage, job.frame, job.err = s.Load(ctx, name, assets.Options{
+			StartTask: func(what string) { task = what },
+			Progress:  func(done, total int) { job.progress.Store(fmt.Sprintf(": %s, %d%%", task, 100*done/total)) },
+		})
 	}()
 }
 
@@ -58,14 +59,11 @@ func (l *loader) finished() *loading {
 func (l *loader) hasOtherThan(name string) bool { return l.job != nil && l.job.name != name }
 
 func (l *loader) status() string {
-	switch job := l.job; {
-	case job == nil:
+	if l.job == nil {
 		return ""
-	case job.total.Load() > 0:
-		return fmt.Sprintf("loading %s: image %d of %d", job.name, job.done.Load(), job.total.Load())
-	default:
-		return "loading " + job.name
 	}
+	progress, _ := l.job.progress.Load().(string)
+	return "loading " + l.job.name + progress
 }
 
 func (l *loader) close() {
