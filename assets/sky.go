@@ -1,31 +1,49 @@
 package assets
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/internal/sky"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// LoadPanorama loads an equirectangular sky from a Radiance .hdr, OpenEXR or PFM file. If the context ends, it stops
-// before the next of its two steps: reading the picture, and working out its light.
+// LoadPanorama loads an equirectangular sky from a Radiance .hdr, OpenEXR or PFM file. One with more pixels than
+// 8192 x 4096 is averaged down to that as it is read. Values that no light can have are treated as [scene.NewPanorama]
+// says. If the context ends, it stops reading.
 func LoadPanorama(ctx context.Context, path string) (*scene.Panorama, error) {
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	picture, err := hdrfile.Read(path)
-	if err = cmp.Or(err, context.Cause(ctx)); err != nil {
+	return loadPanorama(ctx, path, nil)
+}
+
+// loadPanorama tells progress, if it is not nil, how many of the picture's rows have been read.
+func loadPanorama(ctx context.Context, path string, progress func(done, total int)) (*scene.Panorama, error) {
+	file, err := hdrfile.Open(path)
+	if err != nil {
 		return nil, err
 	}
-	p, err := scene.NewPanorama(picture)
+	defer file.Close()
+	if file.CubeMap {
+		return nil, fmt.Errorf("%s: it is a cube map; make it equirectangular, as exrenvmap -l does", path)
+	}
+	builder := sky.NewBuilder(file.Width, file.Height)
+	if err := file.Rows(ctx, progress, builder.AddRow); err != nil {
+		return nil, err
+	}
+	panorama, err := scene.NewPanorama(builder.Image())
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return p, nil
+	if file.Width*file.Height > manyPixels {
+		debug.FreeOSMemory()
+	}
+	return panorama, nil
 }
+
+// After reading this many pixels, the decoder's memory is given back at once, before the driver makes its copy.
+const manyPixels = 4096 * 2048
 
 // loadSky gives the scene the panorama that is asked for. A scene with no sky of its own gets the usual one.
 func (s *Stage) loadSky(ctx context.Context) (err error) {
@@ -44,7 +62,8 @@ func (s *Stage) loadSky(ctx context.Context) (err error) {
 		s.warnOfSky(s.sky.Covered, "the panorama is the background")
 	}
 	s.Files = append(s.Files, s.sky.Path)
-	if e.Panorama, err = LoadPanorama(ctx, s.sky.Path); err != nil && s.sky.Where != "" {
+	s.options.startTask("reading the sky")
+	if e.Panorama, err = loadPanorama(ctx, s.sky.Path, s.options.Progress); err != nil && s.sky.Where != "" {
 		return fmt.Errorf("%s: %w", s.sky.Where, err)
 	} else if !s.sky.AmbientGiven {
 		e.Ambient = 1

@@ -56,6 +56,9 @@ type Panorama struct{ sky *sky.Sky }
 
 // NewPanorama takes an equirectangular picture, which it keeps and which must not change. The top row is straight up,
 // and the middle column is towards +X, with +Z to its right.
+//
+// An infinite value counts as 65504, the largest half float, or as the brightest in its row if that is more. A negative
+// value counts as zero, and a NaN as the darker of its neighbours in the row. The picture itself is left as it is.
 func NewPanorama(picture *linear.Image) (*Panorama, error) {
 	s, err := sky.New(picture)
 	if err != nil {

@@ -80,8 +80,10 @@ func TestASkysSunBecomesALight(t *testing.T) {
 	run(t, 1, "compare", skyOnly, "--size=32x18", "--max-gross=0") // there is no shadow to hold to that
 	run(t, 2, "render", skyOnly, "--reference", "--view=depth", "--bounces=1", "-o", filepath.Join(dir, "d.png"))
 	bad := writeSky(t, dir, float32(math.NaN()))
+	run(t, 0, "inspect", skyOnly)
+	gltftest.Write(t, dir, "sky.exr", string(read(t, bad)[:400]))
 	if _, said := run(t, 1, "inspect", filepath.Join(dir, "s.toml")); !strings.Contains(said,
-		"s.toml:8: "+bad+": pixel 100, 16") {
+		"s.toml:8: "+bad+": the file is truncated") {
 		t.Errorf("it said %q", said)
 	}
 }

@@ -52,8 +52,7 @@ func (k *environment) background(direction vec) vec {
 	if !k.shown {
 		return k.plain(direction)
 	}
-	c := wide(sky.Sample(k.panorama.Shown, narrow(k.inPanorama(direction))))
-	return vec{max(c.x, 0), max(c.y, 0), max(c.z, 0)}.scale(k.strength)
+	return wide(sky.Sample(k.panorama.Shown, narrow(k.inPanorama(direction)))).scale(k.strength)
 }
 
 // light is what falls on surfaces from a direction.

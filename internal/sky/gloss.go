@@ -35,12 +35,14 @@ func fold(a, b float32) (float32, float32) {
 		float32(math.Copysign(float64(1-floats.Abs(a)), float64(b)))
 }
 
-// fill makes an octahedron on all cores.
+// fill makes an octahedron on all cores. A panic on a worker is raised again on the caller, which can recover from it.
 func fill(size int, value func(x, y int, direction mgl32.Vec3) mgl32.Vec3) Octahedron {
 	o, cores := Octahedron{size, make([]mgl32.Vec3, (size+1)*(size+1))}, runtime.GOMAXPROCS(0)
 	var workers sync.WaitGroup
+	panics := make([]any, cores)
 	for first := range cores {
 		workers.Go(func() {
+			defer func() { panics[first] = recover() }()
 			for y := first; y <= size; y += cores {
 				for x := range size + 1 {
 					d := mgl32.Vec3{float32(2*x-size) / float32(size), 0, float32(2*y-size) / float32(size)}
@@ -53,6 +55,11 @@ func fill(size int, value func(x, y int, direction mgl32.Vec3) mgl32.Vec3) Octah
 		})
 	}
 	workers.Wait()
+	for _, cause := range panics {
+		if cause != nil {
+			panic(cause)
+		}
+	}
 	return o
 }
 

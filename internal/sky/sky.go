@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,12 +15,14 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
-// widestLight is the most columns that lighting is worked out from.
-const widestLight = 2048
+const (
+	widestLight = 2048  // the most columns that lighting is worked out from
+	longestSide = 16384 // of a texture that drivers take
+)
 
 // A Sky never changes, and any number of goroutines may use it.
 type Sky struct {
-	Shown *linear.Image // as it was given
+	Shown *linear.Image // as it was given, but repaired
 	Light *linear.Image // without the sun, and perhaps smaller
 	Sun   Sun
 	// Harmonics give the mean of Light that a matte surface sees. They are the factors of the terms in basis.
@@ -28,20 +31,20 @@ type Sky struct {
 	Gloss func() *Gloss
 }
 
-// New keeps the panorama, which must not change.
+// New keeps the panorama, which must not change. If it has values that no light can have, it keeps a repaired copy.
 func New(panorama *linear.Image) (*Sky, error) {
 	if panorama == nil || min(panorama.Width, panorama.Height) < 1 ||
 		len(panorama.Pix) != panorama.Width*panorama.Height {
 		return nil, errors.New("a panorama needs a pixel for each place in its width and height")
 	}
-	const longest, brightest = 16384, 1e12
-	if max(panorama.Width, panorama.Height) > longest {
-		return nil, fmt.Errorf("it is %dx%d, and a side may be at most %d", panorama.Width, panorama.Height, longest)
+	if max(panorama.Width, panorama.Height) > longestSide {
+		return nil, fmt.Errorf("it is %dx%d, and a side may be at most %d", panorama.Width, panorama.Height,
+			longestSide)
 	}
-	for i, p := range panorama.Pix {
-		if !(p.LenSqr() < brightest*brightest) {
-			return nil, fmt.Errorf("pixel %d, %d is NaN, infinite or beyond %g", i%panorama.Width, i/panorama.Width,
-				brightest)
+	if !sound(panorama.Pix) {
+		panorama = &linear.Image{Width: panorama.Width, Height: panorama.Height, Pix: slices.Clone(panorama.Pix)}
+		for y := range panorama.Height {
+			repair(panorama.Row(y))
 		}
 	}
 	s := &Sky{Shown: panorama, Light: resize(panorama)}
@@ -51,8 +54,19 @@ func New(panorama *linear.Image) (*Sky, error) {
 	return s, nil
 }
 
-// resize returns a copy with no negative light. A large panorama is averaged down, and a tiny one filtered up, so
-// that a pixel can stand for one direction.
+// Prefilter does the work of the first call to Gloss, and returns a panic in it as an error.
+func (s *Sky) Prefilter() (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("prefiltering the sky: panic: %v", cause)
+		}
+	}()
+	s.Gloss()
+	return nil
+}
+
+// resize returns a copy. A large panorama is averaged down, and a tiny one filtered up, so that a pixel can stand for
+// one direction.
 func resize(from *linear.Image) *linear.Image {
 	const narrowest = 64
 	if from.Width < narrowest || from.Height < narrowest/2 {
@@ -67,7 +81,7 @@ func resize(from *linear.Image) *linear.Image {
 		first := y * to.Height / from.Height * to.Width
 		for x, p := range from.Row(y) {
 			i := first + x*to.Width/from.Width
-			to.Pix[i], counts[i] = to.Pix[i].Add(mgl32.Vec3{max(p[0], 0), max(p[1], 0), max(p[2], 0)}), counts[i]+1
+			to.Pix[i], counts[i] = to.Pix[i].Add(p), counts[i]+1
 		}
 	}
 	for i, count := range counts {

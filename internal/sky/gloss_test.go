@@ -1,0 +1,20 @@
+package sky
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/shadowpass/shadowpass/linear"
+)
+
+func TestAPanicOnAWorkerIsAnError(t *testing.T) {
+	s, err := New(linear.New(64, 32))
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Light.Pix = nil
+	if err := s.Prefilter(); !strings.Contains(fmt.Sprint(err), "prefiltering the sky: panic: runtime error") {
+		t.Errorf("got %v", err)
+	}
+}
