@@ -19,8 +19,10 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 	if err := r.lights.Send(&r.lighting); err != nil {
 		return err
 	}
-	r.lights.SendSky(s.Environment.Panorama.Sky(world.Only{}), style.Panorama && r.store.Has(program.Mirrors),
-		style.PanoramaShown)
+	mirrored := style.Panorama && r.store.Has(program.Mirrors)
+	if err := r.lights.SendSky(s.Environment.Panorama.Sky(world.Only{}), mirrored, style.PanoramaShown); err != nil {
+		return err
+	}
 	r.color.Queue(r.submitter, seen, &r.lighting)
 	r.meter.charge("upload")
 	if width, height := r.lighting.Source.ReliefSize(); style.Occluded {

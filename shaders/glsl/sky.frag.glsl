@@ -2,7 +2,7 @@
 #include "film.glsl"
 #include "sky.glsl"
 
-uniform sampler2D uPanorama;
+uniform sampler2D uPanorama; // its alpha multiplies its colour
 
 in vec2 vScreen;
 out vec4 fragment;
@@ -12,7 +12,8 @@ void main() {
 #ifdef PANORAMA_SHOWN
     vec3 d = inPanorama(direction);
     vec2 at = vec2(atan(d.z, d.x + 1e-20) / (2.0 * pi) + 0.5, atan(length(d.xz), d.y) / pi);
-    vec3 light = max(textureLod(uPanorama, at, 0.0).rgb, 0.0) * (uSkyTurn.z * uFilm.x);
+    vec4 texel = textureLod(uPanorama, at, 0.0);
+    vec3 light = texel.rgb * texel.a * (uSkyTurn.z * uFilm.x);
 #else
     vec3 light = plainSky(direction) * uFilm.x;
 #endif

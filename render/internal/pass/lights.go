@@ -51,12 +51,15 @@ func (p *Lights) Send(l *lighting.Table) error {
 
 // SendSky binds a sky, which may be nil. Its blurred levels are made only for a scene that mirrors it, and its
 // picture is sent only if that is shown.
-func (p *Lights) SendSky(s *sky.Sky, mirrored, shown bool) {
+func (p *Lights) SendSky(s *sky.Sky, mirrored, shown bool) error {
 	if s != p.sky {
 		p.freeSky()
 		p.sky = s
 	}
 	if s != nil && mirrored && p.gloss == 0 {
+		if err := s.Prefilter(); err != nil {
+			return err
+		}
 		p.gloss = gpu.NewTable(glstate.GlossUnit)
 		gpu.Smooth(gpu.TableTarget)
 		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, sky.GlossSize+1, 2*sky.GlossSize, 0, gl.RGB, gl.FLOAT, nil)
@@ -71,11 +74,11 @@ func (p *Lights) SendSky(s *sky.Sky, mirrored, shown bool) {
 		p.panorama = gpu.NewTexture(glstate.PanoramaUnit)
 		gpu.Smooth(gl.TEXTURE_2D)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
-		gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGB32F, int32(s.Shown.Width), int32(s.Shown.Height), 0, gl.RGB, gl.FLOAT,
-			unsafe.Pointer(&s.Shown.Pix[0]))
+		sendPanorama(s.Shown)
 	}
 	gpu.BindTable(glstate.GlossUnit, p.gloss)
 	gpu.BindTexture(glstate.PanoramaUnit, p.panorama)
+	return nil
 }
 
 func (p *Lights) freeSky() {
