@@ -12,14 +12,17 @@ linters:
     depguard:
       rules:
         floor0:
-          files: ["**/{geom,linear}/*.go", "**/internal/{clock,files,floats,half,lists,microfacet,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
+          files: ["**/{geom,linear}/*.go", "**/internal/{clock,files,floats,half,lists,parallel,prefetch,simd,spline,srgb,window,words}/*.go", "!$test"]
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
         floor1:
           files: ["**/{octree,anim,shaders,internal/bvh,internal/detail,internal/halve,internal/jobs,internal/subject}/*.go",
-            "**/internal/{film,hdrfile,hdrfile/exr,sky}/*.go", "!$test"]
+            "**/internal/{film,hdrfile,hdrfile/exr,microfacet,mikktspace,mipmap,sky}/*.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/clock
             - github.com/shadowpass/shadowpass/internal/files
@@ -38,6 +41,9 @@ linters:
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/anim
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/detail
@@ -56,6 +62,9 @@ linters:
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/halve
             - github.com/shadowpass/shadowpass/internal/prefetch
@@ -68,6 +77,9 @@ linters:
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/bvh
@@ -90,6 +102,9 @@ linters:
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/detail
@@ -116,6 +131,9 @@ linters:
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/anim
             - github.com/shadowpass/shadowpass/assets/internal
             - github.com/shadowpass/shadowpass/geom
@@ -136,6 +154,9 @@ linters:
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
+            - github.com/shadowpass/shadowpass/internal/mikktspace
+            - github.com/shadowpass/shadowpass/internal/mipmap
+            - github.com/shadowpass/shadowpass/internal/parallel
             - github.com/shadowpass/shadowpass/geom
             - github.com/shadowpass/shadowpass/internal/bvh
             - github.com/shadowpass/shadowpass/internal/film

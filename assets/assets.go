@@ -11,6 +11,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -34,6 +36,8 @@ type Options struct {
 	Unprepared bool
 	// Bare adds no camera, light or ground to a scene that lacks them.
 	Bare bool
+	// TrueUnits leaves out the automatic exposure, so that a linear picture holds radiance in the lights' own units.
+	TrueUnits bool
 	// Clip, if set, is passed to [Stage.Play] before any camera is framed.
 	Clip string
 	// Scene picks one of a glTF file's scenes, by name or number. The default is the file's own choice.
@@ -77,6 +81,7 @@ type Stage struct {
 	warned      map[string]bool
 	sky         scenefile.Sky
 	variantUsed bool
+	triangles   int    // that have been prepared
 	emptyModel  string // why a model shows nothing, if one does not
 	addedGround scene.Handle
 	actors      []builtin.Actor
@@ -138,6 +143,10 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	s.Scene.KeepGaps(world.Only{})
+	if s.triangles > manyTriangles {
+		debug.FreeOSMemory()
 	}
 	for i, note := range s.Notes {
 		s.Notes[i] = words.Line(note)

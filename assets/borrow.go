@@ -43,9 +43,6 @@ func (s *Stage) borrowClips(ctx context.Context, spec *scene.ModelSpec, from sou
 			s.warn(fmt.Sprintf("%s: %s has no match for %d of the joints that it moves, such as %q",
 				path, from.path, len(unmatched), unmatched[:min(len(unmatched), 3)]))
 		}
-		if len(f.Spec.Switches) > 0 {
-			s.warn(path + ": its clips show and hide nodes, which is not borrowed")
-		}
 	}
 	return nil
 }

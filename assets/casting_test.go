@@ -156,11 +156,13 @@ func TestOutlinesDoNotCast(t *testing.T) {
 		file, keys string
 		outlines   int
 	}{
-		"a ball":              {hullFile(ball(1), ball(1.02), "", false), "", 1},
-		"a thick line":        {hullFile(ball(1), ball(1.2), "", false), "", 1},
-		"a character":         {hullFile(ball(1), ball(1.02), "", true), "", 1},
-		"a large, turned box": {hullFile(box(1, 2, 3), box(1.1, 2.1, 3.1), "", false), "scale = 90\nrotation = [9, 30, 0]", 1},
-		"a mirrored crowd":    {hullFile(ball(1), ball(1.02), "", false), "scale = [-1, 1, 1]\ncount = 4\nspacing = 3", 4},
+		"a ball":       {hullFile(ball(1), ball(1.02), "", false), "", 1},
+		"a thick line": {hullFile(ball(1), ball(1.2), "", false), "", 1},
+		"a character":  {hullFile(ball(1), ball(1.02), "", true), "", 1},
+		"a large, turned box": {hullFile(box(1, 2, 3), box(1.1, 2.1, 3.1), "", false),
+			"scale = 90\nrotation = [9, 30, 0]", 1},
+		"a mirrored crowd": {hullFile(ball(1), ball(1.02), "", false), "scale = [-1, 1, 1]\ncount = 4\nspacing = 3",
+			4},
 
 		"one that must cast":          {hullFile(ball(1), ball(1.02), "", false), "cast = true", 0},
 		"a two-sided shell":           {hullFile(ball(1), ball(1.02), `"doubleSided":true`, false), "", 0},

@@ -31,7 +31,7 @@ func (s *Stage) noteChoices(from source, f *gltf.File) error {
 
 // checkChoices reports a scene or a variant that was asked for and has had no effect.
 func (s *Stage) checkChoices() error {
-	if s.options.Scene != "" && (len(s.Models) != 1 || s.Models[0].Name != s.name) {
+	if s.options.Scene != "" && !s.isOneModel() {
 		return fmt.Errorf("%s: only a glTF file has scenes to choose from; in a scene file, give a model the key scene",
 			s.name)
 	}
@@ -44,3 +44,6 @@ func (s *Stage) checkChoices() error {
 	return fmt.Errorf("%s: the variant %q is not used: each model that has it is given another", s.name,
 		s.options.Variant)
 }
+
+// isOneModel reports whether what is being loaded is a glTF file.
+func (s *Stage) isOneModel() bool { return len(s.Models) == 1 && s.Models[0].Name == s.name }

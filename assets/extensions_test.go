@@ -126,8 +126,7 @@ func TestAnEmptyPictureSaysWhy(t *testing.T) {
 	}
 	for want, content := range map[string]string{
 		"--scene 1": choices(), "no mesh": b.GLB(`"nodes":[{}]`), "no node": b.GLB(oneMesh + `"nodes":[{}]`),
-		"no triangle": b.GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"mode":0}]}],"nodes":[{"mesh":0}]`),
-		"looks away":  seen("[0,0,-5]", ""), "near and far": seen("[0,0,50]", ""), "": seen("[0,0,5]", ""),
+		"looks away": seen("[0,0,-5]", ""), "near and far": seen("[0,0,50]", ""), "": seen("[0,0,5]", ""),
 		"scaled to nothing": seen("[0,0,5]", `,"scale":[0,0,0]`),
 		"not hidden":        seen("[0,0,5]", `,"extensions":{"KHR_node_visibility":{"visible":false}}`),
 	} {

@@ -13,13 +13,25 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
+// withoutSpecks returns a surface's bounds, less any specks that lie far from the rest of its mesh. Only the first few
+// copies of a mesh are searched for those, since many copies make a scene that is wider than any one of them.
+func withoutSpecks(in *scene.Instance, finder *extent.Finder, searched map[*scene.Mesh]int) geom.Box {
+	const few = 8
+	if searched[in.Mesh]++; searched[in.Mesh] <= few {
+		if box, found := subject.WithoutSpecks(in.Mesh.Indices, in.Mesh.Positions, &in.Transform); found {
+			return box
+		}
+	}
+	return finder.Bounds(in)
+}
+
 // surfaceBoxes returns a box round each surface, or some of them if the context ends. In a crowd, only the
 // first characters are posed. The rest count with all the room that their clips need.
 func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 	w, meshes := s.World(world.Only{})
 	finder, vertices := extent.NewFinder(s), 0
 	const mostVertices = 2 << 20
-	crowd, done := map[scene.Handle]bool{}, map[scene.Handle]bool{}
+	crowd, done, searched := map[scene.Handle]bool{}, map[scene.Handle]bool{}, map[*scene.Mesh]int{}
 	for id, key := range w.Keys {
 		if owner := s.Owner(uint32(id)); key&world.Posed != 0 && owner != (scene.Handle{}) {
 			vertices += len(meshes[key.Mesh()].Positions)
@@ -37,7 +49,7 @@ func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 				done[owner] = true
 			}
 			for in := range s.SurfacesOf(owner) {
-				if boxes = append(boxes, finder.Bounds(&in)); ctx.Err() != nil {
+				if boxes = append(boxes, withoutSpecks(&in, finder, searched)); ctx.Err() != nil {
 					break
 				}
 			}

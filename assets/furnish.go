@@ -21,8 +21,11 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 	s.expose() // before a ground widens the scene
 	asked := ground != nil
 	needsCamera := !s.options.Bare && len(s.Scene.Cameras()) == 0
-	needsLight := !s.options.Bare && len(s.Scene.Lights()) == 0 && s.sky.Path == ""
-	if !needsCamera && !needsLight && ground == nil {
+	unlit := !s.options.Bare && len(s.Scene.Lights()) == 0
+	needsLight := unlit && s.sky.Path == ""
+	// A scene file that is lit by its panorama is as its author wants it, but a bare model needs something to stand on.
+	needsGround := ground == nil && (needsLight || unlit && s.isOneModel())
+	if !needsCamera && !needsLight && !needsGround && ground == nil {
 		return nil
 	}
 	shown, all := s.measure(ctx)
@@ -33,16 +36,19 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 		s.Notes = append(s.Notes, s.name+" has no camera, so one frames it")
 		_, err = s.Scene.AddCamera(frame(shown, s.options.Aspect))
 	}
+	if needsGround {
+		// It lies a hair below, so as not to fight with a floor of the model's own.
+		ground = &scenefile.Ground{Height: all.Min[1] - shown.Size().Len()/4000, Material: scene.Matte(0.38, 0.35, 0.3)}
+	}
+	switch {
+	case needsLight && needsGround:
+		s.Notes = append(s.Notes, s.name+" has no light, so it gets a sun and a ground")
+	case needsLight:
+		s.Notes = append(s.Notes, s.name+" has no light, so it gets a sun")
+	case needsGround:
+		s.Notes = append(s.Notes, s.name+" has no light, so it gets a ground for the sky to cast its shadow on")
+	}
 	if needsLight && err == nil {
-		note := s.name + " has no light, so it gets a sun"
-		if ground == nil {
-			// It lies a hair below, so as not to fight with a floor of the model's own.
-			note += " and a ground"
-			ground = &scenefile.Ground{
-				Height: all.Min[1] - shown.Size().Len()/4000, Material: scene.Matte(0.38, 0.35, 0.3),
-			}
-		}
-		s.Notes = append(s.Notes, note)
 		_, err = s.Scene.AddLight(scene.Light{
 			Name:      "sun",
 			Transform: geom.LookAt(mgl32.Vec3{-0.75, 1, 0.8}, mgl32.Vec3{}),
@@ -75,7 +81,11 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 
 // expose sets the exposure, unless it has been set or nothing shines yet.
 func (s *Stage) expose() {
-	if s.Scene.Exposure == 0 {
+	switch {
+	case s.Scene.Exposure != 0 || s.Scene.NominalExposure != 0:
+	case s.options.TrueUnits:
+		s.Scene.NominalExposure = s.Scene.AutoExposure()
+	default:
 		s.Scene.Exposure = s.Scene.AutoExposure()
 	}
 }

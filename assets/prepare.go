@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/shadowpass/shadowpass/internal/parallel"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -39,23 +39,21 @@ func (s *Stage) prepare(ctx context.Context, meshes []*scene.Mesh) error {
 	for _, m := range meshes {
 		group.Go(func() error { return prepareMesh(ctx, m, &tally) })
 	}
-	err := group.Wait()
-	if tally.total > manyTriangles {
-		debug.FreeOSMemory()
-	}
-	return err
+	s.triangles += tally.total
+	return group.Wait()
 }
 
-// After preparing this many triangles, the working memory is given back at once. Go would keep it for minutes, and the
+// After loading this many triangles, the working memory is given back at once. Go would keep it for minutes, and the
 // driver's copy of the meshes would come on top of it.
 const manyTriangles = 500_000
 
 func prepareMesh(ctx context.Context, m *scene.Mesh, tally *triangleTally) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("preparing mesh %q: panic: %v\n%s", m.Name, cause, debug.Stack())
+		if err != nil && ctx.Err() == nil {
+			err = fmt.Errorf("preparing mesh %q: %w", m.Name, err)
 		}
 	}()
+	defer parallel.Recover(&err)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -54,7 +54,10 @@ func (s *Stage) loadSky(ctx context.Context) (err error) {
 	if s.sky.Path == "" {
 		s.warnOfSky(s.sky.Idle, "there is no panorama")
 		if !s.sky.Colored {
-			e.Panorama, e.PlainBackground = scene.Outdoors().Panorama, true
+			usual := scene.Outdoors()
+			if e.Panorama, e.PlainBackground = usual.Panorama, true; !s.sky.AmbientGiven {
+				e.Ambient = usual.Ambient
+			}
 		}
 		return nil
 	}

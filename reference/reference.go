@@ -158,7 +158,10 @@ func (o *Options) tracer(ctx context.Context, s *scene.Scene, passes int) (*rayt
 	}
 	t, err := raytrace.Build(ctx, s, camera, o.Width, o.Height,
 		func(done, total int) { o.Progress("building", done, total) })
+	if err != nil {
+		return nil, err
+	}
 	rows := 0
 	t.Progress = func() { rows++; o.Progress("tracing", rows, passes*o.Height) }
-	return t, err
+	return t, nil
 }

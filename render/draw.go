@@ -113,6 +113,7 @@ func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
 	if err != nil {
 		return err
 	}
+	f.Samples = r.driver.Samples(int32(r.format(f)), f.Samples)
 	style := r.style(s, f)
 	if r.trees != nil {
 		r.trees.Begin(s, r.planner.eye.Transform.Position())

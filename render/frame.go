@@ -42,7 +42,7 @@ type Frame struct {
 
 	Width, Height int // in pixels; they default to 1280 and 720
 	Quality       Quality
-	Samples       int // of multisampling, up to the driver's limit; 0 leaves it to Quality
+	Samples       int // of MSAA, rounded up to a number that the driver has; 0 leaves it to Quality
 	Filter        Filter
 	Ambient       Ambient
 	Exposure      float32 // multiplies the whole linear picture; 0 means 1

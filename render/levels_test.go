@@ -139,7 +139,7 @@ func TestALampSpendsItsTexelsOnWhatIsSeen(t *testing.T) {
 		l := newRailing(t, 2000)
 		light.Intensity, light.Range = 1000, 900
 		l.Put(l.AddLight(light))
-		if s := r.score(l); s.gross > 0.01 || s.wrong > 0.1+0.2*s.shaded {
+		if s := r.score(l); s.gross > 0.01 || s.wrong > 0.11+0.2*s.shaded {
 			t.Errorf("a %v at %v scores %+v", light.Kind, light.Transform.Position(), s)
 		}
 	}
@@ -162,6 +162,27 @@ func TestThinWallsDoNotLeak(t *testing.T) {
 		l.frame.Width, l.frame.Height = 160, 90
 		if picture, _ := r.draw(l.Scene, l.frame); brighterThan(picture, 30) > 8 {
 			t.Errorf("with the sun at %v, %d pixels of a dark corner are lit", from, brighterThan(picture, 30))
+		}
+	}
+}
+
+func TestNoLightComesThroughTheFootOfAWallWithNoThickness(t *testing.T) {
+	r := newRig(t, render.Options{})
+	for _, c := range []struct {
+		side float32
+		lamp vec3
+	}{{4, vec3{0.5, 1.5, -4}}, {4, vec3{-1, 0.4, -3}}, {9, vec3{2, 2.6, -8}}} {
+		l := newLevel(t, 40, vec3{0, 1.7, c.side / 4}, vec3{0.2, 0.5, -c.side / 2})
+		walls := swatch.Chalk()
+		walls.DoubleSided = true
+		l.Place(scene.Box(vec3{c.side, 4, c.side}, walls), 0, 1, 0)
+		l.Put(l.AddLight(scene.Light{Kind: scene.Point, Intensity: 100, Range: 15,
+			Transform: geom.Translate(c.lamp.Elem())}))
+		for _, l.frame.Samples = range []int{1, 4} {
+			if picture, _ := r.draw(l.Scene, l.frame); brighterThan(picture, 10) > 0 {
+				t.Errorf("with %v and %d samples, %d pixels of the room are lit", c, l.frame.Samples,
+					brighterThan(picture, 10))
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -16,6 +17,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/see"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
@@ -147,14 +149,13 @@ func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, f Frame) (Stats, er
 		return Stats{}, err
 	}
 	f, err := f.resolved()
-	if err == nil {
+	if err = cmp.Or(err, s.Check(world.Only{})); err == nil {
 		r.planner.technique, err = r.submitter.Technique(f.Technique)
 	}
 	if err != nil {
 		glstate.Leave()
 		return Stats{}, err
 	}
-	f.Samples = min(f.Samples, r.driver.MaxSamples)
 
 	var stats Stats
 	r.begin(s, &f)

@@ -93,7 +93,7 @@ func (s stepper) Node(id uint32) (node int, nodes []world.Node) {
 func (s stepper) SetCasts(id uint32, casts bool) {
 	key := &s.world.Keys[id]
 	s.rows[id].noCast = !casts
-	*key = *key&^world.NoCast | shadowFlags(!casts || s.meshes[key.Mesh()].Material.NeverCasts(), false)
+	*key = *key&^world.NoCast | shadowFlags(!casts, false) | meshFlags(s.meshes[key.Mesh()])
 	s.world.Touch(id)
 }
 

@@ -30,6 +30,12 @@ func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 			moved[t.Joint] = true
 		}
 	}
+	for _, s := range from.Switches {
+		if s.Node < 0 || s.Node >= len(match) || s.Clip < 0 || s.Clip >= len(from.Clips) {
+			return nil, fmt.Errorf("a switch is for clip %d or node %d, which does not exist", s.Clip, s.Node)
+		}
+		moved[s.Node] = true
+	}
 	var ratios []float32
 	for i, to := range match {
 		if own := from.Nodes[i].Rest.Translation.Len(); moved[i] && to < 0 {
@@ -49,7 +55,12 @@ func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 	if slices.Sort(ratios); len(ratios) > 0 {
 		size = ratios[len(ratios)/2]
 	}
-	spec.Clips = slices.Clip(spec.Clips)
+	spec.Clips, spec.Switches = slices.Clip(spec.Clips), slices.Clip(spec.Switches)
+	for _, s := range from.Switches {
+		if s.Clip, s.Node = s.Clip+len(spec.Clips), match[s.Node]; s.Node >= 0 {
+			spec.Switches = append(spec.Switches, s)
+		}
+	}
 	for _, clip := range from.Clips {
 		tracks := clip.Tracks
 		clip.Tracks = nil

@@ -63,6 +63,9 @@ func (b *modelBuilder) checkClips() error {
 	m := b.model
 	b.animated, b.flips, b.clipOf = make([]bool, len(b.Nodes)), make([]bool, len(b.Nodes)), map[int]int{}
 	for c, clip := range b.Clips {
+		if !finite(clip.Duration) {
+			return fmt.Errorf("clip %d %q: its duration is NaN or infinite", c, clip.Name)
+		}
 		m.clips = append(m.clips, ClipInfo{Name: clip.Name, Duration: max(clip.Duration, 0)})
 		m.longest = max(m.longest, clip.Duration)
 		for i := range clip.Tracks {

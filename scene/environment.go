@@ -38,16 +38,16 @@ func Daylight() Environment {
 		Zenith:  mgl32.Vec3{0.22, 0.36, 0.62},
 		Horizon: mgl32.Vec3{0.58, 0.65, 0.74},
 		Ground:  mgl32.Vec3{0.3, 0.28, 0.26},
-		Ambient: 0.5,
+		Ambient: 1,
 	}
 }
 
-// Outdoors returns [Daylight] with clouds, hills and a ground for glossy things to mirror. It takes about
-// 20 ms to paint them.
+// Outdoors returns [Daylight] as a backdrop, and a panorama of clouds, hills and a ground that lights the scene half as
+// brightly. That suits a sun of 3 lux. It takes about 20 ms to paint.
 func Outdoors() Environment {
 	e := Daylight()
 	e.Panorama, _ = NewPanorama(sky.Outdoors()) // it is valid
-	e.PlainBackground = true
+	e.PlainBackground, e.Ambient = true, 0.5
 	return e
 }
 

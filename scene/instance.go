@@ -46,6 +46,7 @@ type row struct {
 }
 
 type meshUse struct {
+	source *Mesh // as it was added, perhaps without the tangents that it is drawn with
 	count  int
 	bounds geom.Box
 	dress  *dress    // if SetMaterial made the mesh
@@ -120,9 +121,9 @@ func (t *instances) numberMesh(mesh *Mesh, bounds geom.Box) uint32 {
 		t.meshNumbers = map[*Mesh]uint32{}
 	}
 	t.meshNumbers[mesh] = number
-	t.meshUses[number] = meshUse{bounds: bounds}
-	t.meshes[number] = mesh
-	t.world.Renumber(number, mesh.detail())
+	t.meshUses[number] = meshUse{source: mesh, bounds: bounds}
+	t.meshes[number] = mesh.withTangents()
+	t.world.Renumber(number, t.meshes[number].detail())
 	return number
 }
 
@@ -142,7 +143,7 @@ func (t *instances) claim(number uint32, flags world.Key) uint32 {
 			w.ChunkStamps = append(w.ChunkStamps, 0)
 		}
 	}
-	w.Keys[id] = world.MeshKey(number) | flags | materialFlags(t.meshes[number].Material) | ^w.Keys[id]&world.Odd
+	w.Keys[id] = world.MeshKey(number) | flags | meshFlags(t.meshes[number]) | ^w.Keys[id]&world.Odd
 	w.SetTint(id, mgl32.Vec3{})
 	t.meshUses[number].count++
 	t.rows[id].used, t.rows[id].noCast = true, flags&world.NoCast != 0
@@ -158,7 +159,7 @@ func (t *instances) dropMesh(number uint32) {
 	if use.dress != nil {
 		delete(t.dressed, *use.dress)
 	}
-	delete(t.meshNumbers, t.meshes[number])
+	delete(t.meshNumbers, use.source)
 	t.meshes[number], *use = nil, meshUse{}
 	t.freeMeshes = append(t.freeMeshes, number)
 	t.world.Renumber(number, nil)

@@ -75,5 +75,6 @@ func (s *Scene) Reach(l *Light) float32 {
 		return l.Range
 	}
 	faintest := 1 / (256 * math.Sqrt(float64(max(len(s.lights), 1))))
-	return float32(math.Sqrt(float64(l.brightness()) * float64(cmp.Or(s.Exposure, 1)) / math.Pi / faintest))
+	return float32(math.Sqrt(float64(l.brightness()) * float64(cmp.Or(s.NominalExposure, s.Exposure,
+		1)) / math.Pi / faintest))
 }

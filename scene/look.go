@@ -98,7 +98,7 @@ func (t *instances) ownMesh(id uint32) *Mesh {
 	if d := t.meshUses[number].dress; d != nil {
 		return d.own
 	}
-	return t.meshes[number]
+	return t.meshUses[number].source
 }
 
 // SetMaterial draws an instance, an actor or a part in another material, or in its own again for nil. The material is
@@ -112,9 +112,6 @@ func (s *Scene) SetMaterial(h Handle, m *Material) error {
 		}
 		d.material, d.layers = *m, *cmp.Or(m.Layers, NewMaterialLayers())
 		d.material.Layers = nil
-		if same := d; same != d {
-			return errors.New("a material has a NaN value")
-		}
 	}
 	if !s.eachRow(h, func(id uint32) {
 		if d.own = s.ownMesh(id); m == nil {
@@ -151,13 +148,13 @@ func (t *instances) redress(id uint32, mesh *Mesh, d *dress) {
 	t.meshUses[number].count++
 	t.dropMesh(old)
 	kept := *key &^ (world.MeshKey(old) | world.NoCast | world.Blended)
-	*key = world.MeshKey(number) | kept | materialFlags(mesh.Material) | shadowFlags(t.rows[id].noCast, false)
+	*key = world.MeshKey(number) | kept | meshFlags(mesh) | shadowFlags(t.rows[id].noCast, false)
 	t.world.Touch(id)
 }
 
-func materialFlags(m *Material) world.Key {
-	flags := shadowFlags(m.NeverCasts(), false)
-	if m.seeThrough() {
+func meshFlags(m *Mesh) world.Key {
+	flags := shadowFlags(m.Material.NeverCasts() || len(m.Indices) == 0, false)
+	if m.Material.seeThrough() {
 		flags |= world.Blended
 	}
 	return flags

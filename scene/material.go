@@ -2,6 +2,7 @@ package scene
 
 import (
 	"errors"
+	"fmt"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -119,13 +120,35 @@ func (m *Material) Maps(world.Only) []*Map {
 }
 
 func (m *Material) check() error {
+	if !finite(m.BaseColor[:]...) || !finite(m.Emissive[:]...) ||
+		!finite(m.Metallic, m.Roughness, m.NormalScale, m.OcclusionStrength, m.AlphaCutoff) {
+		return errors.New("its material has a NaN or infinite value")
+	} else if m.Alpha > Blend {
+		return errors.New("its material has an unknown alpha mode")
+	}
 	for _, t := range m.Maps(world.Only{}) {
-		if t.UVSet&^1 != 0 || t.WrapU > Mirror || t.WrapV > Mirror || t.Image != nil && t.Image.Rect.Empty() {
-			return errors.New("a map of its material has a bad UV set, a bad wrap mode or an empty image")
+		if err := t.check(); err != nil {
+			return fmt.Errorf("a map of its material has %w", err)
 		}
 	}
 	if m.Layers != nil {
 		return m.Layers.check()
+	}
+	return nil
+}
+
+func (t *Map) check() error {
+	switch p := t.Image; {
+	case t.UVSet&^1 != 0 || t.WrapU > Mirror || t.WrapV > Mirror:
+		return errors.New("a bad UV set or a bad wrap mode")
+	case !finite(t.Transform[:]...):
+		return errors.New("a NaN or infinite transform")
+	case p == nil:
+		return nil
+	case p.Rect.Empty():
+		return errors.New("an empty image")
+	case p.Stride%4 != 0 || p.Stride < 4*p.Rect.Dx() || len(p.Pix) < (p.Rect.Dy()-1)*p.Stride+4*p.Rect.Dx():
+		return errors.New("an image whose pixels do not fill its bounds")
 	}
 	return nil
 }

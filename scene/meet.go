@@ -91,7 +91,7 @@ func (c *caster) meetTriangle(r *localRay, positions []mgl32.Vec3, corners []uin
 	q := from.Cross(first)
 	if v, t := q.Dot(r.direction)/whole, q.Dot(second)/whole; v >= -edge && u+v <= 1+edge && t >= 0 && t < c.nearest {
 		normal := r.fromWorld.Transpose().Mul3x1(first.Cross(second))
-		c.nearest, c.normal = t, narrow(normal.Mul(math.Copysign(1/normal.Len(), whole)))
+		c.nearest, c.normal, c.front = t, narrow(normal.Mul(math.Copysign(1/normal.Len(), whole))), whole > 0
 	}
 }
 

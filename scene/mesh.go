@@ -11,17 +11,21 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 )
 
-// A Mesh is a list of triangles with one material. Positions, Indices and Material are
-// required; each other attribute is absent or has a value for every vertex. It must not
+// A Mesh is a list of triangles, of lines or of points, with one material. Positions and Material are required, and
+// one of Indices, Lines and Points. Each other attribute is absent or has a value for every vertex. It must not
 // change once it is in a scene or a model, and any number of them may share it. [Mesh.Prepared] makes a large one
 // faster to draw.
 type Mesh struct {
-	Name      string
-	Material  *Material
-	Indices   []uint32 // three for each triangle, anticlockwise from the front
+	Name     string
+	Material *Material
+	Indices  []uint32 // three for each triangle, anticlockwise from the front
+	// Lines has two indices for each line, and Points one for each point. Both are one pixel wide, cast no shadow and
+	// stop no ray. Without normals they are unlit, and show the sum of their base and emissive colours.
+	Lines, Points []uint32
+
 	Positions []mgl32.Vec3
 	Normals   []mgl32.Vec3 // absent for flat shading
-	Tangents  []mgl32.Vec4 // absent to derive them from the texture coordinates
+	Tangents  []mgl32.Vec4 // absent for MikkTSpace's
 	UV        [2][]mgl32.Vec2
 	Colors    []mgl32.Vec4 // linear; they multiply the base colour
 
@@ -40,6 +44,8 @@ type Influence struct {
 // A MorphTarget holds offsets for the vertices of a mesh. Each slice may be absent.
 type MorphTarget struct {
 	Positions, Normals, Tangents []mgl32.Vec3
+	UV                           [2][]mgl32.Vec2
+	Colors                       []mgl32.Vec4
 	// Vertices, if not empty, lists in rising order the only vertices that the target moves. The other
 	// slices then have an offset for each of those.
 	Vertices []uint32
@@ -60,12 +66,34 @@ func (t *MorphTarget) check(vertices int) error {
 		}
 	}
 	vertices = cmp.Or(len(t.Vertices), vertices)
-	for _, n := range [...]int{len(t.Positions), len(t.Normals), len(t.Tangents)} {
+	for _, n := range [...]int{
+		len(t.Positions), len(t.Normals), len(t.Tangents), len(t.UV[0]), len(t.UV[1]), len(t.Colors),
+	} {
 		if n != 0 && n != vertices {
 			return fmt.Errorf("a morph target has %d values for %d vertices", n, vertices)
 		}
 	}
+	if !allFinite(t.Positions, t.Normals, t.Tangents) || !allFinite(t.UV[:]...) || !allFinite(t.Colors) {
+		return errors.New("a morph target has a NaN or infinite value")
+	}
 	return nil
+}
+
+// morphsLook reports whether a target changes the colours or the texture coordinates.
+func (m *Mesh) morphsLook() bool {
+	return slices.ContainsFunc(m.Targets, func(t MorphTarget) bool {
+		return len(t.UV[0])+len(t.UV[1])+len(t.Colors) > 0
+	})
+}
+
+// elements returns the indices of whichever the mesh has: triangles, lines or points.
+func (m *Mesh) elements() []uint32 {
+	if len(m.Lines) > 0 {
+		return m.Lines
+	} else if len(m.Points) > 0 {
+		return m.Points
+	}
+	return m.Indices
 }
 
 // check validates the mesh and returns the bounds of its triangles at rest.
@@ -77,7 +105,7 @@ func (m *Mesh) check() (geom.Box, error) {
 	if err := m.checkAttributes(); err != nil {
 		return bounds, fmt.Errorf("mesh %q: %w", m.Name, err)
 	}
-	for _, i := range m.Indices {
+	for _, i := range m.elements() {
 		if int(i) >= len(m.Positions) {
 			return bounds, fmt.Errorf("mesh %q: index %d is past its %d vertices", m.Name, i, len(m.Positions))
 		}
@@ -85,6 +113,9 @@ func (m *Mesh) check() (geom.Box, error) {
 			return bounds, fmt.Errorf("mesh %q: vertex %d is NaN or infinite", m.Name, i)
 		}
 		bounds.AddPoint(m.Positions[i])
+	}
+	if len(m.Points) > 0 { // a box of no size counts as hidden
+		bounds = bounds.Padded(1e-5 * (1 + bounds.Center().Len()))
 	}
 	return bounds, nil
 }
@@ -96,8 +127,15 @@ func (m *Mesh) checkAttributes() error {
 	if err := m.Material.check(); err != nil {
 		return err
 	}
-	if len(m.Indices) == 0 || len(m.Indices)%3 != 0 {
-		return fmt.Errorf("%d indices do not make triangles", len(m.Indices))
+	switch count := len(m.elements()); {
+	case count < len(m.Indices)+len(m.Lines)+len(m.Points):
+		return errors.New("it has more than one of triangles, lines and points")
+	case count == 0 || len(m.Indices)%3 != 0:
+		return fmt.Errorf("%d indices do not make triangles", count)
+	case len(m.Lines)%2 != 0:
+		return fmt.Errorf("%d indices do not make lines", count)
+	case !allFinite(m.Normals) || !allFinite(m.Tangents, m.Colors) || !allFinite(m.UV[:]...):
+		return errors.New("a normal, a tangent, a colour or a texture coordinate is NaN or infinite")
 	}
 	lengths := []int{len(m.Normals), len(m.Tangents), len(m.UV[0]), len(m.UV[1]), len(m.Colors)}
 	for i := range m.Targets {
@@ -108,6 +146,9 @@ func (m *Mesh) checkAttributes() error {
 	lengths = slices.DeleteFunc(lengths, func(n int) bool { return n == 0 })
 	for _, set := range m.Influences {
 		lengths = append(lengths, len(set))
+		if slices.ContainsFunc(set, func(in Influence) bool { return !finite(in.Weights[:]...) }) {
+			return errors.New("a joint's weight is NaN or infinite")
+		}
 	}
 	for _, n := range lengths {
 		if n != len(m.Positions) {
@@ -124,6 +165,20 @@ func finite(values ...float32) bool {
 	for _, v := range values {
 		if !(v >= -maxMagnitude && v <= maxMagnitude) {
 			return false
+		}
+	}
+	return true
+}
+
+// allFinite reports whether some attributes are free of NaNs and infinities.
+func allFinite[V mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4](attributes ...[]V) bool {
+	for _, values := range attributes {
+		for _, v := range values {
+			for k := range len(v) {
+				if v[k]-v[k] != 0 {
+					return false
+				}
+			}
 		}
 	}
 	return true

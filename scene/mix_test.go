@@ -255,3 +255,24 @@ func TestBadMixesAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestABorrowedClipShowsAndHidesNodes(t *testing.T) {
+	root := anim.Joint{Name: "cape", Parent: anim.NoParent}
+	from := scene.ModelSpec{
+		Nodes:    []scene.Node{{Joint: anim.Joint{Name: "other", Parent: anim.NoParent}}, {Joint: root}},
+		Clips:    []anim.ClipSpec{{Duration: 2}},
+		Switches: []scene.Switch{{Node: 1, Times: []float32{0, 1}, Hidden: []bool{false, true}}},
+	}
+	spec := scene.ModelSpec{
+		Nodes: []scene.Node{{Joint: root, Meshes: []*scene.Mesh{scene.Plane(1, 1, scene.Matte(1, 1, 1))}}},
+		Clips: []anim.ClipSpec{{Duration: 5}},
+	}
+	must(spec.Borrow(&from))
+	var s scene.Scene
+	must(s.AddActor(scene.Actor{Model: must(scene.NewModel(spec)), Animation: scene.Loop(1)}))
+	for time, hidden := range map[float64]bool{0.5: false, 1.5: true} {
+		if s.Advance(time); s.Bounds().Empty() != hidden {
+			t.Errorf("at %v the bounds are %v", time, s.Bounds())
+		}
+	}
+}

@@ -102,7 +102,7 @@ func NewModel(spec ModelSpec) (*Model, error) {
 	b := modelBuilder{ModelSpec: spec, model: &Model{}, meshIndex: map[*Mesh]int32{}}
 	steps := []func() error{
 		b.checkNodes, b.sortNodes, b.checkClips, b.checkSwitches, b.extractTravel, b.measureStretches,
-		b.partition, b.buildClips, b.buildGates, b.placeNodes,
+		b.partition, b.buildClips, b.buildGates, b.placeNodes, b.keepGaps,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -183,6 +183,9 @@ func (b *modelBuilder) checkNode(n *Node) error {
 	}
 	if !finite(r.Translation[:]...) || !finite(r.Scale[:]...) || !finite(r.Rotation.V[:]...) || !finite(r.Rotation.W) {
 		return errors.New("its transform is NaN, infinite or beyond 1e18")
+	}
+	if !finite(n.Weights...) {
+		return errors.New("a morph weight is NaN or infinite")
 	}
 	for i := range n.Copies {
 		if !finite(n.Copies[i][:]...) {

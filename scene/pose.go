@@ -68,7 +68,7 @@ func (p Pose) World(joint int) geom.Affine {
 	return p.actor.root(p.time).Mul(p.actor.Model.inModel(joint, pose))
 }
 
-// Weights returns a node's morph weights, which may be changed.
+// Weights returns a node's morph weights, which may be changed. One that is left NaN or infinite counts as 0.
 func (p Pose) Weights(joint int) []float32 {
 	if pose, number := p.of(joint); pose != nil {
 		return pose.Weights(number)
@@ -85,10 +85,25 @@ func (s *Scene) advanceActor(a *actor, scratch *world.Scratch) {
 			p.rig.keep(&p.playback, p.blend, scratch)
 		}
 		a.adjust(s.time, Pose{a, s.time})
+		for i := 1; i < len(a.rigInstances); i++ {
+			a.rigInstances[i].dropBadWeights()
+		}
 	}
 	for i := range a.rigInstances {
 		if p := &a.rigInstances[i]; p.needsAdvancing() {
 			s.advanceRig(p, scratch)
+		}
+	}
+}
+
+// dropBadWeights zeroes the morph weights that a program has set to NaN or infinity.
+func (p *rigInstance) dropBadWeights() {
+	for _, m := range p.rig.morphs {
+		weights := p.blend.pose.Weights(m.joint)
+		for i := range weights {
+			if !finite(weights[i]) {
+				weights[i] = 0
+			}
 		}
 	}
 }

@@ -3,7 +3,6 @@ package scene
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"hash/maphash"
 	"slices"
 	"unsafe"
@@ -23,8 +22,8 @@ type preparation struct {
 
 // Prepared returns a copy of the mesh that is faster to draw. The copy has levels of detail and an order that
 // suits the vertex cache, and a large one that never deforms is cut into pieces that can be culled. Its fields are the
-// same, and share their memory. A mesh that has not been prepared is always drawn whole and in full. The loaders
-// in package assets prepare theirs.
+// same, and share their memory, unless a normal map needs tangents that it lacks. A mesh that has not been prepared is
+// always drawn whole and in full. The loaders in package assets prepare theirs.
 //
 // It takes about ten microseconds of CPU a triangle, and shares a large rigid mesh among all cores. Any goroutine may
 // call it, even while the mesh is being drawn. It fails if the mesh is not valid or the context ends. If the copy's
@@ -54,6 +53,9 @@ func (m *Mesh) Prepare(_ world.Only, ctx context.Context, progress func(triangle
 }
 
 func (m *Mesh) prepare(ctx context.Context, progress func(triangles int)) error {
+	if *m = *m.withTangents(); len(m.Indices) == 0 || m.morphsLook() {
+		return nil // the simplifier takes only triangles, and cannot judge colours or textures that move
+	}
 	source := m.source()
 	source.Progress = progress
 	if len(m.Influences) > 0 {
@@ -64,7 +66,7 @@ func (m *Mesh) prepare(ctx context.Context, progress func(triangles int)) error 
 	}
 	built, err := detail.Build(ctx, source)
 	if err != nil {
-		return fmt.Errorf("preparing mesh %q: %w", m.Name, err)
+		return err
 	}
 	seed := maphash.MakeSeed()
 	m.preparation = &preparation{built, seed, m.digest(seed)}
@@ -73,7 +75,7 @@ func (m *Mesh) prepare(ctx context.Context, progress func(triangles int)) error 
 
 // detail returns nil unless the mesh is as it was when it was prepared. It reads every vertex.
 func (m *Mesh) detail() *detail.Mesh {
-	if p := m.preparation; p != nil && p.digest == m.digest(p.seed) {
+	if p := m.preparation; p != nil && !m.morphsLook() && p.digest == m.digest(p.seed) {
 		return p.Mesh
 	}
 	return nil
@@ -117,7 +119,7 @@ func (m *Mesh) source() *detail.Source {
 	if !t.Unlit {
 		s.Normals = m.Normals
 	}
-	if t.NormalMap.Image != nil || t.Layers != nil && t.Layers.ClearcoatNormalMap.Image != nil {
+	if t.tangentMap() != nil {
 		s.Tangents = m.Tangents
 	}
 	for _, texture := range t.Maps(world.Only{}) {

@@ -92,6 +92,7 @@ type caster struct {
 	walk     bvh.Walk
 	nearest  float64
 	normal   mgl32.Vec3
+	front    bool // the ray meets the front of the triangle
 }
 
 // A candidate is a row whose box the ray enters, and how far along.
@@ -155,7 +156,7 @@ func (c *caster) gather() {
 // consider adds a row to the candidates if the ray enters its box.
 func (c *caster) consider(id uint32) {
 	_, box := c.read(id)
-	if box.Empty() {
+	if box.Empty() || len(c.meshes[c.world.Keys[id].Mesh()].Indices) == 0 {
 		return
 	}
 	padded := box.Padded(1e-6 * (box.Min.Len() + box.Max.Len())) // for rounding

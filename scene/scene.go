@@ -17,6 +17,7 @@ package scene
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
@@ -30,6 +31,9 @@ type Scene struct {
 	// Exposure multiplies the lights; 0 means 1, which suits a sun of 3 lux. For other lights,
 	// set it once from [Scene.AutoExposure].
 	Exposure float32
+	// NominalExposure, if above 0, stands in for Exposure in [Scene.Reach]. Set it from [Scene.AutoExposure] when
+	// Exposure is left out, so that a linear picture is in the lights' own units.
+	NominalExposure float32
 	// SunSize and LampSize, if above 0, replace the Size of every sun and of every other light.
 	SunSize, LampSize float32
 
@@ -192,6 +196,27 @@ func (s *Scene) Remove(h Handle) error {
 
 func without[T Light | Camera](sources []*source[T], h Handle) []*source[T] {
 	return slices.DeleteFunc(sources, func(s *source[T]) bool { return s.serial == h.serial })
+}
+
+// Check says what is wrong with the fields that a program sets directly. No other module can call it, and it is not
+// promised.
+func (s *Scene) Check(world.Only) error {
+	if s == nil {
+		return errors.New("the scene is nil")
+	}
+	e := &s.Environment
+	const most = math.MaxFloat32
+	for _, v := range [...]float32{
+		s.Exposure, s.NominalExposure, s.SunSize, s.LampSize, e.Ambient, e.Glow, e.Haze, e.Strength, e.AmbientReach,
+	} {
+		if !(v >= 0 && v <= most) {
+			return errors.New("the scene's exposure, light sizes or environment have a negative, NaN or infinite value")
+		}
+	}
+	if !finite(e.Zenith[:]...) || !finite(e.Horizon[:]...) || !finite(e.Ground[:]...) || !finite(e.Rotation) {
+		return errors.New("the scene's environment has a NaN or infinite colour or rotation")
+	}
+	return nil
 }
 
 // Time returns the time of the last advance, in seconds.

@@ -70,10 +70,10 @@ func (s *Scene) surfaces(ids iter.Seq[uint32]) iter.Seq2[uint32, Instance] {
 	}
 }
 
-// Bounds returns the smallest box round the instance's triangles. It looks at every one.
+// Bounds returns the smallest box round the instance's triangles, lines or points. It looks at every one.
 func (in *Instance) Bounds() geom.Box {
 	bounds, to := geom.EmptyBox(), orIdentity(in.Transform)
-	for _, i := range in.Mesh.Indices {
+	for _, i := range in.Mesh.elements() {
 		bounds.AddPoint(to.Point(in.Mesh.Positions[i]))
 	}
 	return bounds
@@ -92,9 +92,15 @@ func deform(in *Instance, key world.Key, palette []geom.Affine, entry int) {
 	m.Positions = slices.Clone(m.Positions)
 	m.Normals = slices.Clone(m.Normals)
 	m.Tangents = slices.Clone(m.Tangents)
+	if m.morphsLook() {
+		m.UV, m.Colors = [2][]mgl32.Vec2{slices.Clone(m.UV[0]), slices.Clone(m.UV[1])}, slices.Clone(m.Colors)
+	}
 	m.Influences, m.Targets, in.Mesh = nil, nil, &m
 	for i := range from.Targets {
 		m.morph(&from.Targets[i], morphWeight(from, palette, entry, i))
+	}
+	if len(from.Targets) > 0 {
+		m.settleMorphs(from.morphsLook())
 	}
 	if key&world.Skinned == 0 {
 		return
@@ -161,6 +167,27 @@ func (m *Mesh) morph(t *MorphTarget, weight float32) {
 		tangent := &m.Tangents[t.vertex(k)]
 		*tangent = tangent.Add(t.Tangents[k].Mul(weight).Vec4(0))
 	}
+	for set, uvs := range m.UV {
+		for k := range min(len(t.UV[set]), len(uvs)) {
+			uvs[t.vertex(k)] = uvs[t.vertex(k)].Add(t.UV[set][k].Mul(weight))
+		}
+	}
+	for k := range min(len(t.Colors), len(m.Colors)) {
+		m.Colors[t.vertex(k)] = m.Colors[t.vertex(k)].Add(t.Colors[k].Mul(weight))
+	}
+}
+
+// settleMorphs puts morphed tangents at right angles to their normals again, and morphed colours within 0 to 1.
+func (m *Mesh) settleMorphs(colors bool) {
+	for v := range min(len(m.Tangents), len(m.Normals)) {
+		n := unit(m.Normals[v])
+		m.Tangents[v] = m.Tangents[v].Sub(n.Mul(n.Dot(m.Tangents[v].Vec3())).Vec4(0))
+	}
+	for v := 0; colors && v < len(m.Colors); v++ {
+		for k, c := range m.Colors[v] {
+			m.Colors[v][k] = mgl32.Clamp(c, 0, 1)
+		}
+	}
 }
 
 func (m *Mesh) transformVertex(v int, a *geom.Affine) {
@@ -170,6 +197,9 @@ func (m *Mesh) transformVertex(v int, a *geom.Affine) {
 	}
 	if len(m.Tangents) > 0 {
 		m.Tangents[v] = unit(a.Vector(m.Tangents[v].Vec3())).Vec4(m.Tangents[v][3])
+		if a.Mirrors() {
+			m.Tangents[v][3] *= -1
+		}
 	}
 }
 

@@ -30,7 +30,7 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 	if err != nil {
 		return d, err
 	}
-	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: true})
+	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: true, TrueUnits: shown == nil})
 	if err != nil {
 		return d, err
 	}

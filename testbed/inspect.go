@@ -71,7 +71,9 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 	finder := extent.NewFinder(s)
 	for surface := range s.Surfaces() {
 		box := finder.Bounds(&surface)
-		bounds.Add(&box)
+		if len(surface.Mesh.Indices) > 0 {
+			bounds.Add(&box)
+		}
 		in.Instances++
 		in.Triangles += len(surface.Mesh.Indices) / 3
 		materials[surface.Mesh.Material] = true

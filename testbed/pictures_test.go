@@ -100,3 +100,23 @@ func TestAmbientShadowsAreOnButAtLowQuality(t *testing.T) {
 		}
 	}
 }
+
+func TestLinearFilesHoldRadianceInTheLightsOwnUnits(t *testing.T) {
+	const matte = "version = 1\n[[camera]]\nposition = [0, 2, 2]\ntarget = [0, 0, 0]\n" +
+		"[[shape]]\ncolor = 1\nspecular = 0\ntype = 'plane'\nsize = 20\n"
+	const dark = "[sky]\nambient = 0\n"
+	for keys, want := range map[string]float64{
+		dark + "[[light]]\ntype = 'sun'\nintensity = 300":                                          300 / math.Pi,
+		dark + "[[light]]\ntype = 'point'\nposition = [0, 10, 0]\nintensity = 0.2":                 0.002 / math.Pi,
+		"[sky]\nzenith = 0.8\nhorizon = 0.8\nground = 0.8\n[[light]]\ntype = 'sun'\nintensity = 0": 0.8,
+	} {
+		dir := t.TempDir()
+		path, out := gltftest.Write(t, dir, "s.toml", matte+keys), filepath.Join(dir, "out.pfm")
+		for _, flags := range [][]string{{"--quality=low"}, {"--reference"}, {"--reference", "--bounces=1"}} {
+			run(t, 0, append([]string{"render", path, "--size=9x9", "-o", out}, flags...)...)
+			if p, err := hdrfile.Read(out); err != nil || math.Abs(float64(p.At(4, 4)[1])/want-1) > 0.01 {
+				t.Errorf("%v with %q: got %v and %v, want %v", flags, keys, p.At(4, 4), err, want)
+			}
+		}
+	}
+}

@@ -18,7 +18,7 @@ import (
 )
 
 // releases are the commits whose programs and scene files must keep working.
-func releases() []string { return []string{"b513300"} }
+func releases() []string { return []string{"7681fe9"} }
 
 // eachRelease runs a test on a copy of each, from the repository's history.
 func eachRelease(t *testing.T, test func(t *testing.T, old string)) {

@@ -77,7 +77,7 @@ func tracedViews() string { return strings.Trim(fmt.Sprint(film.Views()), "[]") 
 type painter func(context.Context, *scene.Scene, render.Frame) (reference.Picture, error)
 
 func (a *app) render(ctx context.Context, name string, q sequence, traced bool) error {
-	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: traced})
+	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: traced, TrueUnits: session.IsLinear(a.output)})
 	if err == nil {
 		err = session.CheckLight(stage.Scene, frame.Light)
 	}

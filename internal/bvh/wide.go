@@ -2,9 +2,9 @@ package bvh
 
 import (
 	"math"
-	"sync"
 
 	"github.com/shadowpass/shadowpass/internal/floats"
+	"github.com/shadowpass/shadowpass/internal/parallel"
 )
 
 // width is the children of a node and the triangles of a leaf: the floats in a vector register.
@@ -155,19 +155,15 @@ func (b *wideBuilder) build(p part) link {
 	return link(self)<<2 | toNode
 }
 
-// buildAtOnce gives each part a goroutine and a tree of its own, and then takes those trees in.
+// buildAtOnce builds a tree for each part, on all cores, and then takes those trees in.
 func (b *wideBuilder) buildAtOnce(parts [width]part, count int) (children [width]link) {
 	var trees [width]wideBuilder
-	var builders sync.WaitGroup
-	for i := range count {
-		builders.Go(func() {
-			t := &trees[i]
-			t.triangle = b.triangle
-			t.reserve(len(parts[i].items))
-			t.root = t.build(parts[i])
-		})
-	}
-	builders.Wait()
+	parallel.Each(count, func(i int) {
+		t := &trees[i]
+		t.triangle = b.triangle
+		t.reserve(len(parts[i].items))
+		t.root = t.build(parts[i])
+	})
 	for i := range trees {
 		t, shift := &trees[i], [4]link{toNode: link(len(b.nodes)) << 2, toLeaf: link(len(b.leaves)) << 2}
 		for k := range t.nodes {

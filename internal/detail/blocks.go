@@ -3,6 +3,8 @@ package detail
 import (
 	"context"
 	"slices"
+
+	"github.com/shadowpass/shadowpass/internal/parallel"
 )
 
 // The fine levels of a large mesh are nearly all of the work. They are made in blocks, which are subtrees of the
@@ -28,7 +30,7 @@ type block struct {
 // reduceBlocks adds level 0 and the levels that the blocks give, and returns what is left.
 func (b *builder) reduceBlocks(ctx context.Context, leaves []group, place []int32) (*submesh, error) {
 	shared, blocks := b.sharedPlaces(leaves, place), make([]block, len(leaves)/blockLeaves)
-	err := inParallel(ctx, len(blocks), func(i int) {
+	err := parallel.For(ctx, len(blocks), func(i int) {
 		blocks[i] = b.reduceBlock(ctx, leaves[i*blockLeaves:][:blockLeaves], func(vertex uint32) bool {
 			return shared[place[vertex]]
 		})

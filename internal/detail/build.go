@@ -2,22 +2,19 @@ package detail
 
 import (
 	"context"
-	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/halve"
+	"github.com/shadowpass/shadowpass/internal/parallel"
 )
 
 // Build takes about ten microseconds of CPU a triangle. It shares a large mesh that can be cut among all cores, and
 // the result does not depend on their number. It fails only if the context ends or its work panics.
-func Build(ctx context.Context, s *Source) (*Mesh, error) {
+func Build(ctx context.Context, s *Source) (_ *Mesh, err error) {
 	b := builder{Mesh: &Mesh{}, source: s}
-	if err := recovering(func() error { return b.build(ctx) }); err != nil {
+	defer parallel.Recover(&err)
+	if err := b.build(ctx); err != nil {
 		return nil, err
 	}
 	return b.Mesh, nil
@@ -57,7 +54,7 @@ func (b *builder) build(ctx context.Context) error {
 	s := b.source
 	var place []int32
 	var leaves []group
-	err := inParallel(ctx, 2, func(task int) {
+	err := parallel.For(ctx, 2, func(task int) {
 		if task == 0 {
 			leaves = b.cut()
 			return
@@ -189,32 +186,4 @@ func (b *builder) addIfWorthIt(top *submesh) bool {
 	}
 	b.addLevel(top.patches(top.simplifier.corners))
 	return true
-}
-
-// inParallel does some numbered tasks on all cores. It starts no more once one panics or the context ends.
-func inParallel(ctx context.Context, count int, do func(task int)) error {
-	workers, running := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for task := 0; task < count && running.Err() == nil; task++ {
-		workers.Go(func() error {
-			return recovering(func() error {
-				do(task)
-				return nil
-			})
-		})
-	}
-	if err := workers.Wait(); err != nil {
-		return err
-	}
-	return context.Cause(ctx)
-}
-
-// recovering turns a panic into an error.
-func recovering(do func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return do()
 }

@@ -37,11 +37,11 @@ func load(init func() error) error {
 
 // A Driver describes the current context.
 type Driver struct {
-	Name        string
-	Software    bool // it draws on the CPU
-	MaxSamples  int
-	MaxTextures int // that a fragment shader may read
-	Extensions  map[string]bool
+	Name       string
+	Software   bool // it draws on the CPU
+	Extensions map[string]bool
+
+	samples map[[2]int]int // what has been given, by the format and the number asked for
 }
 
 // Open loads OpenGL for the current context and describes it.
@@ -57,16 +57,31 @@ func Open() (Driver, error) {
 		return Driver{}, fmt.Errorf("this context is OpenGL %s. %s", gl.GoStr(version), Advice)
 	}
 	d := Driver{
-		Name:        gl.GoStr(gl.GetString(gl.RENDERER)) + ", OpenGL " + gl.GoStr(version),
-		MaxSamples:  min(Integer(gl.MAX_SAMPLES), Integer(gl.MAX_COLOR_TEXTURE_SAMPLES)),
-		MaxTextures: Integer(gl.MAX_TEXTURE_IMAGE_UNITS),
-		Extensions:  map[string]bool{},
+		Name:       gl.GoStr(gl.GetString(gl.RENDERER)) + ", OpenGL " + gl.GoStr(version),
+		Extensions: map[string]bool{},
+		samples:    map[[2]int]int{},
 	}
 	d.Software = IsSoftware(d.Name)
 	for i := range Integer(gl.NUM_EXTENSIONS) {
 		d.Extensions[gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))] = true
 	}
 	return d, nil
+}
+
+// Samples returns how many samples to a pixel a target really gets. A driver rounds up to a number that it has.
+func (d *Driver) Samples(format int32, asked int) int {
+	key := [2]int{int(format), asked}
+	if given, known := d.samples[key]; known || asked <= 1 {
+		return max(given, 1)
+	}
+	texture := New(gl.GenTextures)
+	defer Free(gl.DeleteTextures, &texture)
+	most, given := min(Integer(gl.MAX_SAMPLES), Integer(gl.MAX_COLOR_TEXTURE_SAMPLES)), new(int32)
+	gl.BindTexture(gl.TEXTURE_2D_MULTISAMPLE, texture)
+	gl.TexImage2DMultisample(gl.TEXTURE_2D_MULTISAMPLE, int32(max(min(asked, most), 1)), uint32(format), 1, 1, true)
+	gl.GetTexLevelParameteriv(gl.TEXTURE_2D_MULTISAMPLE, 0, gl.TEXTURE_SAMPLES, given)
+	d.samples[key] = max(int(*given), 1)
+	return d.samples[key]
 }
 
 // Integer returns a value of the context.

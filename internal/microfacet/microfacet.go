@@ -8,6 +8,8 @@ import (
 	"math"
 	"math/bits"
 	"sync"
+
+	"github.com/shadowpass/shadowpass/internal/parallel"
 )
 
 // LeastRoughness keeps the highlight of a point of light finite.
@@ -86,16 +88,12 @@ func Albedos() *Table { return table() }
 
 var table = sync.OnceValue(func() *Table { //nolint:gochecknoglobals // it is a constant
 	var t Table
-	var rows sync.WaitGroup
-	for row := range t {
-		rows.Go(func() {
-			for column := range t[row] {
-				root := max(float64(column), 0.5) / (TableSize - 1)
-				t[row][column] = integrate(root*root, max(float64(row)/(TableSize-1), LeastRoughness))
-			}
-		})
-	}
-	rows.Wait()
+	parallel.Each(len(t), func(row int) {
+		for column := range t[row] {
+			root := max(float64(column), 0.5) / (TableSize - 1)
+			t[row][column] = integrate(root*root, max(float64(row)/(TableSize-1), LeastRoughness))
+		}
+	})
 	return &t
 })
 

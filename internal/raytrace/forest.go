@@ -29,6 +29,7 @@ type object struct {
 	triangles        *bvh.Wide // nil if they are in the merged tree
 	toWorld, toLocal transform
 	inPlace          bool // its transform is the identity
+	unshaded         bool // it is lines or points with no normals
 }
 
 func newObject(id uint32, in scene.Instance) object {
@@ -43,22 +44,35 @@ func newObject(id uint32, in scene.Instance) object {
 // flatten bakes in a transform that has no inverse, such as one that squashes a box to a sheet.
 func (o *object) flatten() {
 	m := *o.Mesh
-	m.Positions, m.Normals, m.Tangents = slices.Clone(m.Positions), nil, nil
+	m.Positions, m.Normals, m.Tangents = slices.Clone(m.Positions), nil, slices.Clone(m.Tangents)
+	for i, t := range m.Tangents {
+		m.Tangents[i] = o.Transform.Vector(t.Vec3()).Vec4(t[3])
+	}
 	for i, p := range m.Positions {
 		m.Positions[i] = o.Transform.Point(p)
 	}
 	o.Mesh, o.Transform, o.toWorld = &m, geom.Identity(), widen(geom.Identity())
 }
 
-// plant fills the forest.
-func (f *forest) plant(ctx context.Context, s *scene.Scene, progress func(done, total int)) error {
+// plant fills the forest. thicken turns lines and points into triangles.
+func (f *forest) plant(
+	ctx context.Context, s *scene.Scene, thicken func(scene.Instance) scene.Instance,
+	progress func(done, total int),
+) error {
 	const run = 64 // of instances to a job
 	w, _ := s.World(world.Only{})
 	runs := make([][]object, (len(w.Keys)+run-1)/run)
 	if err := share(ctx, len(runs), nil, func() func(int) {
 		return func(job int) {
 			for id, in := range s.SurfacesFrom(world.Only{}, run*job, min(run*(job+1), len(w.Keys))) {
-				runs[job] = append(runs[job], newObject(id, in))
+				thin := len(in.Mesh.Indices) == 0
+				if thin {
+					in = thicken(in)
+				}
+				if o := newObject(id, in); len(o.Mesh.Indices) > 0 {
+					o.unshaded = thin && len(o.Mesh.Normals) == 0
+					runs[job] = append(runs[job], o)
+				}
 			}
 		}
 	}); err != nil {

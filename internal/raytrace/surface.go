@@ -85,7 +85,7 @@ func wrap(i, size int, mode scene.Wrap) int {
 	}
 }
 
-// texel filters the full-size image. A missing one is white.
+// texel filters the full-size image. A missing one is white. Where alpha is coverage, a texel's colour counts by it.
 func (t *Tracer) texel(h *hit, m *scene.Map, encoded bool) (color vec, alpha float64) {
 	if m.Image == nil {
 		return grey(1), 1
@@ -95,7 +95,7 @@ func (t *Tracer) texel(h *hit, m *scene.Map, encoded bool) (color vec, alpha flo
 	if m.Nearest {
 		x, y = math.Floor(x+0.5), math.Floor(y+0.5)
 	}
-	left, top := math.Floor(x), math.Floor(y)
+	left, top, covered := math.Floor(x), math.Floor(y), vec{}
 	for i := range 4 {
 		dx, dy := i%2, i/2
 		weight := (1 - math.Abs(x-left-float64(dx))) * (1 - math.Abs(y-top-float64(dy)))
@@ -105,6 +105,10 @@ func (t *Tracer) texel(h *hit, m *scene.Map, encoded bool) (color vec, alpha flo
 			value = vec{t.decode[p[0]], t.decode[p[1]], t.decode[p[2]]}
 		}
 		color, alpha = color.add(value.scale(weight)), alpha+weight*float64(p[3])/255
+		covered = covered.add(value.scale(weight * float64(p[3]) / 255))
+	}
+	if material := h.object.Mesh.Material; m == &material.BaseColorMap && material.Alpha != scene.Opaque && alpha > 0 {
+		return covered.scale(1 / alpha), alpha
 	}
 	return color, alpha
 }
@@ -148,6 +152,9 @@ func (t *Tracer) unweighed(h *hit, toEye vec) surface {
 	glow, _ := t.texel(h, &m.EmissiveMap, true)
 	s.opacity, s.occlusion = saturate(s.opacity), 1+(occlusion.x-1)*float64(m.OcclusionStrength)
 	s.normal, s.emissive = s.smoothed, glow.mul(wide(m.Emissive))
+	if h.object.unshaded {
+		s.color = s.color.add(s.emissive)
+	}
 	if m.NormalMap.Image != nil {
 		s.normal = t.bump(h, s.smoothed, &m.NormalMap, m.NormalScale)
 	}
@@ -157,20 +164,12 @@ func (t *Tracer) unweighed(h *hit, toEye vec) surface {
 // bump applies a normal map to a normal on the ray's side.
 func (t *Tracer) bump(h *hit, smoothed vec, m *scene.Map, scale float32) vec {
 	o, normal := h.object, smoothed.scale(h.side())
-	var tangent, bitangent vec
-	if tangents := o.Mesh.Tangents; len(tangents) > 0 {
-		tangent = h.blend(func(v uint32) vec { return o.toWorld.vector(wide(tangents[v].Vec3())).unit() })
-		bitangent = normal.cross(tangent).scale(float64(tangents[h.corners[0]][3]) * o.toWorld.determinant())
-	} else {
-		ab, ac := h.edges(h.position)
-		uvB, uvC := h.edges(h.uv(m))
-		area := uvB.x*uvC.y - uvC.x*uvB.y
-		alongU := o.toWorld.vector(ab.scale(uvC.y).sub(ac.scale(uvB.y))).scale(area)
-		alongV := o.toWorld.vector(ac.scale(uvB.x).sub(ab.scale(uvC.x))).scale(area)
-		tangent = alongU.sub(normal.scale(normal.dot(alongU)))
-		bitangent = normal.cross(tangent)
-		bitangent = bitangent.scale(-math.Copysign(1, bitangent.dot(alongV)))
+	tangents := o.Mesh.Tangents
+	if len(tangents) == 0 {
+		return smoothed
 	}
+	tangent := h.blend(func(v uint32) vec { return o.toWorld.vector(wide(tangents[v].Vec3())).unit() })
+	bitangent := normal.cross(tangent).scale(float64(tangents[h.corners[0]][3]) * o.toWorld.determinant())
 	if bitangent.length() == 0 || scale == 0 {
 		return smoothed
 	}

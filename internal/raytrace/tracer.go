@@ -10,12 +10,12 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/shadowpass/shadowpass/internal/bvh"
+	"github.com/shadowpass/shadowpass/internal/parallel"
 	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -46,8 +46,11 @@ type snapshot struct {
 // on all cores. progress, if set, is told how far that is, by one goroutine at a time.
 func Build(
 	ctx context.Context, s *scene.Scene, camera scene.Camera, width, height int, progress func(done, total int),
-) (*Tracer, error) {
-	t := &Tracer{snapshot: &snapshot{
+) (t *Tracer, err error) {
+	if err := s.Check(world.Only{}); err != nil {
+		return nil, err
+	}
+	t = &Tracer{snapshot: &snapshot{
 		camera: camera, eye: widen(camera.Transform), width: width, height: height,
 		sky: newEnvironment(s),
 	}}
@@ -58,7 +61,8 @@ func Build(
 		t.lights = append(t.lights, newLight(s, &s.Lights()[i]))
 	}
 	t.center = t.eye.offset
-	return t, t.plant(ctx, s, progress)
+	defer parallel.Recover(&err)
+	return t, t.plant(ctx, s, t.thicken, progress)
 }
 
 // Resized returns a tracer for a picture of another size, which shares this one's trees.
@@ -85,23 +89,17 @@ func (t *Tracer) view(x, y float64) ray {
 // share runs jobs on all cores, until the context ends. start makes each goroutine's way of doing one. finished,
 // if set, is told of each, by one goroutine at a time.
 func share(ctx context.Context, jobs int, finished func(), start func() (do func(job int))) error {
-	var next atomic.Int64
-	var workers sync.WaitGroup
 	var reporting sync.Mutex
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			do := start()
-			for job := int(next.Add(1)) - 1; job < jobs && ctx.Err() == nil; job = int(next.Add(1)) - 1 {
-				if do(job); finished != nil {
-					reporting.Lock()
-					finished()
-					reporting.Unlock()
-				}
+	return parallel.ForWorkers(ctx, jobs, func() func(int) {
+		do := start()
+		return func(job int) {
+			if do(job); finished != nil {
+				reporting.Lock()
+				defer reporting.Unlock()
+				finished()
 			}
-		})
-	}
-	workers.Wait()
-	return context.Cause(ctx)
+		}
+	})
 }
 
 // eachPixel spreads the rows over all cores.

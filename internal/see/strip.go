@@ -156,6 +156,11 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 	if flags&world.NoReceive != 0 {
 		s.kind = unshaded
 	}
+	if len(meshes[flags.Mesh()].Indices) == 0 { // lines and points cover next to nothing
+		s.stand(&e)
+		s.nearest = min(s.nearest, e.z-e.halfZ)
+		return
+	}
 	if flags&world.Posed != 0 {
 		s.stand(&e)
 		s.splat(&e, characterFill)

@@ -13,20 +13,36 @@ import (
 // A Slot is what the renderers know of one of a material's maps.
 type Slot struct {
 	Name    string
-	IsColor bool // and so is in sRGB
+	Content Content
+	Channel int // of a Scalar, from 0 for red
 }
+
+// A Content is what a map's texels hold.
+type Content uint8
+
+// The contents.
+const (
+	Numbers Content = iota
+	Scalar          // one number
+	Color           // in sRGB
+	Normals
+	Coverage // a colour whose alpha says where the surface is
+)
+
+// FirstLayer is the first slot of scene.MaterialLayers.
+const FirstLayer = 5
 
 // Slots describes the maps, in the order of Maps.
 func Slots() [world.MapCount]Slot {
 	return [...]Slot{
-		{"BaseColor", true}, {"MetallicRoughness", false}, {"Normal", false}, {"Occlusion", false}, {"Emissive", true},
-		{"Transmission", false}, {"SpecularColor", true}, {"Glossiness", false}, {"SheenColor", true},
-		{"Coat", false}, {"Specular", false}, {"Thickness", false}, {"CoatNormal", false}, {"CoatRoughness", false},
-		{"SheenRoughness", false},
+		{"BaseColor", Color, 0}, {"MetallicRoughness", Numbers, 0}, {"Normal", Normals, 0}, {"Occlusion", Scalar, 0},
+		{"Emissive", Color, 0}, {"Transmission", Scalar, 0}, {"SpecularColor", Color, 0}, {"Glossiness", Scalar, 3},
+		{"SheenColor", Color, 0}, {"Coat", Scalar, 0}, {"Specular", Scalar, 3}, {"Thickness", Scalar, 1},
+		{"CoatNormal", Normals, 0}, {"CoatRoughness", Scalar, 1}, {"SheenRoughness", Scalar, 3},
 	}
 }
 
-// Maps returns a material's maps, with those that show most first. Those of layers that it lacks are left off.
+// Maps returns a material's maps. Those of layers that it lacks are left off.
 func Maps(m *scene.Material) []*scene.Map { return m.Maps(world.Only{}) }
 
 // UVTransform returns a map's Transform, or the identity for none.

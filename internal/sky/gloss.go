@@ -2,13 +2,12 @@ package sky
 
 import (
 	"math"
-	"runtime"
-	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/floats"
 	"github.com/shadowpass/shadowpass/internal/microfacet"
+	"github.com/shadowpass/shadowpass/internal/parallel"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
@@ -35,31 +34,18 @@ func fold(a, b float32) (float32, float32) {
 		float32(math.Copysign(float64(1-floats.Abs(a)), float64(b)))
 }
 
-// fill makes an octahedron on all cores. A panic on a worker is raised again on the caller, which can recover from it.
+// fill makes an octahedron on all cores.
 func fill(size int, value func(x, y int, direction mgl32.Vec3) mgl32.Vec3) Octahedron {
-	o, cores := Octahedron{size, make([]mgl32.Vec3, (size+1)*(size+1))}, runtime.GOMAXPROCS(0)
-	var workers sync.WaitGroup
-	panics := make([]any, cores)
-	for first := range cores {
-		workers.Go(func() {
-			defer func() { panics[first] = recover() }()
-			for y := first; y <= size; y += cores {
-				for x := range size + 1 {
-					d := mgl32.Vec3{float32(2*x-size) / float32(size), 0, float32(2*y-size) / float32(size)}
-					if d[1] = 1 - floats.Abs(d[0]) - floats.Abs(d[2]); d[1] < 0 {
-						d[0], d[2] = fold(d[0], d[2])
-					}
-					o.Values[y*(size+1)+x] = value(x, y, d.Normalize())
-				}
+	o := Octahedron{size, make([]mgl32.Vec3, (size+1)*(size+1))}
+	parallel.Each(size+1, func(y int) {
+		for x := range size + 1 {
+			d := mgl32.Vec3{float32(2*x-size) / float32(size), 0, float32(2*y-size) / float32(size)}
+			if d[1] = 1 - floats.Abs(d[0]) - floats.Abs(d[2]); d[1] < 0 {
+				d[0], d[2] = fold(d[0], d[2])
 			}
-		})
-	}
-	workers.Wait()
-	for _, cause := range panics {
-		if cause != nil {
-			panic(cause)
+			o.Values[y*(size+1)+x] = value(x, y, d.Normalize())
 		}
-	}
+	})
 	return o
 }
 

@@ -14,7 +14,7 @@ func TestAPanicOnAWorkerIsAnError(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.Light.Pix = nil
-	if err := s.Prefilter(); !strings.Contains(fmt.Sprint(err), "prefiltering the sky: panic: runtime error") {
+	if err := s.Prefilter(); !strings.Contains(fmt.Sprint(err), "panic: runtime error") {
 		t.Errorf("got %v", err)
 	}
 }

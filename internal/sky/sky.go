@@ -12,6 +12,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/parallel"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
@@ -56,11 +57,7 @@ func New(panorama *linear.Image) (*Sky, error) {
 
 // Prefilter does the work of the first call to Gloss, and returns a panic in it as an error.
 func (s *Sky) Prefilter() (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("prefiltering the sky: panic: %v", cause)
-		}
-	}()
+	defer parallel.Recover(&err)
 	s.Gloss()
 	return nil
 }

@@ -34,6 +34,13 @@ func lights() []Swatch {
 			}))
 			s.expect(0, 0, vec3{2, 1, 0}.Mul(chalky(0.5)[0]))
 		}},
+		{"Scene.NominalExposure", func(s *Studio) {
+			// It does not brighten the picture.
+			s.chalk()
+			s.NominalExposure = 100
+			s.Sun(60)
+			s.expect(0, 0, chalky(0.5))
+		}},
 		{"Light.Intensity", func(s *Studio) {
 			// Lights add, and one from behind gives nothing.
 			s.chalk()

@@ -32,7 +32,7 @@ type Swatch struct {
 
 // All returns every swatch.
 func All() []Swatch {
-	return slices.Concat(materials(), layers(), maps(), lights(), cameras(), things(), skies(), panoramas())
+	return slices.Concat(materials(), layers(), maps(), lights(), cameras(), things(), skies(), panoramas(), thin())
 }
 
 // A Painter draws a scene at a time through a camera, Size pixels square, with soft shadows and one sample.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/scene"
@@ -203,6 +205,23 @@ func actors() []Swatch {
 			s.expect(2.8, 0, red())
 			s.expect(3.2, 0, black())
 			s.expect(-1.2, -0.8, black())
+		}},
+		{"Mesh.Targets", func(s *Studio) {
+			// Half of each morph turns one card from red to purple, and slides the other's texture by a texel.
+			tinted, slid := Card(2, Paint(grey(1))), Card(2, Paint(grey(1)))
+			tinted.Colors = slices.Repeat([]mgl32.Vec4{{1, 0, 0, 1}}, 4)
+			tinted.Targets = []scene.MorphTarget{{Colors: slices.Repeat([]mgl32.Vec4{{-1, 0, 1, 0}}, 4)}}
+			slid.Material.BaseColorMap = texels(2, 255, 0, 0, 255, 0, 255, 0, 255)
+			slid.Material.BaseColorMap.Nearest = true
+			slid.Targets = []scene.MorphTarget{{UV: [2][]mgl32.Vec2{slices.Repeat([]mgl32.Vec2{{1, 0}}, 4)}}}
+			node := func(x float32, m *scene.Mesh) scene.Node {
+				joint := anim.Joint{Parent: anim.NoParent, Rest: anim.At(x, 0, 0), Weights: []float32{0.5}}
+				return scene.Node{Joint: joint, Meshes: []*scene.Mesh{m}}
+			}
+			s.actor(scene.ModelSpec{Nodes: []scene.Node{node(-2, tinted), node(2, slid)}})
+			s.expect(-2, 0, vec3{0.5, 0, 0.5})
+			s.expect(1.5, 0, green())
+			s.expect(2.5, 0, red())
 		}},
 		{"Actor.Animation Mesh.Influences Mesh.Targets", func(s *Studio) {
 			s.time = 2

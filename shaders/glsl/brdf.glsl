@@ -7,9 +7,9 @@
 
 // GGX gives the share of microfacets that face halfway, and Smith's height-correlated term those of them that
 // are neither shaded nor hidden.
-float glossLobe(vec3 normal, vec3 toEye, vec3 toLight, vec3 halfway, float roughness) {
+float glossLobe(vec3 normal, vec3 toEye, vec3 toLight, vec3 halfway, float roughness, float variance) {
     float nl = max(dot(normal, toLight), 0.0), nv = abs(dot(normal, toEye)) + 1e-4, nh = dot(normal, halfway);
-    float alpha = roughness * roughness, a2 = alpha * alpha;
+    float alpha = roughness * roughness, a2 = min(alpha * alpha + variance, 1.0);
     float lobe = max(nh * nh * (a2 - 1.0) + 1.0, a2);
     float masking = nl * sqrt(a2 + (1.0 - a2) * nv * nv) + nv * sqrt(a2 + (1.0 - a2) * nl * nl);
     return 0.5 * a2 / (lobe * lobe * masking);
@@ -26,14 +26,14 @@ vec3 reflected(Surface s, vec3 toLight) {
     float nl = max(dot(s.normal, toLight), 0.0), edge = 1.0 - clamp(dot(s.toEye, halfway), 0.0, 1.0);
     float graze = edge * edge * edge * edge * edge; // Schlick's term
     vec3 light = s.diffuse + mix(s.headOn, vec3(s.grazing), graze) *
-                                 glossLobe(s.normal, s.toEye, toLight, halfway, s.roughness);
+                                 glossLobe(s.normal, s.toEye, toLight, halfway, s.roughness, s.curvature);
 #ifdef SHEEN
     light += s.sheen * sheenLobe(nl, abs(dot(s.normal, s.toEye)) + 1e-4, dot(s.normal, halfway), s.sheenRoughness);
 #endif
     light *= nl;
 #ifdef COAT
     light += s.coat * mix(plainHeadOn, 1.0, graze) * max(dot(s.coatNormal, toLight), 0.0) *
-             glossLobe(s.coatNormal, s.toEye, toLight, halfway, s.coatRoughness);
+             glossLobe(s.coatNormal, s.toEye, toLight, halfway, s.coatRoughness, s.curvature);
 #endif
     return light * (s.clearness / pi);
 }

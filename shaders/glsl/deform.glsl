@@ -14,9 +14,9 @@ layout(location = 7) in vec4 aWeights;
 uniform sampler2DRect uTransforms; // 256 matrices to a row, three texels each
 uniform sampler2DRect uPalette;    // likewise
 // One texel for each vertex says where its data starts, and how many morph targets move it. That data is three
-// texels for each of those, with the target's number in the first, and then two for each further set of joints.
+// or five texels for each of those, with the target's number in the first, and then two for each further set of joints.
 uniform sampler2DRect uExtras;
-uniform ivec3 uExtraLayout;        // the mesh's first vertex, morph targets and further joint sets
+uniform ivec4 uExtraLayout;        // the mesh's first vertex, morph targets and further joint sets; texels to a target
 uniform vec3 uOrigin;
 uniform mat4 uClip;                // from world space less uOrigin
 
@@ -38,6 +38,7 @@ vec4 fetchExtra(int index) { return fetch(uExtras, vec2(index & 4095, index >> 1
 struct Vertex {
     vec3 position, normal, tangent;
     float handedness;
+    vec4 uv, color;
     float swell; // how many times its volume has grown
 };
 
@@ -54,21 +55,27 @@ void transform(inout Vertex v, mat3x4 m) {
 }
 
 Vertex placeVertex() {
-    Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0, 1.0);
+    Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0, aUV, aColor, 1.0);
     uint first = aInstance.y >> 1 & 0x3fffffu;
 #ifdef EXTRAS
     ivec3 entry = ivec3(fetchExtra(gl_VertexID - uExtraLayout.x));
     int extra = entry.y << 12 | entry.x;
     // The weights lie just before the matrices, twelve in the place of each.
     int weights = 3 * (int(first) - (uExtraLayout.y + 11) / 12);
-    for (int i = 0; i < entry.z; i++, extra += 3) {
+    for (int i = 0; i < entry.z; i++, extra += uExtraLayout.w) {
         vec4 offset = fetchExtra(extra);
         int target = int(offset.w), texel = weights + target / 4;
         float weight = fetch(uPalette, vec2(texel % 768, texel / 768))[target % 4];
         v.position += weight * offset.xyz;
         v.normal += weight * fetchExtra(extra + 1).xyz;
         v.tangent += weight * fetchExtra(extra + 2).xyz;
+        if (uExtraLayout.w > 3) {
+            v.uv += weight * fetchExtra(extra + 3);
+            v.color += weight * fetchExtra(extra + 4);
+        }
     }
+    v.tangent -= v.normal * (dot(v.normal, v.tangent) / max(dot(v.normal, v.normal), 1e-30));
+    v.color = clamp(v.color, 0.0, 1.0);
 #endif
 #if defined(SKINNED)
     mat3x4 skin = mixJoints(first, aJoints, aWeights);

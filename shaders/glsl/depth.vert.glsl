@@ -7,9 +7,9 @@ out vec4 vColor;
 #endif
 
 void main() {
-    placeVertex();
+    Vertex v = placeVertex();
 #ifdef CUTOUT
-    vUV = aUV;
-    vColor = aColor;
+    vUV = v.uv;
+    vColor = v.color;
 #endif
 }

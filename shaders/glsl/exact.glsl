@@ -31,7 +31,7 @@ Verdict askMap(Incoming light, Surface s) {
     apart += ivec2(equal(apart % 3, ivec2(0))); // in step with the marks in a cut-out, they could all miss them
     Votes votes = countVotes(lookup, vec2(apart));
     bool coarse = coarsePixels * min(length(s.across), length(s.up)) * min(lookup.density.x, lookup.density.y) < 1.0;
-    bool dark = !(v.cosine > 0.0) || beamWidth > 0.0 && !r.curved && covers(lookup) && behindWall(light, lookup, s);
+    bool dark = !(v.cosine > edgeOn) || beamWidth > 0.0 && !r.curved && covers(lookup) && behindWall(light, lookup, s);
     v.lit = shadowless(light) ? 1.0 : dark ? 0.0 : covers(lookup) ? shareLit(votes) : 1.0;
     // A pixel that has no sample is run only for its neighbours' derivatives.
     v.doubtful = !shadowless(light) && !dark && covers(lookup) && gl_SampleMaskIn[0] != 0 &&

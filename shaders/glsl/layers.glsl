@@ -12,10 +12,17 @@ vec3 albedos(vec3 normal, vec3 toEye, float roughness) {
 
 float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
-void weigh(inout Surface s) {
+// widened returns a roughness with a variance added to the square of its GGX alpha, which is its own square.
+float widened(float roughness, float variance) {
+    float alpha = max(roughness * abs(roughness), 0.0);
+    return clamp(sqrt(sqrt(alpha * alpha + variance)), leastRoughness, 1.0);
+}
+
+// weigh takes the variances of the normals within the pixel: the surface's and the coat's.
+void weigh(inout Surface s, vec2 variances) {
     vec4 texel = TEXEL_MetallicRoughness;
     float metallic = uMetallic * texel.b, roughness = uRoughness * texel.g;
-    s.roughness = clamp(1.0 - (1.0 - roughness) * TEXEL_Glossiness.a, leastRoughness, 1.0);
+    s.roughness = widened(1.0 - (1.0 - roughness) * TEXEL_Glossiness.a, variances.x);
 #ifdef LAYERED
     float strength = uSpecular * TEXEL_Specular.a;
     vec3 headOn = min(uHeadOn * TEXEL_SpecularColor.rgb, 1.0) * strength;
@@ -35,7 +42,7 @@ void weigh(inout Surface s) {
     float left = 1.0;
 #ifdef COAT
     s.coat = uCoat * TEXEL_Coat.r;
-    s.coatRoughness = clamp(uCoatRoughness * TEXEL_CoatRoughness.g, leastRoughness, 1.0);
+    s.coatRoughness = widened(uCoatRoughness * TEXEL_CoatRoughness.g, variances.y);
     s.coatAlbedo = s.coat * dot(albedos(s.coatNormal, s.toEye, s.coatRoughness).xy, vec2(plainHeadOn, 1.0));
     left -= s.coatAlbedo;
     s.emissive *= left;

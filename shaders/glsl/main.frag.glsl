@@ -40,8 +40,8 @@ flat in float vID;
 vec3 shade(inout Surface s) {
     float clearness = exp(-uHorizon.w * length(s.position));
     vec3 color = mix(hazeColor(-s.toEye), s.emissive + ambient(s, openness(s)), clearness);
-    color = uUnlit > 0.0 ? s.color.rgb : color;
-    s.clearness = uUnlit > 0.0 ? 0.0 : clearness;
+    color = s.unlit > 0.0 ? s.color.rgb : color;
+    s.clearness = s.unlit > 0.0 ? 0.0 : clearness;
     int word = 0, bins = findBins(s.position);
     do {
         uint lights = reaching(bins, word, s.position, s.normal);
@@ -51,7 +51,7 @@ vec3 shade(inout Surface s) {
 }
 
 void paint(Surface s) {
-    vec4 light = vec4(shade(s) * uFilm.x, uUnlit);
+    vec4 light = vec4(shade(s) * uFilm.x, s.unlit);
 #if defined(SEE_THROUGH) && defined(VIEW_COLOR)
     vec4 through = vec4(0.0);
 #ifdef GLASS
@@ -72,7 +72,7 @@ void paint(Surface s) {
 vec3 explain(Surface s) {
     Incoming light = incoming(max(uCounts.y, 0), s.position);
     bool reaches = uCounts.y >= 0 && light.inRange;
-    float lit = reaches && dot(s.plane, light.toLight) > 0.0 ? visibility(light, s) : 0.0;
+    float lit = reaches && dot(s.plane, light.toLight) > edgeOn ? visibility(light, s) : 0.0;
 #ifdef VIEW_SHADOW
     return vec3(lit);
 #else

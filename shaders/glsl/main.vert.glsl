@@ -33,8 +33,8 @@ void main() {
     vNormal.xyz = unitOrZero(v.normal);
     vNormal.w = dot(vNormal.xyz, v.position);
     vRemote = length(v.position);
-    vUV = aUV;
-    vColor = aColor;
+    vUV = v.uv;
+    vColor = v.color;
 #ifdef TINTED
     vColor.rgb *= fetch(uTints, vec2(aInstance.x & 255u, aInstance.x >> 8)).rgb;
 #endif

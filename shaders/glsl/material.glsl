@@ -16,6 +16,19 @@ vec2 mapUV(vec4 u, vec4 v) {
     return vec2(dot(u.xyz, uv), dot(v.xyz, uv));
 }
 
+#ifdef PACKED
+uniform sampler2DArray uPackedMaps;
+
+// packedTexel reads a map that shares its texture with others. Their sampler repeats, so it does the other wrap modes
+// itself. wraps is U's scene.Wrap plus four times V's.
+vec4 packedTexel(vec2 uv, float wraps, float layer) {
+    ivec2 mode = ivec2(int(wraps) & 3, int(wraps) >> 2);
+    vec2 margin = 0.5 / vec2(textureSize(uPackedMaps, 0).xy);
+    vec2 inside = clamp(mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(mode, ivec2(2))), margin, 1.0 - margin);
+    return textureGrad(uPackedMaps, vec3(mix(inside, uv, equal(mode, ivec2(0))), layer), dFdx(uv), dFdy(uv));
+}
+#endif
+
 vec4 baseColor() { return uBaseColor * vColor * TEXEL_BaseColor; }
 
 // solid reports whether the material is there, at an offset in pixels from this one's centre. It reads the

@@ -9,10 +9,11 @@ out vec4 vColor;
 #endif
 
 void main() {
-    vPosition = placeVertex().position;
+    Vertex v = placeVertex();
+    vPosition = v.position;
     vCasts = 1.0 - float(aInstance.y >> 22 & 2u); // see drawlist.Instance
 #ifdef CUTOUT
-    vUV = aUV;
-    vColor = aColor;
+    vUV = v.uv;
+    vColor = v.color;
 #endif
 }

@@ -35,6 +35,9 @@ bool covers(ShadowLookup s) {
 // A facet that faces the light by less than this cosine is not trusted to shade itself.
 const float grazing = 0.04;
 
+// Below this cosine, rounding may decide whether a surface faces the light at all.
+const float edgeOn = 1e-3;
+
 // casterHeight returns how far a texel's caster is over the receiver's plane, as the map stores depth.
 float casterHeight(ShadowLookup s, vec2 at) { return shadowPlane(s, at) + s.lift - shadowTexel(s, at); }
 
@@ -50,19 +53,29 @@ float casterHeight(ShadowLookup s, vec2 at) { return shadowPlane(s, at) + s.lift
 //                   |     .
 //        ___________|_o___________  receiver
 bool behindWall(Incoming light, ShadowLookup lookup, Surface s) {
-    const float filterTexels = 2.0, leastTexels = 5.0, mostTexels = 24.0, tolerance = 0.35;
+    const float filterTexels = 1.7, leastTexels = 5.0, mostTexels = 24.0, tolerance = 0.35;
+#ifdef MULTISAMPLED
     mat2 pixel = 0.5 * mat2(lookup.shift * s.across, lookup.shift * s.up); // the samples' offsets, in texels
+#else
+    const mat2 pixel = mat2(0.0);
+#endif
     // The ray to the eye is inside the room, so the map has the wall over it, even in a corner. Depth is linear across
     // a plane, so three texels there give its gradient, and a fourth says whether it is nearly a plane.
     vec2 way = lookup.shift * s.toEye, side = 2.0 * step(0.0, way) - 1.0;
     float texels = min(leastTexels + length(abs(pixel[0]) + abs(pixel[1])), mostTexels);
-    vec2 at = lookup.texel + way * (texels * inversesqrt(max(dot(way, way), 1e-30)));
-    at = floor(clamp(at, lookup.tile.xy + 1.0, lookup.tile.zw - 1.0)) + 0.5;
+    vec2 along = way * inversesqrt(max(dot(way, way), 1e-30)), at = lookup.texel + along * texels;
+    at = floor(clamp(at, lookup.tile.xy + 2.0, lookup.tile.zw - 2.0)) + 0.5;
     float height = casterHeight(lookup, at);
     vec2 rise = vec2(casterHeight(lookup, at + vec2(side.x, 0.0)), casterHeight(lookup, at + vec2(0.0, side.y))) - height;
-    float twist = casterHeight(lookup, at + side) - height - rise.x - rise.y, perTexel = abs(rise.x) + abs(rise.y);
+    float twist = casterHeight(lookup, at + 2.0 * side) - height - 2.0 * (rise.x + rise.y);
+    float perTexel = abs(rise.x) + abs(rise.y);
     vec2 gradient = rise * side;
     float overPoint = height + dot(gradient, lookup.texel - at), perPixel = dot(abs(gradient * pixel), vec2(1.0));
+
+    // That plane may be a post's, which ends before it gets here. A wall is over the whole of the ray.
+    vec2 nearer = floor(lookup.texel + along * (texels - 3.5)) + 0.5;
+    float expected = height + dot(gradient, nearer - at);
+    bool unbroken = expected < lookup.lift || casterHeight(lookup, nearer) > 0.5 * expected;
 
     // A step towards the eye has a height too, which is measured along the light.
     float depthPerMetre = lookup.coding.y / (lookup.coding.y < 0.0 ? -lookup.distance * light.distance : 1.0);
@@ -70,7 +83,7 @@ bool behindWall(Incoming light, ShadowLookup lookup, Surface s) {
 
     return height + rise.x + rise.y > lookup.lift && abs(twist) < tolerance * perTexel + 2.0 * depthNoise &&
            overPoint < filterTexels * perTexel + 2.0 * perPixel && overPoint > -(0.5 * perTexel + perPixel) &&
-           dot(gradient, way) > eyeRise;
+           unbroken && dot(gradient, way) > 1.05 * eyeRise;
 }
 
 // A smooth ball of few facets has some that face away from the light though their normals say that they are
@@ -89,7 +102,7 @@ bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.
 float throughMap(Incoming light, Surface s, int slot) {
     Receiver r = receiver(light, s);
     if (shadowless(light)) return 1.0;
-    if (!(dot(r.normal, light.toLight) > 0.0)) return 0.0;
+    if (!(dot(r.normal, light.toLight) > edgeOn)) return 0.0;
     ShadowLookup lookup = lookUp(light, slot, r);
     if (!covers(lookup)) return 1.0;
     if (!r.curved && behindWall(light, lookup, s)) return 0.0;

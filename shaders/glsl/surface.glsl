@@ -24,7 +24,9 @@ struct Surface {
     vec3 across, up; // the steps along the triangle to the next pixels
     vec4 color;
     vec3 emissive;
+    float unlit;     // 1 or 0
     float roughness, occlusion;
+    float curvature; // the variance of its normals within the pixel, which widens the highlights of lights
     // These are what layers.glsl gives each lobe.
     vec3 diffuse;
     vec3 headOn;     // the gloss's reflectance
@@ -47,21 +49,11 @@ struct Surface {
 #include "layers.glsl"
 
 #ifdef BUMPY
-vec3 bump(vec3 normal, float side, vec2 uv, vec4 texel, float scale) {
-    vec2 uvX = dFdx(uv), uvY = dFdy(uv);
-    vec3 tangent = vTangent.xyz, bitangent = cross(normal, tangent) * vTangent.w;
-    // Without tangents, U gives one, and the other points up the image, against V.
-    float area = uvX.x * uvY.y - uvY.x * uvX.y;
-    vec3 alongU = (dFdx(vPosition) * uvY.y - dFdy(vPosition) * uvX.y) / area;
-    vec3 alongV = (dFdy(vPosition) * uvX.x - dFdx(vPosition) * uvY.x) / area;
-    if (vTangent.w == 0.0) {
-        tangent = alongU - normal * dot(normal, alongU);
-        bitangent = cross(normal, tangent);
-        bitangent *= dot(bitangent, alongV) > 0.0 ? -1.0 : 1.0;
-    }
-    vec3 n = texel.xyz * 2.0 - 1.0;
-    bool degenerate = !(dot(bitangent, bitangent) > 0.0) || vTangent.w == 0.0 && area == 0.0;
-    if (scale == 0.0 || degenerate) return normal * side;
+// bump applies a normal map. Its alpha is the spread of the bumps that the mipmap has averaged away, as a GGX alpha.
+vec3 bump(vec3 normal, float side, vec4 texel, float scale, inout float variance) {
+    vec3 tangent = vTangent.xyz, bitangent = cross(normal, tangent) * vTangent.w, n = texel.xyz * 2.0 - 1.0;
+    if (scale == 0.0 || !(dot(bitangent, bitangent) > 0.0)) return normal * side;
+    variance += texel.a * texel.a * scale * scale;
     return normalize((normalize(tangent) * n.x + normalize(bitangent) * n.y) * scale + normal * n.z) * side;
 }
 #endif
@@ -77,15 +69,30 @@ vec3 slide(Surface s) {
 
 vec3 toEye(vec3 position) { return uForward.w > 0.0 ? -normalize(position) : -uForward.xyz; }
 
+// curvatureVariance returns what to add to the square of GGX's alpha, for the normals that a curved surface has within
+// one pixel. Without it a small highlight flickers (Tokuyoshi and Kaplanyan, 2019).
+float curvatureVariance(vec3 normal) {
+    const float pixelVariance = 0.15915, most = 0.18;
+    vec3 across = dFdx(normal), up = dFdy(normal);
+    return min(2.0 * pixelVariance * (dot(across, across) + dot(up, up)), most);
+}
+
 Surface findSurface() {
     Surface s;
     float side = gl_FrontFacing ? 1.0 : -1.0;
+    s.toEye = toEye(vInside);
+#ifdef NO_AREA
+    // A line or a point has no plane of its own, and no side but that of its normal.
+    s.across = s.up = vec3(0.0);
+    s.plane = dot(vNormal.xyz, vNormal.xyz) > 1e-6 ? normalize(vNormal.xyz) : s.toEye;
+    s.position = vInside;
+#else
     s.across = dFdx(vPosition);
     s.up = dFdy(vPosition);
     s.plane = normalize(cross(normalize(s.across), normalize(s.up)));
     // llvmpipe's centroid can lie off the triangle's plane, where the surface would shade itself.
     s.position = vInside - s.plane * dot(s.plane, vInside - vPosition);
-    s.toEye = toEye(vInside);
+#endif
     // A position is only as precise as the corners that it is mixed from, which on a vast ground are far off.
     s.rounding = 2e-6 * length(s.position) + 1.5e-7 * vRemote;
     s.position += slide(s);
@@ -95,16 +102,29 @@ Surface findSurface() {
     s.bulge = max((vNormal.w - dot(vNormal.xyz, vPosition)) * side, 0.0);
     s.color = baseColor();
     s.emissive = uEmissive * TEXEL_Emissive.rgb;
+    s.unlit = uUnlit;
+#ifdef NO_AREA
+    if (dot(vNormal.xyz, vNormal.xyz) <= 1e-6) {
+        s.color.rgb += s.emissive;
+        s.unlit = 1.0;
+    }
+#endif
     s.occlusion = mix(1.0, TEXEL_Occlusion.r, uOcclusionStrength);
     s.clearness = 1.0;
+#if defined(MIRRORS) && !defined(NO_AREA)
+    s.curvature = curvatureVariance(front);
+#else
+    s.curvature = 0.0;
+#endif
+    vec2 variances = vec2(0.0); // of the bumps of the surface and of its coat
 #ifdef UV_Normal
-    s.normal = bump(front, side, UV_Normal, TEXEL_Normal, uNormalScale);
+    s.normal = bump(front, side, TEXEL_Normal, uNormalScale, variances.x);
 #endif
 #if defined(COAT) && defined(UV_CoatNormal)
-    s.coatNormal = bump(front, side, UV_CoatNormal, TEXEL_CoatNormal, uCoatNormalScale);
+    s.coatNormal = bump(front, side, TEXEL_CoatNormal, uCoatNormalScale, variances.y);
 #elif defined(COAT)
     s.coatNormal = s.smoothed;
 #endif
-    weigh(s);
+    weigh(s, variances);
     return s;
 }

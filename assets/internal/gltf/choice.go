@@ -82,7 +82,7 @@ func (r *reader) explainEmpty(shown []bool) {
 		return
 	}
 	if hasMesh(shown) {
-		r.Empty = "its meshes have no triangle"
+		r.Empty = "its meshes have nothing to draw"
 		return
 	}
 	r.Empty = "no node of any scene has one of its meshes"

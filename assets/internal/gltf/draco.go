@@ -3,13 +3,11 @@ package gltf
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/shadowpass/shadowpass/assets/internal/draco"
+	"github.com/shadowpass/shadowpass/internal/parallel"
 )
 
 // dracoRatio is how many bytes a byte of Draco data adds to the budget. A triangle may take under a byte, and
@@ -23,8 +21,9 @@ type packedMesh struct {
 	err error
 }
 
-// unpackMeshes decodes the Draco data of some meshes, on all cores. Errors wait until a primitive asks for its own.
-func (r *reader) unpackMeshes(meshes []whole) {
+// unpackMeshes decodes the Draco data of some meshes, on all cores. An error in the data waits until a
+// primitive asks for that.
+func (r *reader) unpackMeshes(meshes []whole) error {
 	var list []*packedMesh
 	var size int64
 	for _, index := range meshes {
@@ -46,17 +45,11 @@ func (r *reader) unpackMeshes(meshes []whole) {
 	}
 	// With the largest first, no core is left with a long one at the end.
 	slices.SortStableFunc(list, func(a, b *packedMesh) int { return len(b.data) - len(a.data) })
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, p := range list {
-		group.Go(func() error {
-			if p.err == nil {
-				p.Mesh, p.err = draco.Decode(p.data, reserve)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // each keeps its own error
+	return parallel.For(r.ctx, len(list), func(i int) {
+		if p := list[i]; p.err == nil {
+			p.Mesh, p.err = draco.Decode(p.data, reserve)
+		}
+	})
 }
 
 // unpacked returns a primitive's decoded data, or nil if it is to be read from its accessors. Those

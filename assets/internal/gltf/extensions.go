@@ -21,8 +21,11 @@ func understood(name string) bool {
 		"KHR_xmp", "KHR_node_hoverability", "KHR_node_selectability", "KHR_audio", "KHR_physics_",
 		"KHR_implicit_shapes", "KHR_collision_shapes", "MSFT_lod",
 		"EXT_mesh_features", "EXT_instance_features", "EXT_structural_metadata",
-		"EXT_mesh_manifold", "AGI_", "OMI_", "GODOT_single_root", "FB_geometry_metadata", "GRIFFEL_bim_data",
+		"EXT_mesh_manifold", "AGI_", "OMI_", "FB_geometry_metadata", "GRIFFEL_bim_data",
 		"MSFT_packing_", "MSFT_audio_", "MSFT_rigid_bodies", "MSFT_collision_",
+		"FB_ngon_encoding", "KHR_interactivity", "KHR_avatar", "EXT_feature_metadata", "EXT_bone_", "GODOT_",
+		"VRMC_vrm",
+		"MOZ_hubs_components", "NEEDLE_components", "ASOBO_asset_optimized", "ASOBO_unique_id", "ASOBO_tags",
 	}
 	return slices.Contains(read, name) ||
 		slices.ContainsFunc(unseen, func(prefix string) bool { return strings.HasPrefix(name, prefix) })

@@ -30,7 +30,7 @@ type File struct {
 	Warnings []string
 
 	Scenes, Variants []string // the names of those that it has
-	Empty            string   // why it shows no triangle, if it does not
+	Empty            string   // why it shows nothing, if it does not
 }
 
 // Options say what to read.

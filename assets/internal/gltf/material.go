@@ -47,14 +47,13 @@ func (u imageUser) deliver(picture *image.NRGBA) {
 
 func unit(x float32) float32 { return mgl32.Clamp(x, 0, 1) }
 
+func shares(c vec4) mgl32.Vec4 { return color(vec3(c[:3])).Vec4(bounded(c[3])) }
+
 func (r *reader) material(index ref) (*readyMaterial, error) {
 	if m, ok := r.materials[index]; ok {
 		return m, nil
 	}
-	// glTF's own default is a rough white metal, which is the very grey of a floor.
-	from := &material{}
-	from.PBR.BaseColorFactor = &vec4{0.8, 0.8, 0.8, 1}
-	from.PBR.MetallicFactor = new(float32)
+	from := &material{} // the default is a rough white metal
 	if index.present() {
 		var err error
 		if from, err = item(r.Materials, index.get(), "material"); err != nil {
@@ -80,12 +79,12 @@ func (from *material) convert() (*readyMaterial, map[*scene.Map]*textureUse) {
 	m := &readyMaterial{}
 	m.Material = scene.Material{
 		Name:        from.Name,
-		BaseColor:   mgl32.Vec4(or(pbr.BaseColorFactor, white)),
+		BaseColor:   shares(or(pbr.BaseColorFactor, white)),
 		Metallic:    unit(or(pbr.MetallicFactor, 1)),
 		Roughness:   unit(or(pbr.RoughnessFactor, 1)),
-		Emissive:    mgl32.Vec3(from.EmissiveFactor).Mul(or(extensions.Emissive.EmissiveStrength, 1)),
+		Emissive:    color(vec3(color(from.EmissiveFactor).Mul(bounded(or(extensions.Emissive.EmissiveStrength, 1))))),
 		Alpha:       map[string]scene.AlphaMode{"MASK": scene.Mask, "BLEND": scene.Blend}[from.AlphaMode],
-		AlphaCutoff: or(from.AlphaCutoff, 0.5),
+		AlphaCutoff: bounded(or(from.AlphaCutoff, 0.5)),
 		DoubleSided: from.DoubleSided,
 		Unlit:       extensions.Unlit != nil,
 	}
@@ -94,7 +93,7 @@ func (from *material) convert() (*readyMaterial, map[*scene.Map]*textureUse) {
 		&m.NormalMap: from.NormalTexture, &m.OcclusionMap: from.OcclusionTexture, &m.EmissiveMap: from.EmissiveTexture,
 	}
 	if g := extensions.Glossy; g != nil {
-		m.BaseColor, m.Metallic = mgl32.Vec4(or(g.DiffuseFactor, white)), 0
+		m.BaseColor, m.Metallic = shares(or(g.DiffuseFactor, white)), 0
 		m.Roughness = 1 - unit(or(g.GlossinessFactor, 1))
 		uses[&m.BaseColorMap], uses[&m.MetallicRoughnessMap] = g.DiffuseTexture, nil
 	}
@@ -103,7 +102,7 @@ func (from *material) convert() (*readyMaterial, map[*scene.Map]*textureUse) {
 	}
 	extensions.addTo(&m.Material, uses)
 	if use := from.NormalTexture; use != nil {
-		m.NormalScale = or(use.Scale, 1)
+		m.NormalScale = mgl32.Clamp(or(use.Scale, 1), -1e18, 1e18)
 	}
 	if use := from.OcclusionTexture; use != nil {
 		m.OcclusionStrength = unit(or(use.Strength, 1))

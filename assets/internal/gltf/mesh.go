@@ -7,8 +7,16 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// The primitive modes. Those before triangles are points and lines.
-const triangles, strip, fan = 4, 5, 6
+// The primitive modes.
+const (
+	points whole = iota
+	lines
+	lineLoop
+	lineStrip
+	triangles
+	strip
+	fan
+)
 
 func (r *reader) mesh(index whole) ([]*scene.Mesh, error) {
 	if parts, ok := r.meshes[index]; ok {
@@ -29,9 +37,9 @@ func (r *reader) mesh(index whole) ([]*scene.Mesh, error) {
 	return parts, nil
 }
 
-// primitive returns nil for one that has no triangle.
+// primitive returns nil for one that has nothing to draw.
 func (r *reader) primitive(p *primitive) (*scene.Mesh, error) {
-	mode := whole(triangles)
+	mode := triangles
 	if p.Mode.present() {
 		mode = p.Mode.get()
 	}
@@ -39,13 +47,10 @@ func (r *reader) primitive(p *primitive) (*scene.Mesh, error) {
 	switch {
 	case mode > fan:
 		return nil, fmt.Errorf("mode %d does not exist", mode)
-	case mode < triangles:
-		r.warn("points and lines are not drawn")
-		return nil, nil
 	case !ok:
 		return nil, nil
 	}
-	v, indices, err := r.triangles(p, mode)
+	v, indices, err := r.elements(p, mode)
 	if err != nil || len(indices) == 0 {
 		return nil, err
 	}
@@ -54,13 +59,21 @@ func (r *reader) primitive(p *primitive) (*scene.Mesh, error) {
 		return nil, err
 	}
 	v.used = r.renumber(indices, v.count)
-	m := &scene.Mesh{Material: &material.Material, Indices: indices}
+	m := &scene.Mesh{Material: &material.Material}
+	switch {
+	case mode >= triangles || v.unpacked != nil:
+		m.Indices = indices
+	case mode == points:
+		m.Points = indices
+	default:
+		m.Lines = indices
+	}
 	v.fill(m, p, material.uvSets)
 	return m, v.err
 }
 
-// triangles returns a primitive's indices, and the means to read its vertices.
-func (r *reader) triangles(p *primitive, mode whole) (v *vertexReader, indices []uint32, err error) {
+// elements returns a primitive's indices, and the means to read its vertices.
+func (r *reader) elements(p *primitive, mode whole) (v *vertexReader, indices []uint32, err error) {
 	v = &vertexReader{reader: r}
 	if v.unpacked, err = r.unpacked(p); err != nil {
 		return nil, nil, err
@@ -95,13 +108,29 @@ func (r *reader) indices(accessor ref, vertices int, mode whole) (list []uint32,
 	if i := slices.IndexFunc(list, func(index uint32) bool { return int64(index) >= int64(vertices) }); i >= 0 {
 		return nil, fmt.Errorf("index %d is out of range of its %d vertices", list[i], vertices)
 	}
-	if mode == triangles || err != nil {
-		return list[:len(list)/3*3], err
+	if each := map[whole]int{points: 1, lines: 2, triangles: 3}[mode]; each > 0 {
+		return list[:len(list)/each*each], err
+	} else if err != nil || len(list) < 2 {
+		return nil, err
 	}
 	if err := r.charge(12 * int64(len(list))); err != nil {
 		return nil, err
 	}
+	return unchain(list, mode), nil
+}
+
+// unchain turns a strip, a loop or a fan into separate lines or triangles.
+func unchain(list []uint32, mode whole) []uint32 {
 	out := make([]uint32, 0, 3*len(list))
+	if mode < triangles {
+		for i := range len(list) - 1 {
+			out = append(out, list[i], list[i+1])
+		}
+		if mode == lineLoop {
+			out = append(out, list[len(list)-1], list[0])
+		}
+		return out
+	}
 	for i := range len(list) - 2 {
 		if mode == strip {
 			out = append(out, list[i], list[i+1+i%2], list[i+2-i%2])
@@ -109,7 +138,7 @@ func (r *reader) indices(accessor ref, vertices int, mode whole) (list []uint32,
 			out = append(out, list[i+1], list[i+2], list[0])
 		}
 	}
-	return out, nil
+	return out
 }
 
 // renumber returns nil if the indices use most of the vertices. Otherwise, as when many

@@ -46,7 +46,9 @@ func (r *reader) readNodes() error {
 			meshes, listed[index] = append(meshes, index), true
 		}
 	}
-	r.unpackMeshes(meshes)
+	if err := r.unpackMeshes(meshes); err != nil {
+		return err
+	}
 	for i, n := range r.Nodes {
 		err := r.readJoint(&nodes[i].Joint, n)
 		if err == nil && shown[i] && !r.Bare {

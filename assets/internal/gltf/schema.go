@@ -155,8 +155,8 @@ type texture struct {
 	Sampler, Source ref
 	Extensions      struct {
 		WebP struct{ Source ref } `json:"EXT_texture_webp"`
-		// These kinds of image are not decoded. They are looked at only if there is no other, to say what it is.
 		KTX2 struct{ Source ref } `json:"KHR_texture_basisu"`
+		// These kinds of image are not decoded. They are looked at only if there is no other, to say what it is.
 		AVIF struct{ Source ref } `json:"EXT_texture_avif"`
 		DDS  struct{ Source ref } `json:"MSFT_texture_dds"`
 	}

@@ -86,6 +86,12 @@ func keep[V vector](v *vertexReader, name string, values []V, err error) []V {
 	return picked
 }
 
+// isOpaqueColor reports whether the colours among some attributes have no alpha.
+func (v *vertexReader) isOpaqueColor(attributes map[string]whole) bool {
+	a, err := item(v.Accessors, attributes["COLOR_0"], "accessor")
+	return err == nil && a.Type == "VEC3"
+}
+
 func (v *vertexReader) fill(m *scene.Mesh, p *primitive, uvSets []whole) {
 	m.Positions = attribute[mgl32.Vec3](v, p.Attributes, "POSITION")
 	m.Normals = attribute[mgl32.Vec3](v, p.Attributes, "NORMAL")
@@ -95,7 +101,7 @@ func (v *vertexReader) fill(m *scene.Mesh, p *primitive, uvSets []whole) {
 	for i, set := range uvSets {
 		m.UV[i] = attribute[mgl32.Vec2](v, p.Attributes, "TEXCOORD_"+strconv.Itoa(int(set)))
 	}
-	if a, err := item(v.Accessors, p.Attributes["COLOR_0"], "accessor"); err == nil && a.Type == "VEC3" {
+	if v.isOpaqueColor(p.Attributes) {
 		for _, color := range attribute[mgl32.Vec3](v, p.Attributes, "COLOR_0") {
 			m.Colors = append(m.Colors, color.Vec4(1))
 		}
@@ -103,7 +109,7 @@ func (v *vertexReader) fill(m *scene.Mesh, p *primitive, uvSets []whole) {
 		m.Colors = attribute[mgl32.Vec4](v, p.Attributes, "COLOR_0")
 	}
 	for _, target := range p.Targets {
-		m.Targets = append(m.Targets, v.target(target, len(m.Positions)))
+		m.Targets = append(m.Targets, v.target(target, m, uvSets))
 	}
 	for set := 0; ; set++ {
 		joints := attribute[mgl32.Vec4](v, p.Attributes, "JOINTS_"+strconv.Itoa(set))

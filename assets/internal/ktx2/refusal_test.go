@@ -106,7 +106,7 @@ func TestBadSlicesAreRefused(t *testing.T) {
 		spoil func(*etc1sStream)
 	}{
 		{"data is cut short", func(*etc1sStream) {}},
-		{"outside the image", func(s *etc1sStream) { s.preds = []int{0xfc | predLeft} }},
+		{"outside the image", func(s *etc1sStream) { s.preds = []int{0xfc} }},
 		{"outside the image", func(s *etc1sStream) { s.preds = []int{0xfc | predAbove} }},
 		{"outside the image", func(s *etc1sStream) { s.preds = []int{0xf3 | predAboveLeft<<2} }},
 		{"endpoint is not in", func(s *etc1sStream) { s.deltas = []int{2} }},

@@ -41,7 +41,10 @@ func Outlines(
 		verdict, judged := verdicts[mesh(id)]
 		if !judged && invertedHull(mesh(id)) {
 			if byX == nil {
-				byX = slices.SortedFunc(slices.Values(ids), func(a, b uint32) int { return cmp.Compare(left(a), left(b)) })
+				byX = slices.SortedFunc(slices.Values(ids), func(a, b uint32) int {
+					return cmp.Compare(left(a),
+						left(b))
+				})
 			}
 			room := bounds(id)
 			room = room.Padded(widest(&room) / 100)

@@ -8,7 +8,10 @@ import "github.com/go-gl/gl/v4.1-core/gl"
 func Enter(clipControl bool) {
 	Leave()
 	Disable(gl.STENCIL_TEST, gl.FRAMEBUFFER_SRGB, gl.POLYGON_OFFSET_FILL, gl.PRIMITIVE_RESTART, gl.RASTERIZER_DISCARD,
-		gl.COLOR_LOGIC_OP, gl.SAMPLE_ALPHA_TO_COVERAGE, gl.SAMPLE_COVERAGE, gl.SAMPLE_MASK, gl.SAMPLE_SHADING)
+		gl.COLOR_LOGIC_OP, gl.SAMPLE_ALPHA_TO_COVERAGE, gl.SAMPLE_COVERAGE, gl.SAMPLE_MASK, gl.SAMPLE_SHADING,
+		gl.PROGRAM_POINT_SIZE, gl.LINE_SMOOTH)
+	gl.PointSize(1)
+	gl.LineWidth(1)
 	for i := range uint32(8) {
 		gl.Disable(gl.CLIP_DISTANCE0 + i)
 	}

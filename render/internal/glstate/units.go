@@ -27,13 +27,14 @@ const (
 	TargetUnit
 	TechniqueUnit
 
+	PackedUnit
 	MapUnit // and those after it, in the order of shading.Slots
 
 	Units = MapUnit + world.MapCount
 
-	// MainUnits is the most that the main fragment shader reads besides maps. Glass has no ambient shadow,
+	// MostMaps is how many units the main fragment shader has left for a material. Glass has no ambient shadow,
 	// and a technique no trees.
-	MainUnits = BackdropUnit - AtlasUnit
+	MostMaps = 16 - (BackdropUnit - AtlasUnit)
 )
 
 // FrameBinding is the binding point of the Frame uniform block.
@@ -44,7 +45,7 @@ func SamplerNames() [Units]string {
 	names := [Units]string{
 		"uTransforms", "uPalette", "uExtras", "uTints",
 		"uAtlas", "uLights", "uBins", "uTrees", "uAlbedos", "uGloss", "uOpenness", "uBackdrop",
-		"uPanorama", "uRelief", "uFacing", "uTarget", "uMap",
+		"uPanorama", "uRelief", "uFacing", "uTarget", "uMap", "uPackedMaps",
 	}
 	for i, slot := range shading.Slots() {
 		names[MapUnit+i] = "u" + slot.Name + "Map"

@@ -2,10 +2,12 @@ package program
 
 import (
 	"fmt"
+	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -37,7 +39,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 	// A pass that needs only the first map finds it in the same place.
 	for slot, texture := range shading.Maps(m) {
 		if name, uv := shading.Slots()[slot].Name, shading.UVTransform(texture); with&Map(slot) != 0 {
-			u, v := uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(0)
+			u, v := uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(float32(texture.WrapU+4*texture.WrapV))
 			list = append(list, parameter{"u" + name + "U", u[:]}, parameter{"u" + name + "V", v[:]})
 		}
 	}
@@ -84,12 +86,15 @@ func MaterialUniforms(m *scene.Material, with Feature) []mgl32.Vec4 {
 	return layOut(m, with, func(parameter, int, int) {})
 }
 
-// MaterialFeatures returns those that a material needs, with no more maps than a driver has units for.
-func MaterialFeatures(m *scene.Material, mostMaps int) (with Feature) {
+// MaterialFeatures returns those that a material needs.
+func MaterialFeatures(m *scene.Material) (with Feature) {
 	for slot, texture := range shading.Maps(m) {
-		if texture.Image != nil && mostMaps > 0 {
-			with, mostMaps = with|Map(slot), mostMaps-1
+		if texture.Image != nil {
+			with |= Map(slot)
 		}
+	}
+	if bits.OnesCount32(uint32(with)) > glstate.MostMaps {
+		with |= Packed
 	}
 	l := shading.Layers(m)
 	for feature, needed := range map[Feature]bool{
@@ -104,6 +109,20 @@ func MaterialFeatures(m *scene.Material, mostMaps int) (with Feature) {
 	return with
 }
 
+// PackedLayer returns the layer of the array texture that has a material's map, if that is packed. Those that are, are
+// all the maps of scene.MaterialLayers but the normal map.
+func PackedLayer(with Feature, slot int) (layer int, packed bool) {
+	for i, s := range shading.Slots() {
+		packed = with&Packed != 0 && with&Map(i) != 0 && i >= shading.FirstLayer && s.Content != shading.Normals
+		if i == slot {
+			break
+		} else if packed {
+			layer++
+		}
+	}
+	return layer, packed
+}
+
 // materialDefines names a variant's parameters. For each map, TEXEL_Name reads it, or is white if there is none.
 func materialDefines(with Feature) (defines []string) {
 	vectors := layOut(&scene.Material{Layers: scene.NewMaterialLayers()}, with, func(p parameter, vector, first int) {
@@ -115,9 +134,14 @@ func materialDefines(with Feature) (defines []string) {
 			defines = append(defines, "TEXEL_"+s.Name+" vec4(1.0)")
 			continue
 		}
-		samplers += fmt.Sprintf(" uniform sampler2D u%sMap;", s.Name)
-		defines = append(defines, fmt.Sprintf("UV_%s mapUV(u%[1]sU, u%[1]sV)", s.Name),
-			fmt.Sprintf("TEXEL_%s texture(u%[1]sMap, UV_%[1]s)", s.Name))
+		texel := fmt.Sprintf("texture(u%sMap, UV_%[1]s)", s.Name)
+		if layer, packed := PackedLayer(with, slot); !packed {
+			samplers += fmt.Sprintf(" uniform sampler2D u%sMap;", s.Name)
+		} else if texel = fmt.Sprintf("packedTexel(UV_%s, u%[1]sV.w, %d.0)", s.Name,
+			layer); s.Content == shading.Scalar {
+			texel += ".aaaa"
+		}
+		defines = append(defines, fmt.Sprintf("UV_%s mapUV(u%[1]sU, u%[1]sV)", s.Name), "TEXEL_"+s.Name+" "+texel)
 	}
 	return append(defines, samplers, fmt.Sprint("MATERIAL_VECTORS ", len(vectors)))
 }

@@ -61,6 +61,8 @@ const (
 	Glass                          // with transmission
 	Refracts                       // that bends or blurs
 	SeeThrough                     // it is blended, or glass
+	NoArea                         // it is lines or points
+	Packed                         // its layers' maps are in one array texture
 	Textured                       // it has a base colour map; each further map has the next bit
 )
 
@@ -112,7 +114,7 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
 		fmt.Sprint("REACH_SHARE ", shading.ReachShare))
 	for bit, name := range strings.Fields(
-		"POSED SKINNED EXTRAS CUTOUT MIRRORS LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH TEXTURED") {
+		"POSED SKINNED EXTRAS CUTOUT MIRRORS LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED TEXTURED") {
 		if v.Features>>bit&1 != 0 {
 			defines = append(defines, name)
 		}
@@ -141,14 +143,14 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 
 // probes are a few variants that between them reach nearly every line of the shaders.
 func probes() []Variant {
-	const normalMap, mostFeatures = Textured << 2, Textured<<1 - 1
+	const normalMap, mostFeatures = Textured << 2, (Textured<<1 - 1) &^ NoArea
 	return []Variant{
 		{Main, mostFeatures | normalMap, Style{
 			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
 			Panorama: true, PanoramaShown: true,
 		}},
 		{Main, Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
-		{Main, 0, Style{Filter: "pcf", View: "density"}},
+		{Main, NoArea, Style{Filter: "pcf", View: "density"}},
 		{Main, 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, Occluded: true}},
 		{Depth, Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth, Cutout, Style{Filter: "exact"}},
 		{Dense, Cutout | Textured, Style{LogDepth: true}}, {Relief, Cutout, Style{}},

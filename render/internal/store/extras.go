@@ -4,6 +4,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -18,24 +19,38 @@ const extrasWidth = 4096
 
 func (s *Shape) furtherSets() int { return max(len(s.source.Influences)-1, 0) }
 
-// offsets yields each vertex that a target moves, with the three texels that say how.
-func offsets(m *scene.Mesh) func(yield func(vertex int, texels [3]mgl32.Vec4) bool) {
-	return func(yield func(int, [3]mgl32.Vec4) bool) {
+// offsetTexels returns how many texels say how a target moves a vertex: its position, normal and tangent, and then, if
+// any target of the mesh changes those, its texture coordinates and colour.
+func offsetTexels(m *scene.Mesh) int {
+	if slices.ContainsFunc(m.Targets, func(t scene.MorphTarget) bool {
+		return len(t.UV[0])+len(t.UV[1])+len(t.Colors) > 0
+	}) {
+		return 5
+	}
+	return 3
+}
+
+// offsetOf returns a target's kth offset of an attribute, or zero if either it or the mesh lacks that.
+func offsetOf[V mgl32.Vec2 | mgl32.Vec3 | mgl32.Vec4](offsets []V, k, vertices int) (offset V) {
+	if len(offsets) > 0 && vertices > 0 {
+		return offsets[k]
+	}
+	return offset
+}
+
+// offsets yields each vertex that a target moves, with the texels that say how.
+func offsets(m *scene.Mesh) func(yield func(vertex int, texels [5]mgl32.Vec4) bool) {
+	return func(yield func(int, [5]mgl32.Vec4) bool) {
 		for number, t := range m.Targets {
-			if len(m.Normals) == 0 {
-				t.Normals = nil
-			}
-			if len(m.Tangents) == 0 {
-				t.Tangents = nil
-			}
-			for k := range max(len(t.Positions), len(t.Normals), len(t.Tangents)) {
-				var texels [3]mgl32.Vec4
-				for i, list := range [3][]mgl32.Vec3{t.Positions, t.Normals, t.Tangents} {
-					if len(list) > 0 {
-						texels[i] = list[k].Vec4(0)
-					}
+			for k := range max(len(t.Positions), len(t.Normals), len(t.Tangents), len(t.UV[0]), len(t.UV[1]),
+				len(t.Colors)) {
+				first, second := offsetOf(t.UV[0], k, len(m.UV[0])), offsetOf(t.UV[1], k, len(m.UV[1]))
+				texels := [5]mgl32.Vec4{
+					offsetOf(t.Positions, k, len(m.Positions)).Vec4(0), offsetOf(t.Normals, k, len(m.Normals)).Vec4(0),
+					offsetOf(t.Tangents, k, len(m.Tangents)).Vec4(0), first.Vec4(second.Elem()),
+					offsetOf(t.Colors, k, len(m.Colors)),
 				}
-				if texels == ([3]mgl32.Vec4{}) {
+				if texels == ([5]mgl32.Vec4{}) {
 					continue
 				}
 				vertex := k
@@ -53,13 +68,14 @@ func offsets(m *scene.Mesh) func(yield func(vertex int, texels [3]mgl32.Vec4) bo
 // uploadExtras makes the texture that deform.glsl describes.
 func (s *Shape) uploadExtras() error {
 	source := s.source
+	s.offsetTexels = offsetTexels(source)
 	counts, next := make([]int, len(source.Positions)), make([]int, len(source.Positions))
 	for vertex := range offsets(source) {
 		counts[vertex]++
 	}
 	size := len(counts)
 	for v, count := range counts {
-		next[v], size = size, size+3*count+2*s.furtherSets()
+		next[v], size = size, size+s.offsetTexels*count+2*s.furtherSets()
 	}
 	if size > extrasWidth*gpu.MaxSize {
 		return fmt.Errorf("its morph targets take %d texels, which is more than the limit of %d",
@@ -70,8 +86,8 @@ func (s *Shape) uploadExtras() error {
 	for v, start := range next { // a float could not hold the start as one number
 		texels[v] = mgl32.Vec4{float32(start % extrasWidth), float32(start / extrasWidth), float32(counts[v])}
 	}
-	for vertex, three := range offsets(source) {
-		next[vertex] += copy(texels[next[vertex]:], three[:])
+	for vertex, offset := range offsets(source) {
+		next[vertex] += copy(texels[next[vertex]:], offset[:s.offsetTexels])
 	}
 	for v, start := range next {
 		for set := range s.furtherSets() {

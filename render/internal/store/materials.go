@@ -4,7 +4,6 @@ package store
 
 import (
 	"image"
-	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,6 +19,7 @@ import (
 type Material struct {
 	Features program.Feature // that it needs
 	maps     []boundMap
+	packed   boundMap // the array texture, which is its own
 	uniforms []mgl32.Vec4
 	users    int
 	source   *scene.Material
@@ -33,8 +33,8 @@ type boundMap struct {
 }
 
 type textureKey struct {
-	image *image.NRGBA
-	srgb  bool
+	image   *image.NRGBA
+	content shading.Content
 }
 
 type samplerKey struct {
@@ -45,7 +45,6 @@ type samplerKey struct {
 // A materialStore shares textures and samplers among materials.
 type materialStore struct {
 	anisotropic bool
-	mostMaps    int
 	having      [32]int // the number of materials with each feature
 	materials   map[*scene.Material]*Material
 	textures    map[textureKey]*texture
@@ -68,13 +67,23 @@ func (s *materialStore) get(source *scene.Material) *Material {
 		m.users++
 		return m
 	}
-	m := &Material{Features: program.MaterialFeatures(source, s.mostMaps), users: 1, source: source}
+	m := &Material{Features: program.MaterialFeatures(source), users: 1, source: source}
 	m.uniforms = program.MaterialUniforms(source, m.Features)
 	for slot, t := range shading.Maps(source) {
-		if key := (textureKey{t.Image, shading.Slots()[slot].IsColor}); m.Features&program.Map(slot) != 0 {
-			sampler := s.sampler(samplerKey{t.WrapU, t.WrapV, t.Nearest, t.NoMipmaps})
-			m.maps = append(m.maps, boundMap{slot, key, s.texture(key), sampler})
+		if _, packed := program.PackedLayer(m.Features, slot); t.Image == nil || packed {
+			continue
 		}
+		key := textureKey{t.Image, shading.Slots()[slot].Content}
+		if t == &source.BaseColorMap && source.Alpha != scene.Opaque {
+			key.content = shading.Coverage
+		} else if key.content == shading.Scalar {
+			key.content = shading.Numbers // a map of occlusion is often that of roughness too
+		}
+		sampler := s.sampler(samplerKey{t.WrapU, t.WrapV, t.Nearest, t.NoMipmaps})
+		m.maps = append(m.maps, boundMap{slot, key, s.texture(key), sampler})
+	}
+	if m.Features&program.Packed != 0 {
+		m.packed = boundMap{texture: uploadPacked(source, m.Features), sampler: s.sampler(samplerKey{})}
 	}
 	s.tally(m, 1)
 	s.materials[source] = m
@@ -86,16 +95,7 @@ func (s *materialStore) texture(key textureKey) uint32 {
 		t.users++
 		return t.name
 	}
-	picture, format := key.image, int32(gl.RGBA8)
-	if key.srgb {
-		format = gl.SRGB8_ALPHA8
-	}
-	s.textures[key] = &texture{gpu.NewTexture(glstate.MapUnit), 1}
-	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(picture.Stride/4))
-	gl.TexImage2D(gl.TEXTURE_2D, 0, format, int32(picture.Rect.Dx()), int32(picture.Rect.Dy()), 0, gl.RGBA,
-		gl.UNSIGNED_BYTE, unsafe.Pointer(&picture.Pix[0]))
-	gl.PixelStorei(gl.UNPACK_ROW_LENGTH, 0)
-	gl.GenerateMipmap(gl.TEXTURE_2D)
+	s.textures[key] = &texture{upload(key), 1}
 	return s.textures[key].name
 }
 
@@ -130,6 +130,7 @@ func (s *materialStore) release(m *Material) {
 	}
 	delete(s.materials, m.source)
 	s.tally(m, -1)
+	gpu.Free(gl.DeleteTextures, &m.packed.texture)
 	for _, b := range m.maps {
 		if s.textures[b.image].users--; s.textures[b.image].users == 0 {
 			s.idle = append(s.idle, b.image)
@@ -156,18 +157,26 @@ func (s *materialStore) sweep() {
 }
 
 func (s *materialStore) free() {
+	for _, m := range s.materials {
+		gpu.Free(gl.DeleteTextures, &m.packed.texture)
+	}
 	for _, t := range s.textures {
 		gpu.Free(gl.DeleteTextures, &t.name)
 	}
 	for _, name := range s.samplers {
 		gpu.Free(gl.DeleteSamplers, &name)
 	}
-	*s = materialStore{anisotropic: s.anisotropic, mostMaps: s.mostMaps}
+	*s = materialStore{anisotropic: s.anisotropic}
 }
 
 // Bind gives the material to the current program, with the maps that its features read.
 func (m *Material) Bind(p *program.Program, with program.Feature) {
 	gl.Uniform4fv(p.Material, int32(len(m.uniforms)), &m.uniforms[0][0])
+	if with&program.Packed != 0 {
+		gl.ActiveTexture(gl.TEXTURE0 + glstate.PackedUnit)
+		gl.BindTexture(gl.TEXTURE_2D_ARRAY, m.packed.texture)
+		gl.BindSampler(glstate.PackedUnit, m.packed.sampler)
+	}
 	for _, b := range m.maps {
 		if with&program.Map(b.slot) != 0 {
 			gpu.BindTexture(glstate.MapUnit+uint32(b.slot), b.texture)

@@ -23,10 +23,11 @@ type Shape struct {
 	users             int
 	vertices, indices extent // empty until it is uploaded
 	extras            uint32 // a texture, as deform.glsl describes it, or 0
+	offsetTexels      int    // in that, for each vertex of each morph target
 }
 
 type shapeKey struct {
-	slices [9]memory
+	slices [11]memory
 	detail *detail.Mesh
 }
 
@@ -45,20 +46,39 @@ func memoryOf[E any](s []E) memory {
 func keyOf(m *scene.Mesh, d *detail.Mesh) shapeKey {
 	return shapeKey{[...]memory{
 		memoryOf(m.Indices), memoryOf(m.Positions), memoryOf(m.Normals), memoryOf(m.Tangents), memoryOf(m.UV[0]),
-		memoryOf(m.UV[1]), memoryOf(m.Colors), memoryOf(m.Influences), memoryOf(m.Targets),
+		memoryOf(m.UV[1]), memoryOf(m.Colors), memoryOf(m.Influences), memoryOf(m.Targets), memoryOf(m.Lines),
+		memoryOf(m.Points),
 	}, d}
 }
 
 // Indices returns where the whole mesh lies among its geometry's indices. Any other levels follow it.
 func (s *Shape) Indices() (first, count uint32) {
-	return uint32(s.indices.first), uint32(len(s.source.Indices))
+	return uint32(s.indices.first), uint32(len(s.source.Indices) + len(s.source.Lines) + len(s.source.Points))
+}
+
+// Mode returns the kind of primitive that the indices make.
+func (s *Shape) Mode() uint32 {
+	switch {
+	case len(s.source.Lines) > 0:
+		return gl.LINES
+	case len(s.source.Points) > 0:
+		return gl.POINTS
+	default:
+		return gl.TRIANGLES
+	}
 }
 
 func (s *Shape) allIndices() []uint32 {
-	if s.key.detail != nil {
+	switch {
+	case s.key.detail != nil:
 		return s.key.detail.Indices
+	case s.Mode() == gl.LINES:
+		return s.source.Lines
+	case s.Mode() == gl.POINTS:
+		return s.source.Points
+	default:
+		return s.source.Indices
 	}
-	return s.source.Indices
 }
 
 // HasExtras reports whether it has morph targets, or more than four joints to a vertex.
@@ -67,7 +87,8 @@ func (s *Shape) HasExtras() bool { return s.extras != 0 }
 // BindExtras gives those to the current program.
 func (s *Shape) BindExtras(p *program.Program) {
 	gpu.BindTable(glstate.ExtrasUnit, s.extras)
-	gl.Uniform3i(p.ExtraLayout, int32(s.vertices.first), int32(len(s.source.Targets)), int32(s.furtherSets()))
+	gl.Uniform4i(p.ExtraLayout, int32(s.vertices.first), int32(len(s.source.Targets)), int32(s.furtherSets()),
+		int32(s.offsetTexels))
 }
 
 func (s *Shape) upload() error {

@@ -30,7 +30,6 @@ func New(driver *gpu.Driver) *Store {
 	s.meshes.reset()
 	// A software driver offers anisotropy too, but at several times the cost of a pixel.
 	s.meshes.materials.anisotropic = driver.Extensions["GL_EXT_texture_filter_anisotropic"] && !driver.Software
-	s.meshes.materials.mostMaps = driver.MaxTextures - glstate.MainUnits
 	return s
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -84,7 +85,7 @@ func TestMeshesShareWhatTheyCan(t *testing.T) {
 	}
 	first, second := f.add(recoloured()), f.add(recoloured())
 	f.follow()
-	key := textureKey{ball.Material.BaseColorMap.Image, true}
+	key := textureKey{ball.Material.BaseColorMap.Image, shading.Color}
 	texture := f.meshes.materials.textures[key]
 	if used := f.meshes.geometries[0].vertices.used; used != len(ball.Positions) {
 		t.Errorf("two meshes with the same %d vertices take %d", len(ball.Positions), used)

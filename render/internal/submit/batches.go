@@ -19,6 +19,7 @@ type setup struct {
 	geometry *store.Geometry
 	material *store.Material // nil if the shader needs none
 	shape    *store.Shape    // nil unless the shader needs its extras
+	mode     uint32          // of the primitives
 	oneSided bool
 	mirrored bool
 }
@@ -70,7 +71,8 @@ func (b *batch) bucket(p Pass, d *drawlist.Draw) *bucket {
 func (s *Submitter) describe(b *batch, key world.Key) {
 	m := &s.store.Meshes()[key.Mesh()]
 	source := m.Source.Material
-	depth := setup{files: program.Depth, geometry: m.Geometry}
+	depth := setup{files: program.Depth, geometry: m.Geometry, mode: m.Mode()}
+	thin := len(m.Source.Indices) == 0
 	if key&world.Skinned != 0 {
 		depth.features = program.Skinned
 	} else if key&world.Posed != 0 {
@@ -87,6 +89,9 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	main := bare
 	main.files, main.material = program.Main, m.Material
 	main.features |= m.Material.Features
+	if thin {
+		main.features |= program.NoArea
+	}
 	// A view of numbers shows only the surfaces that block light.
 	colored, seeThrough := s.style.View == program.ColorView, m.Material.Features&program.SeeThrough != 0
 	if source.Alpha == scene.Mask || source.Alpha == scene.Blend && !colored {
@@ -108,8 +113,8 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	}
 	leftOut := [passes]bool{
 		Main:   !colored && source.NeverCasts(),
-		Depth:  seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0,
-		Relief: source.NeverCasts(),
+		Depth:  seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
+		Relief: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
 			source.Transmits() && !shading.Refracts(source),
 	}

@@ -207,7 +207,7 @@ func (s *Submitter) Issue(calls []Call) {
 		commands := s.commands[c.first:][:c.count]
 		if s.indirect && s.instancing {
 			offset := gpu.Offset(s.commandsAt + c.first*commandSize)
-			gl.MultiDrawElementsIndirect(gl.TRIANGLES, gl.UNSIGNED_INT, offset, int32(c.count), 0)
+			gl.MultiDrawElementsIndirect(c.bucket.mode, gl.UNSIGNED_INT, offset, int32(c.count), 0)
 			s.issued.Calls++
 		} else {
 			for _, d := range commands {
@@ -228,7 +228,7 @@ func (s *Submitter) issueDirect(d command) {
 		instances := uintptr(d.firstInstance+i) * uintptr(instanceSize)
 		indices := gpu.Offset(4 * int(d.firstIndex))
 		gl.VertexAttribIPointerWithOffset(0, 2, gl.UNSIGNED_INT, int32(instanceSize), instances)
-		gl.DrawElementsInstanced(gl.TRIANGLES, int32(d.indices), gl.UNSIGNED_INT, indices, int32(step))
+		gl.DrawElementsInstanced(s.bound.mode, int32(d.indices), gl.UNSIGNED_INT, indices, int32(step))
 		s.issued.Calls++
 	}
 }

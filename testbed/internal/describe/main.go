@@ -21,8 +21,7 @@ func main() {
 	}
 	s := stage.Scene
 	e := &s.Environment
-	fmt.Println("settings", stage.Quality, stage.Filter, s.Exposure, e.Zenith, e.Horizon, e.Ground, e.Ambient, e.Glow,
-		e.Haze)
+	fmt.Println("settings", stage.Quality, stage.Filter, s.Exposure, e.Zenith, e.Horizon, e.Ground, e.Glow, e.Haze)
 	for _, time := range []float64{0, 1, 2.6} {
 		s.Advance(time)
 		for _, c := range s.Cameras() {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"image"
 
+	"github.com/shadowpass/shadowpass/internal/parallel"
 	"github.com/shadowpass/shadowpass/internal/raytrace"
 	"github.com/shadowpass/shadowpass/internal/score"
 	"github.com/shadowpass/shadowpass/render"
@@ -113,7 +114,8 @@ func (t *tracing) show(done traced, p *picture) {
 	}
 }
 
-func (t trace) run(ctx context.Context, tracer *raytrace.Tracer) traced {
+func (t trace) run(ctx context.Context, tracer *raytrace.Tracer) (done traced) {
+	defer parallel.Recover(&done.err)
 	f := &t.frame
 	if t.mask != nil {
 		picture, tally, err := session.ErrorsOf(ctx, tracer, t.mask, f.Light)
