@@ -276,3 +276,15 @@ func TestABorrowedClipShowsAndHidesNodes(t *testing.T) {
 		}
 	}
 }
+
+func TestRootMotionIsTheSameUnderNestedNodes(t *testing.T) {
+	spec, tilt, turn := travelling(), mgl32.QuatRotate(0.4, vec3{1, 0, 0}), mgl32.QuatRotate(1, vec3{0, 1, 0})
+	inner := len(spec.Nodes)
+	spec.Nodes[0].Parent = inner
+	spec.Nodes = append(spec.Nodes,
+		scene.Node{Joint: anim.Joint{Parent: inner + 1, Rest: anim.Transform{Rotation: tilt, Scale: vec3{1, 1, 2}}}},
+		scene.Node{Joint: anim.Joint{Parent: anim.NoParent, Rest: anim.Transform{Rotation: turn}}})
+	want := turn.Rotate(tilt.Rotate(vec3{0, 0, 2 * 1.5}))
+	want[1] = 0
+	near(t, "the stride", wide(must(scene.NewModel(spec)).Clips()[walk].Travel), wide(want))
+}

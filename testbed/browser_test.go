@@ -3,123 +3,87 @@
 package testbed_test
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
+	"context"
 	"fmt"
 	"image"
 	"image/png"
-	"os"
-	"os/exec"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
+	cdplog "github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	cdpruntime "github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+
 	"github.com/shadowpass/shadowpass/internal/gltest"
 )
 
-// A browser is a page in headless Chromium, worked through the DevTools protocol on a pair of pipes.
+// A browser is a page in headless Chromium. Any error in the page, or request to a network, fails the test.
 type browser struct {
-	t        *testing.T
-	commands *os.File
-	replies  *bufio.Reader
-	session  string
-	calls    int
-	events   []string // each with its parameters
+	t   *testing.T
+	ctx context.Context
 }
 
 func openPage(t *testing.T, path string) *browser {
 	t.Helper()
 	gltest.NeedProgram(t, "chromium")
-	profile := t.TempDir()
-	chromium := exec.Command("chromium", "--headless", "--remote-debugging-pipe", "--user-data-dir="+profile,
-		"--window-size=1400,4000", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-		"--disable-background-networking", "--disable-component-update", "--host-resolver-rules=MAP * ~NOTFOUND")
-	if os.Geteuid() == 0 {
-		chromium.Args = append(chromium.Args, "--no-sandbox") // it refuses root otherwise
-	}
-	pipe := func() (r, w *os.File) {
-		r, w, err := os.Pipe()
-		if err != nil {
-			t.Fatal(err)
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath("chromium"), chromedp.WindowSize(1400, 4000), chromedp.DisableGPU,
+		chromedp.WSURLReadTimeout(3*time.Minute), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
+	t.Cleanup(stop)
+	ctx, _ = chromedp.NewContext(ctx)
+	b := &browser{t, ctx}
+	b.check(chromedp.Listen(ctx, func(event any) {
+		switch e := event.(type) {
+		case *cdplog.EventEntryAdded, *cdpruntime.EventExceptionThrown:
+			t.Errorf("the page caused %+v", e)
+		case *network.EventRequestWillBeSent:
+			if strings.HasPrefix(e.Request.URL, "http") {
+				t.Errorf("the page asked for %.400s", e.Request.URL)
+			}
 		}
-		t.Cleanup(func() { _, _ = r.Close(), w.Close() })
-		return r, w
-	}
-	theirCommands, commands := pipe()
-	replies, theirReplies := pipe()
-	chromium.ExtraFiles = []*os.File{theirCommands, theirReplies}
-	// Wait then lasts until its helpers, which write to the profile, have gone too.
-	chromium.Stderr, chromium.WaitDelay = &bytes.Buffer{}, time.Minute
-	if err := chromium.Start(); err != nil || replies.SetReadDeadline(time.Now().Add(3*time.Minute)) != nil {
-		t.Fatal("cannot start Chromium: ", err)
-	}
-	t.Cleanup(func() { _, _ = commands.Close(), chromium.Wait() })
-
-	b := &browser{t: t, commands: commands, replies: bufio.NewReader(replies)}
-	target := decode[struct{ TargetID string }](t, b.call("Target.createTarget", `"url":"about:blank"`)).TargetID
-	attached := b.call("Target.attachToTarget", fmt.Sprintf(`"targetId":%q,"flatten":true`, target))
-	b.session = decode[struct{ SessionID string }](t, attached).SessionID
-	for _, domain := range []string{"Network", "Log", "Runtime"} {
-		b.call(domain+".enable", "")
-	}
-	b.call("Page.navigate", fmt.Sprintf(`"url":%q`, "file://"+path))
-	b.eval(`new Promise(done => document.readyState == "complete" ? done() : addEventListener("load", () => done()))`)
+	}))
+	b.check(chromedp.Do(ctx, chromedp.Navigate("file://"+path)))
 	return b
 }
 
-func (b *browser) call(method, parameters string) (result string) {
+func (b *browser) check(err error) {
 	b.t.Helper()
-	b.calls++
-	fmt.Fprintf(b.commands, `{"id":%d,"sessionId":%q,"method":%q,"params":{%s}}`+"\x00", b.calls, b.session, method,
-		parameters)
-	for {
-		text, err := b.replies.ReadString(0)
-		if err != nil {
-			b.t.Fatal(method, err)
-		}
-		reply := decode[struct {
-			ID                    int
-			Method                string
-			Result, Error, Params json.RawMessage
-		}](b.t, strings.TrimSuffix(text, "\x00"))
-		if reply.Error != nil {
-			b.t.Fatal(method, string(reply.Error))
-		} else if reply.ID == b.calls {
-			return string(reply.Result)
-		}
-		b.events = append(b.events, reply.Method+" "+string(reply.Params))
+	if err != nil {
+		b.t.Fatal(err)
 	}
 }
 
-// eval returns the value of some JavaScript as JSON.
-func (b *browser) eval(script string) string {
+// texts returns those of the elements that a selector matches.
+func (b *browser) texts(selector string) []string {
 	b.t.Helper()
-	reply := decode[struct {
-		Result           struct{ Value json.RawMessage }
-		ExceptionDetails json.RawMessage
-	}](b.t, b.call("Runtime.evaluate", `"awaitPromise":true,"returnByValue":true,"expression":`+strconv.Quote(script)))
-	if reply.ExceptionDetails != nil {
-		b.t.Fatal(script, string(reply.ExceptionDetails))
-	}
-	return string(reply.Result.Value)
+	script := fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent.trim())", selector)
+	texts, err := chromedp.Run(b.ctx, chromedp.Evaluate[[]string](script))
+	b.check(err)
+	return texts
 }
 
 // find returns a point of the first element that a selector matches, given as shares of its size.
 func (b *browser) find(selector string, across, down float64) image.Point {
 	b.t.Helper()
-	box := decode[struct{ X, Y, Width, Height float64 }](b.t,
-		b.eval(fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().toJSON()", selector)))
-	return image.Pt(int(box.X+across*box.Width), int(box.Y+down*box.Height))
+	script := fmt.Sprintf("document.querySelector(%q).getBoundingClientRect().toJSON()", selector)
+	box, err := chromedp.Run(b.ctx, chromedp.Evaluate[map[string]float64](script))
+	b.check(err)
+	return image.Pt(int(box["x"]+across*box["width"]), int(box["y"]+down*box["height"]))
 }
 
 func (b *browser) drag(from, to image.Point) {
 	b.t.Helper()
-	for i, event := range []string{"mousePressed", "mouseMoved", "mouseReleased"} {
+	for i, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseMoved", "mouseReleased"} {
 		at := [...]image.Point{from, to, to}[i]
-		b.call("Input.dispatchMouseEvent",
-			fmt.Sprintf(`"type":%q,"x":%d,"y":%d,"button":"left","buttons":1,"clickCount":1`, event, at.X, at.Y))
+		_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+			Type: kind, X: float64(at.X), Y: float64(at.Y), Button: "left", Buttons: 1, ClickCount: 1,
+		})
+		b.check(err)
 	}
 }
 
@@ -132,13 +96,15 @@ func (b *browser) click(selector string) {
 // pixel returns the red, green and blue that show at a point.
 func (b *browser) pixel(at image.Point) [3]int {
 	b.t.Helper()
-	b.eval("Promise.all([...document.images].map(i => i.decode()))")
-	shot := b.call("Page.captureScreenshot", fmt.Sprintf(`"clip":{"x":%d,"y":%d,"width":1,"height":1,"scale":1}`,
-		at.X, at.Y))
-	picture, err := png.Decode(bytes.NewReader(decode[struct{ Data []byte }](b.t, shot).Data))
-	if err != nil {
-		b.t.Fatal(err)
-	}
+	const decoded = "Promise.all([...document.images].map(i => i.decode())).then(() => true)"
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](decoded, chromedp.EvalAwaitPromise))
+	b.check(err)
+	shot, err := chromedp.Call(b.ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{
+		Clip: &page.Viewport{X: float64(at.X), Y: float64(at.Y), Width: 1, Height: 1, Scale: 1},
+	})
+	b.check(err)
+	picture, err := png.Decode(bytes.NewReader(shot.Data))
+	b.check(err)
 	red, green, blue, _ := picture.At(0, 0).RGBA()
 	return [3]int{int(red >> 8), int(green >> 8), int(blue >> 8)}
 }

@@ -39,11 +39,7 @@ func TestTheReportInABrowser(t *testing.T) {
 	runWith(t, o, 0, "report", gltftest.Write(t, dir, "<b>.toml", roofed), "--size=64x36", "--quality=low",
 		gltftest.Write(t, dir, "dark.toml", strings.Replace(roofed, `"sun"`, `"sun", shadow = false`, 1)), "-o", page)
 	b := openPage(t, page)
-	texts := func(selector string) []string {
-		return decode[[]string](t,
-			b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent.trim())",
-				selector)))
-	}
+	texts := b.texts
 	series := []string{
 		"pcf", "hard", "pcss", "exact", "lit", "moments", "pcf with logarithmic splits", "pcf with halves splits",
 	}
@@ -79,10 +75,6 @@ func TestTheReportInABrowser(t *testing.T) {
 	}
 	if b.click(`tr[data-setting="5"]`); b.pixel(shaded) != [3]int{30, 30, 30} {
 		t.Errorf("the next setting's errors are %v", b.pixel(shaded))
-	}
-	unwanted := regexp.MustCompile(`^(Log.entryAdded|Runtime.exceptionThrown)|"request":\{"url":"(http|//)`)
-	if i := slices.IndexFunc(b.events, unwanted.MatchString); i >= 0 {
-		t.Errorf("it caused %.400s", b.events[i])
 	}
 }
 

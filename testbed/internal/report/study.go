@@ -63,9 +63,7 @@ func (s *Study) Steps() int { return len(s.Cameras)*(1+len(s.Settings)) + bench.
 
 // Run tries every setting through every camera, and then sweeps the optimisations through the first.
 func (s *Study) Run(ctx context.Context, name string) (found Scene, err error) {
-	found = Scene{
-		Name: name, Warnings: s.Stage.Warnings, Notes: s.Stage.Notes, Means: make([]Result, len(s.Settings)),
-	}
+	found = Scene{Name: name, Warnings: s.Stage.Warnings, Notes: s.Stage.Notes}
 	found.Sharp = !session.HasSizes(s.Stage.Scene) && slices.ContainsFunc(s.Settings,
 		func(c Setting) bool { return c.apply(s.Frame).Filter == render.FilterPCSS })
 	if err := s.check(ctx); err != nil {
@@ -77,17 +75,25 @@ func (s *Study) Run(ctx context.Context, name string) (found Scene, err error) {
 			return found, fmt.Errorf("%s, %s: %w", name, view.Name, err)
 		}
 		found.Views = append(found.Views, view)
-		for i, r := range view.Results {
-			mean, share := &found.Means[i], 1/float64(len(s.Cameras))
-			mean.Setting, mean.Cost, mean.Noise = r.Setting, mean.Cost+share*r.Cost, mean.Noise+share*r.Noise
-			mean.Tally.Add(r.Tally)
-		}
 	}
+	found.Means = means(found.Views)
 	const warmUp = 3 // frames, after which the cache has every map that it will keep
 	job := s.job(s.Frame)
 	job.Frame.Camera, job.Warmup, job.Frames = s.Cameras[0], warmUp, s.frames
 	found.Sweep, err = job.Sweep(ctx, s.Progress)
 	return found, err
+}
+
+// means averages each setting's cost over some views, and pools its pixels.
+func means(views []View) []Result {
+	all, share := make([]Result, len(views[0].Results)), 1/float64(len(views))
+	for _, view := range views {
+		for i, r := range view.Results {
+			all[i].Setting, all[i].Cost, all[i].Noise = r.Setting, all[i].Cost+share*r.Cost, all[i].Noise+share*r.Noise
+			all[i].Tally.Add(r.Tally)
+		}
+	}
+	return all
 }
 
 // check draws a tiny frame with each plug-in at its best quality, so that one that is broken, or too large for the
