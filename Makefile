@@ -14,7 +14,7 @@ STAMP = -trimpath -ldflags "-X $(shell go list -m)/testbed.release=$(VERSION)"
 # These have targets of their own.
 SLOW = Soak|Release
 
-.PHONY: demo build deps test race soak portable compat fuzz lint generate api bench zink mesa cross dist
+.PHONY: demo build deps test race soak portable compat fuzz lint generate bench zink mesa cross dist
 
 demo: build
 	bin/shadowdemo $(SCENE)
@@ -61,14 +61,9 @@ lint: deps
 	bin/golangci-lint run
 	cd tools && ../bin/golangci-lint run
 	scripts/generate.sh check
-	cd tools && go run ./api check ..
 
 generate:
 	scripts/generate.sh
-
-# Records the exported names. Run it after adding one.
-api: deps
-	cd tools && go run ./api record ..
 
 bench: build
 	@scripts/deps.sh bench

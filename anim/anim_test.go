@@ -303,8 +303,8 @@ func TestAReusedPoseKeepsNothingStale(t *testing.T) {
 func TestBoundsHoldEveryPoseAndBlend(t *testing.T) {
 	randomly(t, func(t *rapid.T, r *rand.Rand) {
 		s := randomSkeleton(r)
-		if s.Len() > 10 {
-			s = must(s.Subset(0, 1, 2)).Skeleton()
+		for s.Len() > 10 {
+			s = randomSkeleton(r)
 		}
 		clip := must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)}))
 		other := must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)}))
@@ -324,28 +324,6 @@ func TestBoundsHoldEveryPoseAndBlend(t *testing.T) {
 			if p := matrices(s, &a)[joint].Point(point); !wide.Contains(&geom.Box{Min: p, Max: p}) {
 				t.Fatalf("%v is outside the blend's bounds %v", p, wide)
 			}
-		}
-	})
-}
-
-func TestSubsetPosesItsJointsAsTheWholeDoes(t *testing.T) {
-	randomly(t, func(t *rapid.T, r *rand.Rand) {
-		s := randomSkeleton(r)
-		clip := must(anim.NewClip(s, anim.ClipSpec{Tracks: randomTracks(r, s)}))
-		joint := r.IntN(s.Len())
-		sub := must(s.Subset(joint))
-		depth := 0
-		for j := joint; j != anim.NoParent; j = s.Joint(j).Parent {
-			depth++
-		}
-		var whole, part anim.Pose
-		time := r.Float32() * clip.Duration()
-		clip.Sample(&whole, time)
-		sub.Clip(clip).Sample(&part, time)
-		index, _ := sub.Index(joint)
-		if sub.Skeleton().Len() != depth || !near(part.Weights(index), whole.Weights(joint), 1e-6) ||
-			!sameMatrix(matrices(sub.Skeleton(), &part)[index], matrices(s, &whole)[joint], 1e-3) {
-			t.Fatalf("the subset of %d joints differs", sub.Skeleton().Len())
 		}
 	})
 }

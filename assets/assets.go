@@ -52,7 +52,7 @@ type Options struct {
 	RootJoint  string
 	// Environment, if set, is a file for [LoadPanorama], which takes the place of the scene's sky.
 	Environment string
-	// Aspect is the picture's width over its height, for a camera that frames the scene. The default is 4/3.
+	// Aspect is the picture's width over its height, for a camera that frames the scene. The default is 16/9.
 	Aspect float32
 	// Progress, if set, is told how far the present task is, by one goroutine at a time. It counts the triangles that
 	// have been prepared, the images that have been decoded, or the rows of the sky that have been read.

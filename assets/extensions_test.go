@@ -223,18 +223,21 @@ func TestRigsUnderALongChainDoNotEachCopyIt(t *testing.T) {
 }
 
 func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
-	want := *scene.NewMaterialLayers()
+	want := *scene.Matte(1, 1, 1)
 	want.IOR, want.Specular, want.SheenColor, want.SheenRoughness = 2, 0.25, vec3{0, 0, 1}, 0.75
 	want.Clearcoat, want.ClearcoatRoughness, want.Transmission, want.Thickness = 0.5, 0.125, 1, 3
 	layered := func(extensions string) string {
 		return write(t, gltftest.Triangle().GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
 		"nodes":[{"mesh":0}],"materials":[{"extensions":{`+extensions+`}}]`))
 	}
-	check := func(path string, want scene.MaterialLayers) *scene.Material {
+	check := func(path string, want scene.Material) *scene.Material {
 		t.Helper()
 		stage := load(t, path, assets.Options{})
 		_, _, in := measure(stage.Scene, 0)
-		if got := in.Mesh.Material.Layers; got == nil || *got != want || len(stage.Warnings) > 0 {
+		got := *in.Mesh.Material
+		want.BaseColor, want.Metallic, want.Roughness = got.BaseColor, got.Metallic, got.Roughness
+		want.NormalScale, want.OcclusionStrength = got.NormalScale, got.OcclusionStrength
+		if got != want || len(stage.Warnings) > 0 {
 			t.Errorf("%s: got %+v; %q", path, got, stage.Warnings)
 		}
 		return in.Mesh.Material
@@ -250,7 +253,7 @@ func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
 	"KHR_materials_clearcoat":{"clearcoatFactor":0.5,"clearcoatRoughnessFactor":0.125},
 	"KHR_materials_transmission":{"transmissionFactor":1},
 	"KHR_materials_volume":{"thicknessFactor":3,"attenuationColor":[1,0,0],"attenuationDistance":4}`), want)
-	want = *scene.NewMaterialLayers()
+	want = *scene.Matte(1, 1, 1)
 	want.IOR, want.SpecularColor = 0, vec3{1, 0.75, 0.25}
 	gold := check(layered(`"KHR_materials_pbrSpecularGlossiness":{"diffuseFactor":[0,0,0,1],
 	"specularFactor":[1,0.75,0.25],"glossinessFactor":0.75}`), want)

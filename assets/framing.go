@@ -58,15 +58,10 @@ func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 	return boxes
 }
 
-// usualAspect is the shape of picture that is framed when none is given. Wider ones show it all too.
-const usualAspect = 4.0 / 3
-
-// FramingCamera returns a camera that shows the scene as of its last advance, and the box that it looks at.
-// That leaves out any huge ground or sky dome, and a few small parts that lie far from the rest.
-func FramingCamera(s *scene.Scene) (scene.Camera, geom.Box) { return FramingCameraFor(s, usualAspect) }
-
-// FramingCameraFor is [FramingCamera] for a picture of the given width over height.
-func FramingCameraFor(s *scene.Scene, aspect float32) (scene.Camera, geom.Box) {
+// FramingCamera returns a camera that shows the scene as of its last advance, and the box that it looks at. That leaves
+// out any huge ground or sky dome, and a few small parts that lie far from the rest. aspect is the picture's width over
+// its height, and 0 means 16/9.
+func FramingCamera(s *scene.Scene, aspect float32) (scene.Camera, geom.Box) {
 	box, _ := subject.Find(surfaceBoxes(context.Background(), s), 1) // it may have been given a ground
 	if box.Empty() {
 		box = geom.Box{}.Padded(1)
@@ -78,7 +73,7 @@ func FramingCameraFor(s *scene.Scene, aspect float32) (scene.Camera, geom.Box) {
 func frame(b geom.Box, aspect float32) scene.Camera {
 	const fov, margin = 35 * math.Pi / 180, 1.12
 	if !(aspect > 0) {
-		aspect = usualAspect
+		aspect = 16.0 / 9
 	}
 	view := geom.LookAt(mgl32.Vec3{0.5, 0.47, 1}, mgl32.Vec3{})
 	slope := float32(math.Tan(fov/2)) / margin

@@ -42,7 +42,7 @@ func TestFramingFitsThePictureAndIgnoresStrays(t *testing.T) {
 		}
 	}
 	pair := loadText(t, assets.Options{Bare: true}, box("1", "[0, 0, 0]")+box("1", "[50, 0, 0]"))
-	if _, box := assets.FramingCamera(pair.Scene); box.Size()[0] != 51 {
+	if _, box := assets.FramingCamera(pair.Scene, 0); box.Size()[0] != 51 {
 		t.Errorf("of two equal things, it frames %v", box)
 	}
 }

@@ -178,7 +178,7 @@ func TestWhatEachSpellingOfAColourMeans(t *testing.T) {
 			m := box.Mesh.Material
 			got := map[string]func() vec3{
 				"color":    m.BaseColor.Vec3,
-				"sheen":    func() vec3 { return m.Layers.SheenColor },
+				"sheen":    func() vec3 { return m.SheenColor },
 				"tint":     func() vec3 { return box.Tint },
 				"emissive": func() vec3 { return m.Emissive },
 				"light":    func() vec3 { return stage.Scene.Lights()[0].Color },

@@ -105,8 +105,7 @@ func near(t *testing.T, what string, got, want vec3, share float32) {
 
 func lambertian(albedo float32) *scene.Material {
 	m := scene.Matte(albedo, albedo, albedo)
-	m.Layers = scene.NewMaterialLayers()
-	m.Layers.Specular, m.DoubleSided = 0, true
+	m.Specular, m.DoubleSided = 0, true
 	return m
 }
 
@@ -192,7 +191,7 @@ func TestASkysSunIsCountedOnceAndCastsShadows(t *testing.T) {
 
 func TestThePathTracerAgreesWithTheBlurredSky(t *testing.T) {
 	for name, m := range swatch.Finishes(vec3{0.9, 0.6, 0.3}) {
-		if m.Transmits() || m.Metallic == 0.5 && m.Layers == nil {
+		if m.Transmits() || m.Metallic == 0.5 && m.Clearcoat == 0 {
 			continue
 		}
 		s := swatch.NewStudio(t)
@@ -219,7 +218,7 @@ func TestAnUnlitThingShowsInAMirrorEvenIfItCastsNoShadow(t *testing.T) {
 
 func TestGlassAbsorbsOverItsTrueDepthAndBends(t *testing.T) {
 	s, glass := swatch.NewStudio(t), swatch.Finishes(grey(1))["marble"]
-	glass.Layers.Specular, glass.Layers.AttenuationColor, glass.Layers.AttenuationDistance = 0, vec3{1, 0.5, 1}, 1
+	glass.Specular, glass.AttenuationColor, glass.AttenuationDistance = 0, vec3{1, 0.5, 1}, 1
 	s.Camera.Height = 0.1
 	// At 45°, a ray crosses a 2 m slab in 2.27 m, and leaves it 0.66 m to the side.
 	s.Put(s.Add(scene.Instance{Mesh: scene.Box(vec3{9, 9, 2}, glass),

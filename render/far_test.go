@@ -147,8 +147,7 @@ func TestASmallHighlightDoesNotFlicker(t *testing.T) {
 		s, m := swatch.NewStudio(t), scene.Matte(0.9, 0.9, 0.9)
 		if m.Metallic, m.Roughness = 1, 0.08; coated {
 			m = scene.Matte(0, 0, 0)
-			m.Layers = scene.NewMaterialLayers()
-			m.Layers.Specular, m.Layers.Clearcoat = 0, 1
+			m.Specular, m.Clearcoat = 0, 1
 		}
 		ball := s.Place(scene.Sphere(0.6, 48, m), 0, 0, 0)
 		s.Sun(30)

@@ -47,7 +47,7 @@ func TestEveryFieldHasAKnownAnswer(t *testing.T) {
 		reflect.TypeFor[scene.Material](), reflect.TypeFor[scene.Map](), reflect.TypeFor[scene.Mesh](),
 		reflect.TypeFor[scene.Light](), reflect.TypeFor[scene.Camera](), reflect.TypeFor[scene.Instance](),
 		reflect.TypeFor[scene.Actor](), reflect.TypeFor[scene.Environment](), reflect.TypeFor[scene.Scene](),
-		reflect.TypeFor[scene.MaterialLayers](), reflect.TypeFor[render.Frame](),
+		reflect.TypeFor[render.Frame](),
 	} {
 		for field := range kind.Fields() {
 			name := kind.Name() + "." + field.Name

@@ -76,12 +76,20 @@ func (f Frame) resolved() (Frame, error) {
 	case !(f.Exposure >= 0 && f.Exposure <= math.MaxFloat32):
 		return f, fmt.Errorf("an exposure cannot be %v", f.Exposure)
 	}
-	f.Exposure = cmp.Or(f.Exposure, 1)
+	f.Exposure, f.Ambient = cmp.Or(f.Exposure, 1), f.AmbientUsed()
 	f.Samples = cmp.Or(f.Samples, [...]int{QualityHigh: 4, QualityMedium: 2, QualityLow: 1}[f.Quality])
 	if f.View.spec().oneSample {
 		f.Samples = 1
 	}
 	return f, nil
+}
+
+// AmbientUsed returns the frame's Ambient, or what [AmbientAuto] comes to.
+func (f *Frame) AmbientUsed() Ambient {
+	if f.Quality == QualityLow && f.View != ViewAmbient {
+		return cmp.Or(f.Ambient, AmbientFlat)
+	}
+	return cmp.Or(f.Ambient, AmbientOccluded)
 }
 
 // A Quality sets the size of the shadow atlas and the default multisampling.
@@ -123,13 +131,16 @@ type Ambient uint8
 
 // The ways.
 const (
-	AmbientFlat Ambient = iota // nothing blocks the sky
+	AmbientAuto Ambient = iota // occluded, or flat at low quality
+	AmbientFlat                // nothing blocks the sky
 	// AmbientOccluded has what is in the picture block it, within [scene.Environment.AmbientReach].
 	AmbientOccluded
 )
 
 // String returns the name in lower case.
-func (a Ambient) String() string { return [...]string{"flat", "occluded"}[min(a, AmbientOccluded)] }
+func (a Ambient) String() string {
+	return [...]string{"auto", "flat", "occluded"}[min(a, AmbientOccluded)]
+}
 
 // An Optimization is a set of things to turn off, to see what they are worth. None but
 // [OptLOD] changes the picture beyond rounding.

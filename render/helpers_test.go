@@ -3,6 +3,7 @@
 package render_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -90,6 +91,7 @@ func (r rig) second(o render.Options) rig {
 
 func (r rig) draw(s *scene.Scene, f render.Frame) (*image.RGBA, render.Stats) {
 	r.t.Helper()
+	f.Ambient = cmp.Or(f.Ambient, render.AmbientFlat) // most tests are of direct light
 	stats, err := r.Draw(r.t.Context(), s, f)
 	if err != nil {
 		r.t.Fatal(err)

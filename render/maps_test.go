@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/internal/swatch"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
@@ -47,10 +46,10 @@ func TestAMaterialKeepsAllItsMaps(t *testing.T) {
 	r := newRig(t, render.Options{})
 	for whitened := -1; whitened < world.MapCount; whitened++ {
 		s, m := swatch.NewStudio(t), scene.Matte(0.9, 0.8, 0.7)
-		m.Metallic, m.Roughness, m.Emissive, m.Layers = 0.4, 0.6, vec3{0.1, 0, 0.1}, scene.NewMaterialLayers()
-		l := m.Layers
+		m.Metallic, m.Roughness, m.Emissive = 0.4, 0.6, vec3{0.1, 0, 0.1}
+		l := m
 		l.SheenColor, l.SheenRoughness, l.Clearcoat, l.ClearcoatRoughness, l.Transmission = white(), 1, 1, 0.7, 0.09
-		for slot, texture := range shading.Maps(m) {
+		for slot, texture := range m.Maps() {
 			*texture = painted(2+slot%3, func(x, y int) color.NRGBA {
 				if slot == whitened {
 					return color.NRGBA{255, 255, 255, 255}

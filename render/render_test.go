@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -340,7 +341,8 @@ func TestFailuresLeaveTheRendererUsable(t *testing.T) {
 		"canceled": func() error { _, err := r.Draw(cancelled, y.Scene, f); return err },
 		"is nil":   func() error { _, err := r.Draw(t.Context(), nil, f); return err },
 		"filter.glsl:2": func() error {
-			return r.SetShaders(new(shaders.Set).WithFilter("\nfloat shadowFilter(ShadowLookup s) { return oops; }"))
+			path := tempFile(t, "filter.glsl", "\nfloat shadowFilter(ShadowLookup s) { return oops; }")
+			return r.SetShaders(must(shaders.Load(filepath.Dir(path))))
 		},
 		"uploading mesh": func() error { return with(must(y.Add(scene.Instance{Mesh: scene.Plane(1, 1, tooWide)}))) },
 		"lost": func() error {

@@ -151,8 +151,7 @@ func anyMesh(t *testing.T, random *rand.Rand) *scene.Mesh {
 	case 0:
 		return must(mesh.Prepared(t.Context()))
 	case 1:
-		mesh.Material.Layers = scene.NewMaterialLayers()
-		mesh.Material.Layers.Transmission, mesh.Material.Layers.Thickness = 1, 0.1
+		mesh.Material.Transmission, mesh.Material.Thickness = 1, 0.1
 	}
 	return mesh
 }

@@ -75,12 +75,11 @@ func ExampleRay() {
 }
 
 // Varnish over red paint.
-func ExampleMaterialLayers() {
+func ExampleMaterial() {
 	paint := scene.Matte(0.8, 0.1, 0.1)
-	paint.Layers = scene.NewMaterialLayers()
-	paint.Layers.Clearcoat = 1
-	fmt.Println(paint.Layers.IOR, paint.NeverCasts())
-	paint.Layers.Transmission = 1 // now it is glass
+	paint.Clearcoat = 1
+	fmt.Println(paint.IOR, paint.NeverCasts())
+	paint.Transmission = 1 // now it is glass
 	fmt.Println(paint.NeverCasts())
 	// Output:
 	// 1.5 false

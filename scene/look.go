@@ -1,7 +1,6 @@
 package scene
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -89,7 +88,6 @@ func (s *Scene) SetTint(h Handle, tint mgl32.Vec3) error {
 type dress struct {
 	own      *Mesh
 	material Material
-	layers   MaterialLayers
 }
 
 // ownMesh returns a row's mesh as it was added.
@@ -110,8 +108,7 @@ func (s *Scene) SetMaterial(h Handle, m *Material) error {
 		if err := m.check(); err != nil {
 			return err
 		}
-		d.material, d.layers = *m, *cmp.Or(m.Layers, NewMaterialLayers())
-		d.material.Layers = nil
+		d.material = *m
 	}
 	if !s.eachRow(h, func(id uint32) {
 		if d.own = s.ownMesh(id); m == nil {
@@ -120,9 +117,7 @@ func (s *Scene) SetMaterial(h Handle, m *Material) error {
 			s.redress(id, mesh, nil)
 		} else {
 			mesh := new(*d.own)
-			if mesh.Material = new(*m); m.Layers != nil {
-				mesh.Material.Layers = new(*m.Layers)
-			}
+			mesh.Material = new(*m)
 			s.redress(id, mesh, new(d))
 		}
 	}) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -34,14 +35,50 @@ type Material struct {
 	DoubleSided bool
 	Unlit       bool // shows its base colour as it is
 
-	Layers *MaterialLayers // sheen, clear coat, glass and more; nil for none
+	// The rest are the layers of glTF's material extensions. Each map multiplies its factor, and a layer whose factor
+	// is 0 costs nothing.
+
+	// IOR is the index of refraction, which sets how much a non-metal mirrors head on: 4% at 1.5. At 0 that is all
+	// the light, so SpecularColor is then the reflectance itself, as in the specular-glossiness model.
+	IOR              float32
+	Specular         float32    // the strength of a non-metal's reflection
+	SpecularColor    mgl32.Vec3 // its tint, head on
+	SpecularMap      Map        // in alpha
+	SpecularColorMap Map        // sRGB
+	GlossinessMap    Map        // in alpha; it multiplies 1 - Roughness
+
+	// Sheen is the soft rim of cloth.
+	SheenColor        mgl32.Vec3
+	SheenRoughness    float32
+	SheenColorMap     Map // sRGB
+	SheenRoughnessMap Map // in alpha
+
+	// Clearcoat is a varnish over all the rest. It ignores the material's NormalMap.
+	Clearcoat             float32
+	ClearcoatRoughness    float32
+	ClearcoatNormalScale  float32
+	ClearcoatMap          Map // in red
+	ClearcoatRoughnessMap Map // in green
+	ClearcoatNormalMap    Map
+
+	// Transmission is the share of a non-metal that is glass, tinted by the base colour. Above 0.1 it casts no shadow.
+	Transmission    float32
+	TransmissionMap Map // in red
+	// Thickness is that of the glass, in the mesh's own units. At 0 it is a sheet, which does not bend light.
+	Thickness    float32
+	ThicknessMap Map // in green
+	// White light turns to AttenuationColor after AttenuationDistance metres of thick glass. At 0 it never does.
+	AttenuationColor    mgl32.Vec3
+	AttenuationDistance float32
 }
 
 // Matte returns an opaque, rough material of a linear colour.
 func Matte(red, green, blue float32) *Material {
+	white := mgl32.Vec3{1, 1, 1}
 	return &Material{
 		BaseColor: mgl32.Vec4{red, green, blue, 1},
 		Roughness: 0.9, NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
+		IOR: 1.5, Specular: 1, SpecularColor: white, ClearcoatNormalScale: 1, AttenuationColor: white,
 	}
 }
 
@@ -96,8 +133,7 @@ const (
 
 // Transmits reports whether any of the material is glass.
 func (m *Material) Transmits() bool {
-	return m.Layers != nil && m.Layers.Transmission > 0 && !m.Unlit &&
-		(m.Metallic < 1 || m.MetallicRoughnessMap.Image != nil)
+	return m.Transmission > 0 && !m.Unlit && (m.Metallic < 1 || m.MetallicRoughnessMap.Image != nil)
 }
 
 // seeThrough reports whether what is behind the material must be drawn first.
@@ -105,18 +141,16 @@ func (m *Material) seeThrough() bool { return m.Alpha == Blend || m.Transmits() 
 
 // NeverCasts reports whether no part of the material is opaque enough to block light.
 func (m *Material) NeverCasts() bool {
-	return m.BaseColor[3] < m.ShadowCutoff() || m.Transmits() && 1-m.Layers.Transmission < blendedCutoff
+	return m.BaseColor[3] < m.ShadowCutoff() || m.Transmits() && 1-m.Transmission < blendedCutoff
 }
 
-// Maps lists the maps, as the renderers number them. No other module can call it, and it is not promised.
-func (m *Material) Maps(world.Only) []*Map {
-	maps := []*Map{&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap}
-	if l := m.Layers; l != nil {
-		maps = append(maps, &l.TransmissionMap, &l.SpecularColorMap, &l.GlossinessMap, &l.SheenColorMap,
-			&l.ClearcoatMap,
-			&l.SpecularMap, &l.ThicknessMap, &l.ClearcoatNormalMap, &l.ClearcoatRoughnessMap, &l.SheenRoughnessMap)
+// Maps lists all of the material's maps, in a fixed order.
+func (m *Material) Maps() [world.MapCount]*Map {
+	return [...]*Map{
+		&m.BaseColorMap, &m.MetallicRoughnessMap, &m.NormalMap, &m.OcclusionMap, &m.EmissiveMap,
+		&m.TransmissionMap, &m.SpecularColorMap, &m.GlossinessMap, &m.SheenColorMap, &m.ClearcoatMap,
+		&m.SpecularMap, &m.ThicknessMap, &m.ClearcoatNormalMap, &m.ClearcoatRoughnessMap, &m.SheenRoughnessMap,
 	}
-	return maps
 }
 
 func (m *Material) check() error {
@@ -126,13 +160,18 @@ func (m *Material) check() error {
 	} else if m.Alpha > Blend {
 		return errors.New("its material has an unknown alpha mode")
 	}
-	for _, t := range m.Maps(world.Only{}) {
+	for _, t := range m.Maps() {
 		if err := t.check(); err != nil {
 			return fmt.Errorf("a map of its material has %w", err)
 		}
 	}
-	if m.Layers != nil {
-		return m.Layers.check()
+	layers := slices.Concat(m.SpecularColor[:], m.SheenColor[:], m.AttenuationColor[:], []float32{
+		m.IOR, m.Specular, m.SheenRoughness, m.Clearcoat, m.ClearcoatRoughness, m.Transmission, m.Thickness,
+		m.AttenuationDistance,
+	})
+	if !finite(layers...) || !finite(m.ClearcoatNormalScale) || slices.Min(layers) < 0 ||
+		max(m.Specular, m.Clearcoat, m.Transmission) > 1 {
+		return errors.New("a layer of its material has a negative, NaN or infinite value, or a share above 1")
 	}
 	return nil
 }

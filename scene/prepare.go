@@ -122,7 +122,7 @@ func (m *Mesh) source() *detail.Source {
 	if t.tangentMap() != nil {
 		s.Tangents = m.Tangents
 	}
-	for _, texture := range t.Maps(world.Only{}) {
+	for _, texture := range t.Maps() {
 		if texture.Image != nil {
 			s.UV[texture.UVSet] = m.UV[texture.UVSet]
 		}

@@ -12,8 +12,8 @@ import (
 func (m *Material) tangentMap() *Map {
 	if m.NormalMap.Image != nil {
 		return &m.NormalMap
-	} else if m.Layers != nil && m.Layers.ClearcoatNormalMap.Image != nil {
-		return &m.Layers.ClearcoatNormalMap
+	} else if m.ClearcoatNormalMap.Image != nil {
+		return &m.ClearcoatNormalMap
 	}
 	return nil
 }

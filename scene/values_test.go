@@ -28,7 +28,6 @@ type description struct {
 
 func describeEverything() *description {
 	m := scene.Plane(1, 1, scene.Matte(1, 1, 1))
-	m.Material.Layers = scene.NewMaterialLayers()
 	m.Tangents, m.Colors, m.UV[1] = make([]mgl32.Vec4, 4), make([]mgl32.Vec4, 4), make([]mgl32.Vec2, 4)
 	m.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: [4]float32{1}}}, 4)}
 	m.Targets = []scene.MorphTarget{{

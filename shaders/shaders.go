@@ -1,6 +1,6 @@
 // Package shaders holds the renderer's GLSL, and loads a user's changes to it.
 //
-// Of the GLSL, only what filter.glsl and technique.glsl document is promised to stay the same.
+// Of the GLSL, only what technique.glsl documents is promised to stay the same.
 package shaders
 
 import (
@@ -89,20 +89,6 @@ func (s *Set) Warnings() (warnings []string) {
 			s.files[name].path, advice))
 	}
 	return warnings
-}
-
-// WithFilter returns the set with glsl as its filter.glsl, which must define
-//
-//	float shadowFilter(ShadowLookup s)
-func (s *Set) WithFilter(glsl string) *Set { return s.with("filter.glsl", glsl) }
-
-func (s *Set) with(name, glsl string) *Set {
-	with := &Set{files: map[string]file{}, loaded: s.Paths()}
-	if s != nil {
-		maps.Copy(with.files, s.files)
-	}
-	with.files[name] = file{glsl, name}
-	return with
 }
 
 // Write copies the built-in files to a folder, which it makes if need be. If the folder

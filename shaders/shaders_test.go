@@ -9,10 +9,11 @@ import (
 )
 
 func Example() {
-	set := new(shaders.Set).WithFilter("float shadowFilter(ShadowLookup s) { return shadowTap(s, s.texel); }")
-	// Pass it to the renderer as render.Options.Shaders.
-	fmt.Println(set.File("filter.glsl"))
-	// Output: float shadowFilter(ShadowLookup s) { return shadowTap(s, s.texel); } filter.glsl <nil>
+	const lookup = "float shadowFilter(ShadowLookup s) { return shadowTap(s, s.texel); }"
+	set := new(shaders.Set).WithTechnique("mine", lookup)
+	// Pass it to the renderer as render.Options.Shaders, and choose it with render.Frame.Technique.
+	fmt.Println(set.Techniques())
+	// Output: [mine moments]
 }
 
 func TestWriteNeverOverwritesAndLoadFallsBack(t *testing.T) {

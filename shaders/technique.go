@@ -1,6 +1,7 @@
 package shaders
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -11,7 +12,14 @@ const TechniqueSuffix = ".technique.glsl"
 // WithTechnique returns the set with one more shadow technique, or with a new text for one that it has. A technique
 // may give its map's format, what casters write there and passes over each tile, as well as the lookup. The
 // file technique.glsl describes it. A frame chooses one by its name.
-func (s *Set) WithTechnique(name, glsl string) *Set { return s.with(name+TechniqueSuffix, glsl) }
+func (s *Set) WithTechnique(name, glsl string) *Set {
+	with := &Set{files: map[string]file{}, loaded: s.Paths()}
+	if s != nil {
+		maps.Copy(with.files, s.files)
+	}
+	with.files[name+TechniqueSuffix] = file{glsl, name + TechniqueSuffix}
+	return with
+}
 
 // Techniques returns the names of the set's techniques, in alphabetical order. The built-in one is "moments".
 func (s *Set) Techniques() (names []string) {

@@ -13,6 +13,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/testbed/internal/bench"
+	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
 const maxBenchFrames = 1_000_000
@@ -54,7 +55,7 @@ func (a *app) benchCommand() *cobra.Command {
 			return err
 		}
 		defer job.Renderer.Close()
-		job.Scene, job.Frame, job.Filter = stage.Scene, frame, a.FilterOf(&frame)
+		job.Scene, job.Frame, job.Filter = stage.Scene, frame, session.FilterOf(&frame)
 		if !a.given("warmup") {
 			job.Warmup = bench.Automatic
 		}

@@ -35,17 +35,14 @@ func TestPlugInsGoByTheirOwnNamesBesideTheBuiltInOnes(t *testing.T) {
 		got := decode[struct{ Filter, Splits string }](t, out)
 		return got.Filter + " " + got.Splits
 	}
-	plain, old := testbed.Options{}, testbed.Options{Filter: allLit}
+	plain := testbed.Options{}
 	named := testbed.Options{Techniques: map[string]string{"lit": allLit}, Splits: []shadow.SplitScheme{halves()}}
-	lit, hard := mask(old, "--filter=custom"), mask(plain, "--filter=hard")
+	lit, hard := mask(named, "--filter=lit"), mask(plain, "--filter=hard")
 	folder := "--shaders=" + filepath.Dir(gltftest.Write(t, dir, "mine/lit.technique.glsl", "#define FILTER_HARD\n"+
 		"float shadowFilter(ShadowLookup s) { return shadowTap(s, s.texel); }"))
 	for what, holds := range map[string]bool{
-		"a filter changes the picture": !bytes.Equal(lit, hard),
-		"and is the default": bytes.Equal(lit, mask(old, "--light=0")) && label(old,
-			"") == "custom fitted",
-		"hard is still hard beside it":     bytes.Equal(hard, mask(old, "--filter=hard")),
-		"a technique is chosen by name":    bytes.Equal(lit, mask(named, "--filter=lit")),
+		"a technique changes the picture":  !bytes.Equal(lit, hard),
+		"hard is still hard beside it":     bytes.Equal(hard, mask(named, "--filter=hard")),
 		"one in the folder wins":           bytes.Equal(hard, mask(named, "--filter=lit "+folder)),
 		"a scheme changes the picture":     !bytes.Equal(hard, mask(named, "--filter=hard --splits=halves")),
 		"runs are labelled by those names": label(named, "--filter=lit --splits=halves") == "lit halves",

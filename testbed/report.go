@@ -103,7 +103,7 @@ func (a *app) study(ctx context.Context, r session.Renderer, name string) (repor
 	}
 	frame.Ambient = a.AmbientAt(render.QualityHigh) // at every quality, so that one truth serves them all
 	study := report.Study{
-		Renderer: r, Stage: stage, Frame: frame, Filter: a.FilterOf(&frame),
+		Renderer: r, Stage: stage, Frame: frame, Filter: session.FilterOf(&frame),
 		Settings: report.Settings(&a.Settings, &frame),
 	}
 	for i := range stage.Scene.Cameras() {

@@ -40,8 +40,6 @@ type Options struct {
 	Name string
 	// NewIndex replaces the octree. The flag --check-index compares it with brute force.
 	NewIndex func() cull.Index
-	// Filter is GLSL for a shadow filter, as for [shaders.Set.WithFilter]. It is named "custom", and is the default.
-	Filter string
 	// Techniques holds the GLSL of shadow techniques by name, as for [shaders.Set.WithTechnique]. They become values
 	// of --filter. A file of the same name in the --shaders folder wins, so that one can be edited live.
 	Techniques map[string]string
@@ -108,7 +106,7 @@ type app struct {
 
 // plugIn adds a program's own parts to the settings.
 func (a *app) plugIn(o Options) error {
-	a.CustomIndex, a.CustomFilter, a.Techniques = o.NewIndex, o.Filter, o.Techniques
+	a.CustomIndex, a.Techniques = o.NewIndex, o.Techniques
 	a.Schemes = []*shadow.SplitScheme{session.Logarithmic()}
 	for _, scheme := range o.Splits {
 		if scheme.Name == "" || scheme.Split == nil || slices.Contains(a.SplitNames(), scheme.Name) {

@@ -49,8 +49,7 @@ func main() {
 	testbed.Main(testbed.Options{
 		Name:       "plugin",
 		NewIndex:   func() cull.Index { return boxes{} },
-		Filter:     bilinear,
-		Techniques: map[string]string{"exponential": exponential},
+		Techniques: map[string]string{"bilinear": bilinear, "exponential": exponential},
 		Splits:     []shadow.SplitScheme{{Name: "quarters", Split: quarters}},
 	})
 }

@@ -2,6 +2,7 @@
 package glsl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -18,9 +19,9 @@ type Source struct {
 }
 
 // Expand returns a file as GLSL 4.10, with the given names defined and each file that it
-// includes pasted in once.
-func Expand(s *shaders.Set, name string, defines ...string) (Source, error) {
-	e := expansion{set: s, included: map[string]bool{}}
+// includes pasted in once. A technique, unless it is "", takes the place of filter.glsl.
+func Expand(s *shaders.Set, name, technique string, defines ...string) (Source, error) {
+	e := expansion{set: s, technique: technique, included: map[string]bool{}}
 	e.add("#version 410 core", name)
 	for _, define := range defines {
 		e.add("#define "+define, name)
@@ -30,10 +31,11 @@ func Expand(s *shaders.Set, name string, defines ...string) (Source, error) {
 }
 
 type expansion struct {
-	set      *shaders.Set
-	included map[string]bool
-	text     strings.Builder
-	origins  []string
+	set       *shaders.Set
+	technique string
+	included  map[string]bool
+	text      strings.Builder
+	origins   []string
 }
 
 func (e *expansion) add(line, origin string) {
@@ -46,6 +48,9 @@ func (e *expansion) include(name string) error {
 		return nil
 	}
 	e.included[name] = true
+	if name == "filter.glsl" && e.technique != "" {
+		return cmp.Or(e.include("technique.glsl"), e.include(e.technique+shaders.TechniqueSuffix))
+	}
 	text, path, err := e.set.File(name)
 	if err != nil {
 		return err

@@ -11,13 +11,13 @@ import (
 )
 
 func TestDriverLogsGetFileAndLine(t *testing.T) {
-	source, err := glsl.Expand(new(shaders.Set).WithFilter("\n\noops"), "main.frag.glsl", "CUTOUT")
+	source, err := glsl.Expand(new(shaders.Set).WithTechnique("t", "\n\noops"), "main.frag.glsl", "t", "CUTOUT")
 	if err != nil {
 		t.Fatal(err)
 	}
 	line := 1 + slices.Index(strings.Split(source.Text, "\n"), "oops")
 	for _, format := range []string{"0:%d(4): error", "0(%d) : error C0000", "ERROR: 0:%d: oops"} {
-		if got := source.Explain(fmt.Sprintf(format, line)).Error(); !strings.HasPrefix(got, "filter.glsl:3") {
+		if got := source.Explain(fmt.Sprintf(format, line)).Error(); !strings.HasPrefix(got, "t.technique.glsl:3") {
 			t.Errorf("got %q", got)
 		}
 	}

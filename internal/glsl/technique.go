@@ -128,8 +128,3 @@ func (t *Technique) declare(key, value string, seen map[string]bool) error {
 	return fmt.Errorf("%.40s means nothing to the renderer; %s", key,
 		words.Suggest(key, []string{"MAP_FORMAT", "MAP_PASSES", "MAP_BORDER"}))
 }
-
-// WithTechnique returns the set in which a technique takes the place of filter.glsl.
-func WithTechnique(s *shaders.Set, name string) *shaders.Set {
-	return s.WithFilter("#include \"technique.glsl\"\n#include \"" + name + shaders.TechniqueSuffix + `"`)
-}

@@ -99,6 +99,6 @@ func FuzzTechnique(f *testing.F) {
 			err == nil && (got.Passes > 0 || got.Format != "") && !slices.Contains(glsl.Formats(), got.Format) {
 			t.Errorf("got %+v, and %v", got, err)
 		}
-		_, _ = glsl.Expand(glsl.WithTechnique(new(shaders.Set).WithTechnique("t", text), "t"), "caster.frag.glsl")
+		_, _ = glsl.Expand(new(shaders.Set).WithTechnique("t", text), "caster.frag.glsl", "t")
 	})
 }

@@ -30,15 +30,15 @@ func rough(factor float32, texel float64) float64 {
 
 func (t *Tracer) weigh(s *surface, h *hit) {
 	m := h.object.Mesh.Material
-	l, color := m.Layers, func(m *scene.Map) vec { c, _ := t.texel(h, m, true); return c }
+	color := func(m *scene.Map) vec { c, _ := t.texel(h, m, true); return c }
 	plain := func(m *scene.Map) vec { c, _ := t.texel(h, m, false); return c }
 	alpha := func(m *scene.Map) float64 { _, a := t.texel(h, m, false); return a }
 
 	packed, strength, headOn := plain(&m.MetallicRoughnessMap), 1.0, grey(plainHeadOn)
 	metallic, roughness := float64(m.Metallic)*packed.z, float64(m.Roughness)*packed.y
-	if l != nil {
-		roughness, strength = 1-(1-roughness)*alpha(&l.GlossinessMap), float64(l.Specular)*alpha(&l.SpecularMap)
-		headOn = wide(shading.HeadOn(l)).mul(color(&l.SpecularColorMap))
+	if shading.HasLayers(m) {
+		roughness, strength = 1-(1-roughness)*alpha(&m.GlossinessMap), float64(m.Specular)*alpha(&m.SpecularMap)
+		headOn = wide(shading.HeadOn(m)).mul(color(&m.SpecularColorMap))
 		headOn = vec{min(headOn.x, 1), min(headOn.y, 1), min(headOn.z, 1)}.scale(strength)
 	}
 	s.roughness = rough(1, roughness)
@@ -50,27 +50,27 @@ func (t *Tracer) weigh(s *surface, h *hit) {
 	s.diffuse = s.color.scale((1 - metallic) * max(1-plastic.brightest()*gloss-strength*graze, 0))
 
 	left := 1.0
-	if l != nil && l.Clearcoat > 0 {
-		s.coat, s.coatNormal = float64(l.Clearcoat)*plain(&l.ClearcoatMap).x, s.smoothed
-		if l.ClearcoatNormalMap.Image != nil {
-			s.coatNormal = t.bump(h, s.smoothed, &l.ClearcoatNormalMap, l.ClearcoatNormalScale)
+	if m.Clearcoat > 0 {
+		s.coat, s.coatNormal = float64(m.Clearcoat)*plain(&m.ClearcoatMap).x, s.smoothed
+		if m.ClearcoatNormalMap.Image != nil {
+			s.coatNormal = t.bump(h, s.smoothed, &m.ClearcoatNormalMap, m.ClearcoatNormalScale)
 		}
-		s.coatRoughness = rough(l.ClearcoatRoughness, plain(&l.ClearcoatRoughnessMap).y)
+		s.coatRoughness = rough(m.ClearcoatRoughness, plain(&m.ClearcoatRoughnessMap).y)
 		gloss, graze, _ := microfacet.Albedos().At(math.Abs(s.coatNormal.dot(s.toEye)), s.coatRoughness)
 		s.coatAlbedo = s.coat * (plainHeadOn*gloss + graze)
 		left -= s.coatAlbedo
 		s.emissive = s.emissive.scale(left)
 	}
-	if l != nil && wide(l.SheenColor) != (vec{}) {
-		s.sheenRoughness = rough(l.SheenRoughness, alpha(&l.SheenRoughnessMap))
+	if wide(m.SheenColor) != (vec{}) {
+		s.sheenRoughness = rough(m.SheenRoughness, alpha(&m.SheenRoughnessMap))
 		_, _, s.sheenAlbedo = microfacet.Albedos().At(nv, s.sheenRoughness)
-		s.sheen = wide(l.SheenColor).mul(color(&l.SheenColorMap)).scale(left / max(s.sheenAlbedo, 1))
+		s.sheen = wide(m.SheenColor).mul(color(&m.SheenColorMap)).scale(left / max(s.sheenAlbedo, 1))
 		left = max(left-s.sheen.brightest()*s.sheenAlbedo, 0)
 	}
 	s.headOn, s.grazing, s.diffuse = s.headOn.scale(left), s.grazing*left, s.diffuse.scale(left)
 	s.mirrored = s.headOn.scale(gloss).add(grey(s.grazing * graze))
 	if m.Transmits() {
-		s.through = s.diffuse.scale(float64(l.Transmission) * plain(&l.TransmissionMap).x)
+		s.through = s.diffuse.scale(float64(m.Transmission) * plain(&m.TransmissionMap).x)
 		s.diffuse = s.diffuse.sub(s.through)
 	}
 }

@@ -58,7 +58,7 @@ func balance(own, other float64) float64 { return 1 / (1 + other/own*other/own) 
 
 // look follows a ray from the camera, through blended surfaces and glass, until it is reflected.
 func (p *path) look(r ray) {
-	var inside *scene.MaterialLayers
+	var inside *scene.Material
 	for range maxLayers {
 		h, way := p.trace(r, following), r.direction.unit()
 		if h.object == nil {
@@ -81,7 +81,7 @@ func (p *path) look(r ray) {
 		p.gain(haze)
 		p.weight = p.weight.scale(clearness)
 		if thick(m) && !h.front {
-			r = s.pass(h.object, p.emerge(&s, m.Layers))
+			r = s.pass(h.object, p.emerge(&s, m))
 		} else {
 			p.gain(s.emissive)
 			var through bool
@@ -90,7 +90,7 @@ func (p *path) look(r ray) {
 			}
 		}
 		if inside = nil; thick(m) && s.plane.dot(r.direction) < 0 == h.front {
-			inside = m.Layers
+			inside = m
 		}
 	}
 }
@@ -128,7 +128,7 @@ func (p *path) reflect(s *surface, h *hit) (onward ray, through bool) {
 			r, _ = s.leave(h.object, way)
 		} else {
 			p.weight = p.weight.mul(s.through).scale(1 / o.through)
-			way, density = s.enter(h.object.Mesh.Material.Layers, u, v), math.Inf(1)
+			way, density = s.enter(h.object.Mesh.Material, u, v), math.Inf(1)
 			if r = s.pass(h.object, way); bounce == 0 {
 				return r, true
 			}
@@ -261,7 +261,7 @@ func (p *path) addGlow(s *surface, o *object, odds odds) {
 }
 
 // enter returns the way that a ray goes on through the front of glass. A sheet's back is smooth, and turns it again.
-func (s *surface) enter(l *scene.MaterialLayers, u, v float64) vec {
+func (s *surface) enter(l *scene.Material, u, v float64) vec {
 	bending := float64(shading.Bending(l))
 	way, _ := refract(s.toEye, facet(s.normal, s.toEye, s.roughness, u, v), bending)
 	if l.Thickness == 0 {
@@ -274,7 +274,7 @@ func (s *surface) enter(l *scene.MaterialLayers, u, v float64) vec {
 }
 
 // emerge returns the way that a ray goes on from the far side of thick glass: out, or mirrored back in.
-func (p *path) emerge(s *surface, l *scene.MaterialLayers) vec {
+func (p *path) emerge(s *surface, l *scene.Material) vec {
 	u, v := p.random.pair()
 	choice, _ := p.random.pair()
 	normal, headOn := facet(s.normal, s.toEye, s.roughness, u, v), wide(shading.HeadOn(l)).brightest()

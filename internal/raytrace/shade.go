@@ -103,7 +103,7 @@ func (t *Tracer) openness(h *hit, p *point, e effort) (open float64) {
 
 // refracted is the twin of that in glass.glsl.
 func (t *Tracer) refracted(s *surface, h *hit, e effort) (sum glimpse) {
-	l := h.object.Mesh.Material.Layers
+	l := h.object.Mesh.Material
 	texel, _ := t.texel(h, &l.ThicknessMap, false)
 	thickness := float64(l.Thickness) * texel.y * math.Cbrt(math.Abs(h.object.toWorld.determinant()))
 	bending := float64(shading.Bending(l))
@@ -127,7 +127,7 @@ func (t *Tracer) refracted(s *surface, h *hit, e effort) (sum glimpse) {
 }
 
 // absorbed returns what is left of white light after some metres of glass.
-func absorbed(l *scene.MaterialLayers, metres float64) vec {
+func absorbed(l *scene.Material, metres float64) vec {
 	a := wide(shading.Absorption(l)).scale(-metres)
 	return vec{math.Exp(a.x), math.Exp(a.y), math.Exp(a.z)}
 }

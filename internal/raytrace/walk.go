@@ -115,7 +115,7 @@ func (t *Tracer) stops(h *hit, why purpose) bool {
 	return m.Alpha == scene.Blend && why <= following || t.solid(h)
 }
 
-func thick(m *scene.Material) bool { return m.Transmits() && m.Layers.Thickness > 0 }
+func thick(m *scene.Material) bool { return m.Transmits() && m.Thickness > 0 }
 
 // solid reports whether the material's alpha at a hit is enough to block light.
 func (t *Tracer) solid(h *hit) bool {

@@ -14,26 +14,24 @@ import (
 // Finishes returns a material of a colour for each way of reflecting light, by name.
 func Finishes(color mgl32.Vec3) map[string]*scene.Material {
 	all := map[string]*scene.Material{}
-	add := func(name string, metallic, roughness float32, change func(*scene.MaterialLayers)) {
+	add := func(name string, metallic, roughness float32, change func(*scene.Material)) {
 		m := layered(1, roughness, change)
-		if m.BaseColor, m.Metallic = color.Vec4(1), metallic; *m.Layers == *scene.NewMaterialLayers() {
-			m.Layers = nil
-		}
+		m.BaseColor, m.Metallic = color.Vec4(1), metallic
 		all[name] = m
 	}
 	for _, roughness := range []float32{0, 0.3, 0.6, 1} {
 		for _, metallic := range []float32{0, 0.5, 1} {
 			add(fmt.Sprint("roughness ", roughness, " metallic ", metallic), metallic, roughness,
-				func(*scene.MaterialLayers) {})
+				func(*scene.Material) {})
 		}
 	}
-	add("dense", 0, 0.4, func(l *scene.MaterialLayers) { l.IOR, l.Specular = 2.4, 0.7 })
-	add("specular-glossiness", 0, 0.4, func(l *scene.MaterialLayers) { l.IOR, l.SpecularColor = 0, color.Mul(0.6) })
-	add("velvet", 0, 0.8, func(l *scene.MaterialLayers) { l.SheenColor, l.SheenRoughness = color, 0.5 })
-	add("varnished", 0.5, 0.7, func(l *scene.MaterialLayers) { l.Clearcoat, l.ClearcoatRoughness = 1, 0.1 })
-	add("bubble", 0, 0, func(l *scene.MaterialLayers) { l.Transmission = 1 })
-	add("frosted", 0, 0.4, func(l *scene.MaterialLayers) { l.Transmission = 1 })
-	add("marble", 0, 0, func(l *scene.MaterialLayers) { l.Transmission, l.Thickness = 1, 3 })
+	add("dense", 0, 0.4, func(l *scene.Material) { l.IOR, l.Specular = 2.4, 0.7 })
+	add("specular-glossiness", 0, 0.4, func(l *scene.Material) { l.IOR, l.SpecularColor = 0, color.Mul(0.6) })
+	add("velvet", 0, 0.8, func(l *scene.Material) { l.SheenColor, l.SheenRoughness = color, 0.5 })
+	add("varnished", 0.5, 0.7, func(l *scene.Material) { l.Clearcoat, l.ClearcoatRoughness = 1, 0.1 })
+	add("bubble", 0, 0, func(l *scene.Material) { l.Transmission = 1 })
+	add("frosted", 0, 0.4, func(l *scene.Material) { l.Transmission = 1 })
+	add("marble", 0, 0, func(l *scene.Material) { l.Transmission, l.Thickness = 1, 3 })
 	return all
 }
 

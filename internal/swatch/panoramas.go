@@ -33,9 +33,9 @@ func panoramas() []Swatch {
 		return func(s *Studio) {
 			s.Environment = e
 			s.Environment.Panorama = s.Panorama(slopes)
-			mirror := layered(1, 0, func(*scene.MaterialLayers) {})
+			mirror := layered(1, 0, func(*scene.Material) {})
 			mirror.Metallic = 1
-			s.row(mirror, layered(1, 1, func(l *scene.MaterialLayers) { l.Specular = 0 }))
+			s.row(mirror, layered(1, 1, func(l *scene.Material) { l.Specular = 0 }))
 			s.expect(-2, 0, behind)
 			s.expect(0, 0, mirrored)
 			s.expect(1, 0, matte)

@@ -1,9 +1,4 @@
-// The shadow filter. To try your own, replace this file. It must define
-//
-//     float shadowFilter(ShadowLookup s)
-//
-// to return the share of the light that arrives, from 0 to 1. It may use s.texel, s.border,
-// s.density, shadowTap, shadowTexel, shadowLimit and shadowPenumbra from lookup.glsl.
+// The built-in shadow filters. Each returns the share of the light that arrives. A technique takes this file's place.
 
 float smoothTaps(ShadowLookup s) { return shareLit(countVotes(s, vec2(1.0))); }
 

@@ -1,5 +1,6 @@
 // What a shadow technique is written against. A technique is one file, NAME.technique.glsl, and
-// moments.technique.glsl is an example. The names here, and those that filter.glsl lists, are promised.
+// moments.technique.glsl is an example. The names here are promised, and so are these from lookup.glsl: s.texel,
+// s.border, s.density, shadowTap, shadowTexel, shadowLimit and shadowPenumbra.
 //
 //     casters ──▶ shadowCaster ──▶ the map ──▶ shadowPass, so many times ──▶ shadowFilter
 //

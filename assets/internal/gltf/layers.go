@@ -6,7 +6,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// layerExtensions are those of a material that become its scene.MaterialLayers.
+// layerExtensions are those of a material that become its layers.
 type layerExtensions struct {
 	IOR      *struct{ IOR *float32 } `json:"KHR_materials_ior"`
 	Specular *struct {
@@ -45,47 +45,46 @@ func bounded(x float32) float32 { return mgl32.Clamp(x, 0, 1e18) }
 
 func color(c vec3) mgl32.Vec3 { return mgl32.Vec3{bounded(c[0]), bounded(c[1]), bounded(c[2])} }
 
-// addTo gives a material its layers, unless they change nothing. It notes the textures of those that show.
+// addTo gives a material its layers. It notes the textures of those that show.
 func (e *layerExtensions) addTo(m *scene.Material, uses map[*scene.Map]*textureUse) {
-	l, white, before := scene.NewMaterialLayers(), vec3{1, 1, 1}, len(uses)
+	white := vec3{1, 1, 1}
+	m.IOR, m.Specular, m.SpecularColor, m.ClearcoatNormalScale, m.AttenuationColor = 1.5, 1, color(white), 1,
+		color(white)
 	use := func(slot *scene.Map, texture *textureUse) {
 		if texture != nil {
 			uses[slot] = texture
 		}
 	}
 	if e.IOR != nil {
-		l.IOR = bounded(or(e.IOR.IOR, l.IOR))
+		m.IOR = bounded(or(e.IOR.IOR, m.IOR))
 	}
 	if s := e.Specular; s != nil {
-		l.Specular, l.SpecularColor = unit(or(s.SpecularFactor, 1)), color(or(s.SpecularColorFactor, white))
-		use(&l.SpecularMap, s.SpecularTexture)
-		use(&l.SpecularColorMap, s.SpecularColorTexture)
+		m.Specular, m.SpecularColor = unit(or(s.SpecularFactor, 1)), color(or(s.SpecularColorFactor, white))
+		use(&m.SpecularMap, s.SpecularTexture)
+		use(&m.SpecularColorMap, s.SpecularColorTexture)
 	}
 	if s := &e.Sheen; s.SheenColorFactor != (vec3{}) {
-		l.SheenColor, l.SheenRoughness = color(s.SheenColorFactor), unit(s.SheenRoughnessFactor)
-		use(&l.SheenColorMap, s.SheenColorTexture)
-		use(&l.SheenRoughnessMap, s.SheenRoughnessTexture)
+		m.SheenColor, m.SheenRoughness = color(s.SheenColorFactor), unit(s.SheenRoughnessFactor)
+		use(&m.SheenColorMap, s.SheenColorTexture)
+		use(&m.SheenRoughnessMap, s.SheenRoughnessTexture)
 	}
 	if c := &e.Coat; c.ClearcoatFactor > 0 {
-		l.Clearcoat, l.ClearcoatRoughness = unit(c.ClearcoatFactor), unit(c.ClearcoatRoughnessFactor)
-		use(&l.ClearcoatMap, c.ClearcoatTexture)
-		use(&l.ClearcoatRoughnessMap, c.ClearcoatRoughnessTexture)
-		if use(&l.ClearcoatNormalMap, c.ClearcoatNormalTexture); c.ClearcoatNormalTexture != nil {
-			l.ClearcoatNormalScale = mgl32.Clamp(or(c.ClearcoatNormalTexture.Scale, 1), -1e18, 1e18)
+		m.Clearcoat, m.ClearcoatRoughness = unit(c.ClearcoatFactor), unit(c.ClearcoatRoughnessFactor)
+		use(&m.ClearcoatMap, c.ClearcoatTexture)
+		use(&m.ClearcoatRoughnessMap, c.ClearcoatRoughnessTexture)
+		if use(&m.ClearcoatNormalMap, c.ClearcoatNormalTexture); c.ClearcoatNormalTexture != nil {
+			m.ClearcoatNormalScale = mgl32.Clamp(or(c.ClearcoatNormalTexture.Scale, 1), -1e18, 1e18)
 		}
 	}
 	if t, v := &e.Transmission, &e.Volume; t.TransmissionFactor > 0 {
-		l.Transmission, l.Thickness = unit(t.TransmissionFactor), bounded(v.ThicknessFactor)
-		l.AttenuationColor, l.AttenuationDistance = color(or(v.AttenuationColor, white)), bounded(v.AttenuationDistance)
-		use(&l.TransmissionMap, t.TransmissionTexture)
-		use(&l.ThicknessMap, v.ThicknessTexture)
+		m.Transmission, m.Thickness = unit(t.TransmissionFactor), bounded(v.ThicknessFactor)
+		m.AttenuationColor, m.AttenuationDistance = color(or(v.AttenuationColor, white)), bounded(v.AttenuationDistance)
+		use(&m.TransmissionMap, t.TransmissionTexture)
+		use(&m.ThicknessMap, v.ThicknessTexture)
 	}
 	if g := e.Glossy; g != nil {
-		l.IOR, l.SpecularColor = 0, color(or(g.SpecularFactor, white))
-		use(&l.SpecularColorMap, g.SpecularGlossinessTexture)
-		use(&l.GlossinessMap, g.SpecularGlossinessTexture)
-	}
-	if *l != *scene.NewMaterialLayers() || len(uses) > before {
-		m.Layers = l
+		m.IOR, m.SpecularColor = 0, color(or(g.SpecularFactor, white))
+		use(&m.SpecularColorMap, g.SpecularGlossinessTexture)
+		use(&m.GlossinessMap, g.SpecularGlossinessTexture)
 	}
 }

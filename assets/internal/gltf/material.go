@@ -11,7 +11,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets/internal/images"
 	"github.com/shadowpass/shadowpass/internal/files"
-	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -40,8 +39,8 @@ func (u imageUser) deliver(picture *image.NRGBA) {
 		u.material.Emissive = mgl32.Vec3{}
 	} else if picture == nil && u.slot == &u.material.MetallicRoughnessMap {
 		u.material.Metallic = 0
-	} else if l := u.material.Layers; picture == nil && l != nil && u.slot == &l.GlossinessMap {
-		u.material.Roughness, l.SpecularColor = 1, l.SpecularColor.Mul(0.04)
+	} else if m := u.material; picture == nil && u.slot == &m.GlossinessMap {
+		m.Roughness, m.SpecularColor = 1, m.SpecularColor.Mul(0.04)
 	}
 }
 
@@ -61,7 +60,7 @@ func (r *reader) material(index ref) (*readyMaterial, error) {
 		}
 	}
 	m, uses := from.convert()
-	for _, slot := range shading.Maps(&m.Material) {
+	for _, slot := range m.Material.Maps() {
 		if uses[slot] == nil {
 			continue
 		}
@@ -97,10 +96,10 @@ func (from *material) convert() (*readyMaterial, map[*scene.Map]*textureUse) {
 		m.Roughness = 1 - unit(or(g.GlossinessFactor, 1))
 		uses[&m.BaseColorMap], uses[&m.MetallicRoughnessMap] = g.DiffuseTexture, nil
 	}
+	extensions.addTo(&m.Material, uses)
 	if m.Unlit {
 		return m, map[*scene.Map]*textureUse{&m.BaseColorMap: uses[&m.BaseColorMap]}
 	}
-	extensions.addTo(&m.Material, uses)
 	if use := from.NormalTexture; use != nil {
 		m.NormalScale = mgl32.Clamp(or(use.Scale, 1), -1e18, 1e18)
 	}

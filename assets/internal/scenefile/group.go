@@ -1,7 +1,6 @@
 package scenefile
 
 import (
-	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -199,24 +198,19 @@ func (r *reader) material(t table, grey float32) *scene.Material {
 	m.Metallic = t.float("metallic", 0, between(0, 1))
 	m.Roughness = t.float("roughness", 0.8, between(0, 1))
 	m.Emissive = t.color("emissive", radiance, mgl32.Vec3{})
-	l := scene.NewMaterialLayers()
-	l.Specular, l.IOR = t.float("specular", l.Specular, between(0, 1)), t.float("ior", l.IOR, between(1, 10))
-	l.Transmission, l.Thickness = t.float("transmission", 0, between(0, 1)), t.float("thickness", 0, notNegative())
-	if l.SheenColor = t.color("sheen", reflectance, mgl32.Vec3{}); t.has("sheen") {
-		l.SheenRoughness = t.float("sheen_roughness", 0.5, between(0, 1))
+	m.Specular, m.IOR = t.float("specular", m.Specular, between(0, 1)), t.float("ior", m.IOR, between(1, 10))
+	m.Transmission, m.Thickness = t.float("transmission", 0, between(0, 1)), t.float("thickness", 0, notNegative())
+	if m.SheenColor = t.color("sheen", reflectance, mgl32.Vec3{}); t.has("sheen") {
+		m.SheenRoughness = t.float("sheen_roughness", 0.5, between(0, 1))
 	} else {
 		t.forbid("without sheen", "sheen_roughness")
 	}
-	l.Clearcoat = t.float("clearcoat", 0, between(0, 1))
-	l.ClearcoatRoughness = t.float("clearcoat_roughness", 0, between(0, 1))
+	m.Clearcoat = t.float("clearcoat", 0, between(0, 1))
+	m.ClearcoatRoughness = t.float("clearcoat_roughness", 0, between(0, 1))
 	for _, keys := range [][2]string{{"transmission", "thickness"}, {"clearcoat", "clearcoat_roughness"}} {
 		if !t.has(keys[0]) {
 			t.forbid("without "+keys[0], keys[1])
 		}
-	}
-	if *l != *scene.NewMaterialLayers() {
-		m.Layers = cmp.Or(r.layers[*l], l)
-		r.layers[*l] = m.Layers
 	}
 	return m
 }

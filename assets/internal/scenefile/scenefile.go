@@ -67,8 +67,7 @@ type Ground struct {
 
 type reader struct {
 	name     string
-	layers   map[scene.MaterialLayers]*scene.MaterialLayers // so that equal materials compare as equal
-	newlines []int                                          // their offsets
+	newlines []int // their offsets
 	shapes   map[string]*scene.Mesh
 	models   map[string]Attachment // by name; the group is -1 if several have it
 }
@@ -98,7 +97,7 @@ func Parse(path string, text []byte) (*File, error) {
 	case files.IsLFSPointer(text):
 		return nil, fmt.Errorf("%s: %w", path, files.ErrLFSPointer)
 	}
-	r := &reader{name: path, layers: map[scene.MaterialLayers]*scene.MaterialLayers{}, shapes: map[string]*scene.Mesh{}}
+	r := &reader{name: path, shapes: map[string]*scene.Mesh{}}
 	for i, c := range text {
 		if c == '\n' {
 			r.newlines = append(r.newlines, i)

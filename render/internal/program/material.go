@@ -37,7 +37,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 		{"uUnlit", one(shading.Flag(m.Unlit))},
 	}
 	// A pass that needs only the first map finds it in the same place.
-	for slot, texture := range shading.Maps(m) {
+	for slot, texture := range m.Maps() {
 		if name, uv := shading.Slots()[slot].Name, shading.UVTransform(texture); with&Map(slot) != 0 {
 			u, v := uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(float32(texture.WrapU+4*texture.WrapV))
 			list = append(list, parameter{"u" + name + "U", u[:]}, parameter{"u" + name + "V", v[:]})
@@ -50,19 +50,19 @@ func parameters(m *scene.Material, with Feature) []parameter {
 		{"uNormalScale", one(m.NormalScale)},
 		{"uOcclusionStrength", one(m.OcclusionStrength)},
 	}...)
-	if l := m.Layers; with&Layered != 0 {
+	if with&Layered != 0 {
 		list = append(list, []parameter{
-			{"uSpecular", one(l.Specular)},
-			{"uHeadOn", three(shading.HeadOn(l))},
-			{"uSheenRoughness", one(l.SheenRoughness)},
-			{"uSheenColor", l.SheenColor[:]},
-			{"uCoat", one(l.Clearcoat)},
-			{"uCoatRoughness", one(l.ClearcoatRoughness)},
-			{"uCoatNormalScale", one(l.ClearcoatNormalScale)},
-			{"uTransmission", one(l.Transmission)},
-			{"uThickness", one(l.Thickness)},
-			{"uAbsorption", three(shading.Absorption(l))},
-			{"uBending", one(shading.Bending(l))},
+			{"uSpecular", one(m.Specular)},
+			{"uHeadOn", three(shading.HeadOn(m))},
+			{"uSheenRoughness", one(m.SheenRoughness)},
+			{"uSheenColor", m.SheenColor[:]},
+			{"uCoat", one(m.Clearcoat)},
+			{"uCoatRoughness", one(m.ClearcoatRoughness)},
+			{"uCoatNormalScale", one(m.ClearcoatNormalScale)},
+			{"uTransmission", one(m.Transmission)},
+			{"uThickness", one(m.Thickness)},
+			{"uAbsorption", three(shading.Absorption(m))},
+			{"uBending", one(shading.Bending(m))},
 		}...)
 	}
 	return list
@@ -88,7 +88,7 @@ func MaterialUniforms(m *scene.Material, with Feature) []mgl32.Vec4 {
 
 // MaterialFeatures returns those that a material needs.
 func MaterialFeatures(m *scene.Material) (with Feature) {
-	for slot, texture := range shading.Maps(m) {
+	for slot, texture := range m.Maps() {
 		if texture.Image != nil {
 			with |= Map(slot)
 		}
@@ -96,10 +96,9 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 	if bits.OnesCount32(uint32(with)) > glstate.MostMaps {
 		with |= Packed
 	}
-	l := shading.Layers(m)
 	for feature, needed := range map[Feature]bool{
-		Mirrors: shading.Mirrors(m), Layered: m.Layers != nil, Sheen: l.SheenColor != mgl32.Vec3{},
-		Coat: l.Clearcoat > 0, Glass: m.Transmits(), Refracts: shading.Refracts(m),
+		Mirrors: shading.Mirrors(m), Layered: shading.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
+		Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: shading.Refracts(m),
 		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
 	} {
 		if needed {
@@ -110,7 +109,7 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 }
 
 // PackedLayer returns the layer of the array texture that has a material's map, if that is packed. Those that are, are
-// all the maps of scene.MaterialLayers but the normal map.
+// all the maps of its layers but the normal map.
 func PackedLayer(with Feature, slot int) (layer int, packed bool) {
 	for i, s := range shading.Slots() {
 		packed = with&Packed != 0 && with&Map(i) != 0 && i >= shading.FirstLayer && s.Content != shading.Normals
@@ -125,7 +124,7 @@ func PackedLayer(with Feature, slot int) (layer int, packed bool) {
 
 // materialDefines names a variant's parameters. For each map, TEXEL_Name reads it, or is white if there is none.
 func materialDefines(with Feature) (defines []string) {
-	vectors := layOut(&scene.Material{Layers: scene.NewMaterialLayers()}, with, func(p parameter, vector, first int) {
+	vectors := layOut(&scene.Material{}, with, func(p parameter, vector, first int) {
 		defines = append(defines, fmt.Sprintf("%s uMaterial[%d].%s", p.name, vector, "xyzw"[first:][:len(p.values)]))
 	})
 	samplers := "MAP_SAMPLERS"

@@ -55,7 +55,7 @@ const (
 	Extras                         // it has morph targets, or more than four joints to a vertex
 	Cutout                         // pixels below the cutoff are left out
 	Mirrors                        // it shows more of the sky than its average
-	Layered                        // it has scene.MaterialLayers
+	Layered                        // it has any of the layers of glTF's extensions
 	Sheen                          // with sheen
 	Coat                           // with a clear coat
 	Glass                          // with transmission
@@ -131,12 +131,9 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 		}
 	}
 	slices.Sort(defines) // so that a driver's cache knows the text again
-	if v.Technique != "" {
-		set = glsl.WithTechnique(set, v.Technique)
-	}
 	vertexFile, fragmentFile := v.Files.names()
-	if vertex, err = glsl.Expand(set, vertexFile, defines...); err == nil {
-		fragment, err = glsl.Expand(set, fragmentFile, defines...)
+	if vertex, err = glsl.Expand(set, vertexFile, v.Technique, defines...); err == nil {
+		fragment, err = glsl.Expand(set, fragmentFile, v.Technique, defines...)
 	}
 	return vertex, fragment, err
 }

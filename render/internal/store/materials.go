@@ -69,7 +69,7 @@ func (s *materialStore) get(source *scene.Material) *Material {
 	}
 	m := &Material{Features: program.MaterialFeatures(source), users: 1, source: source}
 	m.uniforms = program.MaterialUniforms(source, m.Features)
-	for slot, t := range shading.Maps(source) {
+	for slot, t := range source.Maps() {
 		if _, packed := program.PackedLayer(m.Features, slot); t.Image == nil || packed {
 			continue
 		}

@@ -49,7 +49,7 @@ func upload(key textureKey) uint32 {
 func uploadPacked(m *scene.Material, with program.Feature) uint32 {
 	var slots []int
 	var size image.Point
-	for slot, t := range shading.Maps(m) {
+	for slot, t := range m.Maps() {
 		if _, packed := program.PackedLayer(with, slot); packed {
 			slots, size = append(slots, slot), image.Pt(max(size.X, t.Image.Rect.Dx()), max(size.Y, t.Image.Rect.Dy()))
 		}
@@ -61,7 +61,7 @@ func uploadPacked(m *scene.Material, with program.Feature) uint32 {
 		gl.UNSIGNED_BYTE, nil)
 	layer := image.NewRGBA(image.Rectangle{Max: size})
 	for i, slot := range slots {
-		t, s, scaler := shading.Maps(m)[slot], shading.Slots()[slot], draw.Scaler(draw.BiLinear)
+		t, s, scaler := m.Maps()[slot], shading.Slots()[slot], draw.Scaler(draw.BiLinear)
 		if t.Nearest {
 			scaler = draw.NearestNeighbor
 		}

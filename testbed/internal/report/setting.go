@@ -49,7 +49,7 @@ func Settings(from *session.Settings, f *render.Frame) (list []Setting) {
 		}
 	}
 	var own session.Filter
-	ownName := from.FilterOf(f)
+	ownName := session.FilterOf(f)
 	for _, filter := range from.Filters() {
 		if filter.Name == ownName {
 			own = filter

@@ -29,9 +29,9 @@ func Choices() []Choice {
 		Set: func(s *Settings, i int) { s.Frame.Cull = cull.Mode(i) },
 	}, {
 		Name: "filter", Usage: "shadow filter or technique", Key: 'G', Values: (*Settings).FilterNames,
-		Get:   func(s *Settings) int { return max(slices.Index(s.FilterNames(), s.FilterOf(&s.Frame)), 0) },
+		Get:   func(s *Settings) int { return max(slices.Index(s.FilterNames(), FilterOf(&s.Frame)), 0) },
 		Set:   func(s *Settings, i int) { s.Filters()[i].Apply(&s.Frame) },
-		Given: func(s *Settings) { s.Filter = s.FilterOf(&s.Frame) },
+		Given: func(s *Settings) { s.Filter = FilterOf(&s.Frame) },
 	}, {
 		Name: "splits", Usage: "where a sun's cascades end", Key: 'U', Values: (*Settings).SplitNames,
 		Get:   func(s *Settings) int { return slices.Index(s.Schemes, s.Frame.Splits) + 1 },
@@ -45,9 +45,9 @@ func Choices() []Choice {
 		Given:     func(s *Settings) { s.QualityGiven = true },
 	}, {
 		Name: "ambient", Usage: "whether things block the sky's light (default by quality)", Key: 'O',
-		Values: fixed(names[render.Ambient]()),
-		Get:    func(s *Settings) int { return int(s.Frame.Ambient) },
-		Set:    func(s *Settings, i int) { s.Frame.Ambient, s.AmbientGiven = render.Ambient(i), true },
+		Values: fixed(names[render.Ambient]()[1:]),
+		Get:    func(s *Settings) int { return int(s.Frame.AmbientUsed()) - 1 },
+		Set:    func(s *Settings, i int) { s.Frame.Ambient, s.AmbientGiven = render.Ambient(i+1), true },
 	}}
 }
 

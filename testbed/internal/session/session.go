@@ -53,15 +53,13 @@ type Settings struct {
 	Shaders                  string
 	CheckIndex, NoExtensions bool
 	CustomIndex              func() cull.Index
-	CustomFilter             string
 	Techniques               map[string]string
 	Schemes                  []*shadow.SplitScheme
 
 	// Outputs are the files that the run will write. Load refuses a scene that is made from one.
 	Outputs files.Outputs
 
-	set     *shaders.Set // as last loaded
-	filters []Filter     // of that
+	set *shaders.Set // as last loaded
 }
 
 // Load loads a scene, and returns the frame that the flags and the file together ask for.
@@ -108,9 +106,7 @@ func (s *Settings) chooseFilter(stage *assets.Stage, f *render.Frame) {
 		stage.Scene.SunSize, stage.Scene.LampSize = mgl32.DegToRad(float32(s.LightSize)), float32(s.LightSize)
 		name = cmp.Or(s.Filter, "pcss")
 	}
-	if used := s.UseFilter(f, name, s.Filter == ""); s.Filter != "" && used != "" && used != name {
-		note("your filter has its own use for --filter %s, so this is %s", name, used)
-	}
+	s.UseFilter(f, name)
 	if s.LightSize > 0 && f.Filter != render.FilterPCSS && slices.Contains(names[render.Filter](), s.Filter) {
 		note("--filter %s ignores --light-size; only pcss and the ray tracer follow it", s.Filter)
 	} else if s.LightSize == 0 && f.Filter == render.FilterPCSS {
@@ -122,14 +118,10 @@ func (s *Settings) chooseFilter(stage *assets.Stage, f *render.Frame) {
 
 // AmbientAt returns the way of lighting with the sky at a quality: the one that was chosen, or else its default.
 func (s *Settings) AmbientAt(q render.Quality) render.Ambient {
-	switch {
-	case s.AmbientGiven:
+	if s.AmbientGiven {
 		return s.Frame.Ambient
-	case q == render.QualityLow && s.Frame.View != render.ViewAmbient:
-		return render.AmbientFlat
-	default:
-		return render.AmbientOccluded
 	}
+	return (&render.Frame{Quality: q, View: s.Frame.View}).AmbientUsed()
 }
 
 // HasSizes reports whether any light has a size.

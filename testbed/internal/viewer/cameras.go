@@ -81,7 +81,7 @@ func (c *cameras) freeze(on bool) {
 }
 
 func (c *cameras) frameScene() {
-	camera, subject := assets.FramingCameraFor(c.stage.Scene, float32(c.Frame.Width)/float32(c.Frame.Height))
+	camera, subject := assets.FramingCamera(c.stage.Scene, float32(c.Frame.Width)/float32(c.Frame.Height))
 	c.pilot.takeOver(camera, subject)
 }
 

@@ -262,10 +262,10 @@ func TestTheSplitViewAndReloadingATechnique(t *testing.T) {
 		t.Fatal(err)
 	}
 	gltftest.Write(t, dir, "glsl/filter.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
-	d.until("the new filter", func() bool { return d.FilterOf(&d.picture.drawn) == "custom" && !dark() })
+	d.until("the new filter", func() bool { return session.FilterOf(&d.picture.drawn) == "pcf" && !dark() })
 	d.choose("view", "errors")
 	d.until("a score", func() bool { return d.picture.tracing.errors.filled && d.hasSaid("% gross") })
-	d.expect("word of the change", d.hasSaid("the filter is now custom"))
+	d.expect("word of the change", d.hasSaid("the filter is now pcf"))
 	clear(d.picture.tracing.scored.Pix[4:]) // so that a second trace would show
 	d.xdo("key p")
 	saved, _ := os.ReadFile("driven-001.png")

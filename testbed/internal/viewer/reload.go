@@ -80,9 +80,9 @@ func (r *reloader) reloadShaders() {
 		err = r.renderer.SetShaders(set)
 	}
 	if err == nil {
-		next.FollowShaders(&r.Settings, &next.Frame)
-		next.FollowShaders(&r.Settings, &r.split.kept)
-		was, is := r.FilterOf(&r.Frame), next.FilterOf(&next.Frame)
+		next.UseFilter(&next.Frame, session.FilterOf(&next.Frame))
+		next.UseFilter(&r.split.kept, session.FilterOf(&r.split.kept))
+		was, is := session.FilterOf(&r.Frame), session.FilterOf(&next.Frame)
 		r.Settings, err = next, r.split.setShaders(set)
 		r.edition++
 		if r.notices.tell("reloaded the shaders"); is != was {

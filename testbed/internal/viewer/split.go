@@ -131,7 +131,7 @@ func (s *split) describe(f, other render.Frame, t, otherTuning tuning) string {
 		words = append(words, fmt.Sprintf("sizes %.1f° and %.2f m", mgl32.RadToDeg(t.sunSize), t.lampSize))
 	}
 	if len(words) == 0 {
-		return s.FilterOf(&f)
+		return session.FilterOf(&f)
 	}
 	return strings.Join(words, ", ")
 }
@@ -144,7 +144,7 @@ func (s *split) drawLine(u *ui.UI, p *picture) {
 	live := tuningOf(s.stage.Scene)
 	left, right := s.describe(s.kept, p.drawn, s.tuning, live), s.describe(p.drawn, s.kept, live, s.tuning)
 	if s.against == againstTruth {
-		if left, right = "truth", s.FilterOf(&p.drawn); !p.tracing.truth.filled {
+		if left, right = "truth", session.FilterOf(&p.drawn); !p.tracing.truth.filled {
 			u.Rect(s.left(u.Bounds), ui.Backdrop&^0xff|0x80)
 		}
 		if !p.tracing.truth.filled || p.tracing.busy() {
