@@ -13,7 +13,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/seeded"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func must[T any](v T, err error) T {
@@ -148,7 +148,7 @@ func reference(t anim.Track, time float32) []float32 {
 
 func randomly(t *testing.T, property func(t *rapid.T, r *rand.Rand)) {
 	t.Helper()
-	seeded.Check(t, func(t *rapid.T) { property(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
+	testkit.CheckProperty(t, func(t *rapid.T) { property(t, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))) })
 }
 
 func near(got, want []float32, tolerance float32) bool {

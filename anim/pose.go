@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/simd"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // A Pose is the local transform of every joint of a skeleton, and its morph weights.
@@ -28,7 +28,7 @@ type Pose struct {
 	constantsOf *Clip
 }
 
-func (p *Pose) vector() bool { return !p.Portable && simd.Available() }
+func (p *Pose) vector() bool { return !p.Portable && cpu.HasSIMD() }
 
 func (p *Pose) bind(s *Skeleton) {
 	p.skeleton, p.constantsOf = s, nil

@@ -16,8 +16,8 @@ type placed struct {
 	copies []scene.Handle // if it is attached or has a name
 }
 
-// dress tints one copy of a group, and hides parts of it.
-func (s *Stage) dress(h scene.Handle, g *scenefile.Group) error {
+// tintAndHide tints one copy of a group, and hides parts of it.
+func (s *Stage) tintAndHide(h scene.Handle, g *scenefile.Group) error {
 	if g.Tint != (mgl32.Vec3{}) {
 		if err := s.Scene.SetTint(h, g.Tint); err != nil {
 			return err

@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 // shellFile returns a glTF file in which node "Shell", under "Rig", has a mesh. Node "Prop" has a triangle.
 func shellFile(m *scene.Mesh, inwards bool, material string) string {
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	var corners []float32
 	for i := range m.Indices {
 		if inwards {
@@ -34,7 +34,7 @@ func shellFile(m *scene.Mesh, inwards bool, material string) string {
 // writeShell saves a shellFile as m.glb, with its images.
 func writeShell(t *testing.T, dir, file string) {
 	t.Helper()
-	gltftest.Write(t, dir, "m.glb", file)
+	testkit.WriteFile(t, dir, "m.glb", file)
 	for side := 1; side <= 2; side++ {
 		var data strings.Builder
 		picture := image.NewGray(image.Rect(0, 0, side, side))
@@ -42,7 +42,7 @@ func writeShell(t *testing.T, dir, file string) {
 		if err := png.Encode(&data, picture); err != nil {
 			t.Fatal(err)
 		}
-		gltftest.Write(t, dir, fmt.Sprint(side, ".png"), data.String())
+		testkit.WriteFile(t, dir, fmt.Sprint(side, ".png"), data.String())
 	}
 }
 
@@ -114,7 +114,7 @@ func TestSkiesAndBulbsDoNotCast(t *testing.T) {
 		dir := t.TempDir()
 		writeShell(t, dir, c.file)
 		text := "version = 1\n" + c.rest + "[[model]]\nfile = 'm.glb'\n" + c.keys
-		stage, excused := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{}), 0
+		stage, excused := load(t, testkit.WriteFile(t, dir, "s.toml", text), assets.Options{}), 0
 		for in := range stage.Scene.Surfaces() {
 			if in.NoCast {
 				excused++
@@ -130,7 +130,7 @@ func TestSkiesAndBulbsDoNotCast(t *testing.T) {
 
 // hullFile returns a glTF file with a figure and, as a second primitive, a copy of a mesh that is inside out.
 func hullFile(figure, hull *scene.Mesh, material string, morphs bool) string {
-	b := &gltftest.Builder{}
+	b := &testkit.Builder{}
 	for _, m := range []*scene.Mesh{figure, hull} {
 		var corners []float32
 		for i := range m.Indices {
@@ -171,8 +171,8 @@ func TestOutlinesDoNotCast(t *testing.T) {
 		"a room and a partition":      {hullFile(box(4.9, 2.9, 0.2), box(5, 3, 5), "", false), "", 0},
 	} {
 		dir := t.TempDir()
-		gltftest.Write(t, dir, "m.glb", c.file)
-		path := gltftest.Write(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'm.glb'\n"+c.keys)
+		testkit.WriteFile(t, dir, "m.glb", c.file)
+		path := testkit.WriteFile(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'm.glb'\n"+c.keys)
 		stage, excused := load(t, path, assets.Options{}), 0
 		for in := range stage.Scene.Surfaces() {
 			if in.NoCast {
@@ -189,7 +189,7 @@ func TestOutlinesDoNotCast(t *testing.T) {
 func TestAMisspeltNodeIsAnError(t *testing.T) {
 	dir := t.TempDir()
 	writeShell(t, dir, shellFile(scene.Sphere(1, 8, nil), false, ""))
-	path := gltftest.Write(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'm.glb'\ncast_nodes = { Shel = false }")
+	path := testkit.WriteFile(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'm.glb'\ncast_nodes = { Shel = false }")
 	_, err := assets.Load(t.Context(), path, assets.Options{})
 	if text := fmt.Sprint(err); !strings.HasPrefix(text, path+":4") || !strings.Contains(text, `did you mean "Shell"`) {
 		t.Errorf("got %v", err)

@@ -9,22 +9,22 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 func write(t *testing.T, content string) string {
 	t.Helper()
-	return gltftest.Write(t, t.TempDir(), "m.glb", content)
+	return testkit.WriteFile(t, t.TempDir(), "m.glb", content)
 }
 
 // dracoCharacter has a skinned triangle in Draco data, with weights in bytes, and a plain morph target.
 func dracoCharacter(version string) string {
-	b := &gltftest.Builder{}
-	stream := gltftest.Draco([]byte{0, 1, 2}, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0},
+	b := &testkit.Builder{}
+	stream := testkit.Draco([]byte{0, 1, 2}, []float32{0, 0, 0, 1, 0, 0, 0, 1, 0},
 		[]byte{0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0}, []byte{255, 0, 0, 0, 255, 0, 0, 0, 204, 51, 0, 0})
-	gltftest.View(b, "", []byte(strings.Replace(string(stream), "\x02\x02", version, 1))...)
+	testkit.View(b, "", []byte(strings.Replace(string(stream), "\x02\x02", version, 1))...)
 	b.Accessor(`{"componentType":5126,"type":"VEC3","count":3}`)
 	b.Accessor(`{"componentType":5121,"type":"VEC4","count":3}`)
 	b.Accessor(`{"componentType":5121,"type":"VEC4","count":3,"normalized":true}`)
@@ -46,11 +46,11 @@ func TestDracoMeshesAreSkinnedAndMorphed(t *testing.T) {
 }
 
 func TestVisibilityAndPointers(t *testing.T) {
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	b.Floats(1, 0, 1, 2, 3)
 	b.Floats(3, 0, 0, 0, 5, 0, 0, 5, 0, 0, 5, 0, 0)
 	b.Accessor(fmt.Sprintf(`{"bufferView":%d,"componentType":5121,"type":"SCALAR","count":4}`,
-		gltftest.View[uint8](b, "", 0, 0, 1, 0)))
+		testkit.View[uint8](b, "", 0, 0, 1, 0)))
 	channel := func(sampler int, pointer string) string {
 		return fmt.Sprintf(`{"sampler":%d,"target":{"path":"pointer",
 			"extensions":{"KHR_animation_pointer":{"pointer":%q}}}}`, sampler, pointer)
@@ -85,7 +85,7 @@ func TestVisibilityAndPointers(t *testing.T) {
 }
 
 func choices() string {
-	return gltftest.Triangle().GLB(`"extensionsUsed":["KHR_materials_variants"],
+	return testkit.Triangle().GLB(`"extensionsUsed":["KHR_materials_variants"],
 	"extensions":{"KHR_materials_variants":{"variants":[{"name":"red"},{"name":"blue"}]}},
 	"materials":[{"name":"plain"},{"name":"blue"}],"nodes":[{"mesh":0}],"scenes":[{},{"name":"full","nodes":[0]}],
 	"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0,
@@ -94,9 +94,10 @@ func choices() string {
 
 func TestScenesAndVariants(t *testing.T) {
 	dir := t.TempDir()
-	model := gltftest.Write(t, dir, "m.glb", choices())
+	model := testkit.WriteFile(t, dir, "m.glb", choices())
 	file := func(keys string) string {
-		return gltftest.Write(t, dir, fmt.Sprint(len(keys), ".toml"), "version = 1\n[[model]]\nfile = 'm.glb'\n"+keys)
+		return testkit.WriteFile(t, dir, fmt.Sprint(len(keys), ".toml"),
+			"version = 1\n[[model]]\nfile = 'm.glb'\n"+keys)
 	}
 	for _, c := range []struct{ path, scene, variant, want string }{
 		{model, "1", "", "plain"}, {model, "full", "blue", "blue"}, {model, "1", "0", "plain"},
@@ -119,7 +120,7 @@ func TestScenesAndVariants(t *testing.T) {
 }
 
 func TestAnEmptyPictureSaysWhy(t *testing.T) {
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	seen := func(camera, node string) string {
 		return b.GLB(oneMesh + `"cameras":[{"perspective":{"yfov":1,"znear":0.1,"zfar":10}}],
 		"nodes":[{"mesh":0` + node + `},{"camera":0,"translation":` + camera + `}]`)
@@ -146,7 +147,7 @@ func TestOnlyExtensionsThatShowGetAWarningAndItIsOneLine(t *testing.T) {
 		"KHR_xmp_json_ld": "", "KHR_texture_basisu": "", "KHR_materials_iridescence": "materials are drawn without",
 		"EXT_lights_image_based": "picture lacks", `ACME_two\nlines`: `ACME_two\nlines`,
 	} {
-		got := load(t, write(t, gltftest.Triangle().GLB(`"extensionsUsed":["`+name+`"]`)), assets.Options{}).Warnings
+		got := load(t, write(t, testkit.Triangle().GLB(`"extensionsUsed":["`+name+`"]`)), assets.Options{}).Warnings
 		if len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
 			t.Errorf("%s: %q", name, got)
 		}
@@ -163,7 +164,7 @@ func allocatedBy(do func()) (megabytes uint64) {
 
 func TestSparseTargetsStaySparse(t *testing.T) {
 	const vertices, targets = 30_000, 2000
-	b, positions := &gltftest.Builder{}, make([]float32, 3*vertices)
+	b, positions := &testkit.Builder{}, make([]float32, 3*vertices)
 	for i := range vertices {
 		positions[3*i], positions[3*i+1] = float32(i/3)/vertices, float32(i%3)/2
 	}
@@ -172,7 +173,7 @@ func TestSparseTargetsStaySparse(t *testing.T) {
 	for i := range targets {
 		b.Accessor(fmt.Sprintf(`{"componentType":5126,"type":"VEC3","count":%d,"sparse":{"count":2,
 			"indices":{"bufferView":%d,"componentType":5123},"values":{"bufferView":%d}}}`, vertices,
-			gltftest.View(b, "", 7, uint16(10+i)), gltftest.View[float32](b, "", 0, 0, 0.002, 0, 0, -1)))
+			testkit.View(b, "", 7, uint16(10+i)), testkit.View[float32](b, "", 0, 0, 0.002, 0, 0, -1)))
 		list = append(list, fmt.Sprintf(`{"POSITION":%d}`, i+1))
 	}
 	// The second primitive uses few of the vertices, and in another order.
@@ -195,7 +196,7 @@ func TestSparseTargetsStaySparse(t *testing.T) {
 
 func TestRigsUnderALongChainDoNotEachCopyIt(t *testing.T) {
 	const depth, leaves = 1000, 500
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	var nodes, children []string
 	for i := range depth { // turns and stretches, which together shear
 		s := []string{"1.01,1,0.99", "1,0.99,1.01", "-0.99,1.01,1"}[i%3]
@@ -227,7 +228,7 @@ func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
 	want.IOR, want.Specular, want.SheenColor, want.SheenRoughness = 2, 0.25, vec3{0, 0, 1}, 0.75
 	want.Clearcoat, want.ClearcoatRoughness, want.Transmission, want.Thickness = 0.5, 0.125, 1, 3
 	layered := func(extensions string) string {
-		return write(t, gltftest.Triangle().GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
+		return write(t, testkit.Triangle().GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
 		"nodes":[{"mesh":0}],"materials":[{"extensions":{`+extensions+`}}]`))
 	}
 	check := func(path string, want scene.Material) *scene.Material {
@@ -242,7 +243,7 @@ func TestMaterialLayersAreReadFromBothKindsOfFile(t *testing.T) {
 		}
 		return in.Mesh.Material
 	}
-	check(gltftest.Write(t, t.TempDir(), "s.toml", `version = 1
+	check(testkit.WriteFile(t, t.TempDir(), "s.toml", `version = 1
 	shape = [{ type = "box", ior = 2, specular = 0.25, sheen = [0, 0, 1], sheen_roughness = 0.75, `+
 		`clearcoat = 0.5, clearcoat_roughness = 0.125, transmission = 1, thickness = 3 }]
 	light = [{ type = "sun" }]`), want)

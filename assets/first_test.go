@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -38,9 +38,9 @@ func TestAStrayTriangleDoesNotSpoilTheFraming(t *testing.T) {
 
 func TestABareModelUnderAPanoramaStandsOnAGround(t *testing.T) {
 	dir := t.TempDir()
-	sky := gltftest.Write(t, dir, "sky.pfm", "PF\n2 1\n-1.0\n"+strings.Repeat("\x00\x00\x80\x3f", 6))
-	model := gltftest.Write(t, dir, "c.glb", gltftest.Character())
-	file := gltftest.Write(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'c.glb'\n")
+	sky := testkit.WriteFile(t, dir, "sky.pfm", "PF\n2 1\n-1.0\n"+strings.Repeat("\x00\x00\x80\x3f", 6))
+	model := testkit.WriteFile(t, dir, "c.glb", testkit.Character())
+	file := testkit.WriteFile(t, dir, "s.toml", "version = 1\n[[model]]\nfile = 'c.glb'\n")
 	for path, want := range map[string]int{model: 4, file: 2} {
 		s := furnished(t, path, sky)
 		if triangles, _, _ := measure(s, 0); triangles != want || len(s.Lights()) > 0 {
@@ -54,7 +54,7 @@ func TestLinesAndPointsAreRead(t *testing.T) {
 		{points: []uint32{0, 1, 2}}, {lines: []uint32{0, 1}}, {lines: []uint32{0, 1, 1, 2, 2, 0}},
 		{lines: []uint32{0, 1, 1, 2}},
 	} {
-		file := gltftest.Triangle().GLB(fmt.Sprintf(`"extensionsUsed":["FB_ngon_encoding"],"nodes":[{"mesh":0}],
+		file := testkit.Triangle().GLB(fmt.Sprintf(`"extensionsUsed":["FB_ngon_encoding"],"nodes":[{"mesh":0}],
 		"meshes":[{"primitives":[{"mode":%d,"attributes":{"POSITION":0}}]}]`, mode))
 		stage := load(t, write(t, file), assets.Options{Bare: true})
 		_, _, last := measure(stage.Scene, 0)
@@ -70,7 +70,7 @@ func TestLinesAndPointsAreRead(t *testing.T) {
 }
 
 func TestMorphsOfColoursAndTextureCoordinatesAreRead(t *testing.T) {
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	b.Floats(2, 0, 0, 1, 0, 0, 1)
 	b.Floats(2, 0, 0, 0, 0, 2, 4)
 	file := b.GLB(`"nodes":[{"mesh":0,"weights":[0.5]}],"textures":[{"source":0}],"images":[{"uri":"none.png"}],

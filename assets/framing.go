@@ -8,7 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/extent"
-	"github.com/shadowpass/shadowpass/internal/subject"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -18,7 +18,7 @@ import (
 func withoutSpecks(in *scene.Instance, finder *extent.Finder, searched map[*scene.Mesh]int) geom.Box {
 	const few = 8
 	if searched[in.Mesh]++; searched[in.Mesh] <= few {
-		if box, found := subject.WithoutSpecks(in.Mesh.Indices, in.Mesh.Positions, &in.Transform); found {
+		if box, found := spatial.WithoutSpecks(in.Mesh.Indices, in.Mesh.Positions, &in.Transform); found {
 			return box
 		}
 	}
@@ -62,7 +62,7 @@ func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 // out any huge ground or sky dome, and a few small parts that lie far from the rest. aspect is the picture's width over
 // its height, and 0 means 16/9.
 func FramingCamera(s *scene.Scene, aspect float32) (scene.Camera, geom.Box) {
-	box, _ := subject.Find(surfaceBoxes(context.Background(), s), 1) // it may have been given a ground
+	box, _ := spatial.FindSubject(surfaceBoxes(context.Background(), s), 1) // it may have been given a ground
 	if box.Empty() {
 		box = geom.Box{}.Padded(1)
 	}

@@ -8,12 +8,12 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func loadText(t *testing.T, o assets.Options, text string) *assets.Stage {
 	t.Helper()
-	stage, err := assets.Load(t.Context(), gltftest.Write(t, t.TempDir(), "s.toml", "version = 1\n"+text), o)
+	stage, err := assets.Load(t.Context(), testkit.WriteFile(t, t.TempDir(), "s.toml", "version = 1\n"+text), o)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +48,7 @@ func TestFramingFitsThePictureAndIgnoresStrays(t *testing.T) {
 }
 
 func TestWhatFliesOffDoesNotShrinkTheFirstPicture(t *testing.T) {
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	b.Floats(1, 0, 1)
 	b.Floats(3, 0, 0, 0, 0, -500, 0)
 	stage, err := assets.Load(t.Context(), write(t, b.GLB(oneMesh+`"nodes":[{"mesh":0}],"animations":[{

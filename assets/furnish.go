@@ -8,7 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/subject"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -103,7 +103,7 @@ func (s *Stage) measure(ctx context.Context) (shown, all geom.Box) {
 	for i := 0; i == 0 || i < moments && length > 0; i++ {
 		s.Scene.Advance(length * float64(i) / moments)
 		boxes := surfaceBoxes(ctx, s.Scene)
-		part, whole := subject.Find(boxes, 0)
+		part, whole := spatial.FindSubject(boxes, 0)
 		for k := range boxes {
 			if part.Contains(&boxes[k]) {
 				size = max(size, boxes[k].Size().Len())

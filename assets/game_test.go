@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 const gameKeys = `version = 1
@@ -39,15 +39,15 @@ root_joint = "root"
 
 func writeGame(t *testing.T, text string) string {
 	t.Helper()
-	dir, b := t.TempDir(), &gltftest.Builder{}
+	dir, b := t.TempDir(), &testkit.Builder{}
 	b.Floats(1, 0, 2)
 	b.Floats(3, 0, 0, 0, 0, 0, 6)
 	const clip = `"animations":[{"name":"mixamo.com","samplers":[{"input":0,"output":1}],
 	"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]}]`
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
-	gltftest.Write(t, dir, "stride.glb", b.GLB(`"nodes":[{"name":"mixamorig:Root"}],`+clip))
-	gltftest.Write(t, dir, "bird.glb", b.GLB(`"nodes":[{"name":"wing"}],`+clip))
-	return gltftest.Write(t, dir, "s.toml", text)
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
+	testkit.WriteFile(t, dir, "stride.glb", b.GLB(`"nodes":[{"name":"mixamorig:Root"}],`+clip))
+	testkit.WriteFile(t, dir, "bird.glb", b.GLB(`"nodes":[{"name":"wing"}],`+clip))
+	return testkit.WriteFile(t, dir, "s.toml", text)
 }
 
 func TestASceneFileAttachesHidesTintsAndBorrows(t *testing.T) {
@@ -108,7 +108,7 @@ func TestSkyKeysThatDoNothingAreNamed(t *testing.T) {
 }
 
 func TestLoadingAPanoramaStopsWhenTold(t *testing.T) {
-	path := gltftest.Write(t, t.TempDir(), "sky.pfm", "Pf\n2 1\n-1\n\x00\x00\x80\x3f\x00\x00\x80\x3f")
+	path := testkit.WriteFile(t, t.TempDir(), "sky.pfm", "Pf\n2 1\n-1\n\x00\x00\x80\x3f\x00\x00\x80\x3f")
 	ctx, cancel := context.WithCancel(t.Context())
 	_, before := assets.LoadPanorama(ctx, path)
 	cancel()

@@ -17,8 +17,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -61,14 +60,14 @@ func sameBox(b geom.Box, lo, hi vec3) bool { return b.Min.Sub(lo).Len()+b.Max.Su
 // shapes returns files whose bounds all run from the origin to (1, 1, 0).
 func shapes() map[string]string {
 	one := oneMesh + `"nodes":[{"mesh":0}]`
-	sparse := &gltftest.Builder{}
-	strided := &gltftest.Builder{}
-	quad := &gltftest.Builder{}
-	copies := gltftest.Triangle()
+	sparse := &testkit.Builder{}
+	strided := &testkit.Builder{}
+	quad := &testkit.Builder{}
+	copies := testkit.Triangle()
 	sparse.Accessor(fmt.Sprintf(`{"componentType":5126,"type":"VEC3","count":3.0,"sparse":{"count":2,"indices":{"bufferView":%d,"componentType":5121},"values":{"bufferView":%d}}}`,
-		gltftest.View[uint8](sparse, "", 1, 2), gltftest.View[float32](sparse, "", 1, 0, 0, 0, 1, 0)))
+		testkit.View[uint8](sparse, "", 1, 2), testkit.View[float32](sparse, "", 1, 0, 0, 0, 1, 0)))
 	strided.Accessor(fmt.Sprintf(`{"bufferView":%d,"byteOffset":2,"componentType":5122,"normalized":true,"type":"VEC3","count":3}`,
-		gltftest.View[int16](strided, `,"byteStride":8`, 7, 0, 0, 0, 7, 32767, 0, 0, 7, 0, 32767, 0)))
+		testkit.View[int16](strided, `,"byteStride":8`, 7, 0, 0, 0, 7, 32767, 0, 0, 7, 0, 32767, 0)))
 	quad.Floats(3, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0)
 	copies.Floats(3, 0, 0, 0, 1, 1, 0)
 	mode := func(m int) string {
@@ -76,12 +75,12 @@ func shapes() map[string]string {
 			fmt.Sprintf(`0},"mode":%d},{"attributes":{"POSITION":0},"mode":1}`, m), 1))
 	}
 	return map[string]string{
-		"1 plain.GLB": gltftest.Triangle().GLB(one), "1 marked.gltf": "\xef\xbb\xbf" + gltftest.Triangle().GLTF(one),
+		"1 plain.GLB": testkit.Triangle().GLB(one), "1 marked.gltf": "\xef\xbb\xbf" + testkit.Triangle().GLTF(one),
 		"1 sparse.glb": sparse.GLB(one), "1 strided.glb": strided.GLB(one), "2 strip.glb": mode(5),
 		"2 fan.glb": mode(6),
-		"1 mirrored.glb": gltftest.Triangle().
+		"1 mirrored.glb": testkit.Triangle().
 			GLB(oneMesh + `"nodes":[{"mesh":0,"matrix":[-1,0,0,0,0,1,0,0,0,0,1,0,1,0,0,1]}]`),
-		"1 scenes.glb": gltftest.Triangle().GLB(oneMesh +
+		"1 scenes.glb": testkit.Triangle().GLB(oneMesh +
 			`"scene":1,"scenes":[{"nodes":[0]},{"nodes":[1]}],"nodes":[{"mesh":0,"scale":[9,9,9]},{"mesh":0}]`),
 		"2 copies.glb": copies.GLB(oneMesh + `"nodes":[{"mesh":0,"scale":[0.5,0.5,1],
 			"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":1}}}}]`),
@@ -90,7 +89,8 @@ func shapes() map[string]string {
 
 func TestGeometryInEveryForm(t *testing.T) {
 	for name, content := range shapes() {
-		triangles, bounds, _ := measure(load(t, gltftest.Write(t, t.TempDir(), name, content), assets.Options{}).Scene,
+		triangles, bounds, _ := measure(load(t, testkit.WriteFile(t, t.TempDir(), name, content),
+			assets.Options{}).Scene,
 			0)
 		if triangles != int(name[0]-'0') || !sameBox(bounds, vec3{}, vec3{1, 1, 0}) {
 			t.Errorf("%s: %d triangles in %v", name, triangles, bounds)
@@ -99,7 +99,7 @@ func TestGeometryInEveryForm(t *testing.T) {
 }
 
 func TestSkinsMorphsAndProps(t *testing.T) {
-	path := gltftest.Write(t, t.TempDir(), "character.glb", gltftest.Character())
+	path := testkit.WriteFile(t, t.TempDir(), "character.glb", testkit.Character())
 	for clip, hi := range map[string]vec3{"none": {2, 1, 0}, "lift": {2, 1.5, 0}, "1": {3, 1, 0}, "": {3, 1.5, 0}} {
 		s := load(t, path, assets.Options{Clip: clip}).Scene
 		_, bounds, _ := measure(s, 5) // one second into the third loop
@@ -114,8 +114,8 @@ func TestSkinsMorphsAndProps(t *testing.T) {
 }
 
 func TestMeshoptFromGltfpack(t *testing.T) {
-	gltest.NeedProgram(t, "gltfpack")
-	b, sphere := &gltftest.Builder{}, scene.Sphere(1, 40, nil)
+	testkit.NeedProgram(t, "gltfpack")
+	b, sphere := &testkit.Builder{}, scene.Sphere(1, 40, nil)
 	var corners []float32
 	for _, i := range sphere.Indices {
 		corners = append(corners, sphere.Positions[i][:]...)
@@ -123,7 +123,7 @@ func TestMeshoptFromGltfpack(t *testing.T) {
 	b.Floats(3, corners...)
 	b.Floats(1, 0, 2)
 	b.Floats(4, 0, 0, 0, 1, 0, 0, 0.7071, 0.7071)
-	plain := gltftest.Write(t, t.TempDir(), "in.glb",
+	plain := testkit.WriteFile(t, t.TempDir(), "in.glb",
 		b.GLB(`"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0}}]}],"scenes":[{"nodes":[0]}],
 		"nodes":[{"children":[1]},{"mesh":0,"translation":[2,0,0]}],
 		"animations":[{"samplers":[{"input":1,"output":2}],"channels":[{"sampler":0,"target":{"node":0,"path":"rotation"}}]}]`))
@@ -148,19 +148,19 @@ func TestMeshoptFromGltfpack(t *testing.T) {
 }
 
 func TestImagesAreFoundSharedAndForgiven(t *testing.T) {
-	dir, b := t.TempDir(), gltftest.Triangle()
+	dir, b := t.TempDir(), testkit.Triangle()
 	var picture bytes.Buffer
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 64, 32))); err != nil {
 		t.Fatal(err)
 	}
-	gltftest.Write(t, dir, "Art/Old Wood.png", picture.String())
-	gltftest.Write(t, dir, "Art/cut.png", picture.String()[:40])
-	gltftest.Write(t, dir, "model/data.bin", string(b.Data))
+	testkit.WriteFile(t, dir, "Art/Old Wood.png", picture.String())
+	testkit.WriteFile(t, dir, "Art/cut.png", picture.String()[:40])
+	testkit.WriteFile(t, dir, "model/data.bin", string(b.Data))
 	for uri, warning := range map[string]string{
 		`..\\art\\OLD%20wood.PNG`: "", "../Art/Old Wood.png": "", "../Art/cut.png": "broken",
 		"gone.png": "no such file", "https://example.invalid/a.png": "nothing is fetched", "../Art": "folder",
 	} {
-		path := gltftest.Write(t, dir, "model/m.gltf", b.JSON("data.bin",
+		path := testkit.WriteFile(t, dir, "model/m.gltf", b.JSON("data.bin",
 			`"meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],"nodes":[{"mesh":0}],
 			"materials":[{"emissiveTexture":{"index":0},"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],"textures":[{"source":0}],"images":[{"uri":"`+
 				uri+`"}]`))
@@ -184,7 +184,7 @@ func TestImagesAreFoundSharedAndForgiven(t *testing.T) {
 
 // badFiles returns files by what their error must say.
 func badFiles() map[string]string {
-	b, nan := gltftest.Triangle(), &gltftest.Builder{}
+	b, nan := testkit.Triangle(), &testkit.Builder{}
 	nan.Floats(3, 0, 0, 0, float32(math.NaN()), 0, 0, 0, 1, 0)
 	b.Floats(1, 0, 1, 7)
 	one := oneMesh + `"nodes":[{"mesh":0}]`
@@ -209,7 +209,7 @@ func badFiles() map[string]string {
 
 func TestBadFilesNameTheFileAndTheCause(t *testing.T) {
 	for want, content := range badFiles() {
-		path := gltftest.Write(t, t.TempDir(), "bad.glb", content)
+		path := testkit.WriteFile(t, t.TempDir(), "bad.glb", content)
 		_, err := assets.Load(t.Context(), path, assets.Options{})
 		if err == nil || !strings.HasPrefix(err.Error(), path) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -218,7 +218,7 @@ func TestBadFilesNameTheFileAndTheCause(t *testing.T) {
 }
 
 func TestAModelWithNoCameraOrLightIsFurnished(t *testing.T) {
-	stage, err := assets.Load(t.Context(), gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character()),
+	stage, err := assets.Load(t.Context(), testkit.WriteFile(t, t.TempDir(), "c.glb", testkit.Character()),
 		assets.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -235,9 +235,9 @@ func TestAModelWithNoCameraOrLightIsFurnished(t *testing.T) {
 func fuzzLoad(f *testing.F, name string) {
 	f.Helper()
 	dir := f.TempDir()
-	gltftest.Write(f, dir, "c.glb", gltftest.Character())
+	testkit.WriteFile(f, dir, "c.glb", testkit.Character())
 	f.Fuzz(func(t *testing.T, content string) {
-		path := gltftest.Write(t, dir, name, content)
+		path := testkit.WriteFile(t, dir, name, content)
 		stage, err := assets.Load(t.Context(), path, assets.Options{})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), path) {
@@ -253,7 +253,7 @@ func fuzzLoad(f *testing.F, name string) {
 }
 
 func FuzzGLTF(f *testing.F) {
-	f.Add(gltftest.Character())
+	f.Add(testkit.Character())
 	f.Add(dracoCharacter("\x02\x02"))
 	f.Add(choices())
 	for _, files := range []map[string]string{shapes(), badFiles()} {

@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
@@ -37,7 +37,7 @@ func skyWithSun(t *testing.T, encode func(io.Writer, *linear.Image) error, width
 
 func loadUnderSky(t *testing.T, o assets.Options) *scene.Scene {
 	t.Helper()
-	return load(t, gltftest.Write(t, t.TempDir(), "s.toml", "version = 1\n[[shape]]\ntype = 'sphere'\n"), o).Scene
+	return load(t, testkit.WriteFile(t, t.TempDir(), "s.toml", "version = 1\n[[shape]]\ntype = 'sphere'\n"), o).Scene
 }
 
 func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
@@ -45,7 +45,7 @@ func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
 		for width, sun := range map[int]float32{128: float32(math.Inf(1)), 200: math.MaxFloat32, 256: 65504} {
 			rows := 0
 			s := loadUnderSky(t, assets.Options{
-				Environment: gltftest.Write(t, t.TempDir(), "sky", skyWithSun(t, encode, width, sun)),
+				Environment: testkit.WriteFile(t, t.TempDir(), "sky", skyWithSun(t, encode, width, sun)),
 				Progress:    func(done, _ int) { rows = done }, // the sky is read last
 			})
 			side := 2 * math.Pi / float64(width)
@@ -54,7 +54,7 @@ func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
 			if len(s.Lights()) != 1 || math.Abs(float64(sky.Sun.Light[1])/lux-1) > 0.001 {
 				t.Errorf("%g: the sun has %v lux, want %g", sun, sky.Sun.Light, lux)
 			}
-			if below := sky.Matte(mgl32.Vec3{0, -1, 0}); !(below.Sub(mgl32.Vec3{0.3, 0.3, 0.3}).Len() < 0.001) {
+			if below := sky.Irradiance(mgl32.Vec3{0, -1, 0}); !(below.Sub(mgl32.Vec3{0.3, 0.3, 0.3}).Len() < 0.001) {
 				t.Errorf("%g: the light from below is %v", sun, below)
 			}
 			if rows != width/2 {
@@ -67,7 +67,7 @@ func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
 func TestAPackedSkyGivesThePlainOnesLight(t *testing.T) {
 	harmonics := func(name string) [9]mgl32.Vec3 {
 		s := loadUnderSky(t, assets.Options{Environment: "../internal/hdrfile/exr/testdata/" + name})
-		return s.Environment.Panorama.Sky(world.Only{}).Harmonics
+		return s.Environment.Panorama.Sky(world.Only{}).SH
 	}
 	want := harmonics("wide.exr")
 	for _, name := range []string{"wide.piz.exr", "wide.pizfloat.exr", "wide.piztiled.exr"} {
@@ -93,7 +93,7 @@ func TestACubeMapIsNotTakenForAPanorama(t *testing.T) {
 	// This attribute takes the place of one of the same length, so that the offsets in the file stay right.
 	file := strings.Replace(skyWithSun(t, hdrfile.EncodeEXR, 16, 1), "lineOrder\x00lineOrder\x00\x01\x00\x00\x00\x00",
 		"envmap\x00envmap______\x00\x01\x00\x00\x00\x01", 1)
-	_, err := assets.LoadPanorama(t.Context(), gltftest.Write(t, t.TempDir(), "cube.exr", file))
+	_, err := assets.LoadPanorama(t.Context(), testkit.WriteFile(t, t.TempDir(), "cube.exr", file))
 	if !strings.Contains(fmt.Sprint(err), "cube.exr: it is a cube map") {
 		t.Errorf("got %v", err)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/shadowpass/shadowpass/internal/parallel"
+	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -53,7 +53,7 @@ func prepareMesh(ctx context.Context, m *scene.Mesh, tally *triangleTally) (err 
 			err = fmt.Errorf("preparing mesh %q: %w", m.Name, err)
 		}
 	}()
-	defer parallel.Recover(&err)
+	defer jobs.Recover(&err)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

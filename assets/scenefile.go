@@ -31,7 +31,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 		return nil, fmt.Errorf("%s: %w", s.name, err)
 	}
 	s.groups = map[scene.Handle]*scenefile.Group{}
-	if err := s.dressShapes(ctx, f.Groups); err != nil {
+	if err := s.giveShapesMaterials(ctx, f.Groups); err != nil {
 		return nil, err
 	}
 	models, groups := map[source]*scene.Model{}, make([]placed, len(f.Groups))
@@ -93,9 +93,9 @@ func (s *Stage) addSources(f *scenefile.File) (attachments []attachment, err err
 	return attachments, nil
 }
 
-// dressShapes gives each shape a mesh with its material. Equal shapes get the same one, so they are drawn
+// giveShapesMaterials gives each shape a mesh with its material. Equal shapes get the same one, so they are drawn
 // together, and all of a kind share their vertices and their detail.
-func (s *Stage) dressShapes(ctx context.Context, groups []scenefile.Group) error {
+func (s *Stage) giveShapesMaterials(ctx context.Context, groups []scenefile.Group) error {
 	type look struct {
 		kind     *scene.Mesh
 		material scene.Material
@@ -160,7 +160,7 @@ func (s *Stage) addGroup(ctx context.Context, p *placed) error {
 			p.copies = append(p.copies, h)
 		}
 		if err == nil {
-			err = s.dress(h, g)
+			err = s.tintAndHide(h, g)
 		}
 		if g.CastGiven || len(g.NodeCasts) > 0 {
 			s.groups[h] = g

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -74,8 +74,8 @@ motion = { type = "path", period = 2, points = [[0, 0, 0], [0, 0, -6]], face = f
 
 func TestEveryKeyOfVersion1(t *testing.T) {
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
-	stage := load(t, gltftest.Write(t, dir, "s.TOML", "\xef\xbb\xbf"+strings.ReplaceAll(everyKey, "\n", "\r\n")),
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
+	stage := load(t, testkit.WriteFile(t, dir, "s.TOML", "\xef\xbb\xbf"+strings.ReplaceAll(everyKey, "\n", "\r\n")),
 		assets.Options{})
 	s := stage.Scene
 	triangles, bounds, _ := measure(s, 1)
@@ -94,7 +94,7 @@ func TestEveryKeyOfVersion1(t *testing.T) {
 
 func TestSceneFileMistakesGiveTheLine(t *testing.T) {
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
 	for body, want := range map[string]string{
 		"[[camera]]\nposision = [0, 0, 0]":             `:3: unknown key "camera.posision"; did you mean "position"?`,
 		"[[light]]\n\ntype = \"spott\"":                `:4: light.type cannot be "spott"; did you mean "spot"?`,
@@ -110,13 +110,13 @@ func TestSceneFileMistakesGiveTheLine(t *testing.T) {
 		"exposure = 1\nexposure = 2":                   `:3: "exposure" is set twice`,
 		"\nexposure = ":                                ":3: this is not valid TOML",
 	} {
-		path := gltftest.Write(t, dir, "s.toml", "version = 1\n"+body)
+		path := testkit.WriteFile(t, dir, "s.toml", "version = 1\n"+body)
 		_, err := assets.Load(t.Context(), path, assets.Options{})
 		if !strings.HasPrefix(fmt.Sprint(err), path) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	_, err := assets.Load(t.Context(), gltftest.Write(t, dir, "s.toml", "version = 2\nnovelty = 1"),
+	_, err := assets.Load(t.Context(), testkit.WriteFile(t, dir, "s.toml", "version = 2\nnovelty = 1"),
 		assets.Options{})
 	if !strings.Contains(fmt.Sprint(err), "newer") {
 		t.Errorf("got %v", err)
@@ -126,8 +126,8 @@ func TestSceneFileMistakesGiveTheLine(t *testing.T) {
 func TestAPathNeedsNoPositionAndANewClipKeepsThePhase(t *testing.T) {
 	const path = "motion = { type = 'path', points = [[0, 1, 5], [5, 1, 0]] }\n"
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
-	s := load(t, gltftest.Write(t, dir, "s.toml",
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
+	s := load(t, testkit.WriteFile(t, dir, "s.toml",
 		"version = 1\n[[camera]]\ntarget = [0, 0, 0]\n"+path+"[[light]]\ntype = 'point'\n"+path+
 			"[[model]]\nfile = 'c.glb'\nclip = 'none'\nphase = 0.5\n"), assets.Options{Clip: "swell"}).Scene
 	_, bounds, _ := measure(s, 0)
@@ -140,7 +140,7 @@ func TestAPathNeedsNoPositionAndANewClipKeepsThePhase(t *testing.T) {
 func TestFacingAlongAPathTurnsAShapeWhereItIs(t *testing.T) {
 	text := "version = 1\n[[shape]]\ntype = 'box'\nsize = [1, 1, 4]\n" +
 		"motion = { type = 'path', face = true, points = [[0, 0, 5], [5, 0, 0], [0, 0, -5], [-5, 0, 0]] }"
-	s := load(t, gltftest.Write(t, t.TempDir(), "s.toml", text), assets.Options{Bare: true}).Scene
+	s := load(t, testkit.WriteFile(t, t.TempDir(), "s.toml", text), assets.Options{Bare: true}).Scene
 	if _, bounds, in := measure(s, 0); !sameBox(bounds, vec3{-2, -0.5, 4.5}, vec3{2, 0.5, 5.5}) ||
 		in.Transform[2] <= 0 {
 		t.Errorf("it lies in %v, and faces %v", bounds, in.Transform.Axis(2))
@@ -148,7 +148,7 @@ func TestFacingAlongAPathTurnsAShapeWhereItIs(t *testing.T) {
 }
 
 func TestWhatEachSpellingOfAColourMeans(t *testing.T) {
-	orange, dark := srgb.Hex(0xff8040), srgb.Hex(0x0c0804)
+	orange, dark := pbr.HexColor(0xff8040), pbr.HexColor(0x0c0804)
 	for _, c := range []struct {
 		keys, typed string
 		want        vec3
@@ -163,7 +163,7 @@ func TestWhatEachSpellingOfAColourMeans(t *testing.T) {
 		{"color sheen tint emissive light zenith", "{ linear = 2 }", vec3{2, 2, 2}, ""},
 		{"color sheen tint", "[255, 128, 64]", orange, ""},
 		{"color sheen tint", "[255.0, 128.0, 64.0]", orange, ""},
-		{"color sheen tint", "128", srgb.Hex(0x808080), ""},
+		{"color sheen tint", "128", pbr.HexColor(0x808080), ""},
 		{"color sheen tint", "[300, 1, 1]", vec3{300, 1, 1}, "is above 255"},
 		{"color sheen", "[12, 8, 4]", dark, ""},
 		{"tint emissive light zenith", "[12, 8, 4]", vec3{12, 8, 4}, ""},
@@ -173,7 +173,7 @@ func TestWhatEachSpellingOfAColourMeans(t *testing.T) {
 		for key := range strings.FieldsSeq(c.keys) {
 			line := map[string]string{"light": "[[light]]\ntype = 'sun'\ncolor", "zenith": "[sky]\nzenith"}[key]
 			text := "version = 1\n[[shape]]\ntype = 'box'\n" + cmp.Or(line, key) + " = " + c.typed
-			stage := load(t, gltftest.Write(t, t.TempDir(), "s.toml", text), assets.Options{Bare: true})
+			stage := load(t, testkit.WriteFile(t, t.TempDir(), "s.toml", text), assets.Options{Bare: true})
 			_, _, box := measure(stage.Scene, 0)
 			m := box.Mesh.Material
 			got := map[string]func() vec3{
@@ -200,9 +200,9 @@ camera = [{ position = [0, 0, 5], target = [0, 0, 0], motion = { type = "Spin" }
 shape = [{ type = "Plane" }]
 model = [{ file = "c.glb", root_motion = "Applied" }]`
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
 	describe := func(text string) string {
-		stage := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{})
+		stage := load(t, testkit.WriteFile(t, dir, "s.toml", text), assets.Options{})
 		triangles, bounds, _ := measure(stage.Scene, 1)
 		return fmt.Sprint(stage.Quality, stage.Filter, triangles, bounds, stage.Scene.Lights(), stage.Scene.Cameras())
 	}
@@ -212,17 +212,18 @@ model = [{ file = "c.glb", root_motion = "Applied" }]`
 func TestEqualShapesAreOneMeshAndAllArePrepared(t *testing.T) {
 	const ball = "[[shape]]\ntype = 'sphere'\n"
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
 	text := "version = 1\n" + ball + ball + ball + "color = 0.1\n[[model]]\nfile = 'c.glb'"
 	for _, unprepared := range []bool{false, true} {
-		s := load(t, gltftest.Write(t, dir, "s.toml", text), assets.Options{Bare: true, Unprepared: unprepared}).Scene
+		s := load(t, testkit.WriteFile(t, dir, "s.toml", text), assets.Options{Bare: true,
+			Unprepared: unprepared}).Scene
 		w, meshes := s.World(world.Only{})
 		var balls []*scene.Mesh
 		for number, m := range meshes {
 			if m.Name == "sphere" {
 				balls = append(balls, m)
 			}
-			if (w.Details[number] == nil) != unprepared {
+			if (w.LODs[number] == nil) != unprepared {
 				t.Errorf("mesh %q should have unprepared %v", m.Name, unprepared)
 			}
 		}

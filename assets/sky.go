@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
-	"github.com/shadowpass/shadowpass/internal/sky"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -28,7 +28,7 @@ func loadPanorama(ctx context.Context, path string, progress func(done, total in
 	if file.CubeMap {
 		return nil, fmt.Errorf("%s: it is a cube map; make it equirectangular, as exrenvmap -l does", path)
 	}
-	builder := sky.NewBuilder(file.Width, file.Height)
+	builder := pbr.NewPanoramaBuilder(file.Width, file.Height)
 	if err := file.Rows(ctx, progress, builder.AddRow); err != nil {
 		return nil, err
 	}

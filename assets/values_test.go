@@ -13,7 +13,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -31,10 +31,10 @@ func TestEveryValueOfAGLTFFileArrives(t *testing.T) {
 	if err := png.Encode(picture, image.NewNRGBA(image.Rect(0, 0, 1, 1))); err != nil {
 		t.Fatal(err)
 	}
-	gltftest.Write(t, dir, "i.png", picture.String())
-	b := gltftest.Triangle()
+	testkit.WriteFile(t, dir, "i.png", picture.String())
+	b := testkit.Triangle()
 	b.Floats(2, 0, 0, 1, 0, 0, 1)
-	s := load(t, gltftest.Write(t, dir, "m.glb", b.GLB(`
+	s := load(t, testkit.WriteFile(t, dir, "m.glb", b.GLB(`
 	"meshes":[{"primitives":[{"material":0,"attributes":{"POSITION":0,"TEXCOORD_0":1,"TEXCOORD_1":1}}]}],
 	"images":[{"uri":"i.png"}],"textures":[{"source":0,"sampler":0},{"source":0}],
 	"samplers":[{"wrapS":33071,"wrapT":33648,"magFilter":9728,"minFilter":9729}],
@@ -79,7 +79,7 @@ func TestEveryValueOfAGLTFFileArrives(t *testing.T) {
 }
 
 func TestEveryValueOfASceneFileArrives(t *testing.T) {
-	s := load(t, gltftest.Write(t, t.TempDir(), "s.toml", `version = 1
+	s := load(t, testkit.WriteFile(t, t.TempDir(), "s.toml", `version = 1
 sky = { zenith = 0.1, horizon = 0.2, ground = 0.3, ambient = 0.4, glow = 0.5, haze = 0.6 }
 camera = [{ name = "c", position = [1, 2, 3], fov = 90, near = 2, far = 7 }]
 [[light]]

@@ -2,7 +2,7 @@ package cull
 
 import (
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/octree"
 )
 
@@ -42,7 +42,7 @@ func newTreeIndex(portable bool) Index {
 }
 
 func (t *treeIndex) Insert(id uint32, box geom.Box) {
-	t.handles = lists.Extend(t.handles, int(id)+1)
+	t.handles = cpu.Extend(t.handles, int(id)+1)
 	t.handles[id] = t.Tree.Insert(box, id)
 }
 
@@ -59,7 +59,7 @@ type listIndex struct {
 }
 
 func (l *listIndex) Insert(id uint32, box geom.Box) {
-	l.places = lists.Extend(l.places, int(id)+1)
+	l.places = cpu.Extend(l.places, int(id)+1)
 	l.places[id] = uint32(len(l.ids))
 	l.boxes = append(l.boxes, box)
 	l.ids = append(l.ids, id)

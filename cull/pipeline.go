@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/lists"
 )
 
 // A View is a convex volume to cull.
@@ -99,7 +99,7 @@ func (p *pipeline) start(ctx context.Context, t *tracker, list []Job) {
 	if cap(p.channel) < len(list) {
 		p.channel = make(chan *Result, 2*len(list))
 	}
-	p.jobs, p.results = list, lists.Extend(p.results, cap(p.channel))
+	p.jobs, p.results = list, cpu.Extend(p.results, cap(p.channel))
 	p.ctx, p.running, p.expected, p.err = ctx, true, len(list), nil
 	p.abandoned.Store(false)
 	p.searcher.reset(t)

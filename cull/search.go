@@ -2,8 +2,8 @@ package cull
 
 import (
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -52,7 +52,7 @@ func (s *searcher) reset(t *tracker) {
 func (s *searcher) search(worker int, views []View) []Found {
 	c, table := s.collectors[worker], s.tracker.table
 	for i := range views {
-		prefetch.Slice(views[i].Planes)
+		cpu.Prefetch(views[i].Planes)
 	}
 	found := s.views.Take(worker, len(views))
 	for i := range views {
@@ -86,8 +86,8 @@ func (c *collector) grow() {
 // dropOutside tests moving instances exactly, since their boxes in the index are padded.
 func (c *collector) dropOutside(t *world.Table, planes []geom.Plane) {
 	// Another core may have just written these, so ask for them all before waiting for the first.
-	prefetch.Each(t.Bounds, c.hits)
-	prefetch.Each(t.Stamps, c.hits)
+	cpu.PrefetchEach(t.Bounds, c.hits)
+	cpu.PrefetchEach(t.Stamps, c.hits)
 	kept := c.hits[:0]
 	for _, id := range c.hits {
 		if !t.Bounds[id].Outside(planes) {

@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/lists"
-	"github.com/shadowpass/shadowpass/internal/prefetch"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -96,8 +95,8 @@ func (k *tracker) follow(ctx context.Context, pool *jobs.Pool) error {
 
 // catchUp is follow within a frame. If settling, it also looks for instances that have stopped.
 func (k *tracker) catchUp(ctx context.Context, pool *jobs.Pool, settling bool) error {
-	k.entries = lists.Extend(k.entries, len(k.table.Bounds))
-	k.chunks = lists.Extend(k.chunks, len(k.table.ChunkStamps))
+	k.entries = cpu.Extend(k.entries, len(k.table.Bounds))
+	k.chunks = cpu.Extend(k.chunks, len(k.table.ChunkStamps))
 	k.dirty = slices.Grow(k.dirty[:0], len(k.chunks))
 	// A large scene is looked through a part at a time, so that no frame has to settle all of it.
 	part := max(len(k.chunks)/settlePeriod+1, 16)
@@ -178,7 +177,7 @@ func (k *tracker) refile(id uint32) refiling {
 func (k *tracker) apply() {
 	k.seen = k.table.Version
 	for _, index := range k.dirty {
-		prefetch.Slice(k.chunks[index].refilings)
+		cpu.Prefetch(k.chunks[index].refilings)
 	}
 	for _, index := range k.dirty {
 		c := &k.chunks[index]

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/seeded"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func Example() {
@@ -33,7 +33,7 @@ func affine(t *rapid.T) (geom.Affine, mgl32.Mat4) {
 }
 
 func TestAffineMatchesMat4(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	testkit.CheckProperty(t, func(t *rapid.T) {
 		a, ma := affine(t)
 		b, mb := affine(t)
 		got, want := a.Mul(b).Mat4(), ma.Mul4(mb)
@@ -49,7 +49,7 @@ func TestAffineMatchesMat4(t *testing.T) {
 }
 
 func TestTransformedBoxIsTheBoundsOfItsCorners(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	testkit.CheckProperty(t, func(t *rapid.T) {
 		a, _ := affine(t)
 		box, want := geom.EmptyBox(), geom.EmptyBox()
 		box.AddPoint(vec(t))

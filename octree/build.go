@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/halve"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // An entry is an item while it is out of its leaf.
@@ -137,7 +137,7 @@ func (t *Tree[T]) build(entries []entry[T], at place, span uint8, cell geom.Box)
 	default:
 		leaves := (len(entries) + leafFill - 1) / leafFill
 		middle, axis := len(entries)*(leaves/2)/leaves, longestAxis(entries)
-		halve.Select(entries, middle, func(e *entry[T]) float32 { return e.center(axis) })
+		spatial.Select(entries, middle, func(e *entry[T]) float32 { return e.center(axis) })
 		upper, cut := place{at.parent, at.child + span/2}, entries[middle].center(axis)
 		t.nodes[at.parent].axis[upper.child] = uint8(axis)
 		t.nodes[at.parent].cut[upper.child] = cut
@@ -165,7 +165,7 @@ func (t *Tree[T]) put(index int32, e *entry[T]) {
 }
 
 func (t *Tree[T]) newNode(at place, cell geom.Box) ref {
-	index, ok := lists.Pop(&t.freeNodes)
+	index, ok := cpu.Pop(&t.freeNodes)
 	if !ok {
 		index = int32(len(t.nodes))
 		t.nodes = append(t.nodes, node{})
@@ -180,7 +180,7 @@ func (t *Tree[T]) newNode(at place, cell geom.Box) ref {
 }
 
 func (t *Tree[T]) newLeaf(at place, span uint8, cell geom.Box) int32 {
-	index, ok := lists.Pop(&t.freeLeaves)
+	index, ok := cpu.Pop(&t.freeLeaves)
 	if !ok {
 		index = int32(len(t.leaves))
 		t.leaves = append(t.leaves, leaf[T]{})

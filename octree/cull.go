@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/simd"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // maskedPlanes is how many planes a mask can follow down the tree. Any further
@@ -17,7 +17,7 @@ const maskedPlanes = 32
 func (t *Tree[T]) CullConvex(planes []geom.Plane, visit func(item T) bool) {
 	for _, root := range t.roots() {
 		if len(planes) == 0 && !t.visitAll(root, visit) || len(planes) > 0 &&
-			!t.cullNode(&t.nodes[root], planes, firstPlanes(planes), !t.Portable && simd.Available(), visit) {
+			!t.cullNode(&t.nodes[root], planes, firstPlanes(planes), !t.Portable && cpu.HasSIMD(), visit) {
 			return
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/seeded"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/octree"
 )
 
@@ -73,7 +73,7 @@ func query(tree *octree.Tree[int], planes []geom.Plane) (hits []int) {
 }
 
 func TestTreeEqualsALoop(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	testkit.CheckProperty(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		var tree octree.Tree[int]
 		var boxes []geom.Box

@@ -20,7 +20,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // A Tree holds items of type T, each with a box. It must not be copied once used.
@@ -76,7 +76,7 @@ func (t *Tree[T]) Len() int { return t.count + len(t.parked) }
 
 // Insert adds an item. While its box is empty or holds a NaN, no query reports it.
 func (t *Tree[T]) Insert(box geom.Box, item T) Handle {
-	index, ok := lists.Pop(&t.freeSlots)
+	index, ok := cpu.Pop(&t.freeSlots)
 	if !ok {
 		index = uint32(len(t.slots))
 		t.slots = append(t.slots, slot{})

@@ -14,9 +14,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/shadowpass/shadowpass/internal/film"
-	"github.com/shadowpass/shadowpass/internal/raytrace"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
@@ -28,13 +27,13 @@ type View string
 
 // The views. Their pixels hold what those of package render do.
 const (
-	ViewColor   = View(film.Color)
-	ViewShadow  = View(film.Shadow)
-	ViewAmbient = View(film.Ambient)
-	ViewDepth   = View(film.Depth)
-	ViewNormal  = View(film.Normal)
-	ViewAlbedo  = View(film.Albedo)
-	ViewID      = View(film.ID)
+	ViewColor   = View(pbr.ViewColor)
+	ViewShadow  = View(pbr.ViewShadow)
+	ViewAmbient = View(pbr.ViewAmbient)
+	ViewDepth   = View(pbr.ViewDepth)
+	ViewNormal  = View(pbr.ViewNormal)
+	ViewAlbedo  = View(pbr.ViewAlbedo)
+	ViewID      = View(pbr.ViewID)
 )
 
 // Options say what to trace. The zero value is the colours at time 0, through the first camera, at 1280x720.
@@ -68,12 +67,12 @@ type Picture struct {
 
 // Render traces a picture.
 func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
-	shot := raytrace.Shot{
-		View: film.View(cmp.Or(o.View, ViewColor)), Light: o.Light, Exposure: cmp.Or(o.Exposure, 1),
+	shot := pathtracer.Shot{
+		View: pbr.View(cmp.Or(o.View, ViewColor)), Light: o.Light, Exposure: cmp.Or(o.Exposure, 1),
 		Occluded: o.Occluded, Samples: cmp.Or(o.Samples, 4), PathTraced: o.PathTraced, Bounces: o.Bounces,
 	}
 	switch {
-	case !slices.Contains(film.Views(), shot.View):
+	case !slices.Contains(pbr.Views(), shot.View):
 		return Picture{}, fmt.Errorf("there is no view %q", o.View)
 	case o.Samples < 0 || o.Bounces < 0 || !(o.Exposure >= 0 && o.Exposure <= math.MaxFloat32):
 		return Picture{}, errors.New("samples, bounces and exposure must not be negative")
@@ -120,11 +119,11 @@ func ScoreMask(ctx context.Context, s *scene.Scene, o Options, mask image.Image)
 	if err != nil {
 		return Score{}, err
 	}
-	sheet, err := score.NewSheet(ctx, t, image.Rectangle{Max: size})
+	sheet, err := pathtracer.NewSheet(ctx, t, image.Rectangle{Max: size})
 	if err != nil {
 		return Score{}, err
 	}
-	n, err := sheet.Compare(ctx, o.Light, score.Gray(mask))
+	n, err := sheet.Compare(ctx, o.Light, pathtracer.Gray(mask))
 	if err != nil {
 		return Score{}, err
 	}
@@ -135,7 +134,7 @@ func ScoreMask(ctx context.Context, s *scene.Scene, o Options, mask image.Image)
 }
 
 // tracer returns one that is to go over the picture so many times.
-func (o *Options) tracer(ctx context.Context, s *scene.Scene, passes int) (*raytrace.Tracer, error) {
+func (o *Options) tracer(ctx context.Context, s *scene.Scene, passes int) (*pathtracer.Tracer, error) {
 	const longest = 16384
 	if min(o.Width, o.Height) < 1 || max(o.Width, o.Height) > longest {
 		return nil, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", o.Width, o.Height, longest)
@@ -156,7 +155,7 @@ func (o *Options) tracer(ctx context.Context, s *scene.Scene, passes int) (*rayt
 	if o.Progress == nil {
 		o.Progress = func(string, int, int) {}
 	}
-	t, err := raytrace.Build(ctx, s, camera, o.Width, o.Height,
+	t, err := pathtracer.Build(ctx, s, camera, o.Width, o.Height,
 		func(done, total int) { o.Progress("building", done, total) })
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/swatch"
+	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/scene"

@@ -6,9 +6,9 @@ import (
 	"context"
 
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/see"
+	"github.com/shadowpass/shadowpass/internal/visibility"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -66,7 +66,7 @@ func (r *Renderer) see(ctx context.Context, s *scene.Scene, f *Frame) error {
 		return err
 	}
 	r.watch.start(Seeing)
-	r.culler.Start(ctx, r.sight.Begin(see.Request{
+	r.culler.Start(ctx, r.sight.Begin(visibility.Request{
 		Scene: s, Bounds: r.culler.Bounds(), Camera: &r.planner.culled, Width: f.Width, Height: f.Height,
 		Workers: r.pool.Size(), Hide: f.Disable&OptOcclusion == 0, Portable: r.poser.Portable,
 	}))

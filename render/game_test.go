@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -116,7 +116,7 @@ func TestABlendedCrowdDoesNotAllocate(t *testing.T) {
 	}
 	frames()
 	frames()
-	if places := slices.Compact(gltest.Allocations(frames)); len(places) > 0 {
+	if places := slices.Compact(testkit.Allocations(frames)); len(places) > 0 {
 		t.Errorf("it allocates at %v", places)
 	}
 }

@@ -17,8 +17,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -62,7 +61,7 @@ func check(err error) {
 // any folder that is not empty.
 func tempFile(t *testing.T, name, content string) string {
 	t.Helper()
-	path := gltftest.Write(t, t.TempDir(), name, content)
+	path := testkit.WriteFile(t, t.TempDir(), name, content)
 	t.Cleanup(func() { _, _ = os.Remove(path), os.Remove(filepath.Dir(path)) })
 	return path
 }
@@ -76,7 +75,7 @@ type rig struct {
 func newRig(t *testing.T, o render.Options) rig {
 	t.Helper()
 	r, err := render.NewHeadless(o)
-	gltest.Need(t, err)
+	testkit.Need(t, err)
 	t.Cleanup(r.Close)
 	r.ForceSharing(true)
 	return rig{r, t}
@@ -147,7 +146,7 @@ func newYard(t *testing.T) yard {
 	shiny.Metallic, shiny.Roughness = 1, 0.4
 	must(y.Add(scene.Instance{Mesh: scene.Sphere(1, 24, shiny), Transform: geom.Translate(-2, 1, 2)}))
 	var err error
-	y.model, _, err = assets.LoadModel(t.Context(), tempFile(t, "c.glb", gltftest.Character()),
+	y.model, _, err = assets.LoadModel(t.Context(), tempFile(t, "c.glb", testkit.Character()),
 		assets.Options{})
 	check(err)
 	y.character = must(y.AddActor(scene.Actor{

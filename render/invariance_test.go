@@ -11,7 +11,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/swatch"
+	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"

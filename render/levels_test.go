@@ -12,8 +12,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/raytrace"
-	"github.com/shadowpass/shadowpass/internal/swatch"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -58,9 +58,9 @@ func (l *level) truth(samples int) *image.RGBA {
 	return trace(l.Scene, f).Image
 }
 
-func (l *level) tracer() *raytrace.Tracer {
+func (l *level) tracer() *pathtracer.Tracer {
 	l.Advance(l.frame.Time)
-	return must(raytrace.Build(context.Background(), l.Scene, must(l.Camera.Resolved()), l.frame.Width,
+	return must(pathtracer.Build(context.Background(), l.Scene, must(l.Camera.Resolved()), l.frame.Width,
 		l.frame.Height, nil))
 }
 

@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	pictures "github.com/shadowpass/shadowpass/internal/score"
-	"github.com/shadowpass/shadowpass/internal/swatch"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -149,7 +149,7 @@ func TestAmbientShadowsRemoveMostOfFlatsError(t *testing.T) {
 	flat := r.linear(y.Scene, f)
 	f.Ambient = render.AmbientOccluded
 	truth := trace(y.Scene, f).Linear
-	ours, theirs := must(pictures.Differ(r.linear(y.Scene, f), truth)).Mean, must(pictures.Differ(flat, truth)).Mean
+	ours, theirs := must(pathtracer.Differ(r.linear(y.Scene, f), truth)).Mean, must(pathtracer.Differ(flat, truth)).Mean
 	if t.Logf("%.4f of %.4f", ours, theirs); !(ours < 0.38*theirs) {
 		t.Errorf("the mean error is %.4f, and flat it is %.4f", ours, theirs)
 	}

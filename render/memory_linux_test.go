@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 )
 
@@ -27,8 +27,8 @@ func limitMemory(more uint64) (lift func()) {
 }
 
 func TestAFailedAllocationLeavesTheRendererUsable(t *testing.T) {
-	if !gltest.InChild() {
-		gltest.Again(t)
+	if !testkit.InChild() {
+		testkit.Again(t)
 		return
 	}
 	r, y := newRig(t, render.Options{}), newYard(t)

@@ -3,9 +3,9 @@
 package render
 
 import (
-	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
 	"github.com/shadowpass/shadowpass/render/internal/program"
@@ -19,7 +19,7 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 	if err := r.lights.Send(&r.lighting); err != nil {
 		return err
 	}
-	mirrored := style.Panorama && r.store.Has(program.Mirrors)
+	mirrored := style.Panorama && r.store.Has(program.Glossy)
 	if err := r.lights.SendSky(s.Environment.Panorama.Sky(world.Only{}), mirrored, style.PanoramaShown); err != nil {
 		return err
 	}

@@ -7,9 +7,8 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/glsl"
-	"github.com/shadowpass/shadowpass/internal/occlusion"
-	"github.com/shadowpass/shadowpass/internal/see"
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/scene"
@@ -18,15 +17,15 @@ import (
 
 // A planner fixes a frame's cameras and shadow maps.
 type planner struct {
-	technique glsl.Technique // that the frame asks for
+	technique gpu.Technique // that the frame asks for
 
 	eye     scene.Camera // the picture is seen through it
 	culled  scene.Camera // culling and shadows are done for it; it is the eye, but for Frame.CullFrom
 	maps    shadow.Plan
 	outside shadow.Plan // for the eye, when culling is for another camera
 
-	sight   *occlusion.Sight // nil if nothing is hidden
-	sighted occlusion.Sight  // what that points to
+	sight   *visibility.Occlusion // nil if nothing is hidden
+	sighted visibility.Occlusion  // what that points to
 
 	near, far float32 // of the picture's projection
 	logDepth  bool
@@ -53,7 +52,7 @@ func (p *planner) chooseCameras(s *scene.Scene, f *Frame) (err error) {
 // casters, the picture would depend on earlier frames if a new one did not.
 func (p *planner) allCasters() bool { return p.technique.Format != "" }
 
-func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Frame) error {
+func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage, f *Frame) error {
 	if f.View.spec().oneLight { // otherwise a scene with no light would make an error, and allocate, in every frame
 		if err := world.CheckLight(f.Light, len(s.Lights())); err != nil {
 			return err
@@ -72,8 +71,8 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *see.Stage, f *Fra
 	if err := p.maps.Update(s, p.culled, bounds, o); err != nil {
 		return err
 	}
-	if p.sight = nil; sight.Occlusion.Painted() {
-		p.sight, p.sighted = &p.sighted, occlusion.NewSight(&sight.Occlusion, p.maps.Frustum[:], bounds)
+	if p.sight = nil; sight.Occluders.Painted() {
+		p.sight, p.sighted = &p.sighted, visibility.NewOcclusion(&sight.Occluders, p.maps.Frustum[:], bounds)
 		p.dropHidden(s.Lights())
 	}
 	if f.CullFrom == nil {

@@ -15,8 +15,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
@@ -117,7 +116,7 @@ func steadyFrames(t *testing.T, filter render.Filter, technique string) {
 		f.Cull = cull.Mode(i % 3)
 		frame()
 	}
-	places := gltest.Allocations(func() {
+	places := testkit.Allocations(func() {
 		for i := range 60 {
 			f.Cull = cull.Mode(i % 3)
 			frame()
@@ -169,7 +168,7 @@ func TestColorAgreesWithTheRayTracer(t *testing.T) {
 		"plain": func(yard) {},
 		"a second morphed mesh": func(y yard) {
 			model, _, err := assets.LoadModel(t.Context(),
-				tempFile(t, "c.glb", gltftest.Character()), assets.Options{})
+				tempFile(t, "c.glb", testkit.Character()), assets.Options{})
 			check(err)
 			must(y.AddActor(scene.Actor{Model: model, Animation: scene.Loop(1), Transform: geom.Translate(0, 0.2, 4)}))
 		},

@@ -12,13 +12,13 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/internal/drawlist"
-	"github.com/shadowpass/shadowpass/internal/exact"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/see"
+	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
+	"github.com/shadowpass/shadowpass/render/internal/exact"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
@@ -45,7 +45,7 @@ type Renderer struct {
 	watch    stopwatch
 	culler   *cull.Culler
 	cullerOf Optimization // the switches that it was made for
-	sight    see.Stage
+	sight    visibility.Stage
 	planner  planner
 	work     work
 	lists    *drawlist.Builder

@@ -11,7 +11,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/gltest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -49,12 +49,12 @@ func TestSoak(t *testing.T) {
 	if testing.Short() {
 		frames, cores = 600, []string{"1", "2", "16"}
 	}
-	if gltest.InChild() {
+	if testkit.InChild() {
 		soak(t, frames)
 		return
 	}
 	for _, n := range cores {
-		gltest.Again(t, "GALLIUM_NOOP=1", "GALLIUM_THREAD=0", "GOMAXPROCS="+n)
+		testkit.Again(t, "GALLIUM_NOOP=1", "GALLIUM_THREAD=0", "GOMAXPROCS="+n)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/glsl"
-	"github.com/shadowpass/shadowpass/internal/swatch"
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -63,7 +63,7 @@ func whatATechniqueIsTold(s *studio) {
 
 func TestPassesRunOnceEachAndInOrder(t *testing.T) {
 	r := newRig(t, render.Options{})
-	for i, format := range glsl.Formats() {
+	for i, format := range gpu.MapFormats() {
 		s, passes := newStudio(t, r, format), i%4
 		check(s.SetShaders(techniques(map[string]string{"count": fmt.Sprintf(`#define MAP_FORMAT %s
 			#define MAP_PASSES %d

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -51,8 +51,8 @@ func (a *actor) root(t float64) geom.Affine {
 
 func (a *actor) unseen() bool { return a.hidden || a.link != nil && a.link.hidden }
 
-// outdate has the next advance place all of the actor, even if it has not moved.
-func (a *actor) outdate() {
+// invalidate has the next advance place all of the actor, even if it has not moved.
+func (a *actor) invalidate() {
 	for i := range a.rigInstances {
 		a.rigInstances[i].current = false
 	}
@@ -71,7 +71,7 @@ type rigInstance struct {
 	current  bool
 	root     geom.Affine
 	playback playback
-	turn
+	activeEntry
 }
 
 // ids returns the rows of its parts.
@@ -81,7 +81,7 @@ func (p *rigInstance) ids() []uint32 { return p.actor.ids[p.rig.firstPart:][:len
 type attached[T Light | Camera] struct {
 	*source[T]
 	joint int32
-	gate  gateNumber
+	track trackNumber
 }
 
 // AddActor adds an actor, with its model's lights and cameras in node order. It shows from the next advance.
@@ -107,7 +107,7 @@ func (s *Scene) AddActor(spec Actor) (Handle, error) {
 	}
 	for i, r := range m.rigs {
 		a.rigInstances[i] = rigInstance{actor: a, rig: r}
-		s.enlist(&a.rigInstances[i], numbers)
+		s.addRig(&a.rigInstances[i], numbers)
 	}
 	for _, f := range m.lights {
 		if p := &a.rigInstances[f.rig]; !spec.NoLights {
@@ -141,17 +141,17 @@ func (s *Scene) Fits(m *Model, count int) error {
 }
 
 func attach[T Light | Camera](list []attached[T], sources *[]*source[T], f attachment[T], a *actor) []attached[T] {
-	m := attached[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint, f.gate}
+	m := attached[T]{&source[T]{value: f.value, serial: a.serial, carrier: &geom.Affine{}}, f.joint, f.track}
 	*sources = append(*sources, m.source)
 	return append(list, m)
 }
 
-// enlist gives a rigInstance its rows, its character number and its turn in each advance.
-func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
+// addRig gives a rigInstance its rows, its character number and its turn in each advance.
+func (s *Scene) addRig(p *rigInstance, meshNumbers []uint32) {
 	a, r := p.actor, p.rig
 	if r.character {
 		var ok bool
-		if p.number, ok = lists.Pop(&s.freeNumbers); !ok {
+		if p.number, ok = cpu.Pop(&s.freeNumbers); !ok {
 			p.number = uint32(len(s.characters))
 			s.characters = append(s.characters, nil)
 		}
@@ -159,7 +159,7 @@ func (s *Scene) enlist(p *rigInstance, meshNumbers []uint32) {
 		s.world.Characters, s.world.PaletteSize = len(s.characters), s.world.PaletteSize+r.skin.Len()
 	}
 	if p.needsAdvancing() {
-		s.roster.enter(p)
+		s.active.enter(p)
 	}
 	flags := world.OfActor | shadowFlags(a.NoCast, a.NoReceive)
 	if a.Motion != nil || len(r.clips) > 0 && len(a.Animation.Cues) > 0 {
@@ -188,7 +188,7 @@ func (s *Scene) Play(h Handle, animation Animation) error {
 	if a == nil {
 		return ErrStale
 	}
-	s.disturb(a)
+	s.activate(a)
 	return a.play(animation)
 }
 
@@ -210,9 +210,9 @@ func (s *Scene) hideActor(a *actor, hidden bool) {
 	if a.hidden == hidden {
 		return
 	}
-	s.disturb(a)
+	s.activate(a)
 	a.hidden = hidden
-	a.outdate()
+	a.invalidate()
 }
 
 func (s *Scene) removeActor(a *actor) {
@@ -231,7 +231,7 @@ func (s *Scene) removeActor(a *actor) {
 			s.freeNumbers = append(s.freeNumbers, p.number)
 			s.world.PaletteSize -= p.rig.skin.Len()
 		}
-		s.roster.remove(&a.rigInstances[i])
+		s.active.remove(&a.rigInstances[i])
 	}
 	delete(s.actors, a.serial)
 }

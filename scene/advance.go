@@ -25,12 +25,12 @@ func (s stepper) Begin(t float64, lazily bool) int {
 	if math.IsNaN(t - t) {
 		s.time = 0
 	}
-	s.roster.begin(s.Scene, lazily)
-	return len(s.roster.jobs)
+	s.active.begin(s.Scene, lazily)
+	return len(s.active.jobs)
 }
 
 func (s stepper) Step(job int, scratch *world.Scratch) {
-	for _, p := range s.roster.jobs[job] {
+	for _, p := range s.active.jobs[job] {
 		switch a := p.actor; {
 		case a.link != nil: // what carries it advances it
 		case a.adjust == nil:
@@ -127,9 +127,9 @@ func (s *Scene) placeRig(p *rigInstance, scratch *world.Scratch) {
 	carry(p.cameras, joints)
 	p.carryLinks(joints)
 
-	closed := r.closedGates(&p.playback, scratch)
+	hiddenBy := r.hiddenTracks(&p.playback, scratch)
 	for _, light := range p.lights {
-		light.hidden = unseen || closed[light.gate]
+		light.hidden = unseen || hiddenBy[light.track]
 	}
 
 	var bounds *geom.Box
@@ -138,7 +138,7 @@ func (s *Scene) placeRig(p *rigInstance, scratch *world.Scratch) {
 	}
 	for i, id := range p.ids() {
 		switch part := &r.parts[i]; {
-		case unseen || closed[part.gate] || a.hidesParts && s.rows[id].hidden:
+		case unseen || hiddenBy[part.track] || a.hidesParts && s.rows[id].hidden:
 			if !s.world.Bounds[id].Empty() {
 				s.erase(id)
 			}
@@ -148,7 +148,7 @@ func (s *Scene) placeRig(p *rigInstance, scratch *world.Scratch) {
 			var placed geom.Affine
 			to := r.transform(part, joints, &placed)
 			// A clip often moves only some joints of a mechanism, and the others keep their stamps.
-			if !wasCurrent || *to != s.world.Transforms[id] || part.gate != alwaysShown && s.world.Bounds[id].Empty() {
+			if !wasCurrent || *to != s.world.Transforms[id] || part.track != alwaysShown && s.world.Bounds[id].Empty() {
 				s.place(id, to, &a.Model.meshBounds[part.mesh], 0)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -51,20 +51,20 @@ func (s *Scene) Attach(thing, to Handle, joint int) error {
 	if s.links == nil {
 		s.links = map[Handle]*link{}
 	}
-	s.disturb(a)
+	s.activate(a)
 	l.carrier, s.links[thing] = carrier, l
 	l.index = len(l.rig.links)
 	l.rig.links, l.rig.current = append(l.rig.links, l), false
-	s.roster.enter(l.rig)
+	s.active.enter(l.rig)
 	return nil
 }
 
 // setLink tells a thing what carries it, and reports whether there is such a thing.
 func (s *Scene) setLink(thing Handle, l *link) bool {
 	if a := s.actor(thing); a != nil {
-		s.disturb(a)
+		s.activate(a)
 		a.link = l
-		a.outdate()
+		a.invalidate()
 	} else if light := s.light(thing); light != nil {
 		light.link = l
 	} else if camera := s.camera(thing); camera != nil {
@@ -78,7 +78,7 @@ func (s *Scene) setLink(thing Handle, l *link) bool {
 }
 
 func (s *Scene) unlink(l *link) {
-	last, _ := lists.Pop(&l.rig.links)
+	last, _ := cpu.Pop(&l.rig.links)
 	if last != l {
 		l.rig.links[l.index], last.index = last, l.index
 	}
@@ -124,7 +124,7 @@ func (p *rigInstance) carryLinks(joints []geom.Affine) {
 			l.carrier = joints[m.jointOf[l.node]]
 		}
 		if hidden := p.actor.unseen(); hidden != l.hidden && l.actor != nil {
-			l.actor.outdate()
+			l.actor.invalidate()
 		}
 		l.hidden, l.placed = p.actor.unseen(), true
 	}

@@ -32,8 +32,8 @@ func (a *actor) playbackAt(t float64, r *rig, b *blend) (p playback) {
 	}
 	var heaviest float32
 	for _, layers := range [2]bool{false, true} {
-		for i := range m.voices {
-			v := &m.voices[i]
+		for i := range m.states {
+			v := &m.states[i]
 			at := term{v.role, m.moment(v, t-m.since).time, v.weight(t - m.since)}
 			if r.clips[at.clip] == nil {
 				at.clip, at.time = RestPose, 0

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/sky"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 )
@@ -46,13 +46,13 @@ func Daylight() Environment {
 // brightly. That suits a sun of 3 lux. It takes about 20 ms to paint.
 func Outdoors() Environment {
 	e := Daylight()
-	e.Panorama, _ = NewPanorama(sky.Outdoors()) // it is valid
+	e.Panorama, _ = NewPanorama(pbr.Outdoors()) // it is valid
 	e.PlainBackground, e.Ambient = true, 0.5
 	return e
 }
 
 // A Panorama is a picture of the whole sky, ready to light with. It never changes, and scenes may share it.
-type Panorama struct{ sky *sky.Sky }
+type Panorama struct{ sky *pbr.Sky }
 
 // NewPanorama takes an equirectangular picture, which it keeps and which must not change. The top row is straight up,
 // and the middle column is towards +X, with +Z to its right.
@@ -60,7 +60,7 @@ type Panorama struct{ sky *sky.Sky }
 // An infinite value counts as 65504, the largest half float, or as the brightest in its row if that is more. A negative
 // value counts as zero, and a NaN as the darker of its neighbours in the row. The picture itself is left as it is.
 func NewPanorama(picture *linear.Image) (*Panorama, error) {
-	s, err := sky.New(picture)
+	s, err := pbr.NewSky(picture)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func NewPanorama(picture *linear.Image) (*Panorama, error) {
 }
 
 // Sky returns what the renderers light with, or nil. No other module can call it, and it is not promised.
-func (p *Panorama) Sky(world.Only) *sky.Sky {
+func (p *Panorama) Sky(world.Only) *pbr.Sky {
 	if p == nil {
 		return nil
 	}
@@ -81,7 +81,7 @@ func (p *Panorama) Sky(world.Only) *sky.Sky {
 func (s *Scene) SkySun() (Light, bool) {
 	e := &s.Environment
 	from := e.Panorama.Sky(world.Only{})
-	if from == nil || from.Sun == (sky.Sun{}) {
+	if from == nil || from.Sun == (pbr.SkySun{}) {
 		return Light{}, false
 	}
 	lux := max(from.Sun.Light[0], from.Sun.Light[1], from.Sun.Light[2])

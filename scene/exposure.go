@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/subject"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // AutoExposure returns an exposure for the lights as of the last advance, or 0 if none shines.
@@ -64,14 +64,14 @@ func (s *Scene) room() room {
 		_, box := rows.read(id)
 		switch {
 		case box.Empty():
-		case subject.IsGround(box):
+		case spatial.IsGround(box):
 			r.floor = min(r.floor, box.Max[1])
 		default:
 			boxes = append(boxes, *box)
 		}
 		r.all.Add(box)
 	}
-	if r.things, _ = subject.Find(boxes, 1); !r.things.Empty() {
+	if r.things, _ = spatial.FindSubject(boxes, 1); !r.things.Empty() {
 		r.floor = min(r.floor, r.things.Min[1])
 	}
 	return r

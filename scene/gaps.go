@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -23,8 +23,8 @@ const (
 
 // findGaps returns where each prepared mesh among some instances lies in layers with one that it would be seen to
 // swap with. Two instances are tested only if together says so.
-func findGaps(instances []Instance, together func(a, b int) bool) map[*Mesh][]detail.Gap {
-	f := gapFinder{gaps: map[*Mesh][]detail.Gap{}}
+func findGaps(instances []Instance, together func(a, b int) bool) map[*Mesh][]lod.Gap {
+	f := gapFinder{gaps: map[*Mesh][]lod.Gap{}}
 	if !slices.ContainsFunc(instances, func(in Instance) bool { return in.Mesh.hasLevels() }) {
 		return nil
 	}
@@ -67,7 +67,7 @@ type gapFinder struct {
 	Scene
 	all     []Instance
 	sources []int // by id: the place in all
-	gaps    map[*Mesh][]detail.Gap
+	gaps    map[*Mesh][]lod.Gap
 }
 
 // sample casts rays from one of the places of a mesh. That costs about a tenth as much as preparing it.
@@ -124,7 +124,7 @@ func (f *gapFinder) layer(
 func (f *gapFinder) note(in *Instance, at mgl32.Vec3, width, area float32) {
 	stretch := world.Stretch(&in.Transform)
 	if local, ok := (&Ray{Origin: at}).within(&in.Transform); ok && in.Mesh.hasLevels() {
-		gap := detail.Gap{At: narrow(local.origin), Width: width / stretch, Area: area / (stretch * stretch)}
+		gap := lod.Gap{At: narrow(local.origin), Width: width / stretch, Area: area / (stretch * stretch)}
 		f.gaps[in.Mesh] = append(f.gaps[in.Mesh], gap)
 	}
 }
@@ -137,7 +137,7 @@ func (b *modelBuilder) keepGaps() error {
 		n, rest := &b.Nodes[i], b.model.rest[i]
 		for _, mesh := range n.Meshes {
 			switch {
-			case b.gateOf[i] == neverShown:
+			case b.trackOf[i] == neverShown:
 			case skinned(n, mesh):
 				instances = append(instances,
 					Instance{Mesh: mesh, Transform: b.model.rest[n.Skin.Joints[0]].Mul(n.Skin.InverseBind[0])})
@@ -181,8 +181,8 @@ func (s *Scene) KeepGaps(world.Only) {
 	}
 	gaps := findGaps(instances, func(a, b int) bool { return s.Owner(ids[a]) != s.Owner(ids[b]) })
 	for i, in := range instances {
-		if number := s.world.Keys[ids[i]].Mesh(); gaps[in.Mesh] != nil && s.world.Details[number] != nil {
-			s.world.Renumber(number, s.world.Details[number].KeepingGaps(gaps[in.Mesh]))
+		if number := s.world.Keys[ids[i]].Mesh(); gaps[in.Mesh] != nil && s.world.LODs[number] != nil {
+			s.world.Renumber(number, s.world.LODs[number].KeepingGaps(gaps[in.Mesh]))
 			delete(gaps, in.Mesh)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/bvh"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -33,7 +33,7 @@ type instances struct {
 	meshNumbers map[*Mesh]uint32
 	meshUses    []meshUse
 	freeMeshes  []uint32
-	dressed     map[dress]*Mesh
+	overrides   map[materialOverride]*Mesh
 }
 
 type row struct {
@@ -46,11 +46,11 @@ type row struct {
 }
 
 type meshUse struct {
-	source *Mesh // as it was added, perhaps without the tangents that it is drawn with
-	count  int
-	bounds geom.Box
-	dress  *dress    // if SetMaterial made the mesh
-	tree   *bvh.Wide // made by the first ray
+	source   *Mesh // as it was added, perhaps without the tangents that it is drawn with
+	count    int
+	bounds   geom.Box
+	override *materialOverride // if SetMaterial made the mesh
+	tree     *rt.Wide          // made by the first ray
 }
 
 // Add adds an instance. One that a program moves is kept apart from the still ones
@@ -112,7 +112,7 @@ func (t *instances) numberMesh(mesh *Mesh, bounds geom.Box) uint32 {
 	if number, ok := t.meshNumbers[mesh]; ok {
 		return number
 	}
-	number, ok := lists.Pop(&t.freeMeshes)
+	number, ok := cpu.Pop(&t.freeMeshes)
 	if !ok {
 		number = uint32(len(t.meshUses))
 		t.meshUses, t.meshes = append(t.meshUses, meshUse{}), append(t.meshes, nil)
@@ -123,14 +123,14 @@ func (t *instances) numberMesh(mesh *Mesh, bounds geom.Box) uint32 {
 	t.meshNumbers[mesh] = number
 	t.meshUses[number] = meshUse{source: mesh, bounds: bounds}
 	t.meshes[number] = mesh.withTangents()
-	t.world.Renumber(number, t.meshes[number].detail())
+	t.world.Renumber(number, t.meshes[number].LOD())
 	return number
 }
 
 // claim returns a row for a mesh. It has no bounds until it is placed.
 func (t *instances) claim(number uint32, flags world.Key) uint32 {
 	w := &t.world
-	id, ok := lists.Pop(&t.free)
+	id, ok := cpu.Pop(&t.free)
 	if !ok {
 		id = uint32(len(t.rows))
 		t.rows = append(t.rows, row{})
@@ -156,8 +156,8 @@ func (t *instances) dropMesh(number uint32) {
 	if use.count--; use.count > 0 {
 		return
 	}
-	if use.dress != nil {
-		delete(t.dressed, *use.dress)
+	if use.override != nil {
+		delete(t.overrides, *use.override)
 	}
 	delete(t.meshNumbers, use.source)
 	t.meshes[number], *use = nil, meshUse{}

@@ -47,7 +47,7 @@ type Light struct {
 // Direction returns the way that the light shines.
 func (l *Light) Direction() mgl32.Vec3 { return l.Transform.Axis(2).Mul(-1) }
 
-func (l Light) prepared() (Light, error) {
+func (l Light) Resolved() (Light, error) {
 	switch {
 	case l.Kind > Point:
 		return l, errors.New("unknown kind of light")

@@ -60,9 +60,9 @@ func (s *Scene) hidePart(h Handle, hidden bool) error {
 	if a == nil {
 		return ErrStale
 	}
-	s.disturb(a)
+	s.activate(a)
 	a.hidesParts = true
-	a.outdate()
+	a.invalidate()
 	s.eachRow(h, func(id uint32) { s.rows[id].hidden = hidden })
 	return nil
 }
@@ -84,8 +84,8 @@ func (s *Scene) SetTint(h Handle, tint mgl32.Vec3) error {
 	return nil
 }
 
-// A dress is a mesh in another material, by value.
-type dress struct {
+// A materialOverride is a mesh in another material, by value.
+type materialOverride struct {
 	own      *Mesh
 	material Material
 }
@@ -93,7 +93,7 @@ type dress struct {
 // ownMesh returns a row's mesh as it was added.
 func (t *instances) ownMesh(id uint32) *Mesh {
 	number := t.world.Keys[id].Mesh()
-	if d := t.meshUses[number].dress; d != nil {
+	if d := t.meshUses[number].override; d != nil {
 		return d.own
 	}
 	return t.meshUses[number].source
@@ -103,7 +103,7 @@ func (t *instances) ownMesh(id uint32) *Mesh {
 // copied, so it may be changed and set again; its images are not, and must not change. Meshes that get equal materials
 // are still drawn together. It may cost as much as adding the mesh, so use a tint for a colour that keeps changing.
 func (s *Scene) SetMaterial(h Handle, m *Material) error {
-	var d dress
+	var d materialOverride
 	if m != nil {
 		if err := m.check(); err != nil {
 			return err
@@ -112,13 +112,13 @@ func (s *Scene) SetMaterial(h Handle, m *Material) error {
 	}
 	if !s.eachRow(h, func(id uint32) {
 		if d.own = s.ownMesh(id); m == nil {
-			s.redress(id, d.own, nil)
-		} else if mesh := s.dressed[d]; mesh != nil {
-			s.redress(id, mesh, nil)
+			s.replaceMesh(id, d.own, nil)
+		} else if mesh := s.overrides[d]; mesh != nil {
+			s.replaceMesh(id, mesh, nil)
 		} else {
 			mesh := new(*d.own)
 			mesh.Material = new(*m)
-			s.redress(id, mesh, new(d))
+			s.replaceMesh(id, mesh, new(d))
 		}
 	}) {
 		return ErrStale
@@ -126,8 +126,8 @@ func (s *Scene) SetMaterial(h Handle, m *Material) error {
 	return nil
 }
 
-// redress gives a row another mesh with the same vertices. If that has just been made, d says from what.
-func (t *instances) redress(id uint32, mesh *Mesh, d *dress) {
+// replaceMesh gives a row another mesh with the same vertices. If that has just been made, d says from what.
+func (t *instances) replaceMesh(id uint32, mesh *Mesh, d *materialOverride) {
 	key := &t.world.Keys[id]
 	old := key.Mesh()
 	number := t.numberMesh(mesh, t.meshUses[old].bounds)
@@ -135,10 +135,10 @@ func (t *instances) redress(id uint32, mesh *Mesh, d *dress) {
 		return
 	}
 	if d != nil {
-		if t.dressed == nil {
-			t.dressed = map[dress]*Mesh{}
+		if t.overrides == nil {
+			t.overrides = map[materialOverride]*Mesh{}
 		}
-		t.dressed[*d], t.meshUses[number].dress = mesh, d
+		t.overrides[*d], t.meshUses[number].override = mesh, d
 	}
 	t.meshUses[number].count++
 	t.dropMesh(old)

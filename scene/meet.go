@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/bvh"
+	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -96,9 +96,9 @@ func (c *caster) meetTriangle(r *localRay, positions []mgl32.Vec3, corners []uin
 }
 
 // tree returns a tree whose triangles are named by their numbers.
-func (m *Mesh) tree() *bvh.Wide {
-	return bvh.NewWide(bvh.AppendTriangles(nil, m.Positions, m.Indices), func(id uint32) bvh.Triangle {
-		t := bvh.Triangle{Name: uint64(id)}
+func (m *Mesh) tree() *rt.Wide {
+	return rt.NewWide(rt.AppendTriangles(nil, m.Positions, m.Indices), func(id uint32) rt.Triangle {
+		t := rt.Triangle{Name: uint64(id)}
 		for k := range t.Corners {
 			t.Corners[k] = widen(m.Positions[m.Indices[3*int(id)+k]])
 		}

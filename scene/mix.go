@@ -51,7 +51,7 @@ func (s *Scene) FadeTo(h Handle, to Mix, seconds float64) error {
 	if err := to.check(a.Model, seconds); err != nil {
 		return err
 	}
-	s.disturb(a)
+	s.activate(a)
 	if a.mixer == nil {
 		a.mixer = a.Animation.mixer(s.time, a.Model)
 		for _, r := range a.Model.rigs {
@@ -99,13 +99,13 @@ func (x *Mix) check(m *Model, seconds float64) error {
 type mixer struct {
 	since  float64
 	speed  float64
-	voices []voice
+	states []clipState
 	groups uint32     // the last that was given out
 	travel mgl64.Vec3 // by then
 }
 
-// A voice is one clip that is sounding.
-type voice struct {
+// A clipState is one clip that is sounding.
+type clipState struct {
 	role
 	group    uint32 // the clips of one keep in step; 0 for a layer
 	spent    bool   // it played once and is on its way out, so to ask for it again is to begin another
@@ -126,7 +126,7 @@ type role struct {
 // faintest is the weight at which a fading voice is dropped. A fade that is aimed anew in every frame never ends.
 const faintest = 1.0 / 4096
 
-func (v *voice) weight(after float64) float32 {
+func (v *clipState) weight(after float64) float32 {
 	if after >= v.fade {
 		return v.to
 	} else if after <= 0 {
@@ -135,14 +135,14 @@ func (v *voice) weight(after float64) float32 {
 	return v.from + (v.to-v.from)*float32(after/v.fade)
 }
 
-func (m *mixer) rate(v *voice) float64 {
+func (m *mixer) rate(v *clipState) float64 {
 	if v.layer {
 		return v.pace
 	}
 	return v.pace * m.speed
 }
 
-func (m *mixer) phase(v *voice, after float64) float64 {
+func (m *mixer) phase(v *clipState, after float64) float64 {
 	phase := v.phase + m.rate(v)*after
 	if v.once {
 		return min(max(phase, 0), 1)
@@ -150,7 +150,7 @@ func (m *mixer) phase(v *voice, after float64) float64 {
 	return wrap(phase, 1)
 }
 
-func (m *mixer) moment(v *voice, after float64) moment {
+func (m *mixer) moment(v *clipState, after float64) moment {
 	return moment{v.clip, float32(m.phase(v, after) * v.length)}
 }
 
@@ -158,7 +158,7 @@ func (m *mixer) moment(v *voice, after float64) moment {
 func (a *Animation) mixer(t float64, model *Model) *mixer {
 	m := &mixer{since: t, speed: a.Speed, travel: a.travel(t, model)}
 	if len(a.Cues) == 0 {
-		m.voices = []voice{{role: role{clip: RestPose}, from: 1, to: 1}}
+		m.states = []clipState{{role: role{clip: RestPose}, from: 1, to: 1}}
 		return m
 	}
 	if a.Paused {
@@ -167,11 +167,11 @@ func (a *Animation) mixer(t float64, model *Model) *mixer {
 	now, before, share, left := a.find(a.clock(t))
 	add := func(at cueAt, from, to float32) {
 		m.groups++
-		v := voice{role: role{once: at.Once}, group: m.groups, from: from, to: to, fade: left / math.Abs(a.Speed)}
+		v := clipState{role: role{once: at.Once}, group: m.groups, from: from, to: to, fade: left / math.Abs(a.Speed)}
 		if v.clip, v.length = model.resolve(at.Clip); v.length > 0 {
 			v.phase, v.pace = float64(at.at(at.time, model).time)/v.length, at.Speed/v.length
 		}
-		m.voices = append(m.voices, v)
+		m.states = append(m.states, v)
 	}
 	if add(now, 1-share, 1); share > 0 {
 		add(before, share, 0)
@@ -183,11 +183,11 @@ func (a *Animation) mixer(t float64, model *Model) *mixer {
 func (m *mixer) restate(t float64, model *Model) {
 	after := t - m.since
 	m.since, m.travel = t, m.travelAt(t, model)
-	for i := range m.voices {
-		v := &m.voices[i]
+	for i := range m.states {
+		v := &m.states[i]
 		v.phase, v.from, v.fade = m.phase(v, after), v.weight(after), max(v.fade-max(after, 0), 0)
 	}
-	m.voices = slices.DeleteFunc(m.voices, func(v voice) bool { return v.to == 0 && v.from < faintest })
+	m.states = slices.DeleteFunc(m.states, func(v clipState) bool { return v.to == 0 && v.from < faintest })
 }
 
 // aim fades the clips towards those of a mix.
@@ -208,11 +208,11 @@ func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
 		return weight, listed
 	}
 	// The heaviest of the listed clips that is showing sets the step.
-	lead := voice{role: role{once: to.Once}, group: m.groups + 1, from: -1}
+	lead := clipState{role: role{once: to.Once}, group: m.groups + 1, from: -1}
 	if to.Once && to.Speed < 0 {
 		lead.phase = 1
 	}
-	for _, v := range m.voices {
+	for _, v := range m.states {
 		_, listed := wanted(v.clip)
 		if listed && !to.Restart && !v.layer && !v.spent && v.once == to.Once && v.from > lead.from {
 			lead = v
@@ -220,16 +220,19 @@ func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
 	}
 	m.groups = max(m.groups, lead.group)
 	for _, c := range to.Clips {
-		v := voice{role: lead.role, group: lead.group, phase: lead.phase}
+		v := clipState{role: lead.role, group: lead.group, phase: lead.phase}
 		v.clip, v.length = model.resolve(c.Clip)
-		sounding := slices.ContainsFunc(m.voices, func(o voice) bool { return o.group == v.group && o.role == v.role })
-		if c.Weight > 0 && !sounding {
-			m.voices = append(m.voices, v)
+		playing := slices.ContainsFunc(m.states, func(o clipState) bool {
+			return o.group == v.group &&
+				o.role == v.role
+		})
+		if c.Weight > 0 && !playing {
+			m.states = append(m.states, v)
 		}
 	}
 	changed := false
-	for i := range m.voices {
-		v, weight := &m.voices[i], 0.0
+	for i := range m.states {
+		v, weight := &m.states[i], 0.0
 		if v.layer {
 			continue
 		}
@@ -241,8 +244,8 @@ func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
 		v.spent = v.once && v.group != lead.group
 		changed, v.to = changed || v.to != float32(weight), float32(weight)
 	}
-	for i := range m.voices {
-		if v := &m.voices[i]; changed && !v.layer {
+	for i := range m.states {
+		if v := &m.states[i]; changed && !v.layer {
 			v.fade = seconds
 		} else if !v.layer {
 			v.fade = min(v.fade, seconds)
@@ -253,12 +256,12 @@ func (m *mixer) aim(to *Mix, seconds float64, model *Model) {
 // layer fades in the given layers, and fades out the others.
 func (m *mixer) layer(to *Mix, seconds float64, model *Model) {
 	layers := to.Layers
-	for i := range m.voices {
-		if v := &m.voices[i]; v.layer && v.once && (to.Restart || v.to == 0) {
+	for i := range m.states {
+		if v := &m.states[i]; v.layer && v.once && (to.Restart || v.to == 0) {
 			v.spent = true
 		}
 	}
-	voiceOf := func(l *Layer) (v voice) {
+	stateOf := func(l *Layer) (v clipState) {
 		v.role = role{mask: l.Mask, layer: true, additive: l.Additive, once: l.Once}
 		if v.clip, v.length = model.resolve(l.Clip); v.length > 0 {
 			v.pace = 1 / v.length
@@ -266,16 +269,16 @@ func (m *mixer) layer(to *Mix, seconds float64, model *Model) {
 		return v
 	}
 	for i := range layers {
-		v := voiceOf(&layers[i])
-		sounding := slices.ContainsFunc(m.voices, func(o voice) bool { return o.role == v.role && !o.spent })
-		if layers[i].Weight > 0 && !sounding {
-			m.voices = append(m.voices, v)
+		v := stateOf(&layers[i])
+		playing := slices.ContainsFunc(m.states, func(o clipState) bool { return o.role == v.role && !o.spent })
+		if layers[i].Weight > 0 && !playing {
+			m.states = append(m.states, v)
 		}
 	}
-	for i := range m.voices {
-		v, weight := &m.voices[i], float32(0)
+	for i := range m.states {
+		v, weight := &m.states[i], float32(0)
 		for k := range layers {
-			if voiceOf(&layers[k]).role == v.role && !v.spent {
+			if stateOf(&layers[k]).role == v.role && !v.spent {
 				weight, v.fade = layers[k].Weight, min(v.fade, seconds)
 			}
 		}

@@ -94,7 +94,7 @@ type Model struct {
 type attachment[T Light | Camera] struct {
 	value      T
 	rig, joint int32
-	gate       gateNumber
+	track      trackNumber
 }
 
 // NewModel checks a description and builds its clips. It keeps the meshes, and copies the rest.
@@ -102,7 +102,7 @@ func NewModel(spec ModelSpec) (*Model, error) {
 	b := modelBuilder{ModelSpec: spec, model: &Model{}, meshIndex: map[*Mesh]int32{}}
 	steps := []func() error{
 		b.checkNodes, b.sortNodes, b.checkClips, b.checkSwitches, b.extractTravel, b.measureStretches,
-		b.partition, b.buildClips, b.buildGates, b.placeNodes, b.keepGaps,
+		b.partition, b.buildClips, b.buildVisibility, b.placeNodes, b.keepGaps,
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -154,9 +154,9 @@ type modelBuilder struct {
 	flips     []bool       // by node: a clip may mirror it or an ancestor
 	exactRest []mgl64.Mat4 // by node, in the model; made when first needed
 
-	rigOf, jointOf []int32      // by node
-	gateOf         []gateNumber // by node
-	stretches      []float32    // by node: the most by which any pose enlarges what it carries
+	rigOf, jointOf []int32       // by node
+	trackOf        []trackNumber // by node
+	stretches      []float32     // by node: the most by which any pose enlarges what it carries
 }
 
 func (b *modelBuilder) checkNodes() error {

@@ -110,7 +110,7 @@ func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *Mesh, rest 
 // addPosed adds a part to a character. It is mirrored when the node that carries most of it is, unless its place
 // on that is mirrored too. That is settled here, unless a clip may change it.
 func (b *modelBuilder) addPosed(r *rig, p part, carrier int, place *geom.Affine, rest []geom.Affine) {
-	p.gate, p.joint, p.flips = b.gateOf[p.node], b.jointOf[carrier], b.flips[carrier]
+	p.track, p.joint, p.flips = b.trackOf[p.node], b.jointOf[carrier], b.flips[carrier]
 	if place.Mirrors() != (!p.flips && rest[carrier].Mirrors()) {
 		p.flags |= world.Mirrored
 	}

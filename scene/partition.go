@@ -5,7 +5,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/halve"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // mechanismSize is about how many rigid movers share a rig: enough to fill the
@@ -112,18 +112,19 @@ func (b *modelBuilder) neighbours(f family, live []bool) (groups [][]int32) {
 	}
 	starts := b.starts()
 	for _, carrying := range [2]bool{true, false} {
-		var heads []halve.Point
+		var heads []spatial.Point
 		total := 0
 		for head, size := range sizes {
 			if size > 0 && carries[head] == carrying {
-				heads, total = append(heads, halve.Point{At: starts[head].Position(), ID: int32(head)}), total+size
+				heads, total = append(heads, spatial.Point{At: starts[head].Position(), ID: int32(head)}), total+size
 			}
 		}
-		depth := min(halve.Depth(total, mechanismSize), halve.Depth(len(heads), 1))
-		halve.Sort(heads, depth)
+		depth := min(spatial.SplitDepth(total, mechanismSize), spatial.SplitDepth(len(heads), 1))
+		spatial.MedianSplit(heads, depth)
 		for run := range 1 << depth {
 			var group []int32
-			for _, head := range heads[halve.Start(run, depth, len(heads)):halve.Start(run+1, depth, len(heads))] {
+			for _, head := range heads[spatial.RunStart(run, depth, len(heads)):spatial.RunStart(run+1, depth,
+				len(heads))] {
 				group = append(group, head.ID)
 			}
 			if len(group) > 0 {

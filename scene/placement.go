@@ -58,14 +58,14 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 	if index == 0 {
 		onRig = rest[node]
 	}
-	gate := b.gateOf[node]
-	if n.Light != nil && gate != neverShown {
-		light, err := n.Light.prepared()
+	track := b.trackOf[node]
+	if n.Light != nil && track != neverShown {
+		light, err := n.Light.Resolved()
 		if err != nil {
 			return err
 		}
 		light.Transform, light.Motion = onRig.Mul(light.Transform), nil
-		m.lights = append(m.lights, attachment[Light]{light, index, joint, gate})
+		m.lights = append(m.lights, attachment[Light]{light, index, joint, track})
 		r.hasAttachments = true
 	}
 	if n.Camera != nil {
@@ -77,7 +77,7 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 		m.cameras = append(m.cameras, attachment[Camera]{camera, index, joint, alwaysShown})
 		r.hasAttachments = true
 	}
-	if gate == neverShown {
+	if track == neverShown {
 		return nil
 	}
 	for _, mesh := range n.Meshes {
@@ -88,7 +88,7 @@ func (b *modelBuilder) placeNode(node int, rest []geom.Affine, palette *paletteB
 			continue
 		}
 		for k := range max(len(n.Copies), 1) {
-			p, place := part{mesh: b.meshIndex[mesh], node: int32(node), joint: joint, place: -1, gate: gate}, onRig
+			p, place := part{mesh: b.meshIndex[mesh], node: int32(node), joint: joint, place: -1, track: track}, onRig
 			if len(n.Copies) > 0 {
 				place = onRig.Mul(n.Copies[k])
 			}

@@ -14,9 +14,9 @@ func (s *Scene) Adjust(h Handle, adjust func(t float64, pose Pose)) error {
 	if a == nil {
 		return ErrStale
 	}
-	s.disturb(a)
+	s.activate(a)
 	a.adjust = adjust
-	s.roster.enter(&a.rigInstances[0]) // which advances them all
+	s.active.enter(&a.rigInstances[0]) // which advances them all
 	return nil
 }
 

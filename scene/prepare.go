@@ -9,13 +9,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 // A preparation is a mesh's detail, and a digest of what that was made from.
 type preparation struct {
-	*detail.Mesh
+	*lod.Mesh
 	seed   maphash.Seed
 	digest uint64
 }
@@ -64,7 +64,7 @@ func (m *Mesh) prepare(ctx context.Context, progress func(triangles int)) error 
 	if len(m.Targets) > 0 {
 		source.Morphs = m.offsets()
 	}
-	built, err := detail.Build(ctx, source)
+	built, err := lod.Build(ctx, source)
 	if err != nil {
 		return err
 	}
@@ -73,8 +73,8 @@ func (m *Mesh) prepare(ctx context.Context, progress func(triangles int)) error 
 	return nil
 }
 
-// detail returns nil unless the mesh is as it was when it was prepared. It reads every vertex.
-func (m *Mesh) detail() *detail.Mesh {
+// LOD returns nil unless the mesh is as it was when it was prepared. It reads every vertex.
+func (m *Mesh) LOD() *lod.Mesh {
 	if p := m.preparation; p != nil && !m.morphsLook() && p.digest == m.digest(p.seed) {
 		return p.Mesh
 	}
@@ -99,7 +99,7 @@ func (m *Mesh) digest(seed maphash.Seed) uint64 {
 		sum = ^sum
 	}
 	for _, list := range lists {
-		sum = detail.Mix(sum + maphash.Bytes(seed, list))
+		sum = lod.Mix(sum + maphash.Bytes(seed, list))
 	}
 	return sum
 }
@@ -110,9 +110,9 @@ func bytesOf[E any](s []E) []byte {
 
 // source leaves out the attributes that do not show, so that their seams do not hold the simplifier back. It
 // has no weights or morphs, which take time to list.
-func (m *Mesh) source() *detail.Source {
+func (m *Mesh) source() *lod.Source {
 	t := m.Material
-	s := &detail.Source{
+	s := &lod.Source{
 		Indices: m.Indices, Positions: m.Positions, Colors: m.Colors,
 		Blended: t.seeThrough(), CutOut: t.Alpha != Opaque,
 	}
@@ -131,31 +131,31 @@ func (m *Mesh) source() *detail.Source {
 }
 
 // weights lists each vertex's joints in order, so that equal vertices have equal lists.
-func (m *Mesh) weights() [][]detail.Weight {
-	byVertex := make([][]detail.Weight, len(m.Positions))
-	all := make([]detail.Weight, 0, 4*len(m.Influences)*len(m.Positions))
+func (m *Mesh) weights() [][]lod.Weight {
+	byVertex := make([][]lod.Weight, len(m.Positions))
+	all := make([]lod.Weight, 0, 4*len(m.Influences)*len(m.Positions))
 	for v := range byVertex {
 		first := len(all)
 		for _, set := range m.Influences {
 			for i, share := range set[v].Weights {
 				if share > 0 {
-					all = append(all, detail.Weight{Joint: set[v].Joints[i], Share: share})
+					all = append(all, lod.Weight{Joint: set[v].Joints[i], Share: share})
 				}
 			}
 		}
 		byVertex[v] = all[first:]
-		slices.SortFunc(byVertex[v], func(a, b detail.Weight) int { return cmp.Compare(a.Joint, b.Joint) })
+		slices.SortFunc(byVertex[v], func(a, b lod.Weight) int { return cmp.Compare(a.Joint, b.Joint) })
 	}
 	return byVertex
 }
 
 // offsets lists what each vertex is moved by, in the order of the targets.
-func (m *Mesh) offsets() [][]detail.Offset {
-	byVertex := make([][]detail.Offset, len(m.Positions))
+func (m *Mesh) offsets() [][]lod.Offset {
+	byVertex := make([][]lod.Offset, len(m.Positions))
 	for i := range m.Targets {
 		for k, by := range m.Targets[i].Positions {
 			if v := m.Targets[i].vertex(k); by != (mgl32.Vec3{}) {
-				byVertex[v] = append(byVertex[v], detail.Offset{Target: int32(i), By: by})
+				byVertex[v] = append(byVertex[v], lod.Offset{Target: int32(i), By: by})
 			}
 		}
 	}

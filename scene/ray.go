@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/bvh"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/octree"
 )
@@ -89,7 +89,7 @@ type caster struct {
 	posed    *rigInstance // that the palette is of
 	palette  []geom.Affine
 	vertices []mgl32.Vec3
-	walk     bvh.Walk
+	walk     rt.Traversal
 	nearest  float64
 	normal   mgl32.Vec3
 	front    bool // the ray meets the front of the triangle
@@ -120,7 +120,7 @@ func newCaster(s *Scene) *caster {
 
 func (c *caster) catchUp() {
 	w := &c.world
-	c.handles = lists.Extend(c.handles, len(w.Bounds))
+	c.handles = cpu.Extend(c.handles, len(w.Bounds))
 	for chunk, stamp := range w.ChunkStamps {
 		for id := chunk * world.ChunkSize; stamp > c.version &&
 			id < min((chunk+1)*world.ChunkSize, len(w.Bounds)); id++ {
@@ -145,8 +145,8 @@ func (c *caster) gather() {
 	c.planes[5].D += cmp.Or(r.Far, maxMagnitude) // the frame's Z points back along the ray
 	c.candidates = c.candidates[:0]
 	c.index.CullConvex(c.planes[:], c.addRow)
-	if c.roster.sleepers > 0 {
-		c.roster.envelopes.CullConvex(c.planes[:], c.addSleeper)
+	if c.active.sleepers > 0 {
+		c.active.envelopes.CullConvex(c.planes[:], c.addSleeper)
 	}
 	slices.SortFunc(c.candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.id, b.id))

@@ -19,10 +19,10 @@ type rig struct {
 	clips          map[int32]*rigClip // those that move it
 	parts          []part
 	places         []geom.Affine
-	firstPart      int    // among the model's
-	hasAttachments bool   // it carries a light or a camera
-	gates          []gate // parents first
-	flips          bool   // one of its parts does
+	firstPart      int               // among the model's
+	hasAttachments bool              // it carries a light or a camera
+	visibility     []visibilityTrack // parents first
+	flips          bool              // one of its parts does
 
 	boxes       []geom.Box // what each joint carries
 	restBounds  geom.Box
@@ -42,7 +42,7 @@ type part struct {
 	place   int32 // in a character, its first palette entry; otherwise an index into places, or -1
 	flags   world.Key
 	stretch float32 // in a character, the most by which its matrices enlarge it
-	gate    gateNumber
+	track   trackNumber
 	flips   bool // in a character: a clip may mirror its joint
 }
 

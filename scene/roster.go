@@ -15,12 +15,12 @@ const (
 	reviewPeriod = 8
 )
 
-// A roster lists the rigInstances that an advance must visit, and divides them into jobs.
+// An activeSet lists the rigInstances that an advance must visit, and divides them into jobs.
 //
 // One that cannot move rests until its actor is changed. One that moves within a known envelope may sleep, if the
 // scene is advanced lazily: its rows stay as they were, somewhere in the envelope. The renderer names each volume
 // before it culls that, and wakes the sleepers whose envelopes touch it. So it finds just what it would have.
-type roster struct {
+type activeSet struct {
 	listed []*rigInstance
 	jobs   [][]*rigInstance
 	stale  bool // jobs do not match listed
@@ -36,14 +36,14 @@ type roster struct {
 	want      func(*rigInstance) bool // is made once, so that a query does not allocate
 }
 
-// A turn is a rigInstance's place in the roster.
-type turn struct {
+// An activeEntry is a rigInstance's place in the roster.
+type activeEntry struct {
 	listed, asleep, changed bool
 	envelope                octree.Handle // zero if it cannot sleep
 	wanted                  uint32        // the advance in which it was last known to be needed
 }
 
-func (r *roster) list(p *rigInstance) {
+func (r *activeSet) list(p *rigInstance) {
 	if p.wanted = r.advances; !p.listed {
 		r.listed, r.stale, p.listed = append(r.listed, p), true, true
 		if p.asleep {
@@ -53,26 +53,26 @@ func (r *roster) list(p *rigInstance) {
 }
 
 // enter lists a rig whose actor is new, or is about to change.
-func (r *roster) enter(p *rigInstance) {
+func (r *activeSet) enter(p *rigInstance) {
 	if r.list(p); !p.changed {
 		r.changed, p.changed = append(r.changed, p), true
 	}
 }
 
-func (r *roster) remove(p *rigInstance) {
+func (r *activeSet) remove(p *rigInstance) {
 	r.envelopes.Remove(p.envelope)
 	if p.asleep && !p.listed {
 		r.sleepers--
 	}
-	p.actor, p.turn, r.stale = nil, turn{}, true
+	p.actor, p.activeEntry, r.stale = nil, activeEntry{}, true
 }
 
-// disturb readies an actor for a change. Until the next advance it must show the state that it had before.
-func (s *Scene) disturb(a *actor) {
+// activate readies an actor for a change. Until the next advance it must show the state that it had before.
+func (s *Scene) activate(a *actor) {
 	for i := range a.rigInstances {
 		p := &a.rigInstances[i]
 		if p.needsAdvancing() {
-			s.roster.enter(p)
+			s.active.enter(p)
 		}
 		if p.asleep {
 			s.advanceRig(p, &s.scratch)
@@ -99,11 +99,11 @@ func (p *rigInstance) plays() bool {
 // needed, and so is a rig whose clips do more than move it.
 func (p *rigInstance) maySleep() bool {
 	r := p.rig
-	return p.plays() && !p.driven() && !p.actor.hidden && !r.hasAttachments && !r.flips && len(r.gates) == 0
+	return p.plays() && !p.driven() && !p.actor.hidden && !r.hasAttachments && !r.flips && len(r.visibility) == 0
 }
 
 // begin lists the jobs of an advance.
-func (r *roster) begin(s *Scene, lazily bool) {
+func (r *activeSet) begin(s *Scene, lazily bool) {
 	if r.advances++; r.want == nil {
 		r.want = r.wake
 	}
@@ -133,7 +133,7 @@ func (r *roster) begin(s *Scene, lazily bool) {
 	r.woken = len(r.listed)
 }
 
-func (r *roster) envelop(p *rigInstance) {
+func (r *activeSet) envelop(p *rigInstance) {
 	box := geom.EmptyBox()
 	if p.maySleep() {
 		box = p.rig.envelope(&p.actor.Animation, p.actor.Model)
@@ -149,7 +149,7 @@ func (r *roster) envelop(p *rigInstance) {
 }
 
 // review takes off the list what cannot move, and what no volume has touched for a while.
-func (r *roster) review(s *Scene, maySleep bool) {
+func (r *activeSet) review(s *Scene, maySleep bool) {
 	for _, p := range r.listed {
 		switch idle := r.advances - p.wanted; {
 		case !p.listed || p.asleep || !p.current || idle <= 2*reviewPeriod:
@@ -173,12 +173,12 @@ func (s *Scene) setAsleep(p *rigInstance, asleep bool) {
 	}
 }
 
-func (r *roster) wake(p *rigInstance) bool {
+func (r *activeSet) wake(p *rigInstance) bool {
 	r.list(p)
 	return true
 }
 
-func (r *roster) divide(rigs []*rigInstance) {
+func (r *activeSet) divide(rigs []*rigInstance) {
 	r.jobs = r.jobs[:0]
 	first, size := 0, 0
 	for i, p := range rigs {
@@ -190,13 +190,13 @@ func (r *roster) divide(rigs []*rigInstance) {
 
 // Want notes that a volume is about to be culled. While nothing sleeps, it is enough to look now and then.
 func (s stepper) Want(planes []geom.Plane) {
-	if r := &s.roster; r.sleepers > 0 || r.advances%reviewPeriod == 0 {
+	if r := &s.active; r.sleepers > 0 || r.advances%reviewPeriod == 0 {
 		r.envelopes.CullConvex(planes, r.want)
 	}
 }
 
 func (s stepper) Wake() int {
-	r := &s.roster
+	r := &s.active
 	if r.woken == len(r.listed) {
 		return 0
 	}
@@ -205,4 +205,4 @@ func (s stepper) Wake() int {
 	return len(r.jobs)
 }
 
-func (s stepper) Envelope() geom.Box { return s.roster.envelopes.Bounds() }
+func (s stepper) Envelope() geom.Box { return s.active.envelopes.Bounds() }

@@ -44,7 +44,7 @@ type Scene struct {
 	caster  *caster // made by the first ray
 
 	actors      map[uint64]*actor // by serial number
-	roster      roster
+	active      activeSet
 	links       map[Handle]*link // by what is attached
 	characters  []*rigInstance   // nil where a number is free
 	freeNumbers []uint32
@@ -70,7 +70,7 @@ type source[T Light | Camera] struct {
 
 // AddLight adds a light. Lights are numbered in the order that they were added.
 func (s *Scene) AddLight(l Light) (Handle, error) {
-	l, err := l.prepared()
+	l, err := l.Resolved()
 	if err != nil {
 		return Handle{}, err
 	}
@@ -81,7 +81,7 @@ func (s *Scene) AddLight(l Light) (Handle, error) {
 
 // SetLight replaces a light.
 func (s *Scene) SetLight(h Handle, l Light) error {
-	l, err := l.prepared()
+	l, err := l.Resolved()
 	if err != nil {
 		return err
 	}
@@ -145,7 +145,7 @@ func (s *Scene) Move(h Handle, to geom.Affine) error {
 		s.moveInstance(h.id, &to)
 	} else if a := s.actor(h); a != nil {
 		if a.Transform != to || a.Motion != nil {
-			s.disturb(a)
+			s.activate(a)
 		}
 		a.Transform, a.Motion = to, nil
 	} else if l := s.light(h); l != nil {

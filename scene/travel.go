@@ -39,8 +39,8 @@ func (a *actor) travel(t float64) (sum mgl64.Vec3) {
 	model := a.Model
 	if m := a.mixer; m != nil {
 		sum = m.travelAt(t, model)
-		for i := range m.voices {
-			if v := &m.voices[i]; !v.layer {
+		for i := range m.states {
+			if v := &m.states[i]; !v.layer {
 				sum = sum.Add(model.sway(m.moment(v, t-m.since), v.weight(t-m.since)))
 			}
 		}
@@ -118,8 +118,8 @@ func (m *Model) strides(r role, phase, rate, seconds float64, from, to float32) 
 // travelAt sums the first two terms up to a time.
 func (m *mixer) travelAt(t float64, model *Model) mgl64.Vec3 {
 	sum, after := m.travel, t-m.since
-	for i := range m.voices {
-		if v := &m.voices[i]; !v.layer && model.paths != nil {
+	for i := range m.states {
+		if v := &m.states[i]; !v.layer && model.paths != nil {
 			rate, fading := m.rate(v), min(after, v.fade)
 			sum = sum.Add(model.strides(v.role, v.phase, rate, fading, v.from, v.weight(fading))).
 				Add(model.strides(v.role, v.phase+rate*fading, rate, after-fading, v.to, v.to))

@@ -16,17 +16,18 @@ type Switch struct {
 	Hidden     []bool    // from each time on; the first also holds before its time
 }
 
-// A gate is a node that clips show and hide. What it carries shows only while all the gates above it are open too.
-type gate struct {
-	parent   gateNumber
+// A visibilityTrack is a node that clips show and hide. What it carries shows only while all the gates above it are
+// open too.
+type visibilityTrack struct {
+	parent   trackNumber
 	hidden   bool              // at rest
 	switches map[int32]*Switch // by clip, as the rigs number them
 }
 
-// A gateNumber is one more than a place in a rig's gates.
-type gateNumber int32
+// A trackNumber is one more than a place in a rig's gates.
+type trackNumber int32
 
-const alwaysShown, neverShown gateNumber = 0, -1
+const alwaysShown, neverShown trackNumber = 0, -1
 
 func (b *modelBuilder) checkSwitches() error {
 	m := b.model
@@ -44,9 +45,9 @@ func (b *modelBuilder) checkSwitches() error {
 	return nil
 }
 
-// buildGates finds the gate of each node. A node that is switched counts as animated, so all that it carries is
+// buildVisibility finds the gate of each node. A node that is switched counts as animated, so all that it carries is
 // in its rig.
-func (b *modelBuilder) buildGates() error {
+func (b *modelBuilder) buildVisibility() error {
 	byNode := map[int]map[int32]*Switch{}
 	for _, s := range b.Switches {
 		s.Times, s.Hidden = slices.Clone(s.Times), slices.Clone(s.Hidden)
@@ -60,37 +61,37 @@ func (b *modelBuilder) buildGates() error {
 			}
 		}
 	}
-	b.gateOf = make([]gateNumber, len(b.Nodes))
+	b.trackOf = make([]trackNumber, len(b.Nodes))
 	for _, i := range b.order {
 		n, r := &b.Nodes[i], b.model.rigs[b.rigOf[i]]
 		if n.Parent != anim.NoParent {
-			b.gateOf[i] = b.gateOf[n.Parent]
+			b.trackOf[i] = b.trackOf[n.Parent]
 		}
-		if switches := byNode[int(i)]; switches != nil && b.gateOf[i] != neverShown {
-			r.gates = append(r.gates, gate{b.gateOf[i], n.Hidden, switches})
-			b.gateOf[i] = gateNumber(len(r.gates))
+		if switches := byNode[int(i)]; switches != nil && b.trackOf[i] != neverShown {
+			r.visibility = append(r.visibility, visibilityTrack{b.trackOf[i], n.Hidden, switches})
+			b.trackOf[i] = trackNumber(len(r.visibility))
 		} else if n.Hidden {
-			b.gateOf[i] = neverShown
+			b.trackOf[i] = neverShown
 		}
 	}
 	return nil
 }
 
-// closedGates returns, in scratch and by number, whether each gate hides what it carries.
-func (r *rig) closedGates(p *playback, scratch *world.Scratch) []bool {
-	m, closed := p.now, scratch.Closed[:0]
-	closed = append(closed, false)
+// hiddenTracks returns, in scratch and by number, whether each gate hides what it carries.
+func (r *rig) hiddenTracks(p *playback, scratch *world.Scratch) []bool {
+	m, hiddenBy := p.now, scratch.Hidden[:0]
+	hiddenBy = append(hiddenBy, false)
 	if p.share > 0.5 {
 		m = p.before
 	}
-	for i := range r.gates {
-		g := &r.gates[i]
+	for i := range r.visibility {
+		g := &r.visibility[i]
 		hidden := g.hidden
 		if s := g.switches[m.clip]; s != nil {
 			hidden = s.Hidden[max(sort.Search(len(s.Times), func(k int) bool { return s.Times[k] > m.time })-1, 0)]
 		}
-		closed = append(closed, hidden || closed[g.parent])
+		hiddenBy = append(hiddenBy, hidden || hiddenBy[g.parent])
 	}
-	scratch.Closed = closed
-	return closed
+	scratch.Hidden = hiddenBy
+	return hiddenBy
 }

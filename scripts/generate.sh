@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../tools"
 fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
-for package in octree anim internal/occlusion internal/bvh; do
+for package in octree anim internal/visibility internal/rt; do
 	for pair in kernels:amd64 neon:arm64; do
 		file=$package/kernel_${pair#*:}.s
 		go run ./${pair%:*} ${package#internal/} >"$fresh"

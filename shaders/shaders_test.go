@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -18,7 +18,7 @@ func Example() {
 
 func TestWriteNeverOverwritesAndLoadFallsBack(t *testing.T) {
 	dir := t.TempDir()
-	mine := gltftest.Write(t, dir, "filter.glsl", "\xef\xbb\xbfmine")
+	mine := testkit.WriteFile(t, dir, "filter.glsl", "\xef\xbb\xbfmine")
 	if err := shaders.Write(dir); err == nil {
 		t.Error("it wrote over a file")
 	}

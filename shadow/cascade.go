@@ -78,14 +78,14 @@ func (p *Plan) stretchSplits(l *scene.Light) {
 		extent, _ = overlap(&slice, &p.bounds, &sun)
 		return extent
 	}
-	for slot, rung := range p.rungs {
-		next, longer := p.Far, p.rungs
+	for slot, edge := range p.binSplits {
+		next, longer := p.Far, p.binSplits
 		if slot+1 < Cascades {
-			next = p.rungs[slot+1]
+			next = p.binSplits[slot+1]
 		}
-		longer[slot] = min(most*rung, blend*next)
-		now := measure(slot, &p.rungs)
-		if longer[slot] <= rung || !(now[0].size() > 0) {
+		longer[slot] = min(most*edge, blend*next)
+		now := measure(slot, &p.binSplits)
+		if longer[slot] <= edge || !(now[0].size() > 0) {
 			continue
 		}
 		// The receivers grow about in step with depth. If they grow faster the size steps up, which is safe.
@@ -95,7 +95,7 @@ func (p *Plan) stretchSplits(l *scene.Light) {
 				share = min(share, max(safety*width-now[k].size(), 0)/growth)
 			}
 		}
-		p.Splits[slot] = rung + float32(share)*(longer[slot]-rung)
+		p.Splits[slot] = edge + float32(share)*(longer[slot]-edge)
 	}
 }
 
@@ -111,7 +111,7 @@ func (p *Plan) stretchSplits(l *scene.Light) {
 //	├── ÷ 1.8² ──┤                                  too small
 func (p *Plan) widths(slot int, receivers, world [3]span) (widths [2]float64) {
 	var slice hexahedron
-	p.cascadeSlice(&slice, slot, &p.rungs)
+	p.cascadeSlice(&slice, slot, &p.binSplits)
 	// Rounding makes the slice's diameter the same wherever the camera is.
 	diameter := roundUp(max(slice.corners[4].sub(slice.corners[7]).length(),
 		slice.corners[0].sub(slice.corners[7]).length()))

@@ -19,8 +19,8 @@ func (d demand) plus(e demand) demand { return demand{d.share + e.share, d.texel
 // that a map which serves the whole picture, and needs 1024 texels for that, asks for the whole atlas.
 func (d demand) want(atlas int) float64 { return float64(atlas) * math.Cbrt(d.texels/1024) }
 
-// harm returns the map's part in that least sum, up to a factor that is the same for all.
-func (d demand) harm() float64 {
+// cost returns the map's part in that least sum, up to a factor that is the same for all.
+func (d demand) cost() float64 {
 	root := math.Cbrt(d.texels)
 	return root * root
 }
@@ -68,7 +68,7 @@ func (p *Plan) survey(s *survey, l *lamp) {
 
 // slice returns the number of splits before a depth.
 func (p *Plan) slice(depth float32) (n int) {
-	for n < Cascades && depth*pastRung >= p.rungs[n] {
+	for n < Cascades && depth*pastBinEdge >= p.binSplits[n] {
 		n++
 	}
 	return n

@@ -31,11 +31,11 @@ const (
 
 // chooseInset returns the inset that does the most good, and its demand. It reports false if none does enough.
 func (p *Plan) chooseInset(l *lamp, s *survey, guess demand) (best inset, asked demand, ok bool) {
-	left := func(slice int) (harm float64) {
+	left := func(slice int) (cost float64) {
 		for face := range s {
-			harm += s.beyond(face, slice).plus(guess).harm() - guess.harm()
+			cost += s.beyond(face, slice).plus(guess).cost() - guess.cost()
 		}
-		return harm
+		return cost
 	}
 	least := insetGain * left(0)
 	var within demand // of faces as wide as the lamp's own
@@ -51,8 +51,8 @@ func (p *Plan) chooseInset(l *lamp, s *survey, guess demand) (best inset, asked 
 			break
 		}
 		d := demand{within.share, within.texels * in.half / l.slope}
-		if harm := d.plus(guess).harm() + left(slice+1); harm < least {
-			best, asked, ok, least = in, d, true, harm
+		if cost := d.plus(guess).cost() + left(slice+1); cost < least {
+			best, asked, ok, least = in, d, true, cost
 		}
 	}
 	return best, asked, ok
@@ -61,7 +61,7 @@ func (p *Plan) chooseInset(l *lamp, s *survey, guess demand) (best inset, asked 
 // window fits an inset round the view up to the end of a slice.
 func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 	var view hexahedron
-	p.eye.slice(&view, float64(p.Near), float64(p.rungs[slice])*(1+overshoot))
+	p.eye.slice(&view, float64(p.Near), float64(p.binSplits[slice])*(1+overshoot))
 	face, _ := l.direction(p.eye.origin.sub(l.position))
 	in = inset{slice: slice, frame: l.frame(face)}
 	extent := noExtent()
@@ -78,7 +78,8 @@ func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 	// The width is a power of √2, with room for snapping and for the widest border. It follows the
 	// view's diameter and not its outline, so that turning on the spot seldom changes it.
 	const usable = 1 - 1.0/windowSteps - 2.0*leastBorder/minTile
-	across := p.eye.diameter(float64(p.Near), float64(p.rungs[slice])) / in.frame.z.dot(p.eye.origin.sub(l.position))
+	across := p.eye.diameter(float64(p.Near),
+		float64(p.binSplits[slice])) / in.frame.z.dot(p.eye.origin.sub(l.position))
 	width := ceilRootTwo(max(extent[0].size(), extent[1].size(), min(across, 2*widestInset)*0.8) / usable)
 	for k := range in.center {
 		step := width / windowSteps
@@ -99,7 +100,7 @@ func ceilRootTwo(x float64) float64 {
 
 func (p *Plan) addInset(r *request, l *lamp) {
 	in, first, slack := &l.inset, len(p.planes), l.slack()
-	depth := p.rungs[in.slice]
+	depth := p.binSplits[in.slice]
 	p.Lights[r.light].InsetDepth = depth
 	p.planes = append(p.planes, in.frame.plane(0, 0, -1, in.far).rounded(slack))
 	for _, s := range [4][2]float64{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {

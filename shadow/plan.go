@@ -22,7 +22,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/prefetch"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -67,16 +67,16 @@ type Plan struct {
 	// Splits are the depths at which the cascades end. Each overlaps the next by its last tenth, to fade into it.
 	Splits [Cascades]float32
 
-	options  Options
-	eye      eye
-	bounds   hexahedron
-	view     hexahedron        // the camera's volume
-	rungs    [Cascades]float32 // the splits before they were stretched
-	lamps    []lamp            // by light
-	requests [2][]request      // of the suns and of the lamps
-	planes   []geom.Plane
-	taken    []uint64 // for scatter
-	lent     Seen     // to a split scheme
+	options   Options
+	eye       eye
+	bounds    hexahedron
+	view      hexahedron        // the camera's volume
+	binSplits [Cascades]float32 // the splits before they were stretched
+	lamps     []lamp            // by light
+	requests  [2][]request      // of the suns and of the lamps
+	planes    []geom.Plane
+	taken     []uint64 // for scatter
+	lent      Seen     // to a split scheme
 }
 
 // blend is the share of a cascade's end depth at which the next starts. shadow.glsl has it too.
@@ -136,7 +136,7 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	p.options, p.Unshadowed = o, 0
 	p.Lights = slices.Grow(p.Lights[:0], len(lights))[:len(lights)]
 	clear(p.Lights)
-	prefetch.Own(p.planes) // other cores have been reading them
+	cpu.PrefetchForWrite(p.planes) // other cores have been reading them
 	p.Views, p.planes = p.Views[:0], p.planes[:0]
 	p.requests = [2][]request{p.requests[0][:0], p.requests[1][:0]}
 	if !p.fitFrustum(&camera, bounds) {
@@ -177,7 +177,7 @@ func (p *Plan) split(lights []scene.Light) (err error) {
 	} else if p.options.Splits != nil {
 		err = p.splitByScheme()
 	}
-	p.rungs = p.Splits
+	p.binSplits = p.Splits
 	shading := func(l scene.Light) bool { return l.Kind == scene.Sun && l.Intensity > 0 && !l.NoShadow }
 	if first := slices.IndexFunc(lights, shading); first >= 0 && fitted {
 		p.stretchSplits(&lights[first])

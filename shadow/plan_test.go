@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/seeded"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -171,7 +171,7 @@ func chosen(plan *shadow.Plan, light int, l *scene.Light, p vec3, depth float32)
 }
 
 func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	testkit.CheckProperty(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		bounds, around := field(20, 8), field(30, 20)
 		lights := []scene.Light{sun(vec3{0, 1, 0}), sun(randomPoint(r, around))}

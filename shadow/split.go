@@ -21,29 +21,29 @@ func (p *Plan) splitBlindly(near, far float64) {
 }
 
 const (
-	maxRungs = 32
-	// leastRungs is how many steps the ladder should have between the nearest and the farthest thing seen.
-	leastRungs = 3
+	maxBins = 32
+	// minBins is how many steps the ladder should have between the nearest and the farthest thing seen.
+	minBins = 3
 	// outerCost is how much worse the picture may be, as a factor, to save drawing an outer map.
 	outerCost = 1.1
 	// Rungs are round numbers, and so are the depths of floors and roofs under a camera that looks straight down.
 	// This factor puts those past the rung, or rounding would move them from side to side in every frame.
-	pastRung = 1 + 1.0/4096
+	pastBinEdge = 1 + 1.0/4096
 )
 
-// A ladder is the depths at which a cascade may end, and how much of the picture lies between each two.
+// A depthHistogram is the depths at which a cascade may end, and how much of the picture lies between each two.
 //
 // Its rungs are the float32s whose last bits are zero: 1, 2, 4, 8 and so on, or finer steps for a
 // shallow view. They do not move with the camera, so a split stays put until another rung is clearly better.
-type ladder struct {
+type depthHistogram struct {
 	count  int
-	depths [maxRungs + 1]float64 // where each step ends; the last is the plan's Far
-	middle [maxRungs + 1]float64 // the mean depth of the cells on each step
-	weight [maxRungs + 1]float64
+	depths [maxBins + 1]float64 // where each step ends; the last is the plan's Far
+	middle [maxBins + 1]float64 // the mean depth of the cells on each step
+	weight [maxBins + 1]float64
 }
 
-// climb fills the ladder, and reports whether anything is seen.
-func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
+// fill fills the ladder, and reports whether anything is seen.
+func (l *depthHistogram) fill(seen *Seen, near, far float32, perspective bool) bool {
 	lo, hi := seen.span(near, far)
 	if lo > hi {
 		return false
@@ -52,12 +52,12 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 	if !perspective {
 		offset = float32(ceilPow2(float64(far)))
 	}
-	rung := func(depth float32, shift int) int { return int(math.Float32bits(depth*pastRung+offset) >> shift) }
-	shift := 23                                                                 // a rung to a doubling
-	for ; shift > 19 && rung(hi, shift)-rung(lo, shift) < leastRungs; shift-- { //revive:disable-line:empty-block
+	edge := func(depth float32, shift int) int { return int(math.Float32bits(depth*pastBinEdge+offset) >> shift) }
+	shift := 23                                                              // a rung to a doubling
+	for ; shift > 19 && edge(hi, shift)-edge(lo, shift) < minBins; shift-- { //revive:disable-line:empty-block
 	}
-	first := max(rung(lo, shift), rung(hi, shift)+Cascades-maxRungs)
-	for l.count = 0; l.count < rung(hi, shift)-first+Cascades; l.count++ {
+	first := max(edge(lo, shift), edge(hi, shift)+Cascades-maxBins)
+	for l.count = 0; l.count < edge(hi, shift)-first+Cascades; l.count++ {
 		depth := math.Float32frombits(uint32(first+l.count+1)<<shift) - offset
 		if depth >= far {
 			break
@@ -73,7 +73,7 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 		if !(depth > near && depth < far) {
 			continue
 		}
-		if at := min(max(rung(depth, shift)-first, 0), l.count-1); at != step {
+		if at := min(max(edge(depth, shift)-first, 0), l.count-1); at != step {
 			l.weight[step], l.middle[step] = l.weight[step]+float64(weight), l.middle[step]+float64(sum)
 			step, weight, sum = at, 0, 0
 		}
@@ -88,10 +88,10 @@ func (l *ladder) climb(seen *Seen, near, far float32, perspective bool) bool {
 	return true
 }
 
-// harm is how wrong a pixel's shadow is likely to be, when a texel is so many pixels wide. An edge is out
+// pixelCost is how wrong a pixel's shadow is likely to be, when a texel is so many pixels wide. An edge is out
 // of place in proportion to that. Past a few pixels it is plain to see, and past a few dozen the
 // shadow is as good as lost, so that a sliver of far ground cannot take the foreground's texels.
-func harm(pixels float64) float64 {
+func pixelCost(pixels float64) float64 {
 	const plain, lost = 3, 10
 	if pixels > lost {
 		pixels = lost
@@ -103,7 +103,7 @@ func harm(pixels float64) float64 {
 }
 
 // cost is the harm done by one map of so many texels, over the steps of the ladder from first to last.
-func (p *Plan) cost(l *ladder, first, last int, texels float64) (sum float64) {
+func (p *Plan) cost(l *depthHistogram, first, last int, texels float64) (sum float64) {
 	from := float64(p.Near)
 	if first > 0 {
 		from = blend * l.depths[first-1]
@@ -111,7 +111,7 @@ func (p *Plan) cost(l *ladder, first, last int, texels float64) (sum float64) {
 	texel := min(p.eye.diameter(from, l.depths[last]), p.bounds.corners[7].sub(p.bounds.corners[0]).length()) / texels
 	for step := first; step <= last; step++ {
 		if l.weight[step] > 0 {
-			sum += l.weight[step] * harm(texel/p.pixel(l.middle[step]))
+			sum += l.weight[step] * pixelCost(texel/p.pixel(l.middle[step]))
 		}
 	}
 	return sum
@@ -120,14 +120,14 @@ func (p *Plan) cost(l *ladder, first, last int, texels float64) (sum float64) {
 // splitBySight ends the cascades where they do the least harm to what is seen, by dynamic programming
 // over the ladder. What lies past the last is left to an outer map.
 func (p *Plan) splitBySight(seen *Seen) {
-	var l ladder
-	if !l.climb(seen, p.Near, p.Far, p.eye.slope[1] > 0) || l.count < Cascades {
+	var l depthHistogram
+	if !l.fill(seen, p.Near, p.Far, p.eye.slope[1] > 0) || l.count < Cascades {
 		return
 	}
 	// least[k][j] is the least cost of covering steps 0 to j with cascades 0 to k, and before[k][j] is
 	// the step on which cascade k-1 then ends.
-	var least [Cascades][maxRungs + 1]float64
-	var before [Cascades][maxRungs + 1]uint8
+	var least [Cascades][maxBins + 1]float64
+	var before [Cascades][maxBins + 1]uint8
 	texels := float64(p.options.AtlasSize / 2)
 	for j := range l.count {
 		least[0][j] = p.cost(&l, 0, j, texels)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func TestBenchComparesWithABaseline(t *testing.T) {
@@ -15,7 +15,7 @@ func TestBenchComparesWithABaseline(t *testing.T) {
 	bench := func(status int, baseline string, flags ...string) (out, said string) {
 		return run(t, status, append([]string{
 			"bench", stillLife, "--size=32x18", "--quality=low", "--frames=2", "--warmup=0",
-			"--baseline", gltftest.Write(t, dir, "old.json", baseline),
+			"--baseline", testkit.WriteFile(t, dir, "old.json", baseline),
 		}, flags...)...)
 	}
 	out, said := bench(0, `{"median_ms":1e9,"size":"9x9","noise_percent":1e6}`, "--max-slowdown=0", "--json")
@@ -48,15 +48,15 @@ func TestBenchComparesWithABaseline(t *testing.T) {
 
 func TestAMisspeltShaderGetsAWarning(t *testing.T) {
 	dir := t.TempDir()
-	gltftest.Write(t, dir, "fliter.glsl", "")
-	gltftest.Write(t, dir, "mine.glsl", "")
-	gltftest.Write(t, dir, "atlas.frag.glsl", "#include \"mine.glsl\"\nout vec4 c;\nvoid main() { c = vec4(1); }\n")
+	testkit.WriteFile(t, dir, "fliter.glsl", "")
+	testkit.WriteFile(t, dir, "mine.glsl", "")
+	testkit.WriteFile(t, dir, "atlas.frag.glsl", "#include \"mine.glsl\"\nout vec4 c;\nvoid main() { c = vec4(1); }\n")
 	_, said := run(t, 0, "render", stillLife, "--size=8x8", "--quality=low", "--shaders", dir,
 		"-o", filepath.Join(dir, "out.png"))
 	if !strings.Contains(said, `did you mean "filter.glsl"?`) || strings.Contains(said, "mine.glsl") {
 		t.Errorf("it said %q", said)
 	}
-	gltftest.Write(t, dir, "variance.glsl", "")
+	testkit.WriteFile(t, dir, "variance.glsl", "")
 	if _, said = run(t, 2, "bench", "--shaders", dir, "--filter=variance"); !strings.Contains(said, ".technique.glsl") {
 		t.Errorf("it said %q", said)
 	}

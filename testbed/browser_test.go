@@ -19,7 +19,7 @@ import (
 	cdpruntime "github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 // A browser is a page in headless Chromium. Any error in the page, or request to a network, fails the test.
@@ -30,7 +30,7 @@ type browser struct {
 
 func openPage(t *testing.T, path string) *browser {
 	t.Helper()
-	gltest.NeedProgram(t, "chromium")
+	testkit.NeedProgram(t, "chromium")
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath("chromium"), chromedp.WindowSize(1400, 4000), chromedp.DisableGPU,
 		chromedp.WSURLReadTimeout(3*time.Minute), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/testbed"
 )
 
@@ -78,8 +78,8 @@ func TestWrongUsageAndFailure(t *testing.T) {
 }
 
 func TestNamesCannotCommandTheTerminal(t *testing.T) {
-	path := gltftest.Write(t, t.TempDir(), "m.glb",
-		gltftest.Triangle().GLB(`"animations":[{"name":"a\u001b[2J\u009b\""}],"extensionsUsed":["X_materials_\u001b"]`))
+	path := testkit.WriteFile(t, t.TempDir(), "m.glb",
+		testkit.Triangle().GLB(`"animations":[{"name":"a\u001b[2J\u009b\""}],"extensionsUsed":["X_materials_\u001b"]`))
 	for status, args := range [][]string{
 		{"inspect", path}, {"inspect", path, "--json"}, {"inspect", path, "--clip", "b"},
 	} {
@@ -91,7 +91,7 @@ func TestNamesCannotCommandTheTerminal(t *testing.T) {
 
 func TestAFrameDoesNotDependOnWhereItsSequenceBegan(t *testing.T) {
 	dir := t.TempDir()
-	decals := gltftest.Write(t, dir, "s.toml", string(read(t, stillLife))+
+	decals := testkit.WriteFile(t, dir, "s.toml", string(read(t, stillLife))+
 		"[[shape]]\ntype='plane'\ncolor='#ff0000'\ncount=4\nspacing=0.5\nmotion={type='orbit',period=1}\n"+
 		"[[shape]]\ntype='plane'\ncolor='#0000ff'\nsize=1.2\ncount=9\n")
 	for _, first := range []int{0, 4} {
@@ -115,7 +115,7 @@ func TestCompare(t *testing.T) {
 	run(t, 0, "render", stillLife, "--reference", "--view=shadow", "--size=320x180", "-o", mask)
 	run(t, 0, "compare", stillLife, "--mask", mask, "--max-gross=0")
 	run(t, 1, "compare", stillLife, "--mask", mask, "--max-gross=1", "--light=1")
-	_, stderr := run(t, 1, "compare", gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character()), "--mask",
+	_, stderr := run(t, 1, "compare", testkit.WriteFile(t, t.TempDir(), "c.glb", testkit.Character()), "--mask",
 		mask)
 	if !strings.Contains(stderr, "of its own") {
 		t.Errorf("got %s", stderr)
@@ -129,7 +129,8 @@ func TestCompareNoticesWhatIsMissingAltogether(t *testing.T) {
 	const posts = "[[shape]]\ntype = 'box'\nsize = [0.04, 2, 0.04]\ncount = 25\nspacing = 1\n"
 	dir := t.TempDir()
 	mask := filepath.Join(dir, "mask.png")
-	bare, full := gltftest.Write(t, dir, "bare.toml", yard+posts+"cast = false"), gltftest.Write(t, dir, "full.toml",
+	bare, full := testkit.WriteFile(t, dir, "bare.toml", yard+posts+"cast = false"), testkit.WriteFile(t, dir,
+		"full.toml",
 		yard+posts)
 	type figures struct{ Gross, Missing, Coverage, Lit float64 }
 	run(t, 0, "render", bare, "--view=shadow", "--size=240x240", "-o", mask)
@@ -143,7 +144,8 @@ func TestCompareNoticesWhatIsMissingAltogether(t *testing.T) {
 	if f := decode[figures](t, out); f.Coverage < 80 || f.Coverage > 99 || strings.Contains(said, "warning") {
 		t.Errorf("got %s and %q", out, said)
 	}
-	roofed := gltftest.Write(t, dir, "roofed.toml", yard+"[[shape]]\ntype = 'plane'\nsize = 900\nposition = [0, 10, 0]")
+	roofed := testkit.WriteFile(t, dir, "roofed.toml",
+		yard+"[[shape]]\ntype = 'plane'\nsize = 900\nposition = [0, 10, 0]")
 	if _, said = run(t, 0, "compare", roofed, "--size=64x36"); !strings.Contains(said, "almost nothing is lit") {
 		t.Errorf("got %q", said)
 	}

@@ -12,8 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/raytrace"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -199,7 +198,7 @@ func (a *app) compare(ctx context.Context, name, maskPath string) (result compar
 }
 
 func scoreAmbient(
-	ctx context.Context, tracer *raytrace.Tracer, r session.Renderer, s *scene.Scene, f render.Frame,
+	ctx context.Context, tracer *pathtracer.Tracer, r session.Renderer, s *scene.Scene, f render.Frame,
 ) (figures *ambientFigures, err error) {
 	f.View, tracer.Progress, figures = render.ViewAmbient, nil, &ambientFigures{}
 	term, _, err := session.Draw(ctx, r, s, f)
@@ -214,23 +213,23 @@ func scoreAmbient(
 
 // scoreLights scores count lights, from the frame's on.
 func (a *app) scoreLights(
-	ctx context.Context, tracer *raytrace.Tracer, s *scene.Scene, f render.Frame, count int, source maskSource,
+	ctx context.Context, tracer *pathtracer.Tracer, s *scene.Scene, f render.Frame, count int, source maskSource,
 ) (result comparison, err error) {
 	result.Lights = []lightFigures{}
 	bar := a.progress("tracing", (1+count)*f.Height)
 	defer bar.close()
 	tracer.Progress = bar.step
-	sheet, err := score.NewSheet(ctx, tracer, image.Rect(0, 0, f.Width, f.Height))
+	sheet, err := pathtracer.NewSheet(ctx, tracer, image.Rect(0, 0, f.Width, f.Height))
 	if err != nil {
 		return result, err
 	}
-	var all, allSized score.Tally
+	var all, allSized pathtracer.Tally
 	for end := f.Light + count; f.Light < end; f.Light++ {
 		mask, err := source(f)
 		if err != nil {
 			return result, err
 		}
-		var tally, sized score.Tally
+		var tally, sized pathtracer.Tally
 		if tally, err = sheet.Compare(ctx, f.Light, mask); err != nil {
 			return result, err
 		}
@@ -258,5 +257,5 @@ func (a *app) readMask(path string) (*image.Gray, error) {
 	if red, green, blue, _ := picture.At(a.Frame.Width/2, a.Frame.Height/2).RGBA(); red != green || green != blue {
 		a.say("warning: %s is in colour, and a mask should be the shadow term alone, in grey", path)
 	}
-	return score.Gray(picture), nil
+	return pathtracer.Gray(picture), nil
 }

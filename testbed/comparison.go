@@ -5,7 +5,7 @@ import (
 	"image"
 	"text/tabwriter"
 
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
 )
 
 // A comparison is the output of compare. Its own figures are over the pixels of all the lights.
@@ -41,7 +41,7 @@ type lightFigures struct {
 	figures
 }
 
-func newFigures(all, sized score.Tally) figures {
+func newFigures(all, sized pathtracer.Tally) figures {
 	f := figures{Scored: all.Scored, Wrong: all.Percent(all.Wrong), Gross: all.Percent(all.Gross)}
 	f.Coverage, f.Lit, f.Missing = all.OfReached(all.Scored), all.OfReached(all.Lit), all.OfReached(all.Missing)
 	if sized.Scored > 0 {

@@ -11,15 +11,15 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/files"
-	"github.com/shadowpass/shadowpass/internal/film"
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
 // A difference is the output of compare --image.
 type difference struct {
-	score.Difference
+	pathtracer.Difference
 	Units string      `json:"units"` // "linear", or "levels" of a PNG from 0 to 1
 	sheet image.Image // if -o is given
 }
@@ -40,17 +40,17 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 	}
 	ours := traced.Linear
 	if d.Units = "linear"; shown != nil {
-		ours, d.Units = score.Levels(traced.Image), "levels"
+		ours, d.Units = pathtracer.Levels(traced.Image), "levels"
 	}
-	if d.Difference, err = score.Differ(theirs, ours); err != nil {
+	if d.Difference, err = pathtracer.Differ(theirs, ours); err != nil {
 		return d, fmt.Errorf("%s: %w", path, err)
 	} else if a.output == "" {
 		return d, nil
 	}
 	if shown == nil {
-		developed := film.NewPicture(theirs.Width, theirs.Height)
+		developed := pbr.NewPicture(theirs.Width, theirs.Height)
 		for i, p := range theirs.Pix {
-			developed.Set(i%theirs.Width, i/theirs.Width, p, film.View(frame.View.String()).Develop(p, 0))
+			developed.Set(i%theirs.Width, i/theirs.Width, p, pbr.View(frame.View.String()).ToneMap(p, 0))
 		}
 		shown = developed.Image
 	}
@@ -76,7 +76,7 @@ func (a *app) readImage(path string) (*linear.Image, image.Image, error) {
 	} else if err != nil {
 		return nil, nil, err
 	}
-	return score.Levels(picture), picture, nil
+	return pathtracer.Levels(picture), picture, nil
 }
 
 // readPNG also takes the frame's size from the picture.

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func TestFlagsTakeAnyLetterCase(t *testing.T) {
 	t.Chdir(t.TempDir())
-	gltftest.Write(t, "", "box.toml", boxScene)
+	testkit.WriteFile(t, "", "box.toml", boxScene)
 	const flags = "--filter=PCSS --quality=Low --view=Shadow --cull=SERIAL --splits=Logarithmic --ambient=Flat " +
 		"--disable=LOD,Cache"
 	for name, line := range map[string]string{"mixed.png": flags, "lower.png": strings.ToLower(flags)} {
@@ -28,7 +28,7 @@ func TestFlagsTakeAnyLetterCase(t *testing.T) {
 
 func TestInspectListsTheNamesThatSceneFilesAskFor(t *testing.T) {
 	t.Chdir(t.TempDir())
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	b.Floats(4, make([]float32, 12)...)
 	b.Floats(4, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)
 	const many = 5000
@@ -36,7 +36,7 @@ func TestInspectListsTheNamesThatSceneFilesAskFor(t *testing.T) {
 	for i := range many {
 		fmt.Fprintf(&props, `,{"name":"prop %d"}`, i)
 	}
-	gltftest.Write(t, "", "m.glb", b.GLB(`"materials":[{"name":"steel"},{"name":"gold"}],"skins":[{"joints":[1]}],
+	testkit.WriteFile(t, "", "m.glb", b.GLB(`"materials":[{"name":"steel"},{"name":"gold"}],"skins":[{"joints":[1]}],
 	"extensions":{"KHR_materials_variants":{"variants":[{"name":"royal"}]}},
 	"meshes":[{"name":"mail","primitives":[{"material":0,"attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2},
 		"extensions":{"KHR_materials_variants":{"mappings":[{"material":1,"variants":[0]}]}}}]}],
@@ -46,7 +46,7 @@ func TestInspectListsTheNamesThatSceneFilesAskFor(t *testing.T) {
 		Nodes, Joints, Meshes, Materials []string
 	}
 	const model = "[[model]]\nfile = 'm.glb'\nvariant = 'royal'\n"
-	gltftest.Write(t, "", "s.toml", boxScene+model+model+`hide = ["gold", "mail", "Old \"body\""]`)
+	testkit.WriteFile(t, "", "s.toml", boxScene+model+model+`hide = ["gold", "mail", "Old \"body\""]`)
 	for file, material := range map[string]string{"m.glb": "steel", "s.toml": "gold"} {
 		out, _ := run(t, 0, "inspect", file, "--json")
 		got := decode[struct{ Names []names }](t, out).Names

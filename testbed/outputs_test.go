@@ -17,7 +17,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/testbed"
 )
 
@@ -31,7 +31,7 @@ func enterProject(t *testing.T) {
 	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))); err != nil {
 		t.Fatal(err)
 	}
-	b := gltftest.Triangle()
+	b := testkit.Triangle()
 	b.Floats(2, 0, 0, 1, 0, 0, 1)
 	sky := "PF\n4 2\n-1.0\n" + strings.Repeat("\x00\x00\x00\x3f", 24)
 	for name, text := range map[string]string{
@@ -41,12 +41,12 @@ func enterProject(t *testing.T) {
 			"images":[{"uri":"t/1500000000.png"},{"uri":"shadowdemo.png"}],
 			"meshes":[{"primitives":[{"material":0,"attributes":{"POSITION":0,"TEXCOORD_0":1}}]}],
 			"materials":[{"emissiveTexture":{"index":0},"pbrMetallicRoughness":{"baseColorTexture":{"index":1}}}]`),
-		"m.bin": string(b.Data), "c.glb": gltftest.Character(), "clips.glb": gltftest.Character(),
+		"m.bin": string(b.Data), "c.glb": testkit.Character(), "clips.glb": testkit.Character(),
 		"t/1500000000.png": picture.String(), "shadowdemo.png": picture.String(), "theirs.png": picture.String(),
 		"sky.pfm": sky, "other.pfm": sky, "old.json": `{"median_ms":1}`, "box.toml": boxScene,
 		"glsl/lit.technique.glsl": "float shadowFilter(ShadowLookup s) { return 1.0; }",
 	} {
-		gltftest.Write(t, "", name, text)
+		testkit.WriteFile(t, "", name, text)
 	}
 	err := errors.Join(os.Symlink("s.toml", "soft.html"), os.Link("m.bin", "hard.png"), os.Symlink("t", "7"),
 		os.Symlink("sky.pfm", "f0070.pfm"), os.Symlink("g2.png", "g1.png"), os.Mkdir("d5.png", 0o777))
@@ -158,7 +158,7 @@ func TestFiguresArePrintedThoughTheDiskFills(t *testing.T) {
 
 func TestTheAdviceAfterAnInterruptionGivesExactlyTheMissingFrames(t *testing.T) {
 	t.Chdir(t.TempDir())
-	gltftest.Write(t, "", "box.toml", boxScene)
+	testkit.WriteFile(t, "", "box.toml", boxScene)
 	// Frame 12 goes to a pipe. It is larger than the pipe's buffer, so the run waits there until it is interrupted.
 	if err := syscall.Mkfifo("12.pfm", 0o666); err != nil {
 		t.Fatal(err)
@@ -187,7 +187,7 @@ func TestTheAdviceAfterAnInterruptionGivesExactlyTheMissingFrames(t *testing.T) 
 
 func TestAClosedTerminalStopsARunUnlessUnderNohup(t *testing.T) {
 	dir, program := t.TempDir(), build(t, "cmd/shadowdemo")
-	gltftest.Write(t, dir, "box.toml", boxScene)
+	testkit.WriteFile(t, dir, "box.toml", boxScene)
 	args := strings.Fields("render box.toml --reference --size=32x32 --frames=1000000 -o f/%d.png")
 	p := start(t, dir, "env", append([]string{"--default-signal=HUP", program}, args...)...)
 	p.expect("frames:")

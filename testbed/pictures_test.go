@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
@@ -28,14 +28,14 @@ func writeSky(t *testing.T, dir string, pixel float32) string {
 	if err := hdrfile.EncodeEXR(&file, sky); err != nil {
 		t.Fatal(err)
 	}
-	return gltftest.Write(t, dir, "sky.exr", file.String())
+	return testkit.WriteFile(t, dir, "sky.exr", file.String())
 }
 
 const whiteBall = "version = 1\n[[shape]]\ntype = 'sphere'\ncolor = 1\nclearcoat = 1\nsheen = 1\n"
 
 func TestLinearPicturesAreWrittenAndScored(t *testing.T) {
 	dir := t.TempDir()
-	ball, sky := gltftest.Write(t, dir, "ball.toml", whiteBall), "--environment="+writeSky(t, dir, 0.5)
+	ball, sky := testkit.WriteFile(t, dir, "ball.toml", whiteBall), "--environment="+writeSky(t, dir, 0.5)
 	for _, line := range []string{"a.exr", "b.PFM --reference", "c.pfm --reference --bounces=1 --samples=256"} {
 		flags := strings.Fields(line)
 		out := filepath.Join(dir, flags[0])
@@ -67,7 +67,7 @@ func TestASkysSunBecomesALight(t *testing.T) {
 	dir := t.TempDir()
 	writeSky(t, dir, 3000)
 	for keys, want := range map[string]int{"": 1, "sun = false": 0} {
-		path := gltftest.Write(t, dir, "s.toml", whiteBall+"[sky]\nenvironment = 'sky.exr'\nstrength = 2\n"+keys)
+		path := testkit.WriteFile(t, dir, "s.toml", whiteBall+"[sky]\nenvironment = 'sky.exr'\nstrength = 2\n"+keys)
 		out, _ := run(t, 0, "inspect", path, "--json")
 		lights := decode[struct{ Lights []struct{ Intensity float64 } }](t, out).Lights
 		// The pixel spans 2π/128 by π/64, at 46° from the top.
@@ -76,12 +76,12 @@ func TestASkysSunBecomesALight(t *testing.T) {
 			t.Errorf("with %q the lights are %v", keys, lights)
 		}
 	}
-	skyOnly := gltftest.Write(t, dir, "s.toml", whiteBall+"[sky]\nenvironment = 'sky.exr'\nsun = false")
+	skyOnly := testkit.WriteFile(t, dir, "s.toml", whiteBall+"[sky]\nenvironment = 'sky.exr'\nsun = false")
 	run(t, 1, "compare", skyOnly, "--size=32x18", "--max-gross=0") // there is no shadow to hold to that
 	run(t, 2, "render", skyOnly, "--reference", "--view=depth", "--bounces=1", "-o", filepath.Join(dir, "d.png"))
 	bad := writeSky(t, dir, float32(math.NaN()))
 	run(t, 0, "inspect", skyOnly)
-	gltftest.Write(t, dir, "sky.exr", string(read(t, bad)[:400]))
+	testkit.WriteFile(t, dir, "sky.exr", string(read(t, bad)[:400]))
 	if _, said := run(t, 1, "inspect", filepath.Join(dir, "s.toml")); !strings.Contains(said,
 		"s.toml:8: "+bad+": the file is truncated") {
 		t.Errorf("it said %q", said)
@@ -111,7 +111,7 @@ func TestLinearFilesHoldRadianceInTheLightsOwnUnits(t *testing.T) {
 		"[sky]\nzenith = 0.8\nhorizon = 0.8\nground = 0.8\n[[light]]\ntype = 'sun'\nintensity = 0": 0.8,
 	} {
 		dir := t.TempDir()
-		path, out := gltftest.Write(t, dir, "s.toml", matte+keys), filepath.Join(dir, "out.pfm")
+		path, out := testkit.WriteFile(t, dir, "s.toml", matte+keys), filepath.Join(dir, "out.pfm")
 		for _, flags := range [][]string{{"--quality=low"}, {"--reference"}, {"--reference", "--bounces=1"}} {
 			run(t, 0, append([]string{"render", path, "--size=9x9", "-o", out}, flags...)...)
 			if p, err := hdrfile.Read(out); err != nil || math.Abs(float64(p.At(4, 4)[1])/want-1) > 0.01 {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/shadow"
 	"github.com/shadowpass/shadowpass/testbed"
 )
@@ -38,7 +38,7 @@ func TestPlugInsGoByTheirOwnNamesBesideTheBuiltInOnes(t *testing.T) {
 	plain := testbed.Options{}
 	named := testbed.Options{Techniques: map[string]string{"lit": allLit}, Splits: []shadow.SplitScheme{halves()}}
 	lit, hard := mask(named, "--filter=lit"), mask(plain, "--filter=hard")
-	folder := "--shaders=" + filepath.Dir(gltftest.Write(t, dir, "mine/lit.technique.glsl", "#define FILTER_HARD\n"+
+	folder := "--shaders=" + filepath.Dir(testkit.WriteFile(t, dir, "mine/lit.technique.glsl", "#define FILTER_HARD\n"+
 		"float shadowFilter(ShadowLookup s) { return shadowTap(s, s.texel); }"))
 	for what, holds := range map[string]bool{
 		"a technique changes the picture":  !bytes.Equal(lit, hard),
@@ -68,7 +68,7 @@ light = [
   {name = "near", type = "point", position = [0, 3, 0], range = 5, motion = {type = "orbit", center = [0.1, 0, 0]}},
   {type = "spot", position = [0, 2, 0], range = 30, outer_angle = 45, shadow = false},
 ]`
-	args := []string{"bench", gltftest.Write(t, t.TempDir(), "s.toml", yard), "--size=64x64", "--quality=low",
+	args := []string{"bench", testkit.WriteFile(t, t.TempDir(), "s.toml", yard), "--size=64x64", "--quality=low",
 		"--frames=2"}
 	out, _ := run(t, 0, append(args, "--warmup=0", "--json")...)
 	lights := decode[struct {
@@ -97,7 +97,7 @@ camera = [{position = [0, 9, 0], direction = [0, -1, 0], height = 10}]
 light = [
   {type = "point", position = [40, 3, 0], range = 9, motion = {type = "orbit", center = [20, 0, 0], period = 4}},
 ]`
-	out, _ := run(t, 0, "bench", gltftest.Write(t, t.TempDir(), "s.toml", yard), "--size=16x16", "--quality=low",
+	out, _ := run(t, 0, "bench", testkit.WriteFile(t, t.TempDir(), "s.toml", yard), "--size=16x16", "--quality=low",
 		"--warmup=117", "--frames=6", "--json")
 	type light struct {
 		Maps  float64

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 // build builds one of this repository's programs.
@@ -127,7 +127,7 @@ func TestNoDisplayAndInterruption(t *testing.T) {
 
 func TestAFullDiskLeavesNoPartOfAFile(t *testing.T) {
 	dir, program := t.TempDir(), build(t, "cmd/shadowdemo")
-	gltftest.Write(t, dir, "out.png", "earlier")
+	testkit.WriteFile(t, dir, "out.png", "earlier")
 	t.Setenv("MESA_SHADER_CACHE_DISABLE", "true")
 	// The limit on a file's size makes the system refuse a write part of the way through, as a full disk does.
 	p := start(t, dir, "sh", "-c", `ulimit -f 1 && exec "$0" render --size=64x36 --quality=low -o out.png`, program)
@@ -163,7 +163,7 @@ func runExamples(t *testing.T, release string) {
 	if _, err := png.Decode(bytes.NewReader(read(t, filepath.Join(dir, "ball.png")))); err != nil {
 		t.Error(err)
 	}
-	out := execute(t, example("hitboxes", "CGO_ENABLED=0"), gltftest.Write(t, dir, "c.glb", gltftest.Character()))
+	out := execute(t, example("hitboxes", "CGO_ENABLED=0"), testkit.WriteFile(t, dir, "c.glb", testkit.Character()))
 	if !strings.Contains(out, "tip") || strings.Contains(out, "root") {
 		t.Errorf("hitboxes printed %s", out)
 	}

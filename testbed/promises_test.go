@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 // TestPromisedFlags lists the flags that have been released. Add to it, but never take from it.
@@ -60,7 +60,7 @@ func under(parent, names string) (paths string) {
 func TestPromisedJSONKeys(t *testing.T) {
 	const small = " --size=64x36 --quality=low --filter=hard"
 	const camera, score = "index name world view projection", "scored wrong gross soft_error coverage lit missing"
-	character := gltftest.Write(t, t.TempDir(), "c.glb", gltftest.Character())
+	character := testkit.WriteFile(t, t.TempDir(), "c.glb", testkit.Character())
 	for line, promised := range map[string]string{
 		"inspect " + character: "triangles instances materials bounds.min bounds.max nodes.0 warnings scenes variants" +
 			under("clips", "index name duration model bytes tracks constant_tracks"),

@@ -13,8 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 // releases are the commits whose programs and scene files must keep working.
@@ -30,7 +29,7 @@ func eachRelease(t *testing.T, test func(t *testing.T, old string)) {
 		t.Run(commit, func(t *testing.T) {
 			old := t.TempDir()
 			archive, err := exec.CommandContext(t.Context(), "git", "-C", "..", "archive", commit).Output()
-			gltest.Need(t, err)
+			testkit.Need(t, err)
 			unpack := exec.CommandContext(t.Context(), "tar", "-x", "-C", old)
 			unpack.Stdin = bytes.NewReader(archive)
 			output(t, unpack)
@@ -46,7 +45,7 @@ func TestReleasedExamplesStillRun(t *testing.T) {
 		plugin := filepath.Join(old, "examples/plugin")
 		upgrade := strings.NewReplacer("Filter:     bilinear,", "", `{"exponential":`,
 			`{"bilinear": bilinear, "exponential":`)
-		gltftest.Write(t, plugin, "main.go", upgrade.Replace(string(read(t, filepath.Join(plugin, "main.go")))))
+		testkit.WriteFile(t, plugin, "main.go", upgrade.Replace(string(read(t, filepath.Join(plugin, "main.go")))))
 		runExamples(t, old)
 	})
 }
@@ -55,12 +54,12 @@ func TestReleasedSceneFilesLoadToTheSameScenes(t *testing.T) {
 	eachRelease(t, func(t *testing.T, old string) {
 		t.Helper()
 		dir := t.TempDir()
-		gltftest.Write(t, dir, "c.glb", gltftest.Character())
+		testkit.WriteFile(t, dir, "c.glb", testkit.Character())
 		tests := read(t, filepath.Join(old, "assets/scenefile_test.go"))
 		everyKey := regexp.MustCompile("const everyKey = `([^`]*)`").FindSubmatch(tests)[1]
 		paths, _ := filepath.Glob(filepath.Join(old, "examples/scenes/*.toml"))
 		then, now := buildAgainst(t, old, "internal/describe"), buildAgainst(t, "..", "internal/describe")
-		for _, path := range append(paths, gltftest.Write(t, dir, "every-key.toml", string(everyKey))) {
+		for _, path := range append(paths, testkit.WriteFile(t, dir, "every-key.toml", string(everyKey))) {
 			want := strings.Split(execute(t, then, path), "\n")
 			got := strings.Split(execute(t, now, path), "\n")
 			if len(got) != len(want) || len(want) < 10 {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/film"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -71,7 +71,7 @@ func (a *app) renderCommand() *cobra.Command {
 	return c
 }
 
-func tracedViews() string { return strings.Trim(fmt.Sprint(film.Views()), "[]") }
+func tracedViews() string { return strings.Trim(fmt.Sprint(pbr.Views()), "[]") }
 
 // A painter makes the picture of a frame. It has a linear form if the frame asks for that.
 type painter func(context.Context, *scene.Scene, render.Frame) (reference.Picture, error)
@@ -123,7 +123,7 @@ func write(path string, picture reference.Picture, f render.Frame) error {
 	case f.Linear:
 		return session.WriteLinear(path, picture.Linear)
 	case f.View == render.ViewShadow || f.View == render.ViewAmbient:
-		return session.WritePNG(path, score.Gray(picture.Image))
+		return session.WritePNG(path, pathtracer.Gray(picture.Image))
 	default:
 		return session.WritePNG(path, picture.Image)
 	}

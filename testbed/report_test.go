@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/shadow"
 	"github.com/shadowpass/shadowpass/testbed"
 )
@@ -36,8 +36,9 @@ func TestTheReportInABrowser(t *testing.T) {
 	dir := t.TempDir()
 	page := filepath.Join(dir, "report.html")
 	o := testbed.Options{Techniques: map[string]string{"lit": allLit}, Splits: []shadow.SplitScheme{halves()}}
-	runWith(t, o, 0, "report", gltftest.Write(t, dir, "<b>.toml", roofed), "--size=64x36", "--quality=low",
-		gltftest.Write(t, dir, "dark.toml", strings.Replace(roofed, `"sun"`, `"sun", shadow = false`, 1)), "-o", page)
+	runWith(t, o, 0, "report", testkit.WriteFile(t, dir, "<b>.toml", roofed), "--size=64x36", "--quality=low",
+		testkit.WriteFile(t, dir, "dark.toml", strings.Replace(roofed, `"sun"`, `"sun", shadow = false`, 1)), "-o",
+		page)
 	b := openPage(t, page)
 	texts := b.texts
 	series := []string{
@@ -81,7 +82,7 @@ func TestTheReportInABrowser(t *testing.T) {
 func TestFlagsNarrowAReport(t *testing.T) {
 	dir := t.TempDir()
 	page := filepath.Join(dir, "new", "report.html")
-	run(t, 0, "report", gltftest.Write(t, dir, "s.toml", roofed), "--size=16x9", "--camera=1", "--quality=low",
+	run(t, 0, "report", testkit.WriteFile(t, dir, "s.toml", roofed), "--size=16x9", "--camera=1", "--quality=low",
 		"--filter=hard", "--splits=fitted", "-o", page)
 	text := string(read(t, page))
 	if got := regexp.MustCompile(`<b>camera \d|<td>\w[\w ]*, \w+`).FindAllString(text, -1); !slices.Equal(got,
@@ -93,7 +94,7 @@ func TestFlagsNarrowAReport(t *testing.T) {
 func TestAReportsScoresAreThoseOfCompareOverAllTheCameras(t *testing.T) {
 	dir := t.TempDir()
 	page := filepath.Join(dir, "report.html")
-	level := gltftest.Write(t, dir, "s.toml", strings.Replace(roofed, `"sun"}`,
+	level := testkit.WriteFile(t, dir, "s.toml", strings.Replace(roofed, `"sun"}`,
 		`"sun", direction = [1, -2, 1]}, {type = "point", position = [-1, 4, 1], range = 30}`, 1))
 	o, flags := testbed.Options{Techniques: map[string]string{"lit": allLit}},
 		"--size=48x27 --quality=low --filter=lit "
@@ -113,7 +114,7 @@ func TestAReportsScoresAreThoseOfCompareOverAllTheCameras(t *testing.T) {
 func TestAReportSaysWhatWasAddedToAScene(t *testing.T) {
 	dir := t.TempDir()
 	page := filepath.Join(dir, "report.html")
-	run(t, 0, "report", gltftest.Write(t, dir, "s.toml", roofed), "--size=16x9", "--camera=1", "--quality=low",
+	run(t, 0, "report", testkit.WriteFile(t, dir, "s.toml", roofed), "--size=16x9", "--camera=1", "--quality=low",
 		"--filter=pcss", "-o", page)
 	if !strings.Contains(string(read(t, page)), "so suns get 1.5°") {
 		t.Error("the page does not say that the lights were given a size")

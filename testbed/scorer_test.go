@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func TestTheScorerPassesALampNearOrOnASurface(t *testing.T) {
@@ -26,7 +26,7 @@ shape = [{ type = "box", position = [0, 0.5, 0] }, { %s }]`
 		"on a slab":    {0.3, "type = 'box', size = [20, 0.4, 20], position = [0, 0.1, 0]"},
 		"on a slope":   {0.35265396, "type = 'plane', size = 20, rotation = [0, 0, 10]"},
 	} {
-		path := gltftest.Write(t, t.TempDir(), "s.toml", fmt.Sprintf(text, c.height, c.floor))
+		path := testkit.WriteFile(t, t.TempDir(), "s.toml", fmt.Sprintf(text, c.height, c.floor))
 		out, said := run(t, 0, "compare", path, "--light=0", "--size=320x180", "--json")
 		f := decode[struct{ Wrong, Missing, Lit float64 }](t, out)
 		if f.Wrong > 0.1 || f.Missing > 0 || f.Lit < 70 || f.Lit > 100 || strings.Contains(said, "warning") {
@@ -36,7 +36,7 @@ shape = [{ type = "box", position = [0, 0.5, 0] }, { %s }]`
 }
 
 func TestAFloorShadesALampThatIsJustUnderIt(t *testing.T) {
-	path := gltftest.Write(t, t.TempDir(), "s.toml", `version = 1
+	path := testkit.WriteFile(t, t.TempDir(), "s.toml", `version = 1
 camera = [{ position = [4, 3, 6], target = [0, 0.5, 0] }]
 light = [{ type = "point", position = [2, -0.0001, 0], range = 9 }]
 shape = [{ type = "box", position = [0, 0.5, 0] }, { type = "plane", size = 20 }]`)

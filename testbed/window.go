@@ -9,7 +9,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/files"
-	"github.com/shadowpass/shadowpass/internal/window"
+	"github.com/shadowpass/shadowpass/internal/gpu/window"
 )
 
 func (a *app) windowCommand() *cobra.Command {

@@ -12,8 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func (p *process) xdo(args string) string {
@@ -30,9 +29,9 @@ func (p *process) focus(title string) {
 
 func needDisplay(t *testing.T) {
 	t.Helper()
-	gltest.NeedProgram(t, "xdotool")
+	testkit.NeedProgram(t, "xdotool")
 	if os.Getenv("DISPLAY") == "" {
-		gltest.Need(t, errors.New("there is no display; run: make test"))
+		testkit.Need(t, errors.New("there is no display; run: make test"))
 	}
 }
 
@@ -41,7 +40,7 @@ func TestTheWindow(t *testing.T) {
 	dir := t.TempDir()
 	program := build(t, "cmd/shadowdemo")
 	text := "version = 1\n[[shape]]\ntype = 'box'\n"
-	gltftest.Write(t, dir, "s.toml", text)
+	testkit.WriteFile(t, dir, "s.toml", text)
 	run(t, 0, "shaders", filepath.Join(dir, "glsl"))
 	p := start(t, dir, program, "s.toml", "--size=400x240", "--quality=low", "--shaders=glsl")
 	p.expect("loaded s.toml")
@@ -70,25 +69,25 @@ func TestTheWindow(t *testing.T) {
 		t.Errorf("after a resize the picture is %+v, with %v", config, err)
 	}
 
-	err := os.Rename(gltftest.Write(t, dir, "s.tmp", text+"color = '#ff0000'"),
+	err := os.Rename(testkit.WriteFile(t, dir, "s.tmp", text+"color = '#ff0000'"),
 		filepath.Join(dir, "s.toml"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	p.expect("reloaded s.toml")
 	red := screenshot()
-	gltftest.Write(t, dir, "s.toml", text+"color = '#ff0000'\n[[model]]\nfile = 'new/m.glb'\ncount = 0")
+	testkit.WriteFile(t, dir, "s.toml", text+"color = '#ff0000'\n[[model]]\nfile = 'new/m.glb'\ncount = 0")
 	p.expect("m.glb: no such file")
-	gltftest.Write(t, dir, "new/m.glb", gltftest.Character())
+	testkit.WriteFile(t, dir, "new/m.glb", testkit.Character())
 	p.expect("reloaded s.toml")
-	gltftest.Write(t, dir, "s.toml", text+"colour = 1")
+	testkit.WriteFile(t, dir, "s.toml", text+"colour = 1")
 	p.expect("s.toml:4: unknown key")
-	gltftest.Write(t, dir, "glsl/filter.glsl", "\noops")
+	testkit.WriteFile(t, dir, "glsl/filter.glsl", "\noops")
 	p.expect("error")
 	if bytes.Equal(red, white) || !bytes.Equal(screenshot(), red) {
 		t.Error("a good edit did not show, or a broken one did")
 	}
-	gltftest.Write(t, dir, "glsl/filter.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
+	testkit.WriteFile(t, dir, "glsl/filter.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
 	p.expect("reloaded the shaders")
 	if bytes.Equal(screenshot(), red) {
 		t.Error("the new filter did not show")

@@ -4,7 +4,7 @@ package extent
 
 import (
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/halve"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -21,7 +21,7 @@ type Finder struct{ meshes map[*scene.Mesh]*tree }
 // A tree is boxes round a mesh's vertices. The root is 1, and the children of i are 2i and 2i + 1.
 type tree struct {
 	uses   int
-	points []halve.Point
+	points []spatial.Point
 	boxes  []geom.Box
 	depth  int
 }
@@ -61,11 +61,11 @@ func (t *tree) build(m *scene.Mesh) {
 	used := make([]bool, len(m.Positions))
 	for _, index := range m.Indices {
 		if !used[index] {
-			used[index], t.points = true, append(t.points, halve.Point{At: m.Positions[index]})
+			used[index], t.points = true, append(t.points, spatial.Point{At: m.Positions[index]})
 		}
 	}
-	t.depth = halve.Depth(len(t.points), leafPoints)
-	halve.Sort(t.points, t.depth)
+	t.depth = spatial.SplitDepth(len(t.points), leafPoints)
+	spatial.MedianSplit(t.points, t.depth)
 	t.boxes = make([]geom.Box, 2<<t.depth)
 	for node := len(t.boxes) - 1; node > 0; node-- {
 		box := geom.EmptyBox()
@@ -81,9 +81,9 @@ func (t *tree) build(m *scene.Mesh) {
 	}
 }
 
-func (t *tree) leaf(node int) []halve.Point {
+func (t *tree) leaf(node int) []spatial.Point {
 	run := node - 1<<t.depth
-	return t.points[halve.Start(run, t.depth, len(t.points)):halve.Start(run+1, t.depth, len(t.points))]
+	return t.points[spatial.RunStart(run, t.depth, len(t.points)):spatial.RunStart(run+1, t.depth, len(t.points))]
 }
 
 // farthest returns the greatest dot product of a vertex with a direction. It looks into the most promising

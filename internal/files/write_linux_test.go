@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/shadowpass/shadowpass/internal/files"
-	"github.com/shadowpass/shadowpass/internal/gltest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 func must(t *testing.T, err error) {
@@ -58,8 +58,8 @@ func withFileLimit(t *testing.T, bytes uint64, work func() error) error {
 
 // The short text fits in the buffer, so that only the flush fails.
 func TestAWriteThatTheSystemRefuses(t *testing.T) {
-	if !gltest.InChild() {
-		gltest.Again(t)
+	if !testkit.InChild() {
+		testkit.Again(t)
 		return
 	}
 	t.Chdir(t.TempDir())
@@ -82,8 +82,8 @@ func TestAWriteThatTheSystemRefuses(t *testing.T) {
 }
 
 func TestCopyNewWritesAllOrNothing(t *testing.T) {
-	if !gltest.InChild() {
-		gltest.Again(t)
+	if !testkit.InChild() {
+		testkit.Again(t)
 		return
 	}
 	t.Chdir(t.TempDir())

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/shadowpass/shadowpass/internal/window"
+	"github.com/shadowpass/shadowpass/internal/gpu/window"
 )
 
 // A Headless is the context of a hidden window.

@@ -7,12 +7,10 @@ import (
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
-
-	"github.com/shadowpass/shadowpass/internal/glsl"
 )
 
 // Link compiles a program.
-func Link(vertex, fragment glsl.Source) (uint32, error) {
+func Link(vertex, fragment Source) (uint32, error) {
 	program := gl.CreateProgram()
 	err := attach(program, gl.VERTEX_SHADER, vertex)
 	if err == nil {
@@ -31,7 +29,7 @@ func Link(vertex, fragment glsl.Source) (uint32, error) {
 	return program, nil
 }
 
-func attach(program, kind uint32, source glsl.Source) error {
+func attach(program, kind uint32, source Source) error {
 	shader := gl.CreateShader(kind)
 	defer gl.DeleteShader(shader)
 	text, free := gl.Strs(source.Text + "\x00")

@@ -116,7 +116,7 @@ func TestAFailureDoesNotOutliveItsTask(t *testing.T) {
 
 func TestThriftKeepsTheFasterWay(t *testing.T) {
 	const us = time.Microsecond
-	var th thrift
+	var th tuner
 	for _, c := range []struct {
 		shared, alone time.Duration
 		wantAlone     bool

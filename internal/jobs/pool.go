@@ -19,7 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/shadowpass/shadowpass/internal/clock"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // worthSharing is the least work for which a task pays for the crossings that sharing it causes.
@@ -49,15 +49,15 @@ type Pool struct {
 	_       cacheLine
 	workers []*Worker // the first is the caller
 	spare   Spare
-	clock   clock.Clock
+	clock   cpu.Clock
 	spin    bool // there is a core for each worker
 	group   sync.WaitGroup
 	closed  atomic.Bool
 	helpers atomic.Int32 // how many take part in this frame
 
-	_      cacheLine
-	start  time.Duration
-	thrift thrift
+	_     cacheLine
+	start time.Duration
+	tuner tuner
 
 	_        cacheLine
 	task     *Task
@@ -77,7 +77,7 @@ type cacheLine [128]byte
 // New starts a helper for each further core, and at least one. They sleep between frames. spare may be nil.
 func New(spare Spare) *Pool {
 	cores := runtime.GOMAXPROCS(0)
-	p := &Pool{spare: spare, clock: clock.New(), spin: cores > 1 && cores <= runtime.NumCPU()}
+	p := &Pool{spare: spare, clock: cpu.NewClock(), spin: cores > 1 && cores <= runtime.NumCPU()}
 	for i := range max(cores, 2) {
 		p.workers = append(p.workers, &Worker{
 			Index: i, pool: p, wake: make(chan struct{}, 1), entries: make([]Entry, 0, 1024),
@@ -93,7 +93,7 @@ func New(spare Spare) *Pool {
 func (p *Pool) Close() {
 	p.closed.Store(true)
 	for _, w := range p.workers {
-		w.rouse()
+		w.wakeUp()
 	}
 	p.group.Wait()
 }
@@ -108,7 +108,7 @@ func (p *Pool) Caller() *Worker { return p.workers[0] }
 func (p *Pool) Begin(helpers int) {
 	p.start = p.clock.Now()
 	helpers = min(helpers, len(p.workers)-1)
-	if !p.Forced && helpers > 0 && p.thrift.alone {
+	if !p.Forced && helpers > 0 && p.tuner.alone {
 		helpers = 0
 	}
 	setIfChanged(&p.helpers, helpers)
@@ -118,7 +118,7 @@ func (p *Pool) Begin(helpers int) {
 }
 
 // End tells the pool that the frame is over, so that it can judge whether its helpers pay.
-func (p *Pool) End() { p.thrift.observe(p.Now()) }
+func (p *Pool) End() { p.tuner.observe(p.Now()) }
 
 // setIfChanged spares the other cores' copies of a value that is the same in most frames.
 func setIfChanged(to *atomic.Int32, value int) {
@@ -165,7 +165,7 @@ func (p *Pool) deal(t *Task, count int, numbered bool) {
 	}
 	for i, w := range p.workers[1 : 1+helpers] {
 		w.run.set(own+(count-own)*i/helpers, own+(count-own)*(i+1)/helpers)
-		w.rouse()
+		w.wakeUp()
 	}
 }
 
@@ -193,10 +193,10 @@ func (p *Pool) Wait() error {
 	return nil
 }
 
-// Rouse wakes the helpers that have gone to sleep, for spare work. Any worker may call it.
-func (p *Pool) Rouse() {
+// WakeHelpers wakes the helpers that have gone to sleep, for spare work. Any worker may call it.
+func (p *Pool) WakeHelpers() {
 	for _, w := range p.workers[1 : 1+p.helpers.Load()] {
-		w.rouse()
+		w.wakeUp()
 	}
 }
 

@@ -118,7 +118,7 @@ func (w *Worker) work(most int) bool {
 	}
 	p.took.Add(int64(last - first))
 	if p.left.Add(int32(-done)) == 0 {
-		p.Caller().rouse()
+		p.Caller().wakeUp()
 	}
 	return true
 }
@@ -162,7 +162,7 @@ func (w *Worker) await(ready func() bool) {
 	w.asleep.Store(false)
 }
 
-func (w *Worker) rouse() {
+func (w *Worker) wakeUp() {
 	if w.asleep.Load() {
 		select {
 		case w.wake <- struct{}{}:

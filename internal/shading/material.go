@@ -52,8 +52,8 @@ func HasLayers(m *scene.Material) bool {
 		cmp.Or(m.SpecularMap.Image, m.SpecularColorMap.Image, m.GlossinessMap.Image) != nil
 }
 
-// HeadOn returns the share of light that a non-metal mirrors head on, before its Specular and maps.
-func HeadOn(l *scene.Material) mgl32.Vec3 {
+// DielectricF0 returns the share of light that a non-metal mirrors head on, before its Specular and maps.
+func DielectricF0(l *scene.Material) mgl32.Vec3 {
 	ratio := (l.IOR - 1) / (l.IOR + 1)
 	return l.SpecularColor.Mul(ratio * ratio)
 }
@@ -72,14 +72,14 @@ func Refracts(m *scene.Material) bool {
 	return m.Transmits() && (m.Thickness > 0 || m.Roughness > clearest)
 }
 
-// Bending returns the ratio by which glass turns the sine of a ray that enters it.
-func Bending(l *scene.Material) float32 { return 1 / max(l.IOR, 1) }
+// Eta returns the ratio by which glass turns the sine of a ray that enters it.
+func Eta(l *scene.Material) float32 { return 1 / max(l.IOR, 1) }
 
-// Mirrors reports whether a material shows more of the sky than its average.
-func Mirrors(m *scene.Material) bool {
+// IsGlossy reports whether a material shows more of the sky than its average.
+func IsGlossy(m *scene.Material) bool {
 	const matte = 0.6 // from this roughness on, a non-metal's few percent are a blur
 	return m.Metallic > 0 || m.Roughness < matte || m.MetallicRoughnessMap.Image != nil || HasLayers(m)
 }
 
-// ReachShare is how far things block the sky's light, unless the scene says, in half heights of the view.
-const ReachShare = 0.6
+// SSAORadiusShare is how far things block the sky's light, unless the scene says, in half heights of the view.
+const SSAORadiusShare = 0.6

@@ -3,12 +3,12 @@ package world
 import (
 	"iter"
 
-	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/lod"
 )
 
 // Meshes is what followers need to know of a scene's meshes, by number.
 type Meshes struct {
-	Details []*detail.Mesh // nil for a mesh that is not prepared
+	LODs []*lod.Mesh // nil for a mesh that is not prepared
 	// Choices is how many of them have levels or pieces to choose from.
 	Choices int
 
@@ -17,18 +17,18 @@ type Meshes struct {
 }
 
 // Renumber notes that a number was given to a mesh with some detail, or was freed.
-func (m *Meshes) Renumber(number uint32, d *detail.Mesh) {
-	if int(number) == len(m.Details) {
-		m.Details = append(m.Details, nil)
+func (m *Meshes) Renumber(number uint32, d *lod.Mesh) {
+	if int(number) == len(m.LODs) {
+		m.LODs = append(m.LODs, nil)
 	}
-	if m.Details[number].HasChoices() {
+	if m.LODs[number].HasChoices() {
 		m.Choices--
 	}
-	if m.Details[number] = d; d.HasChoices() {
+	if m.LODs[number] = d; d.HasChoices() {
 		m.Choices++
 	}
 	// A follower that is farther behind than this loses nothing by looking at every number.
-	if keep := len(m.Details) + 16; len(m.changes) > 2*keep {
+	if keep := len(m.LODs) + 16; len(m.changes) > 2*keep {
 		m.dropped += uint64(len(m.changes) - keep)
 		m.changes = m.changes[:copy(m.changes, m.changes[len(m.changes)-keep:])]
 	}
@@ -56,11 +56,11 @@ type Changes struct {
 
 // CatchUp returns what has changed since the last call.
 func (f *MeshFollower) CatchUp(m *Meshes) Changes {
-	c := Changes{Afresh: f.meshes != m || f.seen < m.dropped, count: max(f.count, len(m.Details))}
+	c := Changes{Afresh: f.meshes != m || f.seen < m.dropped, count: max(f.count, len(m.LODs))}
 	if !c.Afresh {
 		c.numbers = m.changes[f.seen-m.dropped:]
 	}
-	*f = MeshFollower{m, m.dropped + uint64(len(m.changes)), len(m.Details)}
+	*f = MeshFollower{m, m.dropped + uint64(len(m.changes)), len(m.LODs)}
 	return c
 }
 

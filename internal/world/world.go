@@ -10,7 +10,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/floats"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // Only is the argument of Scene.World. No other module can name it, so none can call that.
@@ -65,7 +65,7 @@ type Scratch struct {
 	Pose, Fading anim.Pose
 	Start        anim.Pose // of an additive clip
 	Matrices     []geom.Affine
-	Closed       []bool    // which of a rig's nodes its clips are hiding
+	Hidden       []bool    // which of a rig's nodes its clips are hiding
 	_            [128]byte // keeps the next goroutine's off its cache lines
 }
 
@@ -124,7 +124,7 @@ func (t *Table) Touch(id uint32) {
 // It is Gershgorin's bound on the eigenvalues of the columns' dot products.
 func Stretch(a *geom.Affine) float32 {
 	xx, yy, zz := a[0]*a[0]+a[4]*a[4]+a[8]*a[8], a[1]*a[1]+a[5]*a[5]+a[9]*a[9], a[2]*a[2]+a[6]*a[6]+a[10]*a[10]
-	xy, yz := floats.Abs(a[0]*a[1]+a[4]*a[5]+a[8]*a[9]), floats.Abs(a[1]*a[2]+a[5]*a[6]+a[9]*a[10])
-	zx := floats.Abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
+	xy, yz := cpu.Abs(a[0]*a[1]+a[4]*a[5]+a[8]*a[9]), cpu.Abs(a[1]*a[2]+a[5]*a[6]+a[9]*a[10])
+	zx := cpu.Abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
 	return float32(math.Sqrt(float64(max(xx+xy+zx, yy+xy+yz, zz+yz+zx))))
 }

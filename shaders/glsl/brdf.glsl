@@ -1,5 +1,5 @@
 // How a surface reflects: glTF's metallic-roughness model and its layers, with no light lost or gained.
-// internal/raytrace and internal/microfacet have a twin of each function.
+// internal/pathtracer and internal/pbr have a twin of each function.
 #include "sky.glsl"
 #include "surface.glsl"
 

@@ -1,4 +1,4 @@
-// The last step, from what a pixel holds to the picture. internal/film has a twin of each function.
+// The last step, from what a pixel holds to the picture. internal/pbr has a twin of each function.
 //
 // A pixel holds linear light, and in alpha the share of it that is unlit. A debug view holds its own numbers.
 #include "frame.glsl"

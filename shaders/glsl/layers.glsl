@@ -1,7 +1,7 @@
 // Shares out the light that falls on a surface among its layers: coat, sheen, gloss, and then diffuse or glass.
-// Each gets what those above it leave, so a white material returns all of it. weigh in internal/raytrace is its twin.
+// Each gets what those above it leave, so a white material returns all of it. weigh in internal/pathtracer is its twin.
 
-// How much of an even light each lobe reflects. internal/microfacet has the layout.
+// How much of an even light each lobe reflects. internal/pbr has the layout.
 uniform sampler2DRect uAlbedos;
 
 const float leastRoughness = 0.06, plainHeadOn = 0.04;

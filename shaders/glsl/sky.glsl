@@ -1,4 +1,4 @@
-// The sky: three colours, or a panorama. internal/raytrace and internal/sky have a twin of each function.
+// The sky: three colours, or a panorama. internal/pathtracer and internal/pbr have a twin of each function.
 #include "frame.glsl"
 
 const float pi = 3.14159265;

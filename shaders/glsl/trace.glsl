@@ -1,4 +1,4 @@
-// Traces rays to a light through the trees that internal/exact lays out. Its layout.go describes the texels.
+// Traces rays to a light through the trees that render/internal/exact lays out. Its layout.go describes the texels.
 //
 // Four rays, from four places in the pixel, go through the trees together. They cost little more than one,
 // since they share every fetch, and they give an edge five shades in place of a hard step.

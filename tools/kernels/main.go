@@ -1,4 +1,4 @@
-// Command kernels writes the AVX2 assembly of the octree, anim, occlusion and bvh packages.
+// Command kernels writes the AVX2 assembly of the octree, anim, visibility and rt packages.
 // Each kernel has a plain Go twin in its package, which documents what it computes.
 //
 //	make generate
@@ -24,12 +24,12 @@ func main() {
 		reject()
 	case "anim":
 		animKernels()
-	case "occlusion":
+	case "visibility":
 		occlusionKernels()
-	case "bvh":
+	case "rt":
 		bvhKernel()
 	default:
-		log.Fatal("name the package: octree, anim, occlusion or bvh")
+		log.Fatal("name the package: octree, anim, visibility or rt")
 	}
 	Generate()
 }

@@ -1,4 +1,4 @@
-// Command neon writes the arm64 assembly of the octree, anim, occlusion and bvh packages. The kernels are those of
+// Command neon writes the arm64 assembly of the octree, anim, visibility and rt packages. The kernels are those of
 // ../kernels, on the same data: a row of eight lanes is two vectors here.
 //
 //	make generate
@@ -14,13 +14,13 @@ import (
 
 func packages() map[string]func(*asm) {
 	return map[string]func(*asm){
-		"octree": octreeKernels, "anim": animKernels, "occlusion": occlusionKernels, "bvh": bvhKernel,
+		"octree": octreeKernels, "anim": animKernels, "visibility": occlusionKernels, "rt": bvhKernel,
 	}
 }
 
 func main() {
 	if len(os.Args) != 2 || packages()[os.Args[1]] == nil {
-		log.Fatal("name the package: octree, anim, occlusion or bvh")
+		log.Fatal("name the package: octree, anim, visibility or rt")
 	}
 	fmt.Print(generate(packages()[os.Args[1]]))
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -117,7 +117,7 @@ func (s sculpture) add(piece *scene.Mesh, at geom.Affine, color uint32) {
 	for i, p := range piece.Positions {
 		s.Positions = append(s.Positions, at.Point(p))
 		s.Normals = append(s.Normals, at.Normal(piece.Normals[i]).Normalize())
-		s.Colors = append(s.Colors, srgb.Hex(color).Vec4(1))
+		s.Colors = append(s.Colors, pbr.HexColor(color).Vec4(1))
 	}
 	s.UV[0] = append(s.UV[0], piece.UV[0]...)
 	for _, index := range piece.Indices {

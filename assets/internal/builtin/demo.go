@@ -3,9 +3,9 @@ package builtin
 import (
 	"math"
 
+	"github.com/shadowpass/shadowpass/assets/internal/spline"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/spline"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -17,9 +17,9 @@ const lap = 90
 func (b *builder) demo() {
 	b.scene.Exposure = 1
 	b.scene.Environment = scene.Environment{
-		Zenith:  srgb.Hex(0x2f55a8),
-		Horizon: srgb.Hex(0x9c9fc8),
-		Ground:  srgb.Hex(0x6e5850),
+		Zenith:  pbr.HexColor(0x2f55a8),
+		Horizon: pbr.HexColor(0x9c9fc8),
+		Ground:  pbr.HexColor(0x6e5850),
 		Ambient: 0.62,
 		Glow:    0.55,
 		Haze:    0.0012,
@@ -30,7 +30,7 @@ func (b *builder) demo() {
 			turn := 2 * math.Pi * t / lap
 			return geom.LookAt(vec3{-1, 0.36 - 0.12*cos(turn), 0.14 + 0.55*sin(turn)}, vec3{})
 		},
-		Color:     srgb.Hex(0xffc078),
+		Color:     pbr.HexColor(0xffc078),
 		Intensity: 7.5,
 		Size:      0.016,
 	}))

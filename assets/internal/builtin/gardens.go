@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -25,9 +25,9 @@ func (b *builder) trees() {
 // country is what shows through the open arcade.
 func (b *builder) country() {
 	outline := []vec2{{0.1, 0}, {0.7, 1}, {0.9, 2.6}, {0.55, 6}, {0, 9}}
-	cypress := scene.Lathe(outline, 7, scene.Matte(srgb.Hex(0x2c4430).Elem()))
-	hill := scene.Sphere(1, 16, scene.Matte(srgb.Hex(0x56603f).Elem()))
-	fields := scene.Lathe([]vec2{{105, -0.05}, {0, -0.05}}, 24, scene.Matte(srgb.Hex(0x6b7040).Elem()))
+	cypress := scene.Lathe(outline, 7, scene.Matte(pbr.HexColor(0x2c4430).Elem()))
+	hill := scene.Sphere(1, 16, scene.Matte(pbr.HexColor(0x56603f).Elem()))
+	fields := scene.Lathe([]vec2{{105, -0.05}, {0, -0.05}}, 24, scene.Matte(pbr.HexColor(0x6b7040).Elem()))
 	cypress.Name, hill.Name, fields.Name = "cypress", "hill", "fields"
 	for i := range 22 {
 		size := b.between(0.7, 1.15)

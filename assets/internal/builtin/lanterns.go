@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -18,8 +18,8 @@ func (b *builder) lantern(rod float32, light scene.Light) *scene.Model {
 	glass.lathe(vec3{0, -rod, 0}, 6, 0xffffff, vec2{0, -0.54}, vec2{0.12, -0.51}, vec2{0.16, -0.16})
 	glass.Material.Alpha = scene.Blend
 	glass.Material.BaseColor[3] = 0.88
-	glass.Material.Emissive = srgb.Hex(0xffb552).Mul(2.2)
-	light.Name, light.Color, light.Size = "lantern", srgb.Hex(0xffb866), 0.1
+	glass.Material.Emissive = pbr.HexColor(0xffb552).Mul(2.2)
+	light.Name, light.Color, light.Size = "lantern", pbr.HexColor(0xffb866), 0.1
 	light.Transform = geom.Translate(0, -rod-0.38, 0).Mul(aboutX(-math.Pi / 2))
 	node := root(frame.Mesh, glass.Mesh)
 	node.Light = &light
@@ -51,7 +51,7 @@ func (b *builder) searchlights() {
 		b.check(b.scene.AddLight(scene.Light{
 			Name:      "searchlight",
 			Kind:      scene.Spot,
-			Color:     srgb.Hex([]uint32{0x9fd4ff, 0xc4e0ff}[i]),
+			Color:     pbr.HexColor([]uint32{0x9fd4ff, 0xc4e0ff}[i]),
 			Intensity: 2300,
 			Range:     60,
 			InnerCone: 0.08,

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -31,7 +31,7 @@ func (b *builder) square() {
 	}
 	pane := scene.Box(vec3{1, 1.7, 0.1}, scene.Matte(0.02, 0.02, 0.02))
 	pane.Name = "lit window"
-	pane.Material.Emissive = srgb.Hex(0xffb85c).Mul(1.3)
+	pane.Material.Emissive = pbr.HexColor(0xffb85c).Mul(1.3)
 
 	for side := range 4 {
 		edge := aboutY(float32(side) * math.Pi / 2).Mul(geom.Translate(0, 0, -halfSide))
@@ -50,7 +50,7 @@ func (b *builder) square() {
 		b.put(tower(side), edge.Mul(geom.Translate(-halfSide-1.7, 0, -1.7)))
 	}
 	b.put(fountain(), geom.Identity())
-	water := scene.Lathe([]vec2{{3.3, 0.45}, {0, 0.45}}, 24, scene.Matte(srgb.Hex(0x1f5a66).Elem()))
+	water := scene.Lathe([]vec2{{3.3, 0.45}, {0, 0.45}}, 24, scene.Matte(pbr.HexColor(0x1f5a66).Elem()))
 	water.Name = "water"
 	water.Material.Roughness = 0.15
 	b.lay(water, geom.Identity())

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -12,7 +12,7 @@ import (
 func (b *builder) daylit(groundSide float32, eye, target vec3) {
 	b.scene.Exposure, b.scene.Environment = 1, scene.Daylight()
 	b.check(b.scene.AddLight(scene.Light{
-		Name: "sun", Transform: geom.LookAt(vec3{-1, 0.9, 0.45}, vec3{}), Color: srgb.Hex(0xfff0dc), Intensity: 3,
+		Name: "sun", Transform: geom.LookAt(vec3{-1, 0.9, 0.45}, vec3{}), Color: pbr.HexColor(0xfff0dc), Intensity: 3,
 	}))
 	b.put(scene.Plane(groundSide, groundSide, scene.Matte(0.42, 0.4, 0.36)), geom.Identity())
 	b.check(b.scene.AddCamera(scene.Camera{Name: "circling", Near: 0.5, Motion: func(t float64) geom.Affine {

@@ -14,8 +14,7 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/assets/internal/draco"
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 var errLimit = errors.New("over the limit")
@@ -68,7 +67,7 @@ func tori(count, side int, holes, rubbish float64) string {
 
 func run(tb testing.TB, program string, args ...string) {
 	tb.Helper()
-	gltest.NeedProgram(tb, program)
+	testkit.NeedProgram(tb, program)
 	if out, err := exec.CommandContext(tb.Context(), program, args...).CombinedOutput(); err != nil {
 		tb.Fatal(err, string(out))
 	}
@@ -79,7 +78,8 @@ func encode(tb testing.TB, obj, flags string) (path string, data []byte) {
 	tb.Helper()
 	dir := tb.TempDir()
 	path = filepath.Join(dir, "m.drc")
-	run(tb, "draco_encoder", append(strings.Fields(flags), "-i", gltftest.Write(tb, dir, "m.obj", obj), "-o", path)...)
+	run(tb, "draco_encoder", append(strings.Fields(flags), "-i", testkit.WriteFile(tb, dir, "m.obj", obj), "-o",
+		path)...)
 	data, err := os.ReadFile(path)
 	if err != nil {
 		tb.Fatal(err)

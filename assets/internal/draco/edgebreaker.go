@@ -3,7 +3,7 @@ package draco
 import (
 	"slices"
 
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // An Edgebreaker encoder peels a mesh one triangle at a time, and notes how each was joined to what was left. The
@@ -77,7 +77,7 @@ func (d *decoder) readEdgebreaker() {
 			valences.follow(c, next, s.opposites)
 		}
 		for len(splits) > 0 && splits[len(splits)-1].source == face {
-			split, _ := lists.Pop(&splits)
+			split, _ := cpu.Pop(&splits)
 			if waiting[split.target] = c.previous(); split.right {
 				waiting[split.target] = c.next()
 			}
@@ -108,7 +108,7 @@ func (d *decoder) readSplits(symbols int64) []split {
 }
 
 func (s *stitcher) pop() corner {
-	gate, ok := lists.Pop(&s.gates)
+	gate, ok := cpu.Pop(&s.gates)
 	check(ok && s.opposites[gate] == none)
 	return gate
 }
@@ -149,7 +149,7 @@ func (s *stitcher) add(c corner, how symbol) {
 // closePatches adds the triangle at which the encoder began on each closed surface. The first has the corner c.
 func (s *stitcher) closePatches(c corner, closed flagReader) {
 	for len(s.gates) > 0 {
-		gate, _ := lists.Pop(&s.gates)
+		gate, _ := cpu.Pop(&s.gates)
 		if !closed.flag() {
 			continue
 		}

@@ -1,6 +1,6 @@
 package draco
 
-import "github.com/shadowpass/shadowpass/internal/lists"
+import "github.com/shadowpass/shadowpass/internal/cpu"
 
 // An attribute of an Edgebreaker mesh has one entry for each vertex of its table. They are stored in the order in
 // which a walk over the faces meets them, so that each has neighbours before it to be predicted from.
@@ -67,7 +67,7 @@ func (w *walker) walkDepthFirst() {
 		}
 		w.meet(start + 1)
 		w.meet(start + 2)
-		for c, ok := start, true; ok; c, ok = lists.Pop(&later) {
+		for c, ok := start, true; ok; c, ok = cpu.Pop(&later) {
 			for going := w.isNew(c); going; {
 				w.faceIsMet[c.face()] = true
 				right, left := w.opposites[c.next()], w.opposites[c.previous()]
@@ -116,7 +116,7 @@ func (w *walker) walkByDegree(sighted []bool) {
 		w.meet(start + 2)
 		later[0] = append(later[0], start)
 		for best = 0; best < len(later); {
-			c, ok := lists.Pop(&later[best])
+			c, ok := cpu.Pop(&later[best])
 			if !ok {
 				best++
 			}

@@ -1,6 +1,6 @@
 package draco
 
-import "github.com/shadowpass/shadowpass/internal/lists"
+import "github.com/shadowpass/shadowpass/internal/cpu"
 
 // The number of edges at a vertex is its valence. Most have six, so the count so far at the gate tells much about
 // the next symbol. The stream has a list of symbols for each count in this range.
@@ -31,7 +31,7 @@ func (v *valenceCoder) symbol() symbol {
 	if v.current == nil {
 		return symbolE
 	}
-	next, ok := lists.Pop(v.current)
+	next, ok := cpu.Pop(v.current)
 	check(ok && uint32(next) <= uint32(symbolE))
 	return symbol(next)
 }

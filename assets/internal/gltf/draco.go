@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/shadowpass/shadowpass/assets/internal/draco"
-	"github.com/shadowpass/shadowpass/internal/parallel"
+	"github.com/shadowpass/shadowpass/internal/jobs"
 )
 
 // dracoRatio is how many bytes a byte of Draco data adds to the budget. A triangle may take under a byte, and
@@ -45,7 +45,7 @@ func (r *reader) unpackMeshes(meshes []whole) error {
 	}
 	// With the largest first, no core is left with a long one at the end.
 	slices.SortStableFunc(list, func(a, b *packedMesh) int { return len(b.data) - len(a.data) })
-	return parallel.For(r.ctx, len(list), func(i int) {
+	return jobs.For(r.ctx, len(list), func(i int) {
 		if p := list[i]; p.err == nil {
 			p.Mesh, p.err = draco.Decode(p.data, reserve)
 		}

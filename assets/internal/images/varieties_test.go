@@ -11,8 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 // varieties returns ImageMagick's options for each kind of file, ending with its format.
@@ -60,7 +59,7 @@ func magick(t *testing.T, args ...string) []byte {
 }
 
 func TestEveryVarietyIsReadAsImageMagickReadsIt(t *testing.T) {
-	gltest.NeedProgram(t, "convert")
+	testkit.NeedProgram(t, "convert")
 	dir, source := t.TempDir(), image.NewNRGBA(image.Rect(0, 0, 101, 83))
 	for i := range 101 * 83 {
 		x, y := i%101, i/101
@@ -70,7 +69,7 @@ func TestEveryVarietyIsReadAsImageMagickReadsIt(t *testing.T) {
 	if err := png.Encode(&file, source); err != nil {
 		t.Fatal(err)
 	}
-	from := gltftest.Write(t, dir, "from.png", file.String())
+	from := testkit.WriteFile(t, dir, "from.png", file.String())
 	for _, variety := range varieties() {
 		options, path := strings.Fields(variety), filepath.Join(dir, "image")
 		format := options[len(options)-1]

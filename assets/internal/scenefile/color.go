@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 )
 
 // A colorRole is what a colour measures, which decides what numbers above 1 can mean.
@@ -44,15 +44,15 @@ func (t table) color(key string, role colorRole, otherwise mgl32.Vec3) mgl32.Vec
 		if err != nil || len(v.text) != len("#rrggbb") {
 			t.fail(key, `must be "#rrggbb" or three numbers, not %.60q`, v.text)
 		}
-		return srgb.Hex(uint32(rgb))
+		return pbr.HexColor(uint32(rgb))
 	}
 	c := t.extent(key, otherwise, notNegative())
 	switch {
 	case strings.HasPrefix(v.text, "0x") && len(strings.ReplaceAll(v.text, "_", "")) == len("0xrrggbb"):
-		return srgb.Hex(uint32(c[0])) // float32 holds 24 bits exactly
+		return pbr.HexColor(uint32(c[0])) // float32 holds 24 bits exactly
 	case role.readsAsBytes(c):
 		for i, level := range c {
-			c[i] = float32(srgb.Decode(float64(level) / 0xff))
+			c[i] = float32(pbr.DecodeSRGB(float64(level) / 0xff))
 		}
 	case role != radiance && largest(c) > 0xff:
 		t.doubt(key, "is above 255, so it is read as linear, in which 1 is white; if that is meant, "+

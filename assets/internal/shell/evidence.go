@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/srgb"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -35,7 +35,7 @@ func brightness(picture *image.NRGBA) float64 {
 	sum, size := 1e-6, picture.Rect.Size()
 	for i := range side * side {
 		x, y := (2*(i%side)+1)*size.X/(2*side), (2*(i/side)+1)*size.Y/(2*side)
-		sum += srgb.Decode(float64(slices.Max(picture.Pix[y*picture.Stride+4*x:][:3])) / 255)
+		sum += pbr.DecodeSRGB(float64(slices.Max(picture.Pix[y*picture.Stride+4*x:][:3])) / 255)
 	}
 	return sum / (side * side)
 }

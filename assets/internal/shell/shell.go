@@ -20,7 +20,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/subject"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -137,7 +137,7 @@ func (f *Finder) floorHeight(own []int, bounds geom.Box) float32 {
 		b := f.Parts[i].Bounds
 		if _, isOwn := slices.BinarySearch(own, i); isOwn {
 			continue
-		} else if isGround(b, &bounds) && subject.IsGround(b) {
+		} else if isGround(b, &bounds) && spatial.IsGround(b) {
 			lowest = min(lowest, b.Max[1])
 		} else {
 			lowest = min(lowest, b.Min[1])

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/shadowpass/shadowpass/internal/half"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // B44 stores one channel after another. One of halves is in blocks of 4x4 samples, and any other is uncompressed.
@@ -75,17 +75,17 @@ func unpackB44(block *[4][4]uint16, data []byte) ([]byte, error) {
 
 // b44Half turns an integer back into a half. Positive halves had their top bit set, and negative ones were inverted.
 // A perceptually linear channel was stored as exp(v/8).
-func b44Half(ordered uint16, perceptual bool) half.Float {
-	h := half.Float(^ordered)
+func b44Half(ordered uint16, perceptual bool) cpu.Float16 {
+	h := cpu.Float16(^ordered)
 	if ordered&0x8000 != 0 {
-		h = half.Float(ordered &^ 0x8000)
+		h = cpu.Float16(ordered &^ 0x8000)
 	}
 	if !perceptual {
 		return h
 	}
 	v := float64(h.Float32())
-	if !(v >= 0 && v <= half.Max) {
+	if !(v >= 0 && v <= cpu.MaxFloat16) {
 		return 0
 	}
-	return half.Round(float32(8 * math.Log(v)))
+	return cpu.RoundFloat16(float32(8 * math.Log(v)))
 }

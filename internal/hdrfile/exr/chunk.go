@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/half"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // A chunk is a rectangle of pixels with all of its channels. A codec's job is to fill its planes.
@@ -120,7 +120,7 @@ func (p *plane) convertRow(i int, pixels []mgl32.Vec3, component int) {
 	switch p.kind {
 	case typeHalf:
 		for x := range p.width {
-			pixels[x*step][component] = half.Float(binary.LittleEndian.Uint16(row[2*x:])).Float32()
+			pixels[x*step][component] = cpu.Float16(binary.LittleEndian.Uint16(row[2*x:])).Float32()
 		}
 	case typeFloat:
 		for x := range p.width {

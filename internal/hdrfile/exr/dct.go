@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/shadowpass/shadowpass/internal/half"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 const blockSide, blockArea = 8, 64
@@ -18,7 +18,7 @@ func (p *plane) blocks() int { return ceilDiv(p.width, blockSide) * ceilDiv(p.he
 type dctDecoder struct {
 	zigzag   [blockArea]uint8                  // each coefficient's place in the block
 	basis    [blockSide][blockSide / 2]float32 // the first half of each frequency's cosine
-	toLinear [1 << 16]half.Float
+	toLinear [1 << 16]cpu.Float16
 }
 
 func newDCTDecoder() *dctDecoder {
@@ -41,13 +41,13 @@ func newDCTDecoder() *dctDecoder {
 	}
 	// The curve is a gamma of 2.2 up to 1, and then a logarithm of the same slope. Infinity and NaN become zero.
 	const gamma, sign = 2.2, 0x8000
-	for h := half.Float(0); h.Float32() <= half.Max; h++ {
+	for h := cpu.Float16(0); h.Float32() <= cpu.MaxFloat16; h++ {
 		v := float64(h.Float32())
 		exponent := v - 1
 		if v <= 1 {
 			exponent = math.Log(v)
 		}
-		d.toLinear[h] = half.Round(float32(math.Exp(gamma * exponent)))
+		d.toLinear[h] = cpu.RoundFloat16(float32(math.Exp(gamma * exponent)))
 		d.toLinear[h|sign] = d.toLinear[h] | sign
 	}
 	return d
@@ -79,7 +79,7 @@ func (d *dctDecoder) decode(planes []*plane, ac, dc []uint16) (rest []uint16, er
 // zeros as its low byte says; if that is 0, it ends the block.
 func (d *dctDecoder) readBlock(block *[blockArea]float32, dc uint16, ac []uint16) (rest []uint16, err error) {
 	const zeros = 0xff00
-	*block = [blockArea]float32{half.Float(dc).Float32()}
+	*block = [blockArea]float32{cpu.Float16(dc).Float32()}
 	rows := 1 // those after are all zero
 	for i := 1; i < blockArea; ac = ac[1:] {
 		switch {
@@ -90,7 +90,7 @@ func (d *dctDecoder) readBlock(block *[blockArea]float32, dc uint16, ac []uint16
 		case ac[0] > zeros:
 			i += int(ac[0] - zeros)
 		default:
-			block[d.zigzag[i]] = half.Float(ac[0]).Float32()
+			block[d.zigzag[i]] = cpu.Float16(ac[0]).Float32()
 			rows = max(rows, int(d.zigzag[i])/blockSide+1)
 			i++
 		}
@@ -129,7 +129,7 @@ func (d *dctDecoder) store(p *plane, left, top int, block *[blockArea]float32, c
 	for y := range min(blockSide, p.height-top) {
 		row := p.row(top + y)[left*p.kind.size():]
 		for x, v := range block[y*blockSide:][:min(blockSide, p.width-left)] {
-			h := half.Round(v)
+			h := cpu.RoundFloat16(v)
 			if curved {
 				h = d.toLinear[h]
 			}

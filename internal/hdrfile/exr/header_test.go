@@ -12,7 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
-	"github.com/shadowpass/shadowpass/internal/seeded"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 )
 
 // A testFile is an uncompressed file of floats. RY and BY are at half resolution.
@@ -94,7 +94,7 @@ func drawWindow(t *rapid.T, name string) image.Rectangle {
 }
 
 func TestThePictureIsTheDisplayWindow(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	testkit.CheckProperty(t, func(t *rapid.T) {
 		f := testFile{channels: "B G R", data: drawWindow(t, "data"), display: drawWindow(t, "display")}
 		f.value = func(name string, x, y int) float32 { return float32(map[string]int{"R": x, "G": y, "B": 1}[name]) }
 		picture, err := decode(f.bytes())
@@ -114,7 +114,7 @@ func TestThePictureIsTheDisplayWindow(t *testing.T) {
 }
 
 func TestChromaIsInterpolatedInAnyDisplayWindow(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
+	testkit.CheckProperty(t, func(t *rapid.T) {
 		f := chromaFile()
 		f.display = drawWindow(t, "display")
 		picture, err := decode(f.bytes())

@@ -176,7 +176,7 @@ func (l *Table) describeSky(s *scene.Scene) {
 	if sky := e.Panorama.Sky(world.Only{}); sky != nil {
 		sin, cos := math.Sincos(float64(e.Rotation))
 		b.skyTurn = mgl32.Vec4{float32(cos), float32(sin), cmp.Or(e.Strength, 1)}
-		for i, h := range sky.Harmonics {
+		for i, h := range sky.SH {
 			b.harmonics[i] = h.Mul(b.skyTurn[2]).Vec4(0)
 		}
 	}

@@ -10,7 +10,7 @@ package mapcache
 import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
@@ -57,7 +57,7 @@ func (c *Cache) Begin() { c.frame++ }
 func (c *Cache) Forget() { clear(c.entries) }
 
 func (c *Cache) entryOf(v *shadow.View) *entry {
-	c.entries = lists.Extend(c.entries, shadow.Slots*(v.Light+1))
+	c.entries = cpu.Extend(c.entries, shadow.Slots*(v.Light+1))
 	return &c.entries[shadow.Slots*v.Light+v.Slot]
 }
 

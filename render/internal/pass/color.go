@@ -5,7 +5,7 @@ package pass
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/drawlist"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
@@ -29,7 +29,7 @@ func (p *Color) Queue(s *submit.Submitter, seen *drawlist.List, l *lighting.Tabl
 	s.Open()
 	*p = Color{}
 	if s.Style().Occluded {
-		p.Relief = s.Queue(submit.Relief, view.Opaque, view.Blended)
+		p.Relief = s.Queue(submit.DepthNormal, view.Opaque, view.Blended)
 	}
 	if !s.Style().LogDepth { // a pixel that writes its depth is shaded before it is tested
 		p.depths = s.Queue(submit.Depth, view.Opaque)

@@ -10,8 +10,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/microfacet"
-	"github.com/shadowpass/shadowpass/internal/sky"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 )
@@ -23,7 +22,7 @@ type Lights struct {
 	bins    gpu.Table
 	albedos uint32
 
-	sky             *sky.Sky // that the next two are of, or will be
+	sky             *pbr.Sky // that the next two are of, or will be
 	gloss, panorama uint32
 }
 
@@ -35,8 +34,8 @@ func (p *Lights) Send(l *lighting.Table) error {
 	if p.block == 0 {
 		p.block, p.albedos = gpu.New(gl.GenBuffers), gpu.NewTable(glstate.AlbedoUnit)
 		gpu.Smooth(gpu.TableTarget)
-		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, microfacet.TableSize, microfacet.TableSize, 0, gl.RGBA, gl.FLOAT,
-			unsafe.Pointer(microfacet.Albedos()))
+		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.DFGSize, pbr.DFGSize, 0, gl.RGBA, gl.FLOAT,
+			unsafe.Pointer(pbr.DFGTable()))
 	}
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, glstate.FrameBinding, p.block)
 	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
@@ -51,7 +50,7 @@ func (p *Lights) Send(l *lighting.Table) error {
 
 // SendSky binds a sky, which may be nil. Its blurred levels are made only for a scene that mirrors it, and its
 // picture is sent only if that is shown.
-func (p *Lights) SendSky(s *sky.Sky, mirrored, shown bool) error {
+func (p *Lights) SendSky(s *pbr.Sky, mirrored, shown bool) error {
 	if s != p.sky {
 		p.freeSky()
 		p.sky = s
@@ -62,9 +61,10 @@ func (p *Lights) SendSky(s *sky.Sky, mirrored, shown bool) error {
 		}
 		p.gloss = gpu.NewTable(glstate.GlossUnit)
 		gpu.Smooth(gpu.TableTarget)
-		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, sky.GlossSize+1, 2*sky.GlossSize, 0, gl.RGB, gl.FLOAT, nil)
+		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.PrefilterSize+1, 2*pbr.PrefilterSize, 0, gl.RGB, gl.FLOAT,
+			nil)
 		top := int32(0)
-		for _, level := range s.Gloss() {
+		for _, level := range s.Specular() {
 			side := int32(level.Size + 1)
 			gl.TexSubImage2D(gpu.TableTarget, 0, 0, top, side, side, gl.RGB, gl.FLOAT, unsafe.Pointer(&level.Values[0]))
 			top += side

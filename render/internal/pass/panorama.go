@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/half"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
@@ -24,12 +24,12 @@ func sendPanorama(picture *linear.Image) {
 		return
 	}
 	gl.TexImage2D(gl.TEXTURE_2D, 0, gl.RGBA16F, width, height, 0, gl.RGBA, gl.HALF_FLOAT, nil)
-	scale, texels := halfScale(picture), make([][4]half.Float, width)
-	alpha := half.Round(scale)
+	scale, texels := halfScale(picture), make([][4]cpu.Float16, width)
+	alpha := cpu.RoundFloat16(scale)
 	for y := range height {
 		for x, p := range picture.Row(int(y)) {
 			for k, v := range p {
-				texels[x][k] = half.Round(min(v/scale, half.Max))
+				texels[x][k] = cpu.RoundFloat16(min(v/scale, cpu.MaxFloat16))
 			}
 			texels[x][3] = alpha
 		}
@@ -44,7 +44,7 @@ func halfScale(picture *linear.Image) float32 {
 	scale := float32(least)
 	for i := range picture.Pix {
 		for _, v := range &picture.Pix[i] {
-			for v > half.Max*scale && scale < most {
+			for v > cpu.MaxFloat16*scale && scale < most {
 				scale *= 2
 			}
 		}

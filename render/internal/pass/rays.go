@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/shadowpass/shadowpass/internal/exact"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/render/internal/exact"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 )
 

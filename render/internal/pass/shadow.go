@@ -5,9 +5,8 @@ package pass
 import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/drawlist"
-	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/mapcache"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
@@ -22,7 +21,7 @@ type Shadow struct {
 	Counts ShadowCounts
 
 	size      int // of each half of the atlas
-	technique glsl.Technique
+	technique gpu.Technique
 	atlas     atlas
 	wiper     wiper
 	still     atlas // made when a map's still casters must first be saved
@@ -33,7 +32,7 @@ type Shadow struct {
 type ShadowCounts struct{ Maps, Casters, StillCasters int }
 
 // Prepare sets the side of each half of the atlas, and what that holds. If either is new, every map is lost.
-func (p *Shadow) Prepare(size int, t glsl.Technique) {
+func (p *Shadow) Prepare(size int, t gpu.Technique) {
 	if size != p.size || t != p.technique {
 		p.Free()
 		p.size, p.technique = size, t

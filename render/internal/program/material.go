@@ -53,7 +53,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 	if with&Layered != 0 {
 		list = append(list, []parameter{
 			{"uSpecular", one(m.Specular)},
-			{"uHeadOn", three(shading.HeadOn(m))},
+			{"uHeadOn", three(shading.DielectricF0(m))},
 			{"uSheenRoughness", one(m.SheenRoughness)},
 			{"uSheenColor", m.SheenColor[:]},
 			{"uCoat", one(m.Clearcoat)},
@@ -62,7 +62,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 			{"uTransmission", one(m.Transmission)},
 			{"uThickness", one(m.Thickness)},
 			{"uAbsorption", three(shading.Absorption(m))},
-			{"uBending", one(shading.Bending(m))},
+			{"uBending", one(shading.Eta(m))},
 		}...)
 	}
 	return list
@@ -97,7 +97,7 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 		with |= Packed
 	}
 	for feature, needed := range map[Feature]bool{
-		Mirrors: shading.Mirrors(m), Layered: shading.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
+		Glossy: shading.IsGlossy(m), Layered: shading.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
 		Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: shading.Refracts(m),
 		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
 	} {

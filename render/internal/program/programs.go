@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/shaders"
@@ -27,7 +26,7 @@ type Library struct {
 	linked map[Variant]*Program
 
 	name      string // of the technique that was last asked for
-	technique glsl.Technique
+	technique gpu.Technique
 	err       error // from reading it
 }
 
@@ -35,10 +34,10 @@ type Library struct {
 func NewLibrary(set *shaders.Set) *Library { return &Library{set: set, linked: map[Variant]*Program{}} }
 
 // Technique returns what a technique declares. The name "" is for none.
-func (l *Library) Technique(name string) (glsl.Technique, error) {
+func (l *Library) Technique(name string) (gpu.Technique, error) {
 	if name != l.name {
-		if l.name, l.technique, l.err = name, (glsl.Technique{}), nil; name != "" {
-			l.technique, l.err = glsl.ReadTechnique(l.set, name)
+		if l.name, l.technique, l.err = name, (gpu.Technique{}), nil; name != "" {
+			l.technique, l.err = gpu.ReadTechnique(l.set, name)
 		}
 	}
 	return l.technique, l.err

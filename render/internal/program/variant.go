@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shadowpass/shadowpass/internal/glsl"
+	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/shaders"
 )
@@ -54,7 +54,7 @@ const (
 	Skinned                        // by several
 	Extras                         // it has morph targets, or more than four joints to a vertex
 	Cutout                         // pixels below the cutoff are left out
-	Mirrors                        // it shows more of the sky than its average
+	Glossy                         // it shows more of the sky than its average
 	Layered                        // it has any of the layers of glTF's extensions
 	Sheen                          // with sheen
 	Coat                           // with a clear coat
@@ -110,9 +110,9 @@ type Variant struct {
 	Style
 }
 
-func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err error) {
+func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err error) {
 	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
-		fmt.Sprint("REACH_SHARE ", shading.ReachShare))
+		fmt.Sprint("REACH_SHARE ", shading.SSAORadiusShare))
 	for bit, name := range strings.Fields(
 		"POSED SKINNED EXTRAS CUTOUT MIRRORS LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED TEXTURED") {
 		if v.Features>>bit&1 != 0 {
@@ -132,8 +132,8 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment glsl.Source, err er
 	}
 	slices.Sort(defines) // so that a driver's cache knows the text again
 	vertexFile, fragmentFile := v.Files.names()
-	if vertex, err = glsl.Expand(set, vertexFile, v.Technique, defines...); err == nil {
-		fragment, err = glsl.Expand(set, fragmentFile, v.Technique, defines...)
+	if vertex, err = gpu.Expand(set, vertexFile, v.Technique, defines...); err == nil {
+		fragment, err = gpu.Expand(set, fragmentFile, v.Technique, defines...)
 	}
 	return vertex, fragment, err
 }
@@ -159,7 +159,7 @@ func probes() []Variant {
 }
 
 // techniqueProbes are the variants that reach every function of a technique.
-func techniqueProbes(name string, t glsl.Technique) []Variant {
+func techniqueProbes(name string, t gpu.Technique) []Variant {
 	own := Style{Technique: name}
 	variants := []Variant{{Main, 0, Style{Filter: "pcf", View: ColorView, Technique: name, OwnMap: t.Format != ""}}}
 	if t.Format != "" {

@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/glsl"
-	"github.com/shadowpass/shadowpass/internal/gltest"
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -17,9 +16,9 @@ func TestShaderVariantsAreGLSL410(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it runs no Go code of ours")
 	}
-	gltest.NeedProgram(t, "glslangValidator")
+	testkit.NeedProgram(t, "glslangValidator")
 	variants, random := probes(), rand.New(rand.NewPCG(1, 2))
-	variants = append(variants, techniqueProbes("moments", glsl.Technique{Format: "r8", Passes: 1})...)
+	variants = append(variants, techniqueProbes("moments", gpu.Technique{Format: "r8", Passes: 1})...)
 	either := func() bool { return random.IntN(2) == 0 }
 	const allFeatures = Textured<<world.MapCount - 1
 	const views = "color color color shadow cascades density ambient depth normal albedo id"
@@ -48,8 +47,8 @@ func TestShaderVariantsAreGLSL410(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		paths = append(paths, gltftest.Write(t, dir, fmt.Sprint(i, ".vert"), vertex.Text),
-			gltftest.Write(t, dir, fmt.Sprint(i, ".frag"), fragment.Text))
+		paths = append(paths, testkit.WriteFile(t, dir, fmt.Sprint(i, ".vert"), vertex.Text),
+			testkit.WriteFile(t, dir, fmt.Sprint(i, ".frag"), fragment.Text))
 	}
 	if out, err := exec.CommandContext(t.Context(), "glslangValidator", paths...).CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/detail"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/lists"
+	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -42,7 +42,7 @@ func (s *meshStore) sync(w *world.World, meshes []*scene.Mesh) (world.Changes, e
 	if !changes.Any() {
 		return changes, nil
 	}
-	s.byNumber = lists.Extend(s.byNumber, len(meshes))
+	s.byNumber = cpu.Extend(s.byNumber, len(meshes))
 	var kept []*Shape
 	if changes.Afresh {
 		kept = s.hold(meshes)
@@ -57,7 +57,7 @@ func (s *meshStore) sync(w *world.World, meshes []*scene.Mesh) (world.Changes, e
 	for number := range changes.Numbers() {
 		if number < len(meshes) && meshes[number] != nil && s.byNumber[number].Source == nil {
 			source := meshes[number]
-			s.byNumber[number] = Mesh{s.shape(source, w.Details[number]), source, s.materials.get(source.Material)}
+			s.byNumber[number] = Mesh{s.shape(source, w.LODs[number]), source, s.materials.get(source.Material)}
 		}
 	}
 	for _, shape := range kept {
@@ -84,7 +84,7 @@ func (s *meshStore) hold(meshes []*scene.Mesh) (kept []*Shape) {
 	return kept
 }
 
-func (s *meshStore) shape(m *scene.Mesh, d *detail.Mesh) *Shape {
+func (s *meshStore) shape(m *scene.Mesh, d *lod.Mesh) *Shape {
 	key := keyOf(m, d)
 	shape := s.shapes[key]
 	if shape == nil {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/detail"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
@@ -28,7 +28,7 @@ type Shape struct {
 
 type shapeKey struct {
 	slices [11]memory
-	detail *detail.Mesh
+	detail *lod.Mesh
 }
 
 type memory struct {
@@ -43,7 +43,7 @@ func memoryOf[E any](s []E) memory {
 	return memory{unsafe.Pointer(&s[0]), len(s)}
 }
 
-func keyOf(m *scene.Mesh, d *detail.Mesh) shapeKey {
+func keyOf(m *scene.Mesh, d *lod.Mesh) shapeKey {
 	return shapeKey{[...]memory{
 		memoryOf(m.Indices), memoryOf(m.Positions), memoryOf(m.Normals), memoryOf(m.Tangents), memoryOf(m.UV[0]),
 		memoryOf(m.UV[1]), memoryOf(m.Colors), memoryOf(m.Influences), memoryOf(m.Targets), memoryOf(m.Lines),

@@ -6,9 +6,9 @@ import (
 	"image"
 	"testing"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -21,10 +21,10 @@ type follower struct {
 func newFollower(t *testing.T) *follower {
 	t.Helper()
 	context, err := gpu.NewHeadless()
-	gltest.Need(t, err)
+	testkit.Need(t, err)
 	t.Cleanup(context.Release)
 	driver, err := gpu.Open()
-	gltest.Need(t, err)
+	testkit.Need(t, err)
 	return &follower{Store: New(&driver), t: t}
 }
 

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/mipmap"
 	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/mipmap"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )

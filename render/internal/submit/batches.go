@@ -3,9 +3,9 @@
 package submit
 
 import (
-	"github.com/shadowpass/shadowpass/internal/drawlist"
 	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/store"
 	"github.com/shadowpass/shadowpass/scene"
@@ -40,7 +40,7 @@ const (
 	Shadow Pass = iota
 	Main
 	Depth       // the picture's depths alone; it leaves out cut-outs and characters
-	Relief      // what ambient shadows are found from
+	DepthNormal // what ambient shadows are found from
 	Dense       // the depths of what hides the blended surfaces behind it
 	solidShadow // Shadow, for a draw that is solid
 	passes
@@ -112,15 +112,15 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.files, solid.files = program.Caster, program.Caster
 	}
 	leftOut := [passes]bool{
-		Main:   !colored && source.NeverCasts(),
-		Depth:  seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
-		Relief: source.NeverCasts() || thin,
+		Main:        !colored && source.NeverCasts(),
+		Depth:       seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
+		DepthNormal: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
 			source.Transmits() && !shading.Refracts(source),
 	}
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{
-		Shadow: depth, Main: main, Depth: bare, Relief: relief, Dense: dense, solidShadow: solid,
+		Shadow: depth, Main: main, Depth: bare, DepthNormal: relief, Dense: dense, solidShadow: solid,
 	} {
 		if leftOut[i] {
 			continue

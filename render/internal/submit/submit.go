@@ -6,9 +6,8 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/glsl"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/lists"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
@@ -76,12 +75,12 @@ func (s *Submitter) SetShaders(set *shaders.Set) error {
 }
 
 // Technique returns what one of the shaders' techniques declares.
-func (s *Submitter) Technique(name string) (glsl.Technique, error) { return s.programs.Technique(name) }
+func (s *Submitter) Technique(name string) (gpu.Technique, error) { return s.programs.Technique(name) }
 
 // Begin starts a frame, given what the store found when it followed the scene.
 func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing bool) {
 	s.instancing, s.issued, s.bound, s.program, s.err = instancing, Counts{}, nil, nil, nil
-	s.batches = lists.Extend(s.batches, len(s.store.Meshes())*world.BatchesPerMesh)
+	s.batches = cpu.Extend(s.batches, len(s.store.Meshes())*world.BatchesPerMesh)
 	if s.buckets == nil || s.style != style || changes.Afresh {
 		clear(s.batches)
 		s.buckets, s.style = map[setup]*bucket{}, style

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shadowpass/shadowpass/internal/clock"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -35,7 +35,7 @@ type Job struct {
 }
 
 // NewJob returns a job whose fields are yet to be set.
-func NewJob() *Job { return &Job{now: new(clock.New()).Now} }
+func NewJob() *Job { return &Job{now: new(cpu.NewClock()).Now} }
 
 type sample struct {
 	render.Stats

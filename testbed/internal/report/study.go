@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/bench"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -37,13 +37,13 @@ type Scene struct {
 	Warnings []string
 	Notes    []string // what the loader added
 	Sharp    bool     // pcss was tried, but no light has a size
-	Views    []View
+	Views    []Viewpoint
 	Means    []Result // of each setting over the views, with no pictures
 	Sweep    bench.Sweep
 }
 
-// A View is what was found through one camera.
-type View struct {
+// A Viewpoint is what was found through one camera.
+type Viewpoint struct {
 	Name            string
 	Lights, Reached int // those that were scored, and those that reach the picture
 	Truth           Picture
@@ -54,7 +54,7 @@ type View struct {
 type Result struct {
 	Setting
 	Cost, Noise     float64 // in milliseconds, and as a percentage of that
-	Tally           score.Tally
+	Tally           pathtracer.Tally
 	Picture, Errors Picture
 }
 
@@ -85,7 +85,7 @@ func (s *Study) Run(ctx context.Context, name string) (found Scene, err error) {
 }
 
 // means averages each setting's cost over some views, and pools its pixels.
-func means(views []View) []Result {
+func means(views []Viewpoint) []Result {
 	all, share := make([]Result, len(views[0].Results)), 1/float64(len(views))
 	for _, view := range views {
 		for i, r := range view.Results {
@@ -119,7 +119,7 @@ func (s *Study) job(f render.Frame) *bench.Job {
 	return job
 }
 
-func (s *Study) view(ctx context.Context, camera int) (v View, err error) {
+func (s *Study) view(ctx context.Context, camera int) (v Viewpoint, err error) {
 	f, world := s.Frame, s.Stage.Scene
 	f.Camera, v.Name = camera, fmt.Sprint("camera ", camera)
 	if name := world.Cameras()[camera].Name; name != "" {
@@ -141,7 +141,7 @@ func (s *Study) view(ctx context.Context, camera int) (v View, err error) {
 		return v, err
 	}
 	v.Truth = photograph(truth)
-	sheet, err := score.NewSheet(ctx, tracer, image.Rect(0, 0, f.Width, f.Height))
+	sheet, err := pathtracer.NewSheet(ctx, tracer, image.Rect(0, 0, f.Width, f.Height))
 	if err != nil {
 		return v, err
 	}
@@ -170,7 +170,7 @@ func (s *Study) lightsInView(ctx context.Context, f render.Frame) (lights []int,
 }
 
 func (s *Study) try(
-	ctx context.Context, setting Setting, f render.Frame, lights []int, sheet *score.Sheet,
+	ctx context.Context, setting Setting, f render.Frame, lights []int, sheet *pathtracer.Sheet,
 ) (r Result, err error) {
 	r.Setting, f = setting, setting.apply(f)
 	var frames int

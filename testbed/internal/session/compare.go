@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/shadowpass/shadowpass/internal/film"
-	"github.com/shadowpass/shadowpass/internal/raytrace"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -24,7 +23,7 @@ func CheckLight(s *scene.Scene, light int) error {
 // Tracer advances a scene and returns a ray tracer for a frame of it.
 func Tracer(
 	ctx context.Context, s *scene.Scene, f render.Frame, progress func(done, total int),
-) (*raytrace.Tracer, error) {
+) (*pathtracer.Tracer, error) {
 	s.Advance(f.Time)
 	if f.Eye == nil {
 		f.Eye = &s.Cameras()[f.Camera]
@@ -33,13 +32,13 @@ func Tracer(
 	if err != nil {
 		return nil, err
 	}
-	return raytrace.Build(ctx, s, camera, f.Width, f.Height, progress)
+	return pathtracer.Build(ctx, s, camera, f.Width, f.Height, progress)
 }
 
 // Truth traces what the rasteriser aims at in a frame, which must be the tracer's.
-func Truth(ctx context.Context, t *raytrace.Tracer, f *render.Frame) (*image.RGBA, error) {
-	picture, err := t.Picture(ctx, raytrace.Shot{
-		View: film.View(f.View.String()), Light: f.Light, Exposure: cmp.Or(f.Exposure, 1),
+func Truth(ctx context.Context, t *pathtracer.Tracer, f *render.Frame) (*image.RGBA, error) {
+	picture, err := t.Picture(ctx, pathtracer.Shot{
+		View: pbr.View(f.View.String()), Light: f.Light, Exposure: cmp.Or(f.Exposure, 1),
 		Samples: tracedSamples(f), Occluded: f.Ambient == render.AmbientOccluded,
 	})
 	if err != nil {
@@ -65,27 +64,29 @@ func Mask(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*ima
 	if err != nil {
 		return nil, err
 	}
-	return score.Gray(picture), nil
+	return pathtracer.Gray(picture), nil
 }
 
 // Errors returns the picture of where the frame's light differs from the truth, and the tally.
-func Errors(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*image.RGBA, score.Tally, error) {
+func Errors(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*image.RGBA, pathtracer.Tally, error) {
 	mask, err := Mask(ctx, r, s, f)
 	if err != nil {
-		return nil, score.Tally{}, err
+		return nil, pathtracer.Tally{}, err
 	}
 	tracer, err := Tracer(ctx, s, f, nil)
 	if err != nil {
-		return nil, score.Tally{}, err
+		return nil, pathtracer.Tally{}, err
 	}
 	return ErrorsOf(ctx, tracer, mask, f.Light)
 }
 
 // ErrorsOf is Errors for a mask that has been drawn.
-func ErrorsOf(ctx context.Context, t *raytrace.Tracer, mask *image.Gray, light int) (*image.RGBA, score.Tally, error) {
-	sheet, err := score.NewSheet(ctx, t, mask.Rect)
+func ErrorsOf(
+	ctx context.Context, t *pathtracer.Tracer, mask *image.Gray, light int,
+) (*image.RGBA, pathtracer.Tally, error) {
+	sheet, err := pathtracer.NewSheet(ctx, t, mask.Rect)
 	if err != nil {
-		return nil, score.Tally{}, err
+		return nil, pathtracer.Tally{}, err
 	}
 	tally, err := sheet.Compare(ctx, light, mask)
 	return sheet.Errors(), tally, err

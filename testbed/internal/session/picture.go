@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/shadowpass/shadowpass/internal/files"
-	"github.com/shadowpass/shadowpass/internal/film"
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
@@ -25,7 +25,7 @@ type Tracing struct {
 }
 
 // Traces reports whether the ray tracer has a view.
-func Traces(v render.View) bool { return slices.Contains(film.Views(), film.View(v.String())) }
+func Traces(v render.View) bool { return slices.Contains(pbr.Views(), pbr.View(v.String())) }
 
 // tracedSamples returns the rays to a pixel that smooth edges if the rasteriser would.
 func tracedSamples(f *render.Frame) int {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/ui"
@@ -32,7 +31,7 @@ func (c *canvas) init() (err error) {
 	c.array, c.stream.Target = gpu.New(gl.GenVertexArrays), gl.ARRAY_BUFFER
 	c.sheet = gpu.NewTexture(0)
 	gl.TexParameteriv(gl.TEXTURE_2D, gl.TEXTURE_SWIZZLE_RGBA, &[]int32{gl.ONE, gl.ONE, gl.ONE, gl.RED}[0])
-	c.program, err = gpu.Link(glsl.Source{Text: canvasVertex}, glsl.Source{Text: canvasFragment})
+	c.program, err = gpu.Link(gpu.Source{Text: canvasVertex}, gpu.Source{Text: canvasFragment})
 	return err
 }
 

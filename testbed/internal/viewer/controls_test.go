@@ -17,7 +17,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -55,9 +55,9 @@ func driveYard(t *testing.T, width, height int, more string) (d *driver, dir str
 	}
 	dir = t.TempDir()
 	t.Chdir(dir)
-	gltftest.Write(t, dir, "c.glb", gltftest.Character())
-	gltftest.Write(t, dir, "glsl/lit.technique.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
-	return drive(t, gltftest.Write(t, dir, "yard.toml", yard+more), func(s *session.Settings) {
+	testkit.WriteFile(t, dir, "c.glb", testkit.Character())
+	testkit.WriteFile(t, dir, "glsl/lit.technique.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
+	return drive(t, testkit.WriteFile(t, dir, "yard.toml", yard+more), func(s *session.Settings) {
 		s.Frame.Width, s.Frame.Height, s.Shaders = width, height, "glsl"
 		s.Frame.Quality, s.QualityGiven = render.QualityLow, true
 	}), dir
@@ -204,7 +204,7 @@ func TestReloadingKeepsDraggedLightsUnlessTheFileChangedThem(t *testing.T) {
 	edit := func(old, with string) []scene.Light {
 		text = strings.Replace(text, old, with, 1)
 		before := d.stage
-		gltftest.Write(t, "", "yard.toml", text)
+		testkit.WriteFile(t, "", "yard.toml", text)
 		d.until("a reload", func() bool { return d.stage != before })
 		return d.stage.Scene.Lights()
 	}
@@ -250,10 +250,10 @@ func TestTheSplitViewAndReloadingATechnique(t *testing.T) {
 		moveLine(-150)
 		d.expect("the technique to have none", !dark())
 	}
-	gltftest.Write(t, dir, "glsl/lit.technique.glsl", "\n#define MAP_FORMAT rg33")
+	testkit.WriteFile(t, dir, "glsl/lit.technique.glsl", "\n#define MAP_FORMAT rg33")
 	d.until("an error", func() bool { return d.hasSaid("lit.technique.glsl:2: there is no format") })
 	d.expect("the old technique to stay", !dark())
-	gltftest.Write(t, dir, "glsl/lit.technique.glsl", "#define MAP_FORMAT r8\n"+
+	testkit.WriteFile(t, dir, "glsl/lit.technique.glsl", "#define MAP_FORMAT r8\n"+
 		"vec4 shadowCaster(ShadowCaster c) { return vec4(0.0); }\n"+
 		"float shadowFilter(ShadowLookup s) { return mapTexel(s, s.texel).r; }")
 	d.until("the new technique", dark)
@@ -261,7 +261,7 @@ func TestTheSplitViewAndReloadingATechnique(t *testing.T) {
 		filepath.Join(dir, "glsl/filter.glsl")); err != nil {
 		t.Fatal(err)
 	}
-	gltftest.Write(t, dir, "glsl/filter.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
+	testkit.WriteFile(t, dir, "glsl/filter.glsl", "float shadowFilter(ShadowLookup s) { return 1.0; }")
 	d.until("the new filter", func() bool { return session.FilterOf(&d.picture.drawn) == "pcf" && !dark() })
 	d.choose("view", "errors")
 	d.until("a score", func() bool { return d.picture.tracing.errors.filled && d.hasSaid("% gross") })
@@ -285,7 +285,7 @@ func TestAStillPictureIsRefinedAndThenLeftAlone(t *testing.T) {
 	d.expect("a quick frame", f.Width == 105 && f.Quality == render.QualityLow)
 
 	d.xdo("mouseup 1")
-	gltftest.Write(t, "", "yard.toml", yard)
+	testkit.WriteFile(t, "", "yard.toml", yard)
 	d.until("a level in which nothing moves", func() bool { return d.hasSaid("reloaded") })
 	d.xdo("key space")
 	d.until("rest", func() bool { return d.picture.finish == refined })
@@ -294,7 +294,7 @@ func TestAStillPictureIsRefinedAndThenLeftAlone(t *testing.T) {
 		d.once()
 	}
 	d.expect("no more frames, though time runs", d.picture.frames == frames && d.Frame.Time > then)
-	gltftest.Write(t, "", "yard.toml", yard+"motion = {type = 'spin'}")
+	testkit.WriteFile(t, "", "yard.toml", yard+"motion = {type = 'spin'}")
 	d.until("frames again", func() bool { return d.picture.frames > frames+20 && d.picture.finish == quick })
 }
 
@@ -302,7 +302,7 @@ func TestAnotherFileIsFreeOfTheFlagsAndMayHaveNoLight(t *testing.T) {
 	d, dir := driveYard(t, 400, 225, "")
 	d.Scene, d.Variant = "1", "beach"
 	d.choose("view", "errors")
-	d.reloader.open(gltftest.Write(t, dir, "dark.toml", "version = 1\n[[shape]]\ntype = 'box'"))
+	d.reloader.open(testkit.WriteFile(t, dir, "dark.toml", "version = 1\n[[shape]]\ntype = 'box'"))
 	d.until("the file", func() bool { return d.hasSaid("dark.toml") })
 	d.expect("it to load", d.hasSaid("loaded "+d.Path) && d.Variant == "")
 	d.stage.Scene = &scene.Scene{}
@@ -346,7 +346,7 @@ func TestANewFileIsLeftAloneByWhatWasGoingOn(t *testing.T) {
 	crate, lamp := d.at(0, 2, 0), middle(d.find("point 1"))
 	d.xdo("mousemove %d %d click 1", crate.X, crate.Y)
 	d.xdo("mousemove %d %d mousedown 1 mousemove %d %d", lamp.X, lamp.Y, lamp.X-9, lamp.Y)
-	d.reloader.open(gltftest.Write(t, dir, "other.toml", yard))
+	d.reloader.open(testkit.WriteFile(t, dir, "other.toml", yard))
 	d.reloader.watcher.sceneDue = time.Now().Add(-time.Second) // the old file has just been saved
 	d.until("a load", func() bool { return d.hasSaid("other.toml") || d.hasSaid("reloaded") })
 	d.expect("the dropped file", filepath.Base(d.Path) == "other.toml")
@@ -359,7 +359,7 @@ func TestALightThatIsNotThereGetsAWarning(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it opens a window")
 	}
-	d := drive(t, gltftest.Write(t, t.TempDir(), "yard.toml", yard), func(s *session.Settings) {
+	d := drive(t, testkit.WriteFile(t, t.TempDir(), "yard.toml", yard), func(s *session.Settings) {
 		s.Frame.Width, s.Frame.Height, s.Frame.Light = 160, 90, 9
 	})
 	d.expect("a warning", d.hasSaid("there is no light 9"))

@@ -18,7 +18,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
-	"github.com/shadowpass/shadowpass/internal/gltest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/shadow"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 	"github.com/shadowpass/shadowpass/testbed/internal/ui"
@@ -34,8 +34,8 @@ type driver struct {
 // ownDisplay starts an X server, so that no other package's test moves the mouse.
 func ownDisplay(tb testing.TB) {
 	tb.Helper()
-	gltest.NeedProgram(tb, "xdotool")
-	gltest.NeedProgram(tb, "Xvfb")
+	testkit.NeedProgram(tb, "xdotool")
+	testkit.NeedProgram(tb, "Xvfb")
 	server := exec.Command("Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "2600x1500x24")
 	out, err := server.StdoutPipe()
 	if err != nil || server.Start() != nil {

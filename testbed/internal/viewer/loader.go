@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/parallel"
+	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
@@ -33,7 +33,7 @@ func (l *loader) start(ctx context.Context, s session.Settings, name string) {
 	l.job = job
 	go func() {
 		defer close(job.finished)
-		defer parallel.Recover(&job.err)
+		defer jobs.Recover(&job.err)
 		var task string
 		job.stage, job.frame, job.err = s.Load(ctx, name, assets.Options{
 			StartTask: func(what string) { task = what },

@@ -6,9 +6,8 @@ import (
 	"context"
 	"image"
 
-	"github.com/shadowpass/shadowpass/internal/parallel"
-	"github.com/shadowpass/shadowpass/internal/raytrace"
-	"github.com/shadowpass/shadowpass/internal/score"
+	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
@@ -17,9 +16,9 @@ import (
 // scene, so only building it holds up the main thread.
 type tracing struct {
 	errors, truth layer
-	scored        *image.RGBA      // what the first of those shows
-	queue         []trace          // what is still to do for the refined frame
-	tracer        *raytrace.Tracer // that all of the queue shares
+	scored        *image.RGBA        // what the first of those shows
+	queue         []trace            // what is still to do for the refined frame
+	tracer        *pathtracer.Tracer // that all of the queue shares
 	cancel        context.CancelFunc
 	result        chan traced // nil unless one is under way
 }
@@ -32,7 +31,7 @@ type trace struct {
 
 type traced struct {
 	picture *image.RGBA
-	tally   *score.Tally // for errors
+	tally   *pathtracer.Tally // for errors
 	err     error
 }
 
@@ -55,7 +54,7 @@ func (t *tracing) start(ctx context.Context, p *picture) (err error) {
 	if p.Errors {
 		mask, err := p.renderer.Image()
 		if p.notices.report(drawProblem, err); err == nil {
-			t.queue = append(t.queue, trace{p.drawn, score.Gray(mask)})
+			t.queue = append(t.queue, trace{p.drawn, pathtracer.Gray(mask)})
 		}
 	}
 	if full := p.drawn; p.split.against == againstTruth {
@@ -114,8 +113,8 @@ func (t *tracing) show(done traced, p *picture) {
 	}
 }
 
-func (t trace) run(ctx context.Context, tracer *raytrace.Tracer) (done traced) {
-	defer parallel.Recover(&done.err)
+func (t trace) run(ctx context.Context, tracer *pathtracer.Tracer) (done traced) {
+	defer jobs.Recover(&done.err)
 	f := &t.frame
 	if t.mask != nil {
 		picture, tally, err := session.ErrorsOf(ctx, tracer, t.mask, f.Light)

@@ -13,7 +13,7 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/window"
+	"github.com/shadowpass/shadowpass/internal/gpu/window"
 	"github.com/shadowpass/shadowpass/render"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shadowpass/shadowpass/internal/gltftest"
+	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 )
 
@@ -56,7 +56,7 @@ func TestWatchingSurvivesAFloodAndANewFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	for i := range 700 {
-		gltftest.Write(t, dir, fmt.Sprint(i, ".png"), "x")
+		testkit.WriteFile(t, dir, fmt.Sprint(i, ".png"), "x")
 	}
 	notices("an edit in a flood", write())
 	notices("a folder that was swapped", errors.Join(os.Rename(dir, dir+".old"), os.Mkdir(dir, 0o700), write()))

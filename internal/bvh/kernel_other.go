@@ -1,6 +1,0 @@
-//go:build (!amd64 && !arm64) || purego
-
-package bvh
-
-// simd.Available is false in this build, so nothing calls this.
-func walkVector(*state) { panic("unreachable") }

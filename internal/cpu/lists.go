@@ -1,0 +1,19 @@
+package cpu
+
+// Pop removes the last element, if there is one.
+func Pop[E any](stack *[]E) (top E, ok bool) {
+	n := len(*stack)
+	if n == 0 {
+		return top, false
+	}
+	top, *stack = (*stack)[n-1], (*stack)[:n-1]
+	return top, true
+}
+
+// Extend lengthens a slice to at least n with zeros.
+func Extend[E any](s []E, n int) []E {
+	if n <= len(s) {
+		return s
+	}
+	return append(s, make([]E, n-len(s))...)
+}

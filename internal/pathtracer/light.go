@@ -1,0 +1,151 @@
+package pathtracer
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+type light struct {
+	scene.Light
+	position, axis, color vec
+	coneScale, coneOffset float64
+	reach                 float64 // where the rasteriser ends it
+}
+
+func newLight(s *scene.Scene, l *scene.Light) light {
+	scale, offset := shading.ConeFalloff(l)
+	return light{
+		*l, wide(l.Transform.Position()), wide(l.Direction()).unit(),
+		wide(l.Color).scale(float64(l.Intensity) * float64(cmp.Or(s.Exposure, 1))),
+		float64(scale), float64(offset), float64(s.Reach(l)),
+	}
+}
+
+// from returns the way to the light, its distance, and the share of it that would arrive.
+// A light with no range is never cut off.
+func (l *light) from(p vec) (toLight vec, distance, share float64) {
+	if l.Intensity == 0 {
+		return vec{}, 0, 0
+	}
+	if l.Kind == scene.Sun {
+		return l.axis.scale(-1), math.MaxFloat32, 1
+	}
+	offset := l.position.sub(p)
+	toLight, distance = offset.unit(), max(offset.length(), 1e-6)
+	spot := saturate(l.coneOffset - l.coneScale*l.axis.dot(toLight))
+	share = spot * spot / (distance * distance)
+	if l.Range > 0 {
+		used := distance / float64(l.Range)
+		share *= max(1-used*used*used*used, 0)
+	}
+	return toLight, distance, share
+}
+
+// A facet that faces the light by less than this cosine is not trusted to shade itself. The ray then starts
+// from the curved surface that it stands for, as in shadow.glsl. It is below minCosine, so the truth is geometric.
+const grazing = 0.04
+
+// A shadowRay is the line from a point to a light, which is a disc that faces it.
+type shadowRay struct {
+	ray
+	up     vec     // the surface's normal
+	spread float64 // the tangent of the disc's angular radius
+}
+
+// shadowRayFrom returns false if the point faces away from the light.
+func (l *light) shadowRayFrom(o *object, p *point) (shadowRay, bool) {
+	toLight, distance, _ := l.from(p.position)
+	flat, smooth := p.plane.dot(toLight), p.smoothed.dot(toLight)
+	lift, up := p.rayOffset(o), p.plane
+	if flat < grazing && smooth > flat+1e-3 {
+		lift, up = lift+p.bulge, p.smoothed
+	}
+	spread := float64(l.Size) / 2 / distance
+	if l.Kind == scene.Sun {
+		spread = math.Tan(min(float64(l.Size)/2, 1))
+	}
+	return shadowRay{ray{p.position.add(up.scale(lift)), toLight, 0, distance}, up, spread}, max(flat, smooth) > 0
+}
+
+// towards returns the ray to a point of the unit disc, and whether that is above the surface. The part of the disc
+// that is not is left to the cosine of incidence.
+func (s shadowRay) towards(x, y float64) (r ray, above bool) {
+	axes := orthonormalBasis(s.direction)
+	s.direction = axes.transposed(vec{s.spread * x, s.spread * y, 1})
+	return s.ray, s.up.dot(s.direction) > 0
+}
+
+// visibility returns the share of a light that nothing blocks. With more than one ray, a
+// light that has a size is sampled on a spiral turned by spin.
+func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float64) float64 {
+	s, faces := l.shadowRayFrom(o, p)
+	switch {
+	case l.NoShadow || o.NoReceive:
+		return 1
+	case !faces:
+		return 0
+	case l.Size == 0 || rays == 1:
+		return t.unoccludedToCenter(l, s.ray)
+	}
+	lit, count := 0.0, 0.0
+	for i := range rays {
+		if r, above := s.towards(sampling{rays: rays, spin: spin}.spiral(i)); above {
+			lit, count = lit+t.unoccluded(r), count+1
+		}
+	}
+	return lit / max(count, 1)
+}
+
+// sampleVisibility is visibility with one ray, to the point of the light that two numbers from 0 to 1 pick.
+func (t *Tracer) sampleVisibility(l *light, o *object, p *point, u, v float64) float64 {
+	if s, faces := l.shadowRayFrom(o, p); faces && l.Size > 0 && !l.NoShadow && !o.NoReceive {
+		sin, cos := math.Sincos(2 * math.Pi * u)
+		if r, above := s.towards(math.Sqrt(v)*cos, math.Sqrt(v)*sin); above {
+			return t.unoccluded(r)
+		}
+	}
+	return t.visibility(l, o, p, 1, 0)
+}
+
+// unoccludedToCenter is clear for a ray to the centre of a light. A surface that a lamp lies on does not shade it.
+// The ray ends exactly on such a surface, where rounding alone would decide whether it is hit.
+func (t *Tracer) unoccludedToCenter(l *light, r ray) float64 {
+	const (
+		lastStretch = 0.9      // of the ray; a hit before it is not at the lamp, which saves the exact test
+		justBefore  = 1 - 1e-9 // far above float64's rounding
+	)
+	for {
+		h := t.trace(r, occlusionRay)
+		if h.object == nil {
+			return 1
+		}
+		if l.Kind == scene.Sun || h.t < lastStretch*r.far || !l.liesInPlaneOf(&h) {
+			return 0
+		}
+		r.far = h.t * justBefore
+	}
+}
+
+// liesInPlaneOf reports whether a lamp is in the plane of a triangle, as nearly as the scene's float32 numbers can say.
+func (l *light) liesInPlaneOf(h *hit) bool {
+	const rounding = 0x1p-22 // two units in the last place
+	magnitude := l.position.length()
+	for _, corner := range h.corners {
+		magnitude = max(magnitude, h.object.toWorld.vector(h.position(corner)).length())
+	}
+	p := h.point()
+	return math.Abs(p.plane.dot(l.position.sub(p.position))) <= rounding*magnitude
+}
+
+func (t *Tracer) unoccluded(r ray) float64 {
+	if t.trace(r, occlusionRay).object == nil {
+		return 1
+	}
+	return 0
+}
+
+// spin varies evenly from pixel to pixel (Roberts's R2 sequence).
+func spin(x, y int) float64 { return float64(x)*0.7548776662 + float64(y)*0.5698402910 }

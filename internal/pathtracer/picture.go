@@ -1,0 +1,115 @@
+package pathtracer
+
+import (
+	"context"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+// A Shot says what picture to trace.
+type Shot struct {
+	View     pbr.View
+	Light    int     // for the view of a shadow
+	Exposure float32 // above 0
+	Samples  int     // to a pixel of the colour view; at least 1
+	Occluded bool    // things block the sky's light, within its reach
+
+	PathTraced bool // light bounces, and Occluded does not apply
+	Bounces    int
+}
+
+// Picture traces a shot.
+func (t *Tracer) Picture(ctx context.Context, shot Shot) (pbr.Picture, error) {
+	if err := world.CheckLight(shot.Light, len(t.lights)); err != nil && shot.View == pbr.ViewShadow {
+		return pbr.Picture{}, err
+	}
+	picture := pbr.NewPicture(t.width, t.height)
+	var paths *pathTracer
+	if shot.PathTraced && shot.View == pbr.ViewColor {
+		paths = newPathTracer(t, shot.Bounces)
+	}
+	return picture, t.eachPixel(ctx, func(t *Tracer, x, y int) {
+		switch {
+		case shot.View != pbr.ViewColor:
+			held := narrow(t.measure(x, y, &shot))
+			picture.Set(x, y, held, shot.View.ToneMap(held, 0))
+		case paths != nil: // its samples are too noisy to develop one by one
+			g := paths.pixel(ctx, t, x, y, shot.Samples)
+			held := narrow(g.light).Mul(shot.Exposure)
+			picture.Set(x, y, held, pbr.ViewColor.ToneMap(held, float32(g.unlit)))
+		default:
+			held, developed := t.smooth(ctx, x, y, &shot)
+			picture.Set(x, y, held, developed)
+		}
+	})
+}
+
+// smooth averages a pixel's samples, both before they are developed and after, as the rasteriser does.
+func (t *Tracer) smooth(ctx context.Context, x, y int, shot *Shot) (held, developed mgl32.Vec3) {
+	var light, color vec
+	n := float64(shot.Samples)
+	for i := 0; i < shot.Samples && (i%64 != 63 || ctx.Err() == nil); i++ {
+		across, down := fraction(0.5+float64(i)*1.6180339887), (float64(i)+0.5)/n
+		if shot.Samples == 4 { // where a GPU has them
+			across = [4]float64{0.375, 0.875, 0.125, 0.625}[i]
+		}
+		e := sampling{shot.Occluded, max(softRays/shot.Samples, 2), spin(x, y) + float64(i)/n}
+		g := t.see(t.view(float64(x)+across, float64(y)+down), cameraRay, e)
+		exposed := narrow(g.light).Mul(shot.Exposure)
+		light, color = light.add(wide(exposed)), color.add(wide(pbr.ViewColor.ToneMap(exposed, float32(g.unlit))))
+	}
+	return narrow(light.scale(1 / n)), narrow(color.scale(1 / n))
+}
+
+// measure returns the numbers that a view holds at a pixel's centre.
+func (t *Tracer) measure(x, y int, shot *Shot) vec {
+	const ambientRays = 128
+	h := t.probe(x, y)
+	switch {
+	case shot.View == pbr.ViewAmbient && h.object != nil && shot.Occluded:
+		return grey(t.ambientOcclusion(&h, new(h.point()), sampling{rays: ambientRays, spin: spin(x, y)}))
+	case shot.View == pbr.ViewAmbient:
+		return grey(1)
+	case h.object == nil:
+		return vec{}
+	case shot.View == pbr.ViewShadow:
+		return grey(t.shadow(&h, &t.lights[shot.Light], spin(x, y)))
+	case shot.View == pbr.ViewDepth:
+		return grey(h.t)
+	case shot.View == pbr.ViewID:
+		return grey(float64(h.object.id) + 1)
+	}
+	s := t.surface(&h, t.view(float64(x)+0.5, float64(y)+0.5).direction.unit().scale(-1))
+	if shot.View == pbr.ViewNormal {
+		return s.normal
+	}
+	return s.color
+}
+
+// AmbientError returns how far a picture of the ambient term is from the truth on average, and how far a flat
+// one would be. It judges an even spread of about 20,000 pixels, of which it returns the number that show a surface.
+func (t *Tracer) AmbientError(ctx context.Context, term func(x, y int) float64) (ours, flat float64, n int, err error) {
+	const pixels, rays = 20_000, 128
+	step := 1
+	for t.width*t.height > pixels*step*step {
+		step++
+	}
+	rows := make([]vec, t.height)
+	err = t.eachPixel(ctx, func(t *Tracer, x, y int) {
+		if (x+y/step)%step != 0 || y%step != step/2 {
+			return
+		}
+		if h := t.probe(x, y); h.object != nil {
+			truth := t.ambientOcclusion(&h, new(h.point()), sampling{rays: rays, spin: spin(x, y)})
+			rows[y] = rows[y].add(vec{max(term(x, y)-truth, truth-term(x, y)), 1 - truth, 1})
+		}
+	})
+	var sum vec
+	for _, row := range rows {
+		sum = sum.add(row)
+	}
+	return sum.x / max(sum.z, 1), sum.y / max(sum.z, 1), int(sum.z), err
+}

@@ -1,9 +1,0 @@
-//go:build !amd64 || purego
-
-package prefetch
-
-import "unsafe"
-
-func read(unsafe.Pointer, uintptr)             {}
-func write(unsafe.Pointer, uintptr)            {}
-func gather(unsafe.Pointer, uintptr, []uint32) {}

@@ -1,2 +1,0 @@
-// Package simd says whether this build and CPU have the vector kernels.
-package simd

@@ -1,0 +1,110 @@
+package drawlist
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/world"
+)
+
+type cameraStage struct{ *Builder }
+
+func (s cameraStage) Process(worker int, r *cull.Result) {
+	total := 0
+	for _, ids := range s.Candidates {
+		total += len(ids)
+	}
+	b := s.newBatcher(worker, 1, total)
+	v := viewpoint{lodMetric: cameraMetric(s.Camera, s.Width, s.Height), planes: s.Plan.Frustum[:]}
+	var visible set
+	if s.Sight != nil {
+		v.buffer, visible = s.Sight.OcclusionBuffer, b.setOf(s.Visible)
+	}
+	opaque, blended := b.order(total, visible)
+	draws := Draws{Opaque: b.group(opaque)}
+	if visible != nil {
+		draws.Hidden = b.dropHidden(draws.Opaque, visible)
+	}
+	draws.Blended = b.keepOrder(blended)
+	draws.Count = len(b.list.Instances)
+	draws.Opaque, draws.Blended = b.withLODs(draws.Opaque, &v), b.withLODs(draws.Blended, &v)
+	b.list.Views[0] = draws
+	s.finish(&b, r.Job)
+}
+
+// A set has a bit for each id.
+type set []uint32
+
+func (s set) has(id uint32) bool { return s[id/32]>>(id%32)&1 != 0 }
+
+// order parts the instances in the camera's volume into opaque ones, by id, and blended ones, from back to front.
+// Of two coplanar surfaces the later shows, so the order must not depend on the index's history. Nor may it
+// depend on what is hidden, so the opaque ones that are stay in the list until they have been grouped.
+func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
+	ids, t := b.setOf(b.Candidates).list(b.scratch.Take(b.worker, n+1)), b.table
+	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
+	keys := t.Keys
+	cpu.PrefetchEach(keys, ids)
+	for _, id := range ids {
+		if keys[id]&world.Blended == 0 {
+			opaque = append(opaque, id)
+		} else if visible == nil || visible.has(id) {
+			blended = append(blended, id)
+		}
+	}
+	back := b.Camera.Transform.Axis(2)
+	slices.SortFunc(blended, func(i, j uint32) int {
+		return cmp.Or(cmp.Compare(t.Bounds[i].Center().Dot(back), t.Bounds[j].Center().Dot(back)), cmp.Compare(i, j))
+	})
+	return opaque, blended
+}
+
+func (b *batcher) setOf(lists [][]uint32) set {
+	s := set(b.scratch.Take(b.worker, len(b.table.Keys)/32+1))
+	clear(s)
+	for _, ids := range lists {
+		for _, id := range ids {
+			s[id/32] |= 1 << (id % 32)
+		}
+	}
+	return s
+}
+
+// list writes the ids in rising order. dst must have room for one more.
+func (s set) list(dst []uint32) []uint32 {
+	n := 0
+	for i, word := range s {
+		// In a large scene most words have one bit or none, and a branch on which would often be mispredicted.
+		dst[n] = uint32(32*i + bits.TrailingZeros32(word))
+		n += int((uint64(word) + math.MaxUint32) >> 32)
+		for word &= word - 1; word != 0; word &= word - 1 {
+			dst[n] = uint32(32*i + bits.TrailingZeros32(word))
+			n++
+		}
+	}
+	return dst[:n]
+}
+
+// dropHidden takes the instances that are not in a set out of the list's only draws, and returns their ids. A draw
+// that is left empty stays, to keep its turn.
+func (b *batcher) dropHidden(draws []Draw, visible set) (hidden []uint32) {
+	all, kept := b.list.Instances, b.list.Instances[:0]
+	hidden = b.ids.Take(b.worker, len(all))[:0]
+	for i := range draws {
+		d, first := &draws[i], uint32(len(kept))
+		for _, in := range all[d.First:][:d.Count] {
+			if visible.has(in.ID) {
+				kept = append(kept, in)
+			} else {
+				hidden = append(hidden, in.ID)
+			}
+		}
+		d.First, d.Count = first, uint32(len(kept))-first
+	}
+	b.list.Instances = kept
+	return hidden
+}
