@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 )
 
 // A Channel is the part of a joint that a track animates.
@@ -195,4 +197,17 @@ func slerp(dst, a, b []float32, share float64) {
 	for i := range 4 {
 		dst[i] = float32(wa*float64(from[i]) + math.Copysign(wb, cos)*float64(to[i]))
 	}
+}
+
+// Translates reports whether a track moves its joint from place to place.
+func (t *Track) Translates() bool {
+	if t.Channel != Translation || len(t.Times) < 2 {
+		return false
+	}
+	var first, v mgl32.Vec3
+	t.Sample(first[:], t.Times[0])
+	return slices.ContainsFunc(t.Times, func(time float32) bool {
+		t.Sample(v[:], time)
+		return v.Sub(first).Len() > 1e-4*(1+first.Len()) // which is more than exporters' noise
+	})
 }

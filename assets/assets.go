@@ -21,7 +21,6 @@ import (
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -144,7 +143,7 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Scene.KeepGaps(world.Only{})
+	s.Scene.World().KeepGaps()
 	if s.triangles > manyTriangles {
 		debug.FreeOSMemory()
 	}

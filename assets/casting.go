@@ -27,7 +27,8 @@ type casting struct {
 
 func (s *Stage) settleCasting() error {
 	c := casting{Stage: s, pinned: map[uint32]bool{}}
-	c.world, c.meshes = s.Scene.World(world.Only{})
+	c.world = s.Scene.World()
+	c.meshes = c.world.Meshes
 	if err := c.followFile(); err != nil {
 		return err
 	}
@@ -54,12 +55,7 @@ func (c *casting) outlines() []uint32 {
 	return shell.Outlines(casters,
 		func(id uint32) *scene.Mesh { return c.meshes[w.Keys[id].Mesh()] },
 		func(id uint32) geom.Box { return w.Bounds[id] },
-		func(id uint32) (posed scene.Instance) {
-			for _, in := range c.Scene.SurfacesFrom(world.Only{}, int(id), int(id)+1) {
-				posed = in
-			}
-			return posed
-		})
+		w.Surface)
 }
 
 // idsOf returns the instances that some of the finder's parts are.
@@ -88,7 +84,7 @@ func (c *casting) bulbs() (parts []int) {
 
 // names returns what a part may be called, from its own names to those of its farthest ancestor.
 func (c *casting) names(id uint32) (names []string) {
-	node, nodes := c.world.Stepper.Node(id)
+	node, nodes := c.world.Node(id)
 	if node >= 0 {
 		names = append(names, nodes[node].Name, c.meshes[c.world.Keys[id].Mesh()].Name)
 	}
@@ -118,7 +114,7 @@ func (c *casting) followFile() error {
 			}
 			if i := slices.IndexFunc(g.NodeCasts, func(n scenefile.NodeCast) bool { return n.Name == name }); i >= 0 {
 				used[&g.NodeCasts[i]], c.pinned[id] = true, true
-				c.world.Stepper.SetCasts(id, g.NodeCasts[i].Casts)
+				c.world.SetCasts(id, g.NodeCasts[i].Casts)
 			}
 		}
 	}
@@ -145,7 +141,7 @@ func (c *casting) listParts() {
 		}
 		// The copies of one mesh on a node are things of their own.
 		owner, mesh := c.Scene.Owner(id), c.meshes[w.Keys[id].Mesh()]
-		node, nodes := w.Stepper.Node(id)
+		node, nodes := w.Node(id)
 		if owner != lastOwner || node != lastNode || mesh == c.finder.Parts[len(c.ids)-1].Mesh {
 			lastOwner, lastNode, count = owner, node, count+1
 		}
@@ -171,8 +167,8 @@ func (c *casting) release(ids []uint32, why string) {
 	}
 	nodes := map[placedNode]bool{}
 	for _, id := range ids {
-		c.world.Stepper.SetCasts(id, false)
-		node, _ := c.world.Stepper.Node(id)
+		c.world.SetCasts(id, false)
+		node, _ := c.world.Node(id)
 		nodes[placedNode{c.Scene.Owner(id), node}] = true
 	}
 	what, remedy := "a shape", "cast = true"

@@ -4,15 +4,14 @@ import (
 	"fmt"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 // WhyEmpty says why a resolved camera shows nothing of the scene as of its last advance, in a picture of the given
 // width over height. It returns "" if something is in view. A ground that the loader added does not count.
-// No other module can call it, and it is not promised.
-func (s *Stage) WhyEmpty(_ world.Only, camera scene.Camera, aspect float32) string {
-	w, meshes := s.Scene.World(world.Only{})
+func (s *Stage) WhyEmpty(camera scene.Camera, aspect float32) string {
+	w := s.Scene.World()
+	meshes := w.Meshes
 	seenBy := func(c scene.Camera) func(*geom.Box) bool {
 		planes := geom.Frustum(c.Projection(aspect).Mul4(c.Transform.Mat4().Inv()))
 		return func(b *geom.Box) bool { return !b.Outside(planes[:]) }

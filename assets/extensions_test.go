@@ -10,7 +10,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/testkit"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -135,7 +134,7 @@ func TestAnEmptyPictureSaysWhy(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := stage.WhyEmpty(world.Only{}, stage.Scene.Cameras()[0], 1); !strings.Contains(got, want) ||
+		if got := stage.WhyEmpty(stage.Scene.Cameras()[0], 1); !strings.Contains(got, want) ||
 			want == "" && got != "" {
 			t.Errorf("got %q, want %q", got, want)
 		}

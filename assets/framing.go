@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/extent"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
@@ -15,7 +14,7 @@ import (
 
 // withoutSpecks returns a surface's bounds, less any specks that lie far from the rest of its mesh. Only the first few
 // copies of a mesh are searched for those, since many copies make a scene that is wider than any one of them.
-func withoutSpecks(in *scene.Instance, finder *extent.Finder, searched map[*scene.Mesh]int) geom.Box {
+func withoutSpecks(in *scene.Instance, finder *world.BoundsFinder, searched map[*scene.Mesh]int) geom.Box {
 	const few = 8
 	if searched[in.Mesh]++; searched[in.Mesh] <= few {
 		if box, found := spatial.WithoutSpecks(in.Mesh.Indices, in.Mesh.Positions, &in.Transform); found {
@@ -28,8 +27,9 @@ func withoutSpecks(in *scene.Instance, finder *extent.Finder, searched map[*scen
 // surfaceBoxes returns a box round each surface, or some of them if the context ends. In a crowd, only the
 // first characters are posed. The rest count with all the room that their clips need.
 func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
-	w, meshes := s.World(world.Only{})
-	finder, vertices := extent.NewFinder(s), 0
+	w := s.World()
+	meshes := w.Meshes
+	finder, vertices := s.World().NewBoundsFinder(), 0
 	const mostVertices = 2 << 20
 	crowd, done, searched := map[scene.Handle]bool{}, map[scene.Handle]bool{}, map[*scene.Mesh]int{}
 	for id, key := range w.Keys {

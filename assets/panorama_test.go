@@ -14,7 +14,6 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
 	"github.com/shadowpass/shadowpass/internal/testkit"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -50,7 +49,7 @@ func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
 			})
 			side := 2 * math.Pi / float64(width)
 			lux := 65504 * side * side * math.Sin(math.Pi/4+side/2)
-			sky := s.Environment.Panorama.Sky(world.Only{})
+			sky := s.Environment.Panorama.Sky()
 			if len(s.Lights()) != 1 || math.Abs(float64(sky.Sun.Light[1])/lux-1) > 0.001 {
 				t.Errorf("%g: the sun has %v lux, want %g", sun, sky.Sun.Light, lux)
 			}
@@ -67,7 +66,7 @@ func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
 func TestAPackedSkyGivesThePlainOnesLight(t *testing.T) {
 	harmonics := func(name string) [9]mgl32.Vec3 {
 		s := loadUnderSky(t, assets.Options{Environment: "../internal/hdrfile/exr/testdata/" + name})
-		return s.Environment.Panorama.Sky(world.Only{}).SH
+		return s.Environment.Panorama.Sky().SH
 	}
 	want := harmonics("wide.exr")
 	for _, name := range []string{"wide.piz.exr", "wide.pizfloat.exr", "wide.piztiled.exr"} {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -59,11 +59,15 @@ func prepareMesh(ctx context.Context, m *scene.Mesh, tally *triangleTally) (err 
 	}
 	// A triangle is done when it has been simplified away, and the rest are done at the end.
 	var done atomic.Int64
-	err = m.Prepare(world.Only{}, ctx, func(triangles int) {
+	if _, invalid := m.Check(); invalid != nil {
+		return nil //nolint:nilerr // the model reports it, with its place
+	}
+	prepared, err := m.Prepared(lod.WithProgress(ctx, func(triangles int) {
 		done.Add(int64(triangles))
 		tally.add(triangles)
-	})
+	}))
 	if err == nil {
+		*m = *prepared
 		tally.add(len(m.Indices)/3 - int(done.Load()))
 	}
 	return err

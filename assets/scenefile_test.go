@@ -11,7 +11,6 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/testkit"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -217,7 +216,8 @@ func TestEqualShapesAreOneMeshAndAllArePrepared(t *testing.T) {
 	for _, unprepared := range []bool{false, true} {
 		s := load(t, testkit.WriteFile(t, dir, "s.toml", text), assets.Options{Bare: true,
 			Unprepared: unprepared}).Scene
-		w, meshes := s.World(world.Only{})
+		w := s.World()
+		meshes := w.Meshes
 		var balls []*scene.Mesh
 		for number, m := range meshes {
 			if m.Name == "sphere" {

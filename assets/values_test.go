@@ -60,6 +60,7 @@ func TestEveryValueOfAGLTFFileArrives(t *testing.T) {
 	}
 	texels := got.BaseColorMap.Image
 	same(t, "the material", got, scene.Material{
+		IOR: 1.5, Specular: 1, SpecularColor: vec3{1, 1, 1}, ClearcoatNormalScale: 1, AttenuationColor: vec3{1, 1, 1},
 		Name: "m", BaseColor: mgl32.Vec4{0.1, 0.2, 0.4, 0.8}, Metallic: 0.7, Roughness: 0.9, Emissive: vec3{4, 2, 0},
 		BaseColorMap: scene.Map{
 			Image: texels, Transform: got.BaseColorMap.Transform,

@@ -29,6 +29,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/rig"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -66,8 +67,8 @@ type Culler struct {
 	newIndex func() Index
 
 	scene     *scene.Scene // nil until it has been advanced, and after a failure
-	stepper   world.Stepper
-	scratches []world.Scratch // by worker
+	world     *world.World
+	scratches []rig.Scratch // by worker
 	stepping  jobs.Task
 	tracker   *tracker
 
@@ -87,12 +88,12 @@ func New(o Options) *Culler {
 func NewOn(loan jobs.Loan, o Options) *Culler {
 	c := &Culler{
 		pool: loan.Pool, borrowed: true, mode: o.Mode, newIndex: o.NewIndex,
-		scratches: world.NewScratches(loan.Pool.Size(), loan.Portable),
+		scratches: rig.NewScratches(loan.Pool.Size(), loan.Portable),
 	}
 	if c.newIndex == nil {
 		c.newIndex = func() Index { return newTreeIndex(loan.Portable) }
 	}
-	c.stepping.Run = func(job int, w *jobs.Worker) { c.stepper.Step(job, &c.scratches[w.Index]) }
+	c.stepping.Run = func(job int, w *jobs.Worker) { c.world.Step(job, &c.scratches[w.Index]) }
 	c.pipeline.init(c.pool)
 	return c
 }
@@ -131,8 +132,8 @@ func (c *Culler) advance(ctx context.Context, s *scene.Scene, t float64) (err er
 	}()
 	c.pool.Begin(c.mode.helpers())
 	if s != c.scene {
-		w, _ := s.World(world.Only{})
-		c.scene, c.stepper, c.tracker = s, w.Stepper, newTracker(&w.Table, c.newIndex)
+		w := s.World()
+		c.scene, c.world, c.tracker = s, w, newTracker(&w.Table, c.newIndex)
 	}
 	if err := c.step(ctx, t); err != nil {
 		return err
@@ -141,23 +142,24 @@ func (c *Culler) advance(ctx context.Context, s *scene.Scene, t float64) (err er
 }
 
 func (c *Culler) step(ctx context.Context, t float64) error {
-	defer c.stepper.End()
-	return c.pool.Run(ctx, &c.stepping, c.stepper.Begin(t, c.borrowed))
+	sizes := world.LightSizes{Sun: c.scene.SunSize, Lamp: c.scene.LampSize}
+	defer c.world.End()
+	return c.pool.Run(ctx, &c.stepping, c.world.Begin(t, sizes, c.borrowed))
 }
 
 // wake brings up to date the movers that a lazy advance left asleep, where some jobs will look.
 func (c *Culler) wake(ctx context.Context, list []Job) error {
 	for i := range list {
 		for k := range list[i].Views {
-			c.stepper.Want(list[i].Views[k].Planes) // a sleeper never counts as still
+			c.world.Want(list[i].Views[k].Planes) // a sleeper never counts as still
 		}
 	}
-	count := c.stepper.Wake()
+	count := c.world.Wake()
 	if count == 0 {
 		return nil
 	}
 	err := c.pool.Run(ctx, &c.stepping, count)
-	if c.stepper.End(); err != nil {
+	if c.world.End(); err != nil {
 		return err
 	}
 	return c.tracker.catchUp(ctx, c.pool, false)
@@ -170,7 +172,7 @@ func (c *Culler) Bounds() geom.Box {
 	}
 	bounds := c.tracker.bounds
 	if c.borrowed { // and so the same, whichever movers are asleep
-		bounds.Add(new(c.stepper.Envelope()))
+		bounds.Add(new(c.world.Envelope()))
 	}
 	return bounds
 }
@@ -186,8 +188,7 @@ func (c *Culler) Changed() []geom.Box {
 }
 
 // Walk visits the nodes of the indices, if they have a method like [octree.Tree.Walk].
-// No other module can call it, and it is not promised.
-func (c *Culler) Walk(_ world.Only, visit func(bounds geom.Box, depth int)) {
+func (c *Culler) Walk(visit func(bounds geom.Box, depth int)) {
 	if c.tracker != nil {
 		walk(c.tracker.still, visit)
 		walk(c.tracker.moving, visit)

@@ -16,7 +16,6 @@ import (
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -154,7 +153,7 @@ func TestCheckedShowsTheNodesOfItsIndex(t *testing.T) {
 	defer c.Close()
 	must(0, c.Advance(t.Context(), s, 0))
 	var nodes []geom.Box
-	c.Walk(world.Only{}, func(bounds geom.Box, _ int) { nodes = append(nodes, bounds) })
+	c.Walk(func(bounds geom.Box, _ int) { nodes = append(nodes, bounds) })
 	if len(nodes) != 2 || nodes[0] != s.Bounds() {
 		t.Errorf("got %v", nodes)
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -80,7 +79,7 @@ func TestAnInnerLayerNeverShowsThroughAnOuterOne(t *testing.T) {
 				}
 			}
 			s.Advance(0)
-			s.KeepGaps(world.Only{})
+			s.World().KeepGaps()
 			for _, pixels := range []int{40, 100, 250} {
 				s.Camera = scene.Camera{Height: 4.5 * mgl32.Abs(size), Transform: geom.Translate(0, 0,
 					5*mgl32.Abs(size))}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -44,7 +44,7 @@ func TestMissingTangentsAreMikkTSpaces(t *testing.T) {
 // must change the picture as it does the ray tracer's.
 func TestAMaterialKeepsAllItsMaps(t *testing.T) {
 	r := newRig(t, render.Options{})
-	for whitened := -1; whitened < world.MapCount; whitened++ {
+	for whitened := -1; whitened < pbr.MapCount; whitened++ {
 		s, m := swatch.NewStudio(t), scene.Matte(0.9, 0.8, 0.7)
 		m.Metallic, m.Roughness, m.Emissive = 0.4, 0.6, vec3{0.1, 0, 0.1}
 		l := m

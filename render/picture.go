@@ -3,8 +3,7 @@
 package render
 
 import (
-	"github.com/shadowpass/shadowpass/internal/shading"
-	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
@@ -20,7 +19,7 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 		return err
 	}
 	mirrored := style.Panorama && r.store.Has(program.Glossy)
-	if err := r.lights.SendSky(s.Environment.Panorama.Sky(world.Only{}), mirrored, style.PanoramaShown); err != nil {
+	if err := r.lights.SendSky(s.Environment.Panorama.Sky(), mirrored, style.PanoramaShown); err != nil {
 		return err
 	}
 	r.color.Queue(r.submitter, seen, &r.lighting)
@@ -32,7 +31,7 @@ func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
 		r.meter.charge("ambient")
 	}
 	shape := pass.Shape{Width: f.Width, Height: f.Height, Samples: f.Samples, Format: r.format(f)}
-	if err := r.target.Begin(shape, shading.Flag(f.View == ViewAmbient)); err != nil {
+	if err := r.target.Begin(shape, pbr.Flag(f.View == ViewAmbient)); err != nil {
 		return err
 	}
 	if view.atlas {
@@ -86,7 +85,7 @@ func (r *Renderer) style(s *scene.Scene, f *Frame) program.Style {
 		style.Samples = f.Samples
 	}
 	if e := &s.Environment; f.View.isColor() {
-		style.View, style.Panorama = program.ColorView, e.Panorama.Sky(world.Only{}) != nil
+		style.View, style.Panorama = program.ColorView, e.Panorama.Sky() != nil
 		style.PanoramaShown = style.Panorama && !e.PlainBackground
 	}
 	return style

@@ -15,7 +15,6 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/visibility"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/exact"
@@ -149,7 +148,7 @@ func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, f Frame) (Stats, er
 		return Stats{}, err
 	}
 	f, err := f.resolved()
-	if err = cmp.Or(err, s.Check(world.Only{})); err == nil {
+	if err = cmp.Or(err, s.Check()); err == nil {
 		r.planner.technique, err = r.submitter.Technique(f.Technique)
 	}
 	if err != nil {

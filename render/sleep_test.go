@@ -41,7 +41,7 @@ func newFair(t *testing.T) (l *level, movers scene.Handle) {
 }
 
 func asleep(s *scene.Scene) (n int) {
-	w, _ := s.World(world.Only{})
+	w := s.World()
 	for _, key := range w.Keys {
 		if key&world.Asleep != 0 {
 			n++

@@ -7,7 +7,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
@@ -67,8 +66,8 @@ func NewPanorama(picture *linear.Image) (*Panorama, error) {
 	return &Panorama{s}, nil
 }
 
-// Sky returns what the renderers light with, or nil. No other module can call it, and it is not promised.
-func (p *Panorama) Sky(world.Only) *pbr.Sky {
+// Sky returns what the renderers light with, or nil. It is for our own packages, like [Scene.World].
+func (p *Panorama) Sky() *pbr.Sky {
 	if p == nil {
 		return nil
 	}
@@ -80,7 +79,7 @@ func (p *Panorama) Sky(world.Only) *pbr.Sky {
 // Exposure as they are now.
 func (s *Scene) SkySun() (Light, bool) {
 	e := &s.Environment
-	from := e.Panorama.Sky(world.Only{})
+	from := e.Panorama.Sky()
 	if from == nil || from.Sun == (pbr.SkySun{}) {
 		return Light{}, false
 	}

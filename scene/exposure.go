@@ -16,7 +16,7 @@ import (
 // taken to light the floor beneath it and its share of the scene. Beside a sun, lamps may make highlights.
 // The size of a ground or a sky dome makes no difference.
 func (s *Scene) AutoExposure() float32 {
-	lights := s.lights
+	lights := s.Lights()
 	var room room
 	if slices.ContainsFunc(lights, func(l Light) bool { return l.Kind != Sun }) {
 		room = s.room()
@@ -26,15 +26,15 @@ func (s *Scene) AutoExposure() float32 {
 	root := float32(math.Sqrt(float64(len(lights))))
 	for i := range lights {
 		l := &lights[i]
-		if l.Kind == Sun || l.brightness() == 0 {
-			total += l.brightness()
+		if l.Kind == Sun || brightness(l) == 0 {
+			total += brightness(l)
 			continue
 		}
 		distance := cmp.Or(room.distance(l.Transform.Position(), root), 1)
 		if l.Range > 0 {
 			distance = mgl32.Clamp(distance, l.Range/8, l.Range/1.5)
 		}
-		lamps = append(lamps, l.brightness()/(distance*distance))
+		lamps = append(lamps, brightness(l)/(distance*distance))
 	}
 	if len(lamps) > 0 {
 		slices.Sort(lamps)
@@ -58,10 +58,9 @@ type room struct {
 }
 
 func (s *Scene) room() room {
-	r, rows := room{all: geom.EmptyBox(), floor: math.MaxFloat32}, rowReader{Scene: s}
+	r := room{all: geom.EmptyBox(), floor: math.MaxFloat32}
 	var boxes []geom.Box
-	for id := range uint32(len(s.world.Bounds)) {
-		_, box := rows.read(id)
+	for box := range s.world.Boxes() {
 		switch {
 		case box.Empty():
 		case spatial.IsGround(box):
@@ -93,4 +92,18 @@ func (r *room) distance(p mgl32.Vec3, root float32) (distance float32) {
 		distance = max(distance, r.things.Size().Len()/(8*root))
 	}
 	return max(distance, gap.Len())
+}
+
+func brightness(l *Light) float32 { return l.Intensity * max(l.Color[0], l.Color[1], l.Color[2]) }
+
+// Reach returns the distance at which the rasteriser ends a spot or point light: its
+// Range, or else where it adds 1/(256√n) of white to a white surface, in a scene of n
+// lights. That is then the most by which it differs anywhere from an unlimited light.
+func (s *Scene) Reach(l *Light) float32 {
+	if l.Range > 0 {
+		return l.Range
+	}
+	faintest := 1 / (256 * math.Sqrt(float64(max(len(s.Lights()), 1))))
+	return float32(math.Sqrt(float64(brightness(l)) * float64(cmp.Or(s.NominalExposure, s.Exposure,
+		1)) / math.Pi / faintest))
 }

@@ -283,7 +283,8 @@ func TestRootMotionIsTheSameUnderNestedNodes(t *testing.T) {
 	spec.Nodes[0].Parent = inner
 	spec.Nodes = append(spec.Nodes,
 		scene.Node{Joint: anim.Joint{Parent: inner + 1, Rest: anim.Transform{Rotation: tilt, Scale: vec3{1, 1, 2}}}},
-		scene.Node{Joint: anim.Joint{Parent: anim.NoParent, Rest: anim.Transform{Rotation: turn}}})
+		scene.Node{Joint: anim.Joint{Parent: anim.NoParent, Rest: anim.Transform{Rotation: turn,
+			Scale: vec3{1, 1, 1}}}})
 	want := turn.Rotate(tilt.Rotate(vec3{0, 0, 2 * 1.5}))
 	want[1] = 0
 	near(t, "the stride", wide(must(scene.NewModel(spec)).Clips()[walk].Travel), wide(want))

@@ -7,6 +7,8 @@
 // A game drives an actor with [Scene.FadeTo] and [Scene.Adjust], hangs things on it with [Scene.Attach], and asks what
 // is in the way with [Scene.Cast].
 //
+// The descriptions, such as [Mesh] and [Light], are aliases. Package [model] documents their fields.
+//
 // Nothing is simulated. The state is a function of the description and the time, so frames
 // can be drawn in any order. A renderer advances the scene itself, on its workers; without
 // one, call [Scene.Advance].
@@ -17,10 +19,13 @@ package scene
 
 import (
 	"errors"
+	"iter"
 	"math"
-	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -37,170 +42,100 @@ type Scene struct {
 	// SunSize and LampSize, if above 0, replace the Size of every sun and of every other light.
 	SunSize, LampSize float32
 
-	instances
-	time    float64
-	scratch world.Scratch
-	probe   blend   // for reading a joint
-	caster  *caster // made by the first ray
-
-	actors      map[uint64]*actor // by serial number
-	active      activeSet
-	links       map[Handle]*link // by what is attached
-	characters  []*rigInstance   // nil where a number is free
-	freeNumbers []uint32
-
-	serial        uint64
-	lightSources  []*source[Light]
-	cameraSources []*source[Camera]
-	lights        []Light
-	cameras       []Camera
+	world world.World
 }
 
-var errNotFinite = errors.New("the transform is NaN, infinite or beyond 1e18")
+// World returns the scene's tables. It is how our own packages reach them, and it may change in any release.
+func (s *Scene) World() *world.World { return &s.world }
 
-// A source is a light or a camera as described, on its own or on an actor.
-type source[T Light | Camera] struct {
-	value   T
-	serial  uint64 // its actor's, if it has one
-	hidden  bool
-	carrier *geom.Affine // on an actor, where its joint was last put
-	link    *link        // if it is attached to one
-	pin     *geom.Affine // if it is held there
+// ErrStale is returned for a handle that names nothing, or the wrong kind of thing.
+var ErrStale = world.ErrStale
+
+// Advance brings the scene to a time in seconds, earlier or later, on the calling
+// goroutine. NaN and infinities count as 0.
+func (s *Scene) Advance(t float64) {
+	s.world.Advance(t, world.LightSizes{Sun: s.SunSize, Lamp: s.LampSize})
 }
 
 // AddLight adds a light. Lights are numbered in the order that they were added.
-func (s *Scene) AddLight(l Light) (Handle, error) {
-	l, err := l.Resolved()
-	if err != nil {
-		return Handle{}, err
-	}
-	h := s.newHandle(lightKind)
-	s.lightSources = append(s.lightSources, &source[Light]{value: l, serial: h.serial})
-	return h, nil
-}
+func (s *Scene) AddLight(l Light) (Handle, error) { return s.world.AddLight(l) }
 
 // SetLight replaces a light.
-func (s *Scene) SetLight(h Handle, l Light) error {
-	l, err := l.Resolved()
-	if err != nil {
-		return err
-	}
-	return replace(s.light(h), l)
-}
+func (s *Scene) SetLight(h Handle, l Light) error { return s.world.SetLight(h, l) }
 
 // PinLight holds a light at a world transform from the next advance on, whatever carries or moves it. Nil lets it go
 // again. It goes by the light's number, so it also serves those that came with a model or a file, and have no handle.
 // The transform is copied, and no other edit moves the light while it is pinned.
-func (s *Scene) PinLight(number int, at *geom.Affine) error {
-	switch err := world.CheckLight(number, len(s.lightSources)); {
-	case err != nil:
-		return err
-	case at == nil:
-		s.lightSources[number].pin = nil
-	case !finite(at[:]...):
-		return errNotFinite
-	default:
-		s.lightSources[number].pin = new(*at)
-	}
-	return nil
-}
+func (s *Scene) PinLight(number int, at *geom.Affine) error { return s.world.PinLight(number, at) }
 
 // AddCamera adds a camera. Cameras are numbered in the order that they were added.
-func (s *Scene) AddCamera(c Camera) (Handle, error) {
-	c, err := c.Resolved()
-	if err != nil {
-		return Handle{}, err
-	}
-	h := s.newHandle(cameraKind)
-	s.cameraSources = append(s.cameraSources, &source[Camera]{value: c, serial: h.serial})
-	return h, nil
-}
+func (s *Scene) AddCamera(c Camera) (Handle, error) { return s.world.AddCamera(c) }
 
 // SetCamera replaces a camera.
-func (s *Scene) SetCamera(h Handle, c Camera) error {
-	c, err := c.Resolved()
-	if err != nil {
-		return err
-	}
-	return replace(s.camera(h), c)
-}
-
-func replace[T Light | Camera](s *source[T], value T) error {
-	if s == nil {
-		return ErrStale
-	}
-	s.value = value
-	return nil
-}
+func (s *Scene) SetCamera(h Handle, c Camera) error { return s.world.SetCamera(h, c) }
 
 // Move gives anything a new transform, in place of any motion. Here a zero transform is not
 // the identity: it scales an instance or an actor to nothing.
-func (s *Scene) Move(h Handle, to geom.Affine) error {
-	if !finite(to[:]...) {
-		return errNotFinite
-	}
-	if s.holds(h) && s.rows[h.id].linked {
-		s.links[h].local = to
-	} else if s.holds(h) {
-		s.moveInstance(h.id, &to)
-	} else if a := s.actor(h); a != nil {
-		if a.Transform != to || a.Motion != nil {
-			s.activate(a)
-		}
-		a.Transform, a.Motion = to, nil
-	} else if l := s.light(h); l != nil {
-		l.value.Transform, l.value.Motion = to, nil
-	} else if c := s.camera(h); c != nil {
-		c.value.Transform, c.value.Motion = to, nil
-	} else {
-		return ErrStale
-	}
-	return nil
-}
+func (s *Scene) Move(h Handle, to geom.Affine) error { return s.world.Move(h, to) }
 
 // SetHidden hides or shows an instance, an actor, a part or a light. A hidden thing neither
 // shows, casts nor shines. Hidden lights keep their numbers.
-func (s *Scene) SetHidden(h Handle, hidden bool) error {
-	if s.holds(h) {
-		s.hideInstance(h.id, hidden)
-	} else if a := s.actor(h); a != nil {
-		s.hideActor(a, hidden)
-	} else if l := s.light(h); l != nil {
-		l.hidden = hidden
-	} else if s.issued(h, partKind) {
-		return s.hidePart(h, hidden)
-	} else {
-		return ErrStale
-	}
-	return nil
-}
+func (s *Scene) SetHidden(h Handle, hidden bool) error { return s.world.SetHidden(h, hidden) }
 
 // Remove takes anything out of the scene. Later lights and cameras move up a number.
-func (s *Scene) Remove(h Handle) error {
-	if l := s.links[h]; l != nil {
-		s.unlink(l)
-	}
-	if s.holds(h) {
-		s.release(h.id)
-		return nil
-	}
-	if a := s.actor(h); a != nil {
-		s.removeActor(a)
-	} else if s.light(h) == nil && s.camera(h) == nil {
-		return ErrStale
-	}
-	s.lightSources = without(s.lightSources, h)
-	s.cameraSources = without(s.cameraSources, h)
-	return nil
-}
+func (s *Scene) Remove(h Handle) error { return s.world.Remove(h) }
 
-func without[T Light | Camera](sources []*source[T], h Handle) []*source[T] {
-	return slices.DeleteFunc(sources, func(s *source[T]) bool { return s.serial == h.serial })
-}
+// Time returns the time of the last advance, in seconds.
+func (s *Scene) Time() float64 { return s.world.Time() }
 
-// Check says what is wrong with the fields that a program sets directly. No other module can call it, and it is not
-// promised.
-func (s *Scene) Check(world.Only) error {
+// Lights returns the lights as of the last advance: in world space, with their defaults
+// filled in, and with no intensity if hidden. The slice is valid until the next advance.
+func (s *Scene) Lights() []Light { return s.world.Lights() }
+
+// Cameras returns the cameras as of the last advance, resolved and in world space. The
+// slice is valid until the next advance.
+func (s *Scene) Cameras() []Camera { return s.world.Cameras() }
+
+// Bounds returns a box round everything that is not hidden, as of the last advance. A
+// character counts with all the room that its clip needs. It looks at every instance.
+func (s *Scene) Bounds() geom.Box { return s.world.TotalBounds() }
+
+// Owner returns the handle of the instance that has an id, or of the actor that it is one part of.
+// Ids are what a spatial index holds and a culler finds. For one that is not in use, the handle is stale.
+func (s *Scene) Owner(id uint32) Handle { return s.world.Owner(id) }
+
+// Add adds an instance. One that a program moves is kept apart from the still ones
+// automatically, so that their shadows can be cached.
+func (s *Scene) Add(in Instance) (Handle, error) { return s.world.Add(in) }
+
+// Part returns a handle for those meshes of an actor that have a name: their own, their material's, or that of a node
+// that carries them. It serves [Scene.SetHidden], [Scene.SetTint] and [Scene.SetMaterial].
+func (s *Scene) Part(h Handle, name string) (Handle, error) { return s.world.Part(h, name) }
+
+// SetTint multiplies the base colour of an instance, an actor or a part by a linear colour. Zero means white,
+// which is no tint. Things of any tints are still drawn together, and no shadow is drawn again, so it may be
+// done in every frame.
+func (s *Scene) SetTint(h Handle, tint mgl32.Vec3) error { return s.world.SetTint(h, tint) }
+
+// SetMaterial draws an instance, an actor or a part in another material, or in its own again for nil. The material is
+// copied, so it may be changed and set again; its images are not, and must not change. Meshes that get equal materials
+// are still drawn together. It may cost as much as adding the mesh, so use a tint for a colour that keeps changing.
+func (s *Scene) SetMaterial(h Handle, m *Material) error { return s.world.SetMaterial(h, m) }
+
+// Surfaces yields everything that is not hidden, as of the last advance, as plain
+// instances: a skinned or morphed mesh is deformed on the CPU into a new one. It is for
+// ray tracers, exporters and measurements.
+func (s *Scene) Surfaces() iter.Seq[Instance] { return s.world.Surfaces() }
+
+// SurfacesOf is [Scene.Surfaces] for one instance, actor or part. It yields nothing for any other handle.
+func (s *Scene) SurfacesOf(h Handle) iter.Seq[Instance] { return s.world.SurfacesOf(h) }
+
+// Bones yields the world positions of each joint of every character and of its parent,
+// as of the last advance, to draw skeletons.
+func (s *Scene) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] { return s.world.Bones() }
+
+// Check says what is wrong with the fields that a program sets directly. The renderers call it.
+func (s *Scene) Check() error {
 	if s == nil {
 		return errors.New("the scene is nil")
 	}
@@ -213,40 +148,9 @@ func (s *Scene) Check(world.Only) error {
 			return errors.New("the scene's exposure, light sizes or environment have a negative, NaN or infinite value")
 		}
 	}
-	if !finite(e.Zenith[:]...) || !finite(e.Horizon[:]...) || !finite(e.Ground[:]...) || !finite(e.Rotation) {
+	if !spatial.Finite(e.Zenith[:]...) || !spatial.Finite(e.Horizon[:]...) || !spatial.Finite(e.Ground[:]...) ||
+		!spatial.Finite(e.Rotation) {
 		return errors.New("the scene's environment has a NaN or infinite colour or rotation")
 	}
 	return nil
-}
-
-// Time returns the time of the last advance, in seconds.
-func (s *Scene) Time() float64 { return s.time }
-
-// Lights returns the lights as of the last advance: in world space, with their defaults
-// filled in, and with no intensity if hidden. The slice is valid until the next advance.
-func (s *Scene) Lights() []Light { return s.lights }
-
-// Cameras returns the cameras as of the last advance, resolved and in world space. The
-// slice is valid until the next advance.
-func (s *Scene) Cameras() []Camera { return s.cameras }
-
-// Bounds returns a box round everything that is not hidden, as of the last advance. A
-// character counts with all the room that its clip needs. It looks at every instance.
-func (s *Scene) Bounds() geom.Box {
-	bounds := geom.EmptyBox()
-	rows := rowReader{Scene: s}
-	for id := range uint32(len(s.world.Bounds)) {
-		_, box := rows.read(id)
-		bounds.Add(box)
-	}
-	return bounds
-}
-
-// World returns the scene's flat tables, and its meshes by number. It is how the culler and the
-// renderer read a scene. No other module can call it, and it is not part of the promised API.
-func (s *Scene) World(world.Only) (*world.World, []*Mesh) {
-	if s.world.Stepper == nil {
-		s.world.Stepper = stepper{s}
-	}
-	return &s.world, s.meshes
 }

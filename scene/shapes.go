@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // Box returns a box of the given size, centred on the origin.
@@ -15,7 +17,7 @@ func Box(size mgl32.Vec3, material *Material) *Mesh {
 		normal[axis] = sign
 		u[(axis+1)%3] = sign * size[(axis+1)%3] / 2
 		v[(axis+2)%3] = size[(axis+2)%3] / 2
-		m.addQuad(normal.Mul(size[axis]/2), u, v, normal)
+		addQuad(m, normal.Mul(size[axis]/2), u, v, normal)
 	}
 	return m
 }
@@ -23,11 +25,11 @@ func Box(size mgl32.Vec3, material *Material) *Mesh {
 // Plane returns a rectangle that faces up, centred on the origin.
 func Plane(width, depth float32, material *Material) *Mesh {
 	m := &Mesh{Name: "plane", Material: material}
-	m.addQuad(mgl32.Vec3{}, mgl32.Vec3{width / 2, 0, 0}, mgl32.Vec3{0, 0, -depth / 2}, mgl32.Vec3{0, 1, 0})
+	addQuad(m, mgl32.Vec3{}, mgl32.Vec3{width / 2, 0, 0}, mgl32.Vec3{0, 0, -depth / 2}, mgl32.Vec3{0, 1, 0})
 	return m
 }
 
-func (m *Mesh) addQuad(center, u, v, normal mgl32.Vec3) {
+func addQuad(m *Mesh, center, u, v, normal mgl32.Vec3) {
 	first := uint32(len(m.Positions))
 	for _, c := range []mgl32.Vec2{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
 		m.Positions = append(m.Positions, center.Add(u.Mul(c[0])).Add(v.Mul(c[1])))
@@ -47,7 +49,7 @@ func Sphere(radius float32, sides int, material *Material) *Mesh {
 	}
 	m := Lathe(append(profile, mgl32.Vec2{0, radius}), sides, material)
 	for i, p := range m.Positions {
-		m.Normals[i] = unit(p)
+		m.Normals[i] = spatial.Unit(p)
 	}
 	return m
 }
@@ -62,12 +64,12 @@ func Lathe(profile []mgl32.Vec2, sides int, material *Material) *Mesh {
 			return mgl32.Vec3{}
 		}
 		along := profile[segment+1].Sub(profile[segment])
-		return unit(mgl32.Vec3{along[1], -along[0], 0})
+		return spatial.Unit(mgl32.Vec3{along[1], -along[0], 0})
 	}
 	m, n := &Mesh{Name: "lathe", Material: material}, uint32(max(sides, 3))
 	addRing := func(point int, normal, neighbour mgl32.Vec3) {
 		if normal.Dot(neighbour) > smoothCosine {
-			normal = unit(normal.Add(neighbour))
+			normal = spatial.Unit(normal.Add(neighbour))
 		}
 		for side := range n + 1 {
 			sin64, cos64 := math.Sincos(2 * math.Pi * float64(side%n) / float64(n))
@@ -97,10 +99,15 @@ func Lathe(profile []mgl32.Vec2, sides int, material *Material) *Mesh {
 	return m
 }
 
-// unit leaves a zero vector as it is.
-func unit(v mgl32.Vec3) mgl32.Vec3 {
-	if length := v.Len(); length > 0 {
-		return v.Mul(1 / length)
+// Loop returns the animation that repeats one clip.
+func Loop(clip int) Animation { return Animation{Cues: []Cue{{Clip: clip}}} }
+
+// Matte returns an opaque, rough material of a linear colour.
+func Matte(red, green, blue float32) *Material {
+	white := mgl32.Vec3{1, 1, 1}
+	return &Material{
+		BaseColor: mgl32.Vec4{red, green, blue, 1},
+		Roughness: 0.9, NormalScale: 1, OcclusionStrength: 1, AlphaCutoff: 0.5,
+		IOR: 1.5, Specular: 1, SpecularColor: white, ClearcoatNormalScale: 1, AttenuationColor: white,
 	}
-	return v
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/extent"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -68,7 +67,7 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 		Warnings: append([]string{}, stage.Warnings...),
 	}
 	bounds, materials := geom.EmptyBox(), map[*scene.Material]bool{}
-	finder := extent.NewFinder(s)
+	finder := s.World().NewBoundsFinder()
 	for surface := range s.Surfaces() {
 		box := finder.Bounds(&surface)
 		if len(surface.Mesh.Indices) > 0 {

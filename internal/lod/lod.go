@@ -16,6 +16,8 @@
 package lod
 
 import (
+	"context"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
@@ -104,4 +106,18 @@ type Level struct {
 type Piece struct {
 	Level
 	Bounds geom.Box
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context in which preparing a mesh reports each number of further triangles that are done.
+// Several goroutines may report at once.
+func WithProgress(ctx context.Context, report func(triangles int)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// ProgressOf returns what WithProgress was given, or nil.
+func ProgressOf(ctx context.Context) func(triangles int) {
+	report, _ := ctx.Value(progressKey{}).(func(int))
+	return report
 }

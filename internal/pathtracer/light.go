@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -16,10 +18,10 @@ type light struct {
 }
 
 func newLight(s *scene.Scene, l *scene.Light) light {
-	scale, offset := shading.ConeFalloff(l)
+	scale, offset := pbr.ConeFalloff(l)
 	return light{
-		*l, wide(l.Transform.Position()), wide(l.Direction()).unit(),
-		wide(l.Color).scale(float64(l.Intensity) * float64(cmp.Or(s.Exposure, 1))),
+		*l, spatial.Wide(l.Transform.Position()), spatial.Wide(l.Direction()).Unit(),
+		spatial.Wide(l.Color).Scale(float64(l.Intensity) * float64(cmp.Or(s.Exposure, 1))),
 		float64(scale), float64(offset), float64(s.Reach(l)),
 	}
 }
@@ -31,11 +33,11 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 		return vec{}, 0, 0
 	}
 	if l.Kind == scene.Sun {
-		return l.axis.scale(-1), math.MaxFloat32, 1
+		return l.axis.Scale(-1), math.MaxFloat32, 1
 	}
-	offset := l.position.sub(p)
-	toLight, distance = offset.unit(), max(offset.length(), 1e-6)
-	spot := saturate(l.coneOffset - l.coneScale*l.axis.dot(toLight))
+	offset := l.position.Sub(p)
+	toLight, distance = offset.Unit(), max(offset.Length(), 1e-6)
+	spot := saturate(l.coneOffset - l.coneScale*l.axis.Dot(toLight))
 	share = spot * spot / (distance * distance)
 	if l.Range > 0 {
 		used := distance / float64(l.Range)
@@ -50,15 +52,15 @@ const grazing = 0.04
 
 // A shadowRay is the line from a point to a light, which is a disc that faces it.
 type shadowRay struct {
-	ray
+	rt.Ray
 	up     vec     // the surface's normal
 	spread float64 // the tangent of the disc's angular radius
 }
 
 // shadowRayFrom returns false if the point faces away from the light.
-func (l *light) shadowRayFrom(o *object, p *point) (shadowRay, bool) {
+func (l *light) shadowRayFrom(o *rt.Instance, p *point) (shadowRay, bool) {
 	toLight, distance, _ := l.from(p.position)
-	flat, smooth := p.plane.dot(toLight), p.smoothed.dot(toLight)
+	flat, smooth := p.plane.Dot(toLight), p.smoothed.Dot(toLight)
 	lift, up := p.rayOffset(o), p.plane
 	if flat < grazing && smooth > flat+1e-3 {
 		lift, up = lift+p.bulge, p.smoothed
@@ -67,20 +69,20 @@ func (l *light) shadowRayFrom(o *object, p *point) (shadowRay, bool) {
 	if l.Kind == scene.Sun {
 		spread = math.Tan(min(float64(l.Size)/2, 1))
 	}
-	return shadowRay{ray{p.position.add(up.scale(lift)), toLight, 0, distance}, up, spread}, max(flat, smooth) > 0
+	return shadowRay{newRay(p.position.Add(up.Scale(lift)), toLight, 0, distance), up, spread}, max(flat, smooth) > 0
 }
 
 // towards returns the ray to a point of the unit disc, and whether that is above the surface. The part of the disc
 // that is not is left to the cosine of incidence.
-func (s shadowRay) towards(x, y float64) (r ray, above bool) {
-	axes := orthonormalBasis(s.direction)
-	s.direction = axes.transposed(vec{s.spread * x, s.spread * y, 1})
-	return s.ray, s.up.dot(s.direction) > 0
+func (s shadowRay) towards(x, y float64) (r rt.Ray, above bool) {
+	axes := orthonormalBasis(s.Direction)
+	s.Direction = axes.Transposed(xyz(s.spread*x, s.spread*y, 1))
+	return s.Ray, s.up.Dot(s.Direction) > 0
 }
 
 // visibility returns the share of a light that nothing blocks. With more than one ray, a
 // light that has a size is sampled on a spiral turned by spin.
-func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float64) float64 {
+func (t *Tracer) visibility(l *light, o *rt.Instance, p *point, rays int, spin float64) float64 {
 	s, faces := l.shadowRayFrom(o, p)
 	switch {
 	case l.NoShadow || o.NoReceive:
@@ -88,7 +90,7 @@ func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float6
 	case !faces:
 		return 0
 	case l.Size == 0 || rays == 1:
-		return t.unoccludedToCenter(l, s.ray)
+		return t.unoccludedToCenter(l, s.Ray)
 	}
 	lit, count := 0.0, 0.0
 	for i := range rays {
@@ -100,7 +102,7 @@ func (t *Tracer) visibility(l *light, o *object, p *point, rays int, spin float6
 }
 
 // sampleVisibility is visibility with one ray, to the point of the light that two numbers from 0 to 1 pick.
-func (t *Tracer) sampleVisibility(l *light, o *object, p *point, u, v float64) float64 {
+func (t *Tracer) sampleVisibility(l *light, o *rt.Instance, p *point, u, v float64) float64 {
 	if s, faces := l.shadowRayFrom(o, p); faces && l.Size > 0 && !l.NoShadow && !o.NoReceive {
 		sin, cos := math.Sincos(2 * math.Pi * u)
 		if r, above := s.towards(math.Sqrt(v)*cos, math.Sqrt(v)*sin); above {
@@ -112,36 +114,36 @@ func (t *Tracer) sampleVisibility(l *light, o *object, p *point, u, v float64) f
 
 // unoccludedToCenter is clear for a ray to the centre of a light. A surface that a lamp lies on does not shade it.
 // The ray ends exactly on such a surface, where rounding alone would decide whether it is hit.
-func (t *Tracer) unoccludedToCenter(l *light, r ray) float64 {
+func (t *Tracer) unoccludedToCenter(l *light, r rt.Ray) float64 {
 	const (
 		lastStretch = 0.9      // of the ray; a hit before it is not at the lamp, which saves the exact test
 		justBefore  = 1 - 1e-9 // far above float64's rounding
 	)
 	for {
 		h := t.trace(r, occlusionRay)
-		if h.object == nil {
+		if h.Instance == nil {
 			return 1
 		}
-		if l.Kind == scene.Sun || h.t < lastStretch*r.far || !l.liesInPlaneOf(&h) {
+		if l.Kind == scene.Sun || h.T < lastStretch*r.Far || !l.liesInPlaneOf(&h) {
 			return 0
 		}
-		r.far = h.t * justBefore
+		r.Far = h.T * justBefore
 	}
 }
 
 // liesInPlaneOf reports whether a lamp is in the plane of a triangle, as nearly as the scene's float32 numbers can say.
 func (l *light) liesInPlaneOf(h *hit) bool {
 	const rounding = 0x1p-22 // two units in the last place
-	magnitude := l.position.length()
-	for _, corner := range h.corners {
-		magnitude = max(magnitude, h.object.toWorld.vector(h.position(corner)).length())
+	magnitude := l.position.Length()
+	for _, corner := range h.Corners {
+		magnitude = max(magnitude, h.Instance.ToWorld.Vector(h.position(corner)).Length())
 	}
 	p := h.point()
-	return math.Abs(p.plane.dot(l.position.sub(p.position))) <= rounding*magnitude
+	return math.Abs(p.plane.Dot(l.position.Sub(p.position))) <= rounding*magnitude
 }
 
-func (t *Tracer) unoccluded(r ray) float64 {
-	if t.trace(r, occlusionRay).object == nil {
+func (t *Tracer) unoccluded(r rt.Ray) float64 {
+	if t.trace(r, occlusionRay).Instance == nil {
 		return 1
 	}
 	return 0

@@ -5,7 +5,8 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -24,7 +25,7 @@ type pathTracer struct {
 }
 
 func newPathTracer(t *Tracer, bounces int) *pathTracer {
-	p := &pathTracer{bounces: bounces, emitters: newEmitters(t.objects)}
+	p := &pathTracer{bounces: bounces, emitters: newEmitters(t.tree.Instances)}
 	if t.sky.panorama != nil && t.sky.share > 0 {
 		p.skyLight = newSkyDistribution(t.sky.panorama.Light)
 	}
@@ -45,7 +46,7 @@ func (p *pathTracer) pixel(ctx context.Context, t *Tracer, x, y, samples int) (m
 		one := path{Tracer: t, pathTracer: p, random: sampler{uint32(i), hash(uint32(y*t.width + x))},
 			throughput: grey(1)}
 		u, v := one.random.pair()
-		if one.traceCamera(t.view(float64(x)+u, float64(y)+v)); one.sum.light.length() < math.Inf(1) {
+		if one.traceCamera(t.view(float64(x)+u, float64(y)+v)); one.sum.light.Length() < math.Inf(1) {
 			mean.add(one.sum, grey(1/float64(samples)))
 		}
 	}
@@ -58,21 +59,21 @@ func (p *path) addRadiance(light vec) { p.sum.add(radiance{light: light}, p.thro
 func powerHeuristic(own, other float64) float64 { return 1 / (1 + other/own*other/own) }
 
 // traceCamera follows a ray from the camera, through blended surfaces and glass, until it is reflected.
-func (p *path) traceCamera(r ray) {
+func (p *path) traceCamera(r rt.Ray) {
 	var inside *scene.Material
 	for range maxLayers {
-		h, direction := p.trace(r, refractedRay), r.direction.unit()
-		if h.object == nil {
+		h, direction := p.trace(r, refractedRay), r.Direction.Unit()
+		if h.Instance == nil {
 			p.addRadiance(p.sky.background(direction))
 			return
 		}
-		s, m, metres := p.facing(&h, direction), h.object.Mesh.Material, h.t*r.direction.length()
+		s, m, metres := p.facing(&h, direction), h.Instance.Mesh.Material, h.T*r.Direction.Length()
 		if chance, _ := p.random.pair(); chance >= s.opacity {
-			r.near = h.t * (1 + 1e-9)
+			r.Near = h.T * (1 + 1e-9)
 			continue
 		}
 		if inside != nil {
-			p.throughput = p.throughput.mul(absorbed(inside, metres))
+			p.throughput = p.throughput.Mul(absorbed(inside, metres))
 		}
 		if m.Unlit {
 			p.sum.add(radiance{s.color, 1}, p.throughput)
@@ -80,9 +81,9 @@ func (p *path) traceCamera(r ray) {
 		}
 		haze, clearness := p.sky.hazed(direction, metres)
 		p.addRadiance(haze)
-		p.throughput = p.throughput.scale(clearness)
-		if thick(m) && !h.front {
-			r = s.pass(h.object, p.emerge(&s, m))
+		p.throughput = p.throughput.Scale(clearness)
+		if thick(m) && !h.Front {
+			r = s.pass(h.Instance, p.emerge(&s, m))
 		} else {
 			p.addRadiance(s.emissive)
 			var through bool
@@ -90,7 +91,7 @@ func (p *path) traceCamera(r ray) {
 				return
 			}
 		}
-		if inside = nil; thick(m) && s.plane.dot(r.direction) < 0 == h.front {
+		if inside = nil; thick(m) && s.plane.Dot(r.Direction) < 0 == h.Front {
 			inside = m
 		}
 	}
@@ -98,7 +99,7 @@ func (p *path) traceCamera(r ray) {
 
 // facing returns the surface at a hit, with normals that the lobes can work with.
 func (p *path) facing(h *hit, direction vec) surface {
-	s := p.surfaceWithoutLobes(h, direction.scale(-1))
+	s := p.surfaceWithoutLobes(h, direction.Scale(-1))
 	s.faceEye()
 	p.setLobes(&s, h)
 	s.faceEye()
@@ -107,75 +108,75 @@ func (p *path) facing(h *hit, direction vec) surface {
 
 // reflect adds all the light that a surface reflects, over as many bounces as are allowed. Or else the path goes
 // through the surface, and it returns the ray on the other side.
-func (p *path) reflect(s *surface, h *hit) (onward ray, through bool) {
+func (p *path) reflect(s *surface, h *hit) (onward rt.Ray, through bool) {
 	const certain = 3 // bounces, after which a dim path may end early and the others make up for it
 	for bounce := 0; ; bounce++ {
 		o := s.lobeProbabilities()
-		p.sampleLights(s, h.object)
-		p.sampleSky(s, h.object, o)
-		p.sampleEmitters(s, h.object, o)
+		p.sampleLights(s, h.Instance)
+		p.sampleSky(s, h.Instance, o)
+		p.sampleEmitters(s, h.Instance, o)
 
 		choice, survival := p.random.pair()
 		u, v := p.random.pair()
-		var r ray
+		var r rt.Ray
 		var pdf float64
 		var direction vec
 		if choice < 1-o.transmission {
 			direction = s.sampleBRDF(o, choice, u, v)
 			if pdf = s.pdf(o, direction); !(pdf > 0) {
-				return ray{}, false
+				return rt.Ray{}, false
 			}
-			p.throughput = p.throughput.mul(s.brdfCosine(direction)).scale(1 / pdf)
-			r, _ = s.leave(h.object, direction)
+			p.throughput = p.throughput.Mul(s.brdfCosine(direction)).Scale(1 / pdf)
+			r, _ = s.leave(h.Instance, direction)
 		} else {
-			p.throughput = p.throughput.mul(s.transmittance).scale(1 / o.transmission)
-			direction, pdf = s.enter(h.object.Mesh.Material, u, v), math.Inf(1)
-			if r = s.pass(h.object, direction); bounce == 0 {
+			p.throughput = p.throughput.Mul(s.transmittance).Scale(1 / o.transmission)
+			direction, pdf = s.enter(h.Instance.Mesh.Material, u, v), math.Inf(1)
+			if r = s.pass(h.Instance, direction); bounce == 0 {
 				return r, true
 			}
 		}
 		if bounce >= certain {
-			chance := min(p.throughput.brightest(), 0.95)
+			chance := min(p.throughput.MaxComponent(), 0.95)
 			if survival >= chance {
-				return ray{}, false
+				return rt.Ray{}, false
 			}
-			p.throughput = p.throughput.scale(1 / chance)
+			p.throughput = p.throughput.Scale(1 / chance)
 		}
 		if p.throughput == (vec{}) {
-			return ray{}, false
+			return rt.Ray{}, false
 		}
-		receives := !h.object.NoReceive
-		if *h = p.traceBounce(r, direction, pdf, receives); h.object == nil || bounce == p.bounces {
-			return ray{}, false
+		receives := !h.Instance.NoReceive
+		if *h = p.traceBounce(r, direction, pdf, receives); h.Instance == nil || bounce == p.bounces {
+			return rt.Ray{}, false
 		}
-		*s = p.facing(h, r.direction)
+		*s = p.facing(h, r.Direction)
 	}
 }
 
 // traceBounce follows a ray that a material picked with a density, and adds the sky or whatever glows along it. It
 // returns the surface that reflects next, if there is one. way is the ray's direction before any turning.
-func (p *path) traceBounce(r ray, direction vec, pdf float64, receives bool) hit {
+func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) hit {
 	skyLight := func() vec {
-		return p.sky.light(direction).scale(powerHeuristic(pdf,
+		return p.sky.light(direction).Scale(powerHeuristic(pdf,
 			p.skyLight.pdf(p.sky.inPanorama(direction))))
 	}
 	for range maxLayers {
 		h := p.trace(r, bounceRay)
-		if h.object == nil {
+		if h.Instance == nil {
 			p.addRadiance(skyLight())
 			break
 		}
-		m := h.object.Mesh.Material
+		m := h.Instance.Mesh.Material
 		if m.Unlit {
-			if p.addRadiance(p.emitted(&h, r.direction)); p.blocks(&h) {
+			if p.addRadiance(p.emitted(&h, r.Direction)); p.blocks(&h) {
 				break
 			}
-		} else if wide(m.Emissive) != (vec{}) {
+		} else if spatial.Wide(m.Emissive) != (vec{}) {
 			share := 1.0
-			if direction == r.direction { // nothing is aimed at along a turned ray
-				share = powerHeuristic(pdf, p.emitters.pdf(&h, direction, h.t))
+			if direction == r.Direction { // nothing is aimed at along a turned ray
+				share = powerHeuristic(pdf, p.emitters.pdf(&h, direction, h.T))
 			}
-			p.addRadiance(p.emitted(&h, r.direction).scale(share))
+			p.addRadiance(p.emitted(&h, r.Direction).Scale(share))
 		}
 		if blocks := p.blocks(&h); blocks && receives {
 			return h
@@ -183,26 +184,26 @@ func (p *path) traceBounce(r ray, direction vec, pdf float64, receives bool) hit
 			p.addRadiance(skyLight())
 			break
 		}
-		r.near = h.t * (1 + 1e-9)
+		r.Near = h.T * (1 + 1e-9)
 	}
 	return hit{}
 }
 
 // emitted returns the light that a hit gives back along a way.
 func (p *path) emitted(h *hit, direction vec) vec {
-	m := h.object.Mesh.Material
-	if !h.front && !m.DoubleSided || m.Alpha == scene.Mask && !p.solid(h) {
+	m := h.Instance.Mesh.Material
+	if !h.Front && !m.DoubleSided || m.Alpha == scene.Mask && !p.solid(h) {
 		return vec{}
 	}
-	s := p.surface(h, direction.scale(-1))
+	s := p.surface(h, direction.Scale(-1))
 	if m.Unlit {
-		return s.color.scale(s.opacity)
+		return s.color.Scale(s.opacity)
 	}
-	return s.emissive.scale(s.opacity)
+	return s.emissive.Scale(s.opacity)
 }
 
 // sampleLights aims at every sun, and at one lamp, which is chosen by how much it would add.
-func (p *path) sampleLights(s *surface, o *object) {
+func (p *path) sampleLights(s *surface, o *rt.Instance) {
 	choice, _ := p.random.pair()
 	u, v := p.random.pair()
 	var chosen *light
@@ -211,28 +212,28 @@ func (p *path) sampleLights(s *surface, o *object) {
 	for i := range p.lights {
 		l := &p.lights[i]
 		toLight, _, share := l.from(s.position)
-		if share <= 0 || s.normal.dot(toLight) <= 0 {
+		if share <= 0 || s.normal.Dot(toLight) <= 0 {
 			continue
 		}
-		light := l.color.mul(s.brdfCosine(toLight)).scale(share)
+		light := l.color.Mul(s.brdfCosine(toLight)).Scale(share)
 		if l.Kind == scene.Sun {
-			p.addRadiance(light.scale(p.sampleVisibility(l, o, &s.point, u, v)))
+			p.addRadiance(light.Scale(p.sampleVisibility(l, o, &s.point, u, v)))
 			continue
 		}
 		// Each takes the place of the one before by its share of the total so far. What is left of choice is reused.
-		total += light.brightest()
-		if chance := light.brightest() / total; choice < chance {
+		total += light.MaxComponent()
+		if chance := light.MaxComponent() / total; choice < chance {
 			chosen, adds, choice = l, light, choice/chance
 		} else if chance > 0 {
 			choice = (choice - chance) / (1 - chance)
 		}
 	}
 	if chosen != nil {
-		p.addRadiance(adds.scale(total / adds.brightest() * p.sampleVisibility(chosen, o, &s.point, u, v)))
+		p.addRadiance(adds.Scale(total / adds.MaxComponent() * p.sampleVisibility(chosen, o, &s.point, u, v)))
 	}
 }
 
-func (p *path) sampleSky(s *surface, o *object, probabilities lobeProbabilities) {
+func (p *path) sampleSky(s *surface, o *rt.Instance, probabilities lobeProbabilities) {
 	if p.skyLight.rows == nil {
 		return
 	}
@@ -240,37 +241,38 @@ func (p *path) sampleSky(s *surface, o *object, probabilities lobeProbabilities)
 	direction, pdf := p.sky.inWorld(inPanorama), p.skyLight.pdf(inPanorama)
 	light := s.brdfCosine(direction)
 	if r, _ := s.leave(o, direction); light != (vec{}) && (o.NoReceive || p.unoccluded(r) > 0) {
-		p.addRadiance(light.mul(p.sky.light(direction)).scale(powerHeuristic(pdf,
+		p.addRadiance(light.Mul(p.sky.light(direction)).Scale(powerHeuristic(pdf,
 			s.pdf(probabilities, direction)) / pdf))
 	}
 }
 
-func (p *path) sampleEmitters(s *surface, o *object, probabilities lobeProbabilities) {
+func (p *path) sampleEmitters(s *surface, o *rt.Instance, probabilities lobeProbabilities) {
 	if p.emitters.objects == nil {
 		return
 	}
 	u, v := p.random.pair()
-	h := p.emitters.sample(p.objects, u, v)
-	h.front = true
+	h := p.emitters.sample(p.tree.Instances, u, v)
+	h.Front = true
 	at := h.point()
-	r, turned := s.leave(o, at.position.sub(s.position).unit())
-	offset := at.position.sub(r.origin)
-	r.direction, r.far, h.front = offset.unit(), offset.length()*(1-1e-7), at.plane.dot(offset) < 0
-	pdf := p.emitters.pdf(&h, r.direction, r.far)
-	if light := s.brdfCosine(r.direction); !turned && pdf < math.Inf(1) && light != (vec{}) && p.unoccluded(r) > 0 {
-		p.addRadiance(light.mul(p.emitted(&h, r.direction)).scale(powerHeuristic(pdf,
-			s.pdf(probabilities, r.direction)) / pdf))
+	r, turned := s.leave(o, at.position.Sub(s.position).Unit())
+	offset := at.position.Sub(r.Origin)
+	r.Direction, r.Far, h.Front = offset.Unit(), offset.Length()*(1-1e-7), at.plane.Dot(offset) < 0
+	pdf := p.emitters.pdf(&h, r.Direction, r.Far)
+	if light := s.brdfCosine(r.Direction); !turned && pdf < math.Inf(1) && light != (vec{}) &&
+		p.unoccluded(r) > 0 {
+		p.addRadiance(light.Mul(p.emitted(&h, r.Direction)).Scale(powerHeuristic(pdf,
+			s.pdf(probabilities, r.Direction)) / pdf))
 	}
 }
 
 // enter returns the way that a ray goes on through the front of glass. A sheet's back is smooth, and turns it again.
 func (s *surface) enter(l *scene.Material, u, v float64) vec {
-	eta := float64(shading.Eta(l))
+	eta := float64(pbr.Eta(l))
 	direction, _ := refract(s.toEye, sampleMicrofacet(s.normal, s.toEye, s.roughness, u, v), eta)
 	if l.Thickness == 0 {
 		var ok bool
-		if direction, ok = refract(direction.scale(-1), s.normal, 1/eta); !ok || s.roughness <= pbr.MinRoughness {
-			return s.toEye.scale(-1)
+		if direction, ok = refract(direction.Scale(-1), s.normal, 1/eta); !ok || s.roughness <= pbr.MinRoughness {
+			return s.toEye.Scale(-1)
 		}
 	}
 	return direction
@@ -280,9 +282,10 @@ func (s *surface) enter(l *scene.Material, u, v float64) vec {
 func (p *path) emerge(s *surface, l *scene.Material) vec {
 	u, v := p.random.pair()
 	choice, _ := p.random.pair()
-	normal, f0 := sampleMicrofacet(s.normal, s.toEye, s.roughness, u, v), wide(shading.DielectricF0(l)).brightest()
-	direction, ok := refract(s.toEye, normal, 1/float64(shading.Eta(l)))
-	if !ok || choice < float64(l.Specular)*(f0+(1-f0)*pbr.SchlickWeight(-direction.dot(normal))) {
+	normal, f0 := sampleMicrofacet(s.normal, s.toEye, s.roughness, u, v),
+		spatial.Wide(pbr.DielectricF0(l)).MaxComponent()
+	direction, ok := refract(s.toEye, normal, 1/float64(pbr.Eta(l)))
+	if !ok || choice < float64(l.Specular)*(f0+(1-f0)*pbr.SchlickWeight(-direction.Dot(normal))) {
 		return mirror(s.toEye, normal)
 	}
 	return direction

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -34,11 +35,11 @@ func (t *Tracer) Picture(ctx context.Context, shot Shot) (pbr.Picture, error) {
 	return picture, t.eachPixel(ctx, func(t *Tracer, x, y int) {
 		switch {
 		case shot.View != pbr.ViewColor:
-			held := narrow(t.measure(x, y, &shot))
+			held := spatial.Narrow(t.measure(x, y, &shot))
 			picture.Set(x, y, held, shot.View.ToneMap(held, 0))
 		case paths != nil: // its samples are too noisy to develop one by one
 			g := paths.pixel(ctx, t, x, y, shot.Samples)
-			held := narrow(g.light).Mul(shot.Exposure)
+			held := spatial.Narrow(g.light).Mul(shot.Exposure)
 			picture.Set(x, y, held, pbr.ViewColor.ToneMap(held, float32(g.unlit)))
 		default:
 			held, developed := t.smooth(ctx, x, y, &shot)
@@ -58,10 +59,11 @@ func (t *Tracer) smooth(ctx context.Context, x, y int, shot *Shot) (held, develo
 		}
 		e := sampling{shot.Occluded, max(softRays/shot.Samples, 2), spin(x, y) + float64(i)/n}
 		g := t.see(t.view(float64(x)+across, float64(y)+down), cameraRay, e)
-		exposed := narrow(g.light).Mul(shot.Exposure)
-		light, color = light.add(wide(exposed)), color.add(wide(pbr.ViewColor.ToneMap(exposed, float32(g.unlit))))
+		exposed := spatial.Narrow(g.light).Mul(shot.Exposure)
+		light, color = light.Add(spatial.Wide(exposed)),
+			color.Add(spatial.Wide(pbr.ViewColor.ToneMap(exposed, float32(g.unlit))))
 	}
-	return narrow(light.scale(1 / n)), narrow(color.scale(1 / n))
+	return spatial.Narrow(light.Scale(1 / n)), spatial.Narrow(color.Scale(1 / n))
 }
 
 // measure returns the numbers that a view holds at a pixel's centre.
@@ -69,20 +71,20 @@ func (t *Tracer) measure(x, y int, shot *Shot) vec {
 	const ambientRays = 128
 	h := t.probe(x, y)
 	switch {
-	case shot.View == pbr.ViewAmbient && h.object != nil && shot.Occluded:
+	case shot.View == pbr.ViewAmbient && h.Instance != nil && shot.Occluded:
 		return grey(t.ambientOcclusion(&h, new(h.point()), sampling{rays: ambientRays, spin: spin(x, y)}))
 	case shot.View == pbr.ViewAmbient:
 		return grey(1)
-	case h.object == nil:
+	case h.Instance == nil:
 		return vec{}
 	case shot.View == pbr.ViewShadow:
 		return grey(t.shadow(&h, &t.lights[shot.Light], spin(x, y)))
 	case shot.View == pbr.ViewDepth:
-		return grey(h.t)
+		return grey(h.T)
 	case shot.View == pbr.ViewID:
-		return grey(float64(h.object.id) + 1)
+		return grey(float64(h.Instance.ID) + 1)
 	}
-	s := t.surface(&h, t.view(float64(x)+0.5, float64(y)+0.5).direction.unit().scale(-1))
+	s := t.surface(&h, t.view(float64(x)+0.5, float64(y)+0.5).Direction.Unit().Scale(-1))
 	if shot.View == pbr.ViewNormal {
 		return s.normal
 	}
@@ -102,14 +104,14 @@ func (t *Tracer) AmbientError(ctx context.Context, term func(x, y int) float64) 
 		if (x+y/step)%step != 0 || y%step != step/2 {
 			return
 		}
-		if h := t.probe(x, y); h.object != nil {
+		if h := t.probe(x, y); h.Instance != nil {
 			truth := t.ambientOcclusion(&h, new(h.point()), sampling{rays: rays, spin: spin(x, y)})
-			rows[y] = rows[y].add(vec{max(term(x, y)-truth, truth-term(x, y)), 1 - truth, 1})
+			rows[y] = rows[y].Add(xyz(max(term(x, y)-truth, truth-term(x, y)), 1-truth, 1))
 		}
 	})
 	var sum vec
 	for _, row := range rows {
-		sum = sum.add(row)
+		sum = sum.Add(row)
 	}
-	return sum.x / max(sum.z, 1), sum.y / max(sum.z, 1), int(sum.z), err
+	return sum.X / max(sum.Z, 1), sum.Y / max(sum.Z, 1), int(sum.Z), err
 }

@@ -4,15 +4,17 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/rt"
 )
 
 // lobeProbabilities are the chances of following each of a surface's lobes. They sum to 1, unless it is black.
 type lobeProbabilities struct{ diffuse, specular, coat, transmission float64 }
 
 func (s *surface) lobeProbabilities() lobeProbabilities {
-	o := lobeProbabilities{s.diffuse.brightest() + s.sheen.brightest()*s.sheenAlbedo, s.specularAlbedo.brightest(),
+	o := lobeProbabilities{s.diffuse.MaxComponent() + s.sheen.MaxComponent()*s.sheenAlbedo,
+		s.specularAlbedo.MaxComponent(),
 		s.coatAlbedo,
-		s.transmittance.brightest()}
+		s.transmittance.MaxComponent()}
 	scale := 1 / max(o.diffuse+o.specular+o.coat+o.transmission, 1e-300)
 	return lobeProbabilities{o.diffuse * scale, o.specular * scale, o.coat * scale, o.transmission * scale}
 }
@@ -21,21 +23,21 @@ func (s *surface) lobeProbabilities() lobeProbabilities {
 func (s *surface) faceEye() {
 	const least = 0.01
 	for _, n := range [2]*vec{&s.normal, &s.coatNormal} {
-		if nv := n.dot(s.toEye); nv < least && *n != (vec{}) {
-			*n = n.add(s.toEye.scale(least - nv)).unit()
+		if nv := n.Dot(s.toEye); nv < least && *n != (vec{}) {
+			*n = n.Add(s.toEye.Scale(least - nv)).Unit()
 		}
 	}
 }
 
 // sampleMicrofacet picks the normal of a microfacet that the eye sees.
 func sampleMicrofacet(normal, toEye vec, roughness, u, v float64) vec {
-	nv, axes := normal.dot(toEye), orthonormalBasis(normal)
-	if lean := toEye.sub(normal.scale(nv)); lean.dot(lean) > 1e-12 {
-		axes.x = lean.unit()
-		axes.y = normal.cross(axes.x)
+	nv, axes := normal.Dot(toEye), orthonormalBasis(normal)
+	if lean := toEye.Sub(normal.Scale(nv)); lean.Dot(lean) > 1e-12 {
+		axes.X = lean.Unit()
+		axes.Y = normal.Cross(axes.X)
 	}
 	x, y, z := pbr.SampleVNDF(saturate(nv), roughness, u, v)
-	return axes.transposed(vec{x, y, z})
+	return axes.Transposed(xyz(x, y, z))
 }
 
 // sampleBRDF picks a way towards which a surface reflects. choice is between 0 and 1 - o.through.
@@ -44,7 +46,7 @@ func (s *surface) sampleBRDF(o lobeProbabilities, choice, u, v float64) vec {
 	case choice < o.diffuse:
 		sin, cos := math.Sincos(2 * math.Pi * u)
 		axes := orthonormalBasis(s.normal)
-		return axes.transposed(vec{math.Sqrt(v) * cos, math.Sqrt(v) * sin, math.Sqrt(1 - v)})
+		return axes.Transposed(xyz(math.Sqrt(v)*cos, math.Sqrt(v)*sin, math.Sqrt(1-v)))
 	case choice < o.diffuse+o.coat:
 		return mirror(s.toEye, sampleMicrofacet(s.coatNormal, s.toEye, s.coatRoughness, u, v))
 	default:
@@ -54,14 +56,14 @@ func (s *surface) sampleBRDF(o lobeProbabilities, choice, u, v float64) vec {
 
 // pdf is that with which scatter picks a way, per steradian.
 func (s *surface) pdf(o lobeProbabilities, direction vec) float64 {
-	halfway := direction.add(s.toEye).unit()
+	halfway := direction.Add(s.toEye).Unit()
 	mirrored := func(normal vec, roughness float64) float64 {
-		if normal.dot(halfway) <= 0 {
+		if normal.Dot(halfway) <= 0 {
 			return 0
 		}
-		return pbr.VNDFPDF(normal.dot(s.toEye), normal.dot(halfway), roughness)
+		return pbr.VNDFPDF(normal.Dot(s.toEye), normal.Dot(halfway), roughness)
 	}
-	pdf := o.diffuse*max(s.normal.dot(direction), 0)/math.Pi + o.specular*mirrored(s.normal, s.roughness)
+	pdf := o.diffuse*max(s.normal.Dot(direction), 0)/math.Pi + o.specular*mirrored(s.normal, s.roughness)
 	if o.coat > 0 {
 		pdf += o.coat * mirrored(s.coatNormal, s.coatRoughness)
 	}
@@ -70,15 +72,15 @@ func (s *surface) pdf(o lobeProbabilities, direction vec) float64 {
 
 // leave returns a ray from a surface. A smoothed normal can send light under the triangle, where the mesh would
 // swallow it. Such a ray is turned up by as much, and then turned is true.
-func (s *surface) leave(o *object, direction vec) (r ray, turned bool) {
-	if under := s.plane.dot(direction); under < 0 {
-		direction, turned = direction.sub(s.plane.scale(2*under)), true
+func (s *surface) leave(o *rt.Instance, direction vec) (r rt.Ray, turned bool) {
+	if under := s.plane.Dot(direction); under < 0 {
+		direction, turned = direction.Sub(s.plane.Scale(2*under)), true
 	}
-	return ray{s.position.add(s.plane.scale(s.rayOffset(o))), direction, 0, math.MaxFloat32}, turned
+	return newRay(s.position.Add(s.plane.Scale(s.rayOffset(o))), direction, 0, math.MaxFloat32), turned
 }
 
 // pass returns a ray that goes on from a surface of glass, to whichever side a way leads.
-func (s *surface) pass(o *object, direction vec) ray {
-	return ray{s.position.add(s.plane.scale(math.Copysign(s.rayOffset(o), s.plane.dot(direction)))), direction, 0,
-		math.MaxFloat32}
+func (s *surface) pass(o *rt.Instance, direction vec) rt.Ray {
+	return newRay(s.position.Add(s.plane.Scale(math.Copysign(s.rayOffset(o), s.plane.Dot(direction)))), direction, 0,
+		math.MaxFloat32)
 }

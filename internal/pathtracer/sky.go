@@ -5,8 +5,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/internal/shading"
-	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -22,11 +21,12 @@ type environment struct {
 
 func newEnvironment(s *scene.Scene) environment {
 	e := s.Environment
-	toSun, glow := shading.Halo(s)
+	toSun, glow := pbr.Halo(s.Lights(), s.Environment.Glow)
 	k := environment{
-		zenith: wide(e.Zenith), horizon: wide(e.Horizon), ground: wide(e.Ground), toSun: wide(toSun), glow: wide(glow),
+		zenith: spatial.Wide(e.Zenith), horizon: spatial.Wide(e.Horizon), ground: spatial.Wide(e.Ground),
+		toSun: spatial.Wide(toSun), glow: spatial.Wide(glow),
 		share: float64(e.Ambient), haze: float64(e.Haze), reach: float64(e.AmbientReach),
-		panorama: e.Panorama.Sky(world.Only{}), strength: float64(cmp.Or(e.Strength, 1)),
+		panorama: e.Panorama.Sky(), strength: float64(cmp.Or(e.Strength, 1)),
 	}
 	k.shown = k.panorama != nil && !e.PlainBackground
 	k.sin, k.cos = math.Sincos(float64(e.Rotation))
@@ -34,17 +34,17 @@ func newEnvironment(s *scene.Scene) environment {
 }
 
 func (k *environment) inPanorama(d vec) vec {
-	return vec{k.cos*d.x - k.sin*d.z, d.y, k.sin*d.x + k.cos*d.z}
+	return xyz(k.cos*d.X-k.sin*d.Z, d.Y, k.sin*d.X+k.cos*d.Z)
 }
 func (k *environment) inWorld(d vec) vec {
-	return vec{k.cos*d.x + k.sin*d.z, d.y, k.cos*d.z - k.sin*d.x}
+	return xyz(k.cos*d.X+k.sin*d.Z, d.Y, k.cos*d.Z-k.sin*d.X)
 }
 
 func (k *environment) plain(direction vec) vec {
-	down, under := 1-max(direction.y, 0), saturate(-direction.y/0.3)
+	down, under := 1-max(direction.Y, 0), saturate(-direction.Y/0.3)
 	low := down * down
-	return k.zenith.mix(k.horizon, low*low).mix(k.ground, under*under*(3-2*under)).
-		add(k.glow.scale(low * 0.2 / (1.2 - direction.dot(k.toSun))))
+	return k.zenith.Mix(k.horizon, low*low).Mix(k.ground, under*under*(3-2*under)).
+		Add(k.glow.Scale(low * 0.2 / (1.2 - direction.Dot(k.toSun))))
 }
 
 // background is what the camera sees in a direction.
@@ -52,32 +52,33 @@ func (k *environment) background(direction vec) vec {
 	if !k.shown {
 		return k.plain(direction)
 	}
-	return wide(pbr.SamplePanorama(k.panorama.Shown, narrow(k.inPanorama(direction)))).scale(k.strength)
+	return spatial.Wide(pbr.SamplePanorama(k.panorama.Shown, spatial.Narrow(k.inPanorama(direction)))).Scale(k.strength)
 }
 
 // light is what falls on surfaces from a direction.
 func (k *environment) light(direction vec) vec {
 	if k.panorama == nil {
-		return k.plain(direction).scale(k.share)
+		return k.plain(direction).Scale(k.share)
 	}
-	return wide(pbr.SamplePanorama(k.panorama.Light, narrow(k.inPanorama(direction)))).scale(k.strength * k.share)
+	return spatial.Wide(pbr.SamplePanorama(k.panorama.Light,
+		spatial.Narrow(k.inPanorama(direction)))).Scale(k.strength * k.share)
 }
 
 func (k *environment) irradiance(direction vec) vec {
 	if k.panorama != nil {
-		return wide(k.panorama.Irradiance(narrow(k.inPanorama(direction)))).scale(k.strength)
+		return spatial.Wide(k.panorama.Irradiance(spatial.Narrow(k.inPanorama(direction)))).Scale(k.strength)
 	}
-	above := k.zenith.mix(k.horizon, 0.3-0.2*direction.y)
-	return k.ground.mix(above, 0.5+0.5*direction.y).add(k.glow.scale(0.08 * (1 + direction.dot(k.toSun))))
+	above := k.zenith.Mix(k.horizon, 0.3-0.2*direction.Y)
+	return k.ground.Mix(above, 0.5+0.5*direction.Y).Add(k.glow.Scale(0.08 * (1 + direction.Dot(k.toSun))))
 }
 
 func (k *environment) prefiltered(normal, toEye vec, roughness float64) vec {
 	mirrored, alpha := mirror(toEye, normal), roughness*roughness
 	if k.panorama == nil {
-		return k.plain(mirrored).mix(k.irradiance(mirrored), roughness)
+		return k.plain(mirrored).Mix(k.irradiance(mirrored), roughness)
 	}
-	middle := normal.mix(mirrored, (1-alpha)*(math.Sqrt(1-alpha)+alpha))
-	return wide(k.panorama.Specular().Sample(narrow(k.inPanorama(middle)), roughness)).scale(k.strength)
+	middle := normal.Mix(mirrored, (1-alpha)*(math.Sqrt(1-alpha)+alpha))
+	return spatial.Wide(k.panorama.Specular().Sample(spatial.Narrow(k.inPanorama(middle)), roughness)).Scale(k.strength)
 }
 
 // hazed returns what haze adds along a stretch of a ray, and the share of what is beyond that gets through.
@@ -88,23 +89,23 @@ func (k *environment) hazed(direction vec, metres float64) (added vec, clearness
 	if clearness, added = math.Exp(-k.haze*metres), k.plain(direction); k.shown {
 		added = k.irradiance(direction)
 	}
-	return added.scale(1 - clearness), clearness
+	return added.Scale(1 - clearness), clearness
 }
 
 // ambient is the sky's light on a surface, where a share of the sky is open.
 func (k *environment) ambient(s *surface, m *scene.Material, open float64) vec {
 	mirrored := func(normal vec, roughness float64) vec {
-		seen := math.Pow(math.Abs(normal.dot(s.toEye))+open+1e-4, math.Exp2(-16*roughness*roughness-1)) - 1 + open
-		return k.prefiltered(normal, s.toEye, roughness).scale(saturate(seen))
+		seen := math.Pow(math.Abs(normal.Dot(s.toEye))+open+1e-4, math.Exp2(-16*roughness*roughness-1)) - 1 + open
+		return k.prefiltered(normal, s.toEye, roughness).Scale(saturate(seen))
 	}
-	average := k.irradiance(s.normal).scale(open)
+	average := k.irradiance(s.normal).Scale(open)
 	gloss := average
-	if shading.IsGlossy(m) {
+	if pbr.IsGlossy(m) {
 		gloss = mirrored(s.normal, s.roughness)
 	}
-	light := s.diffuse.add(s.sheen.scale(s.sheenAlbedo)).mul(average).add(s.specularAlbedo.mul(gloss))
+	light := s.diffuse.Add(s.sheen.Scale(s.sheenAlbedo)).Mul(average).Add(s.specularAlbedo.Mul(gloss))
 	if s.coat > 0 {
-		light = light.add(mirrored(s.coatNormal, s.coatRoughness).scale(s.coatAlbedo))
+		light = light.Add(mirrored(s.coatNormal, s.coatRoughness).Scale(s.coatAlbedo))
 	}
-	return light.scale(k.share * s.occlusion)
+	return light.Scale(k.share * s.occlusion)
 }

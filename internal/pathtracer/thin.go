@@ -6,18 +6,23 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// thicken turns lines or points into quads that face the camera and are one pixel wide, in the world's space.
+// thicken turns lines or points into quads that face the camera and are one pixel wide, in the world's space. It
+// leaves anything else as it is.
 func (s *snapshot) thicken(in scene.Instance) scene.Instance {
-	from, toWorld, fromWorld := in.Mesh, widen(in.Transform), s.eye.inverse()
-	m := &scene.Mesh{Material: new(*from.Material)}
+	if in.Mesh == nil || len(in.Mesh.Indices) > 0 {
+		return in
+	}
+	from, toWorld, fromWorld := in.Mesh, spatial.WideTransform(in.Transform), s.eye.Inverse()
+	m := &scene.Mesh{Material: new(*from.Material), Lines: from.Lines, Points: from.Points}
 	m.Material.DoubleSided, m.Material.Unlit = true, m.Material.Unlit || len(from.Normals) == 0
 	// add puts a corner beside a point in the camera's space, so many half pixels to the right and up.
 	add := func(vertex uint32, at vec, right, up float64) {
-		half := s.camera.HalfHeight(-at.z) / float64(s.height)
-		m.Positions = append(m.Positions, narrow(s.eye.point(at.add(vec{right * half, up * half, 0}))))
+		half := s.camera.HalfHeight(-at.Z) / float64(s.height)
+		m.Positions = append(m.Positions, spatial.Narrow(s.eye.Point(at.Add(xyz(right*half, up*half, 0)))))
 		if len(from.Normals) > 0 {
 			m.Normals = append(m.Normals, in.Transform.Normal(from.Normals[vertex]))
 		}
@@ -33,7 +38,9 @@ func (s *snapshot) thicken(in scene.Instance) scene.Instance {
 			m.Indices = append(m.Indices, n-4, n-3, n-2, n-4, n-2, n-1)
 		}
 	}
-	seen := func(vertex uint32) vec { return fromWorld.point(toWorld.point(wide(from.Positions[vertex]))) }
+	seen := func(vertex uint32) vec {
+		return fromWorld.Point(toWorld.Point(spatial.Wide(from.Positions[vertex])))
+	}
 	near := -float64(s.camera.Near)
 	for _, v := range from.Points {
 		for _, corner := range [4]mgl32.Vec2{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}} {
@@ -43,19 +50,19 @@ func (s *snapshot) thicken(in scene.Instance) scene.Instance {
 	for line := range slices.Chunk(from.Lines, 2) {
 		a, b := seen(line[0]), seen(line[1])
 		switch {
-		case a.z > near && b.z > near:
+		case a.Z > near && b.Z > near:
 			continue
-		case a.z > near:
-			a = a.mix(b, (a.z-near)/(a.z-b.z))
-		case b.z > near:
-			b = b.mix(a, (b.z-near)/(b.z-a.z))
+		case a.Z > near:
+			a = a.Mix(b, (a.Z-near)/(a.Z-b.Z))
+		case b.Z > near:
+			b = b.Mix(a, (b.Z-near)/(b.Z-a.Z))
 		}
-		along := b.scale(1 / s.camera.HalfHeight(-b.z)).sub(a.scale(1 / s.camera.HalfHeight(-a.z)))
-		side := vec{along.y, -along.x, 0}.unit()
-		add(line[0], a, side.x, side.y)
-		add(line[1], b, side.x, side.y)
-		add(line[1], b, -side.x, -side.y)
-		add(line[0], a, -side.x, -side.y)
+		along := b.Scale(1 / s.camera.HalfHeight(-b.Z)).Sub(a.Scale(1 / s.camera.HalfHeight(-a.Z)))
+		side := xyz(along.Y, -along.X, 0).Unit()
+		add(line[0], a, side.X, side.Y)
+		add(line[1], b, side.X, side.Y)
+		add(line[1], b, -side.X, -side.Y)
+		add(line[0], a, -side.X, -side.Y)
 	}
 	in.Mesh, in.Transform = m, geom.Identity()
 	return in

@@ -1,5 +1,5 @@
 // Package pathtracer draws the reference picture, on the CPU and in float64. Of the rasteriser's
-// culling and shadow code it shares only the builder of trees, and a test holds its rays equal to brute
+// culling and shadow code it shares only the BVH, and a test holds its rays equal to brute
 // force. Its result is the same on every run, and on any number of cores.
 //
 // There are two integrators. shade.go gives what the rasteriser aims at, and path.go lets light bounce.
@@ -15,7 +15,8 @@ import (
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
-	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/model"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -25,20 +26,20 @@ type Tracer struct {
 	Progress func()
 
 	*snapshot
-	// Each goroutine works on a copy of the tracer, and so has its own of these.
-	search     search
-	top, inner rt.Traversal
+	// Each goroutine has a tracer of its own.
+	rays rt.Tracer
+	kind rayKind // of the ray on its way
 }
 
 // A snapshot is the part of a tracer that never changes.
 type snapshot struct {
-	forest
+	tree   *rt.Tree
 	lights []light
 	sky    environment
 	decode [256]float64 // sRGB
 
 	camera        scene.Camera
-	eye           transform
+	eye           spatial.Transform
 	width, height int
 }
 
@@ -46,69 +47,60 @@ type snapshot struct {
 // on all cores. progress, if set, is told how far that is, by one goroutine at a time.
 func Build(
 	ctx context.Context, s *scene.Scene, camera scene.Camera, width, height int, progress func(done, total int),
-) (t *Tracer, err error) {
-	if err := s.Check(world.Only{}); err != nil {
+) (_ *Tracer, err error) {
+	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	t = &Tracer{snapshot: &snapshot{
-		camera: camera, eye: widen(camera.Transform), width: width, height: height,
+	t := &snapshot{
+		camera: camera, eye: spatial.WideTransform(camera.Transform), width: width, height: height,
 		sky: newEnvironment(s),
-	}}
+	}
 	for i := range t.decode {
 		t.decode[i] = pbr.DecodeSRGB(float64(i) / 255)
 	}
 	for i := range s.Lights() {
 		t.lights = append(t.lights, newLight(s, &s.Lights()[i]))
 	}
-	t.center = t.eye.offset
-	defer jobs.Recover(&err)
-	return t, t.plant(ctx, s, t.thicken, progress)
+	w := s.World()
+	t.tree, err = w.BVH().Snapshot(ctx, func(id uint32) model.Instance { return t.thicken(w.Surface(id)) }, progress)
+	return t.fork(), err
 }
 
 // Resized returns a tracer for a picture of another size, which shares this one's trees.
 func (t *Tracer) Resized(width, height int) *Tracer {
 	other := *t.snapshot
 	other.width, other.height = width, height
-	return &Tracer{snapshot: &other}
+	return other.fork()
 }
 
 // view returns the ray through a point of the picture. Its t is depth.
-func (t *Tracer) view(x, y float64) ray {
+func (t *Tracer) view(x, y float64) rt.Ray {
 	c := &t.camera
-	across := vec{(2*x - float64(t.width)) / float64(t.height), 1 - 2*y/float64(t.height), 0}.scale(c.HalfHeight(1))
-	r := ray{
-		t.eye.offset, t.eye.vector(vec{across.x, across.y, -1}), float64(c.Near),
+	across := xyz((2*x-float64(t.width))/float64(t.height), 1-2*y/float64(t.height),
+		0).Scale(c.HalfHeight(1))
+	r := newRay(
+		t.eye.Offset, t.eye.Vector(xyz(across.X, across.Y, -1)), float64(c.Near),
 		cmp.Or(float64(c.Far), math.MaxFloat32),
-	}
+	)
 	if c.Height > 0 {
-		r.origin, r.direction = t.eye.point(across), t.eye.vector(vec{0, 0, -1})
+		r.Origin, r.Direction = t.eye.Point(across), t.eye.Vector(xyz(0, 0, -1))
 	}
 	return r
 }
 
-// share runs jobs on all cores, until the context ends. start makes each goroutine's way of doing one. finished,
-// if set, is told of each, by one goroutine at a time.
-func share(ctx context.Context, count int, finished func(), start func() (do func(job int))) error {
-	var reporting sync.Mutex
-	return jobs.ForWorkers(ctx, count, func() func(int) {
-		do := start()
-		return func(job int) {
-			if do(job); finished != nil {
-				reporting.Lock()
-				defer reporting.Unlock()
-				finished()
-			}
-		}
-	})
-}
-
-// eachPixel spreads the rows over all cores.
+// eachPixel spreads the rows over all cores, until the context ends.
 func (t *Tracer) eachPixel(ctx context.Context, do func(t *Tracer, x, y int)) error {
-	return share(ctx, t.height, t.Progress, func() func(int) {
-		own := new(*t)
+	var reporting sync.Mutex
+	return jobs.ForWorkers(ctx, t.height, func() func(int) {
+		own := t.fork()
 		return func(y int) {
 			for x := 0; x < t.width && ctx.Err() == nil; x++ {
 				do(own, x, y)
+			}
+			if t.Progress != nil {
+				reporting.Lock()
+				defer reporting.Unlock()
+				t.Progress()
 			}
 		}
 	})

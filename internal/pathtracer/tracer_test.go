@@ -8,12 +8,15 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -48,20 +51,20 @@ func look(s *swatch.Studio) *Tracer {
 }
 
 func randomVec(r *rand.Rand, reach float64) vec {
-	return vec{2*r.Float64() - 1, 2*r.Float64() - 1, 2*r.Float64() - 1}.scale(reach)
+	return xyz(2*r.Float64()-1, 2*r.Float64()-1, 2*r.Float64()-1).Scale(reach)
 }
 
 // bruteForce tries every triangle in world space, by Möller and Trumbore's method, with no tree.
-func bruteForce(s *scene.Scene, r ray) (nearest float64) {
+func bruteForce(s *scene.Scene, r rt.Ray) (nearest float64) {
 	nearest = math.Inf(1)
 	for in := range s.Surfaces() {
-		to := widen(in.Transform)
+		to := spatial.WideTransform(in.Transform)
 		for i := 0; i < len(in.Mesh.Indices); i += 3 {
-			corner := func(k int) vec { return to.point(wide(in.Mesh.Positions[in.Mesh.Indices[i+k]])) }
-			ab, ac, ao := corner(1).sub(corner(0)), corner(2).sub(corner(0)), r.origin.sub(corner(0))
-			p, q := r.direction.cross(ac), ao.cross(ab)
-			u, v, t := ao.dot(p)/ab.dot(p), r.direction.dot(q)/ab.dot(p), ac.dot(q)/ab.dot(p)
-			if u >= 0 && v >= 0 && u+v <= 1 && t > r.near && t <= r.far {
+			corner := func(k int) vec { return to.Point(spatial.Wide(in.Mesh.Positions[in.Mesh.Indices[i+k]])) }
+			ab, ac, ao := corner(1).Sub(corner(0)), corner(2).Sub(corner(0)), r.Origin.Sub(corner(0))
+			p, q := r.Direction.Cross(ac), ao.Cross(ab)
+			u, v, t := ao.Dot(p)/ab.Dot(p), r.Direction.Dot(q)/ab.Dot(p), ac.Dot(q)/ab.Dot(p)
+			if u >= 0 && v >= 0 && u+v <= 1 && t > r.Near && t <= r.Far {
 				nearest = min(nearest, t)
 			}
 		}
@@ -78,13 +81,14 @@ func TestRaysEqualBruteForce(t *testing.T) {
 			center := randomVec(random, 2)
 			for range 3 {
 				soup.Indices = append(soup.Indices, uint32(len(soup.Positions)))
-				soup.Positions = append(soup.Positions, narrow(center.add(randomVec(random, 0.5))))
+				soup.Positions = append(soup.Positions, spatial.Narrow(center.Add(randomVec(random, 0.5))))
 			}
 		}
 		for range 6 {
-			turn := mgl32.QuatRotate(6*random.Float32(), narrow(randomVec(random, 1).unit()))
+			turn := mgl32.QuatRotate(6*random.Float32(), spatial.Narrow(randomVec(random, 1).Unit()))
 			s.Put(s.Add(scene.Instance{
-				Mesh: soup, Transform: geom.Compose(narrow(randomVec(random, 5)), turn, narrow(randomVec(random, 2))),
+				Mesh: soup, Transform: geom.Compose(spatial.Narrow(randomVec(random, 5)), turn,
+					spatial.Narrow(randomVec(random, 2))),
 			}))
 		}
 	}
@@ -95,22 +99,27 @@ func TestRaysEqualBruteForce(t *testing.T) {
 	for range 8 {
 		added = append(added, s.Place(ballast, 0, 1000, 0))
 	}
-	if tracers = append(tracers, look(s), look(s)); tracers[0].placed != nil || tracers[1].merged != nil {
-		t.Fatal("one should have only merged triangles, and the other none")
+	for id := range uint32(12) { // half of the merged tree goes out of date
+		in := slices.Collect(s.SurfacesOf(s.Owner(id)))[0]
+		_, _ = s.Move(s.Owner(id), geom.Identity()), look(s)
+		_ = s.Move(s.Owner(id), in.Transform)
+		if id == 0 {
+			tracers = append(tracers, look(s))
+		}
 	}
-	tracers[2].top.Portable, tracers[2].inner.Portable = true, true
+	tracers = append(tracers, look(s))
 	for _, h := range added {
 		_ = s.Remove(h)
 	}
 	hits := 0
 	for i := range 1500 {
 		tracer := tracers[i%3]
-		r := ray{randomVec(random, 6), randomVec(random, 1), random.Float64(), 20 * random.Float64()}
+		r := newRay(randomVec(random, 6), randomVec(random, 1), random.Float64(), 20*random.Float64())
 		want, got := bruteForce(s.Scene, r), tracer.trace(r, cameraRay)
-		blocked := tracer.trace(r, occlusionRay).object != nil
-		if hit := !math.IsInf(want, 1); blocked != hit || (got.object != nil) != hit || hit &&
-			math.Abs(got.t-want) > 1e-9 {
-			t.Fatalf("%+v hits at %v, and should at %v", r, got.t, want)
+		blocked := tracer.trace(r, occlusionRay).Instance != nil
+		if hit := !math.IsInf(want, 1); blocked != hit || (got.Instance != nil) != hit || hit &&
+			math.Abs(got.T-want) > 1e-9 {
+			t.Fatalf("%+v hits at %v, and should at %v", r, got.T, want)
 		} else if hit {
 			hits++
 		}
@@ -125,9 +134,9 @@ func TestNoRaySlipsBetweenTriangles(t *testing.T) {
 	s.Place(ball, 10_000, 0, 0)
 	tracer := look(s)
 	for i, index := range ball.Indices {
-		corner, next := wide(ball.Positions[index]), wide(ball.Positions[ball.Indices[i/3*3+(i+1)%3]])
-		for _, target := range []vec{corner, corner.mix(next, 0.5)} {
-			if tracer.unoccluded(ray{vec{10_000, 0, 0}, target, 0, 2}) != 0 {
+		corner, next := spatial.Wide(ball.Positions[index]), spatial.Wide(ball.Positions[ball.Indices[i/3*3+(i+1)%3]])
+		for _, target := range []vec{corner, corner.Mix(next, 0.5)} {
+			if tracer.unoccluded(newRay(xyz(10_000, 0, 0), target, 0, 2)) != 0 {
 				t.Fatalf("a ray left a closed ball through %v", target)
 			}
 		}

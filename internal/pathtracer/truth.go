@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -20,8 +21,8 @@ const (
 // shadow returns the shadow term of a light. It is 0 on faces turned from the light, and outside its cone or range.
 func (t *Tracer) shadow(h *hit, l *light, spin float64) float64 {
 	p := h.point()
-	if toLight, _, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > edgeOnCosine {
-		return t.visibility(l, h.object, &p, softRays, spin)
+	if toLight, _, share := l.from(p.position); share > 0 && p.plane.Dot(toLight) > edgeOnCosine {
+		return t.visibility(l, h.Instance, &p, softRays, spin)
 	}
 	return 0
 }
@@ -36,7 +37,7 @@ type Survey struct {
 
 type sample struct {
 	point
-	object *object
+	object *rt.Instance
 	pixel  float64 // its width there
 }
 
@@ -44,8 +45,8 @@ type sample struct {
 func (t *Tracer) Survey(ctx context.Context) (*Survey, error) {
 	s := &Survey{t, make([]sample, t.width*t.height)}
 	return s, t.eachPixel(ctx, func(t *Tracer, x, y int) {
-		if h := t.probe(x, y); h.object != nil {
-			s.samples[y*t.width+x] = sample{h.point(), h.object, 2 * t.camera.HalfHeight(h.t) / float64(t.height)}
+		if h := t.probe(x, y); h.Instance != nil {
+			s.samples[y*t.width+x] = sample{h.point(), h.Instance, 2 * t.camera.HalfHeight(h.T) / float64(t.height)}
 		}
 	})
 }
@@ -70,7 +71,7 @@ func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 		if p.object == nil {
 			return
 		}
-		if toLight, distance, share := l.from(p.position); share > 0 && p.plane.dot(toLight) > edgeOnCosine {
+		if toLight, distance, share := l.from(p.position); share > 0 && p.plane.Dot(toLight) > edgeOnCosine {
 			// A lamp with no range shines for ever, but a mask may end where it has become too faint to see.
 			v.Reached = l.Kind == scene.Sun || distance < l.reach
 			v.Scored = l.scores(p, toLight, distance)
@@ -100,10 +101,10 @@ func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 }
 
 func (l *light) scores(p *sample, toLight vec, distance float64) bool {
-	if l.NoShadow || p.object.NoReceive || min(p.plane.dot(toLight), p.smoothed.dot(toLight)) < minCosine {
+	if l.NoShadow || p.object.NoReceive || min(p.plane.Dot(toLight), p.smoothed.Dot(toLight)) < minCosine {
 		return false
 	}
-	if l.Kind == scene.Spot && -l.axis.dot(toLight) < math.Cos(float64(cmp.Or(l.InnerCone, rangeShare*l.OuterCone))) {
+	if l.Kind == scene.Spot && -l.axis.Dot(toLight) < math.Cos(float64(cmp.Or(l.InnerCone, rangeShare*l.OuterCone))) {
 		return false
 	}
 	return l.Kind == scene.Sun || distance <= rangeShare*l.reach
@@ -120,9 +121,9 @@ func (s *Survey) neighbours(i int) (list [9]int) {
 
 // joins reports whether a neighbour lies on the same smooth surface.
 func (p *sample) joins(q *sample) bool {
-	if q.object != p.object || p.smoothed.dot(q.smoothed) < creaseCosine {
+	if q.object != p.object || p.smoothed.Dot(q.smoothed) < creaseCosine {
 		return false
 	}
-	step := q.position.sub(p.position)
-	return max(math.Abs(step.dot(p.plane)), math.Abs(step.dot(q.plane))) < 2*p.pixel
+	step := q.position.Sub(p.position)
+	return max(math.Abs(step.Dot(p.plane)), math.Abs(step.Dot(q.plane))) < 2*p.pixel
 }

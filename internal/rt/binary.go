@@ -8,8 +8,6 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 )
 
-// This file builds bounding volume hierarchies over boxes, for the ray tracer and for exact shadow edges.
-//
 // Each node is split where the surface area heuristic is least, among the borders of a few bins (Wald, 2007).
 // [Build] makes a binary tree for a GPU. It tries only the longest side and allocates nothing, so a tree can be
 // made afresh in every frame. [NewWide] makes one for a CPU, and tries others too.

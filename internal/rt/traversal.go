@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // A Traversal follows one ray at a time through a [Wide], nearer things first. It belongs to one goroutine.
@@ -36,11 +37,10 @@ type state struct {
 	stack [MaxDepth * (width - 1)]uint64
 }
 
-// Start begins on the points origin + t × direction, for t from near to far. near must not be negative.
-func (w *Traversal) Start(tree *Wide, x, y, z, dx, dy, dz, near, far float64) {
-	w.origin = [3]float32{float32(x), float32(y), float32(z)}
-	w.direction = [3]float32{float32(dx), float32(dy), float32(dz)}
-	w.near, w.mask, w.top, w.stack[0] = float32(near*(1-slack)), 0, 1, uint64(tree.root)
+// Start begins on the points origin + t × direction, for t from near to far. A negative near counts as 0.
+func (w *Traversal) Start(tree *Wide, origin, direction spatial.Vec, near, far float64) {
+	w.origin, w.direction = spatial.Narrow(origin), spatial.Narrow(direction)
+	w.near, w.mask, w.top, w.stack[0] = float32(cpu.Max(0, near)*(1-slack)), 0, 1, uint64(tree.root)
 	w.nodes, w.leaves = unsafe.SliceData(tree.nodes), unsafe.SliceData(tree.leaves)
 	w.Shorten(far)
 }

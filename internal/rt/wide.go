@@ -10,7 +10,7 @@ import (
 // width is the children of a node and the triangles of a leaf: the floats in a vector register.
 const width = 8
 
-// A Wide is a tree for a [Walk], with eight children to a node (Wald, Benthin and Boulos, 2008). It never changes.
+// A Wide is a tree for a [Traversal], with eight children to a node (Wald, Benthin and Boulos, 2008). It never changes.
 //
 // It is in float32, so it cannot say just what a ray hits. It finds what the ray may hit, allowing for all its
 // own rounding, and leaves the exact test to the caller.
@@ -53,13 +53,24 @@ type Triangle struct {
 // must be safe to call from several goroutines. Bounds may have been rounded to nearest. With no items, there is no
 // tree.
 func NewWide(items []Item, triangle func(id uint32) Triangle) *Wide {
+	return rebuildWide(nil, items, triangle)
+}
+
+// rebuildWide is NewWide in the memory of a tree that is no longer used, unless that is nil.
+func rebuildWide(old *Wide, items []Item, triangle func(id uint32) Triangle) *Wide {
 	if len(items) == 0 {
 		return nil
 	}
 	b := wideBuilder{triangle: triangle}
-	b.reserve(len(items))
+	if old == nil {
+		old = &Wide{}
+		b.reserve(len(items))
+	} else {
+		b.nodes, b.leaves = old.nodes[:0], old.leaves[:0]
+	}
 	b.root = b.build(part{items, enclose(items), 0})
-	return &b.Wide
+	*old = b.Wide
+	return old
 }
 
 type wideBuilder struct {
@@ -133,13 +144,15 @@ func (b *wideBuilder) build(p part) link {
 	parts, count := b.divide(p)
 	var n wideNode
 	for i := range width {
-		box := emptyExtent().box()
+		box, margin := emptyExtent().box(), float32(0)
 		if n.children[i] = nowhere; i < count {
 			box = parts[i].bounds.box()
+			size := box.Size()
+			margin = slack * max(size[0], size[1], size[2]) // for a ray that runs along a face at 0
 		}
 		for axis := range 3 {
 			lo, hi := box.Min[axis], box.Max[axis]
-			n.bounds[axis][i], n.bounds[3+axis][i] = lo-cpu.Abs(lo)*slack, hi+cpu.Abs(hi)*slack
+			n.bounds[axis][i], n.bounds[3+axis][i] = lo-cpu.Abs(lo)*slack-margin, hi+cpu.Abs(hi)*slack+margin
 		}
 	}
 	self := len(b.nodes)

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 func TestTheLayoutIsAsTheKernelsExpect(t *testing.T) {
@@ -57,7 +59,7 @@ func TestAWalkOffersEveryTriangleThatARayTouchesAndFewOthers(t *testing.T) {
 				for k := range from {
 					from[k] = (float64(points[3*target+1][k])+float64(points[3*target+1+i%2][k]))/2 - float64(way[k])
 				}
-				w.Start(tree, from[0], from[1], from[2], float64(way[0]), float64(way[1]), float64(way[2]),
+				w.Start(tree, spatial.Vec{X: from[0], Y: from[1], Z: from[2]}, spatial.Wide(way),
 					float64(i%5/4), 1)
 				found := false
 				for name, ok := w.Next(); ok; name, ok = w.Next() {

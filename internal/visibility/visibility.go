@@ -87,7 +87,8 @@ type Request struct {
 
 // Begin returns the jobs.
 func (s *Stage) Begin(r Request) []cull.Job {
-	s.world, s.meshes = r.Scene.World(world.Only{})
+	s.world = r.Scene.World()
+	s.meshes = s.world.Meshes
 	s.clusters.follow(s.world, s.meshes)
 	s.lens, s.hiding = newCamera(r.Camera, float64(r.Width)/float64(r.Height), r.Bounds), r.Hide
 	s.Occluders.Reset(Viewport{

@@ -4,11 +4,13 @@ import (
 	"iter"
 
 	"github.com/shadowpass/shadowpass/internal/lod"
+	"github.com/shadowpass/shadowpass/model"
 )
 
-// Meshes is what followers need to know of a scene's meshes, by number.
-type Meshes struct {
-	LODs []*lod.Mesh // nil for a mesh that is not prepared
+// A meshTable is what followers need to know of a scene's meshes, by number.
+type meshTable struct {
+	Meshes []*model.Mesh // nil where a number is free
+	LODs   []*lod.Mesh   // nil for a mesh that is not prepared
 	// Choices is how many of them have levels or pieces to choose from.
 	Choices int
 
@@ -17,7 +19,7 @@ type Meshes struct {
 }
 
 // Renumber notes that a number was given to a mesh with some detail, or was freed.
-func (m *Meshes) Renumber(number uint32, d *lod.Mesh) {
+func (m *meshTable) Renumber(number uint32, d *lod.Mesh) {
 	if int(number) == len(m.LODs) {
 		m.LODs = append(m.LODs, nil)
 	}
@@ -37,7 +39,7 @@ func (m *Meshes) Renumber(number uint32, d *lod.Mesh) {
 
 // A MeshFollower keeps up with the meshes of one world at a time, at a cost that follows what has changed.
 type MeshFollower struct {
-	meshes *Meshes
+	meshes *meshTable
 	seen   uint64
 	count  int // of the numbers that it has seen
 }
@@ -55,7 +57,8 @@ type Changes struct {
 }
 
 // CatchUp returns what has changed since the last call.
-func (f *MeshFollower) CatchUp(m *Meshes) Changes {
+func (f *MeshFollower) CatchUp(w *World) Changes {
+	m := &w.meshTable
 	c := Changes{Afresh: f.meshes != m || f.seen < m.dropped, count: max(f.count, len(m.LODs))}
 	if !c.Afresh {
 		c.numbers = m.changes[f.seen-m.dropped:]

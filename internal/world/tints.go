@@ -19,8 +19,8 @@ func (t *Table) Tint(id uint32) mgl32.Vec3 {
 	return t.Tints.Colors[id]
 }
 
-// SetTint takes zero for none. It must be called for each instance that is new.
-func (t *Table) SetTint(id uint32, color mgl32.Vec3) {
+// setTint takes zero for none. It must be called for each instance that is new.
+func (t *Table) setTint(id uint32, color mgl32.Vec3) {
 	tints := &t.Tints
 	if color == (mgl32.Vec3{}) {
 		if color = white(); len(tints.Colors) == 0 {

@@ -115,7 +115,8 @@ func NewBuilder(pool *jobs.Pool, poser *Poser) *Builder {
 
 // Begin drops the last frame's lists, and makes room for those of another.
 func (b *Builder) Begin(f Frame) {
-	w, meshes := f.Scene.World(world.Only{})
+	w := f.Scene.World()
+	meshes := w.Meshes
 	b.Frame, b.table, b.lods, b.batches = f, &w.Table, w.LODs, len(meshes)*world.BatchesPerMesh
 	b.choices = w.Choices > 0
 	b.poser.begin(w)

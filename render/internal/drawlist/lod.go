@@ -4,6 +4,7 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/lod"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
@@ -33,7 +34,7 @@ func (v *viewpoint) accepts(l *lod.Level, allowed float32) bool {
 
 // stretch returns the most by which an instance's mesh is enlarged.
 func (b *batcher) stretch(id uint32, key world.Key) float32 {
-	stretch := world.Stretch(&b.table.Transforms[id])
+	stretch := spatial.Stretch(&b.table.Transforms[id])
 	if key&world.Posed != 0 {
 		stretch *= b.table.Posings[id].Stretch
 	}

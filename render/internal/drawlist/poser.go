@@ -8,6 +8,7 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/rig"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -23,7 +24,7 @@ type Poser struct {
 
 	pool      *jobs.Pool
 	world     *world.World
-	scratches []world.Scratch // by worker
+	scratches []rig.Scratch // by worker
 	palette   []geom.Affine
 	batches   []poseBatch
 	sent      int // batches that Next has returned
@@ -52,7 +53,7 @@ func (p *Poser) begin(w *world.World) {
 		p.offsets[character] = 0
 	}
 	if len(p.scratches) == 0 || p.scratches[0].Pose.Portable != p.Portable {
-		p.scratches = world.NewScratches(p.pool.Size(), p.Portable)
+		p.scratches = rig.NewScratches(p.pool.Size(), p.Portable)
 	}
 	p.world, p.used = w, 0
 	p.palette = cpu.Extend(p.palette, w.PaletteSize)
@@ -81,7 +82,7 @@ func (p *Poser) claim(instances []Instance) (needed int) {
 		if p.offsets[posing.Character] == 0 {
 			p.offsets[posing.Character] = uint32(p.used + 1)
 			p.queue = append(p.queue, posing.Character)
-			p.used += p.world.Stepper.PaletteSize(posing.Character)
+			p.used += p.world.PaletteSizeOf(posing.Character)
 			if p.used-start >= poseBatchSize {
 				p.publish(first, start)
 				p.pool.WakeHelpers()
@@ -130,8 +131,8 @@ func (p *Poser) pose(b *poseBatch, w *jobs.Worker) {
 	}()
 	start, dst := w.Now(), p.palette[b.start:b.end]
 	for _, character := range b.characters {
-		size := p.world.Stepper.PaletteSize(character)
-		p.world.Stepper.Pose(character, dst[:size], &p.scratches[w.Index])
+		size := p.world.PaletteSizeOf(character)
+		p.world.Pose(character, dst[:size], &p.scratches[w.Index])
 		dst = dst[size:]
 	}
 	w.Record(p.Tag, jobs.NoJob, start)

@@ -87,7 +87,8 @@ func room[E any](s []E, n int) []E {
 
 // Begin starts on a scene that has been advanced.
 func (t *Trees) Begin(s *scene.Scene, eye mgl32.Vec3) {
-	t.from.world, t.from.meshes = s.World(world.Only{})
+	t.from.world = s.World()
+	t.from.meshes = t.from.world.Meshes
 	t.from.eye, t.begun = eye, t.serial
 	t.meshes.follow(t.from.world, t.from.meshes)
 	t.marks = cpu.Extend(t.marks, len(t.from.world.Keys))
@@ -126,7 +127,7 @@ func (t *Trees) add(id uint32) {
 			t.figures.ids = room(t.figures.ids, len(t.figures.ids)+1)
 			t.figures.ids[len(t.figures.ids)-1] = id
 		}
-		t.meshes.need(w.Keys[id].Mesh(), t.from.meshes[w.Keys[id].Mesh()])
+		t.meshes.need(w, w.Keys[id].Mesh())
 	}
 	m.serial = t.serial
 	t.items = room(t.items, len(t.items)+1)
@@ -155,7 +156,7 @@ func (t *Trees) Build(ctx context.Context, loan jobs.Loan, lights int) error {
 
 func (t *Trees) shape(job int, _ *jobs.Worker) {
 	tree := t.meshes.unbuilt[job]
-	tree.shape = newShape(tree.mesh)
+	tree.shape = newShape(tree.mesh, tree.blas)
 }
 
 // place gives everything its texels.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/rig"
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
@@ -28,7 +29,7 @@ type figures struct {
 	untraced int
 	roots    []int32 // by id: where a part's tree lies, or -1 if it is past the budget
 
-	scratches []world.Scratch // by worker
+	scratches []rig.Scratch // by worker
 	palettes  jobs.Arena[geom.Affine]
 	positions jobs.Arena[mgl32.Vec3]
 }
@@ -86,7 +87,7 @@ func (f *figures) place(from *source, store *meshStore, at int) int {
 
 func (f *figures) reset(workers int, portable bool) {
 	if len(f.scratches) == 0 || f.scratches[0].Pose.Portable != portable {
-		f.scratches = world.NewScratches(workers, portable)
+		f.scratches = rig.NewScratches(workers, portable)
 	}
 	f.palettes.Reset(workers, ownMatrices)
 	f.positions.Reset(workers, ownPositions)
@@ -99,14 +100,14 @@ func (f *figures) write(job, worker int, from *source, store *meshStore, texels 
 	if w.Keys[ids[0]]&world.Posed != 0 {
 		character := w.Posings[ids[0]].Character
 		f.palettes.Rewind(worker)
-		palette = f.palettes.Take(worker, w.Stepper.PaletteSize(character))
-		w.Stepper.Pose(character, palette, &f.scratches[worker])
+		palette = f.palettes.Take(worker, w.PaletteSizeOf(character))
+		w.Pose(character, palette, &f.scratches[worker])
 	}
 	for _, id := range ids {
 		tree, toWorld := store.byNumber[w.Keys[id].Mesh()], from.relative(id)
 		f.positions.Rewind(worker)
 		positions := f.positions.Take(worker, len(tree.mesh.Positions))
-		w.Stepper.Deform(id, palette, positions)
+		w.Deform(id, palette, positions)
 		for i := range positions {
 			positions[i] = toWorld.Point(positions[i])
 		}

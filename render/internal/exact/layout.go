@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
-	"github.com/shadowpass/shadowpass/internal/shading"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -25,7 +25,6 @@ import (
 //	            the material's alpha, its cutoff, how its map is sampled, the texels to a triangle
 const (
 	instanceTexels = 5
-	leafTriangles  = 2
 	// untraced stands in a leaf for a thing that has no triangles here. A ray that hits it must trust the map.
 	untraced = 2
 )
@@ -117,9 +116,9 @@ func cutOut(m *scene.Mesh) bool {
 	return m.Material.Alpha != scene.Opaque && (m.Material.BaseColorMap.Image != nil || len(m.Colors) > 0)
 }
 
-func newShape(m *scene.Mesh) shape {
-	s := shape{items: rt.AppendTriangles(nil, m.Positions, m.Indices), each: 3}
-	s.nodes = rt.BuildBinary(nil, s.items, leafTriangles)
+func newShape(m *scene.Mesh, blas *rt.BLAS) shape {
+	s := shape{each: 3}
+	s.nodes, s.items = blas.Binary()
 	if cutOut(m) {
 		s.each = 6
 	}
@@ -129,7 +128,7 @@ func newShape(m *scene.Mesh) shape {
 // writeMesh lays out a mesh whose vertices are at some positions.
 func (s *shape) writeMesh(dst []Texel, m *scene.Mesh, positions []mgl32.Vec3) {
 	colors := &m.Material.BaseColorMap
-	uvs, toMap := m.UV[colors.UVSet], shading.UVTransform(colors)
+	uvs, toMap := m.UV[colors.UVSet], pbr.UVTransform(colors)
 	all := geom.EmptyBox()
 	for _, v := range m.Indices {
 		all.AddPoint(positions[v])
@@ -182,7 +181,7 @@ func writeInstance(dst []Texel, toWorld *geom.Affine, tree *meshTree, root int) 
 	if colors.Image != nil {
 		dst[3][3] = uint32(colors.Image.Rect.Dx() | colors.Image.Rect.Dy()<<16)
 	}
-	sampling := uint32(colors.WrapU) | uint32(colors.WrapV)<<2 | uint32(shading.Flag(colors.Nearest))<<4
+	sampling := uint32(colors.WrapU) | uint32(colors.WrapV)<<2 | uint32(pbr.Flag(colors.Nearest))<<4
 	dst[4] = Texel{bits(m.BaseColor[3]), bits(m.ShadowCutoff()), sampling, uint32(tree.each)}
 }
 

@@ -4,14 +4,16 @@ import (
 	"image"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// A meshTree is the tree of one mesh.
+// A meshTree is where one mesh's BLAS lies among the texels.
 type meshTree struct {
 	shape
 	mesh   *scene.Mesh
+	blas   *rt.BLAS
 	root   int // where it lies at rest
 	alphas int // where those of its image lie
 }
@@ -33,7 +35,7 @@ type meshStore struct {
 // follow drops the trees of meshes that have left the scene.
 func (s *meshStore) follow(w *world.World, meshes []*scene.Mesh) {
 	s.unbuilt, s.newImages = s.unbuilt[:0], s.newImages[:0]
-	changes := s.follower.CatchUp(&w.Meshes)
+	changes := s.follower.CatchUp(w)
 	if !changes.Any() {
 		return
 	}
@@ -68,9 +70,9 @@ func alphaImage(m *scene.Mesh) *image.NRGBA {
 }
 
 // need makes sure that a mesh has a tree, or is listed to get one.
-func (s *meshStore) need(number uint32, m *scene.Mesh) {
+func (s *meshStore) need(w *world.World, number uint32) {
 	if s.byNumber[number] == nil {
-		s.byNumber[number] = &meshTree{mesh: m}
+		s.byNumber[number] = &meshTree{mesh: w.Meshes[number], blas: w.BLAS(number)}
 		s.unbuilt = append(s.unbuilt, s.byNumber[number])
 	}
 }

@@ -1,9 +1,6 @@
 package glstate
 
-import (
-	"github.com/shadowpass/shadowpass/internal/shading"
-	"github.com/shadowpass/shadowpass/internal/world"
-)
+import "github.com/shadowpass/shadowpass/internal/pbr"
 
 // The texture units. OpenGL 4.1 guarantees 80 in all, of which one stage may read 16.
 const (
@@ -28,9 +25,9 @@ const (
 	TechniqueUnit
 
 	PackedUnit
-	MapUnit // and those after it, in the order of shading.Slots
+	MapUnit // and those after it, in the order of pbr.Slots
 
-	Units = MapUnit + world.MapCount
+	Units = MapUnit + pbr.MapCount
 
 	// MostMaps is how many units the main fragment shader has left for a material. Glass has no ambient shadow,
 	// and a technique no trees.
@@ -47,7 +44,7 @@ func SamplerNames() [Units]string {
 		"uAtlas", "uLights", "uBins", "uTrees", "uAlbedos", "uGloss", "uOpenness", "uBackdrop",
 		"uPanorama", "uRelief", "uFacing", "uTarget", "uMap", "uPackedMaps",
 	}
-	for i, slot := range shading.Slots() {
+	for i, slot := range pbr.Slots() {
 		names[MapUnit+i] = "u" + slot.Name + "Map"
 	}
 	return names

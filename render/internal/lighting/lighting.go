@@ -11,8 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/internal/shading"
-	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -146,7 +145,7 @@ func (l *Table) aim() {
 	half := float32(camera.HalfHeight(1))
 	t[3], t[7], t[11] = 0, 0, 0 // what is left is a rotation, which its transpose undoes
 	l.Clip = camera.Projection(from.aspect()).Mul4(t.Mat4().Transpose())
-	l.Block.forward = t.Axis(2).Mul(-1).Vec4(shading.Flag(camera.Height == 0))
+	l.Block.forward = t.Axis(2).Mul(-1).Vec4(pbr.Flag(camera.Height == 0))
 	l.Block.right = t.Axis(0).Mul(half * from.aspect()).Vec4(0)
 	l.Block.up = t.Axis(1).Mul(half).Vec4(0)
 	l.Block.logDepth = mgl32.Vec4{1 / from.Near, 1 / log2(from.Far/from.Near)}
@@ -167,13 +166,13 @@ func (l *Table) describeSky(s *scene.Scene) {
 	b.zenith = e.Zenith.Vec4(e.Ambient)
 	b.horizon = e.Horizon.Vec4(e.Haze)
 	b.ground = e.Ground.Vec4(0)
-	toSun, glow := shading.Halo(s)
+	toSun, glow := pbr.Halo(s.Lights(), s.Environment.Glow)
 	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
 	const brightestHalf, dither = 6e4, 0.8 / 255
 	if b.film = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.AmbientReach}); l.Source.Exact {
 		b.film[1], b.film[2] = math.MaxFloat32, 0
 	}
-	if sky := e.Panorama.Sky(world.Only{}); sky != nil {
+	if sky := e.Panorama.Sky(); sky != nil {
 		sin, cos := math.Sincos(float64(e.Rotation))
 		b.skyTurn = mgl32.Vec4{float32(cos), float32(sin), cmp.Or(e.Strength, 1)}
 		for i, h := range sky.SH {
@@ -196,9 +195,9 @@ func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, orig
 	if planned.Cube {
 		maps = cubeMaps
 	}
-	scale, offset := shading.ConeFalloff(l)
+	scale, offset := pbr.ConeFalloff(l)
 	row.cone = l.Direction().Mul(scale).Vec4(offset)
-	row.color = l.Color.Mul(l.Intensity * cmp.Or(s.Exposure, 1)).Vec4(maps * shading.Flag(len(planned.Views) > 0))
+	row.color = l.Color.Mul(l.Intensity * cmp.Or(s.Exposure, 1)).Vec4(maps * pbr.Flag(len(planned.Views) > 0))
 	for i := range planned.Views {
 		v := &planned.Views[i]
 		m, half := &row.maps[v.Slot], float64(v.Tile.Size)/2

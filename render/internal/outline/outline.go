@@ -61,12 +61,12 @@ func (l *Lines) box(corner func(int) mgl32.Vec3, color rgba) {
 
 // Octree outlines the nodes of the indices, coloured by depth.
 func (l *Lines) Octree(from Source) {
-	from.Culler.Walk(world.Only{}, func(bounds geom.Box, depth int) { l.box(bounds.Corner, slotColor(depth, 230)) })
+	from.Culler.Walk(func(bounds geom.Box, depth int) { l.box(bounds.Corner, slotColor(depth, 230)) })
 }
 
 // Bounds outlines everything that is drawn, in yellow if it is animated, and in red what was found to be hidden.
 func (l *Lines) Bounds(from Source) {
-	w, _ := from.Scene.World(world.Only{})
+	w := from.Scene.World()
 	for _, in := range from.Seen.Instances[:from.Seen.Views[0].Count] {
 		color := slotColor(5, 140)
 		if w.Keys[in.ID]&(world.Posed|world.Animated) != 0 {
@@ -88,7 +88,7 @@ func (l *Lines) Skeletons(from Source) {
 
 // Frusta outlines each map with the casters that it kept, and the camera's slice for each cascade.
 func (l *Lines) Frusta(from Source) {
-	w, _ := from.Scene.World(world.Only{})
+	w := from.Scene.World()
 	for i := range from.Maps {
 		v, found := &from.Maps[i], &from.Casters.Views[i]
 		for _, draws := range [2][]drawlist.Draw{found.Still, found.Moving} {

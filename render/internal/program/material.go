@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -33,12 +33,12 @@ func parameters(m *scene.Material, with Feature) []parameter {
 		{"uBaseColor", m.BaseColor[:]},
 		{"uCutoff", one(m.ShadowCutoff())},
 		{"uDense", one(dense)},
-		{"uBlended", one(shading.Flag(m.Alpha == scene.Blend))},
-		{"uUnlit", one(shading.Flag(m.Unlit))},
+		{"uBlended", one(pbr.Flag(m.Alpha == scene.Blend))},
+		{"uUnlit", one(pbr.Flag(m.Unlit))},
 	}
 	// A pass that needs only the first map finds it in the same place.
 	for slot, texture := range m.Maps() {
-		if name, uv := shading.Slots()[slot].Name, shading.UVTransform(texture); with&Map(slot) != 0 {
+		if name, uv := pbr.Slots()[slot].Name, pbr.UVTransform(texture); with&Map(slot) != 0 {
 			u, v := uv.Row(0).Vec4(float32(texture.UVSet)), uv.Row(1).Vec4(float32(texture.WrapU+4*texture.WrapV))
 			list = append(list, parameter{"u" + name + "U", u[:]}, parameter{"u" + name + "V", v[:]})
 		}
@@ -53,7 +53,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 	if with&Layered != 0 {
 		list = append(list, []parameter{
 			{"uSpecular", one(m.Specular)},
-			{"uHeadOn", three(shading.DielectricF0(m))},
+			{"uHeadOn", three(pbr.DielectricF0(m))},
 			{"uSheenRoughness", one(m.SheenRoughness)},
 			{"uSheenColor", m.SheenColor[:]},
 			{"uCoat", one(m.Clearcoat)},
@@ -61,8 +61,8 @@ func parameters(m *scene.Material, with Feature) []parameter {
 			{"uCoatNormalScale", one(m.ClearcoatNormalScale)},
 			{"uTransmission", one(m.Transmission)},
 			{"uThickness", one(m.Thickness)},
-			{"uAbsorption", three(shading.Absorption(m))},
-			{"uBending", one(shading.Eta(m))},
+			{"uAbsorption", three(pbr.Absorption(m))},
+			{"uBending", one(pbr.Eta(m))},
 		}...)
 	}
 	return list
@@ -97,8 +97,8 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 		with |= Packed
 	}
 	for feature, needed := range map[Feature]bool{
-		Glossy: shading.IsGlossy(m), Layered: shading.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
-		Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: shading.Refracts(m),
+		Glossy: pbr.IsGlossy(m), Layered: pbr.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
+		Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: pbr.Refracts(m),
 		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
 	} {
 		if needed {
@@ -111,8 +111,8 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 // PackedLayer returns the layer of the array texture that has a material's map, if that is packed. Those that are, are
 // all the maps of its layers but the normal map.
 func PackedLayer(with Feature, slot int) (layer int, packed bool) {
-	for i, s := range shading.Slots() {
-		packed = with&Packed != 0 && with&Map(i) != 0 && i >= shading.FirstLayer && s.Content != shading.Normals
+	for i, s := range pbr.Slots() {
+		packed = with&Packed != 0 && with&Map(i) != 0 && i >= pbr.FirstLayer && s.Content != pbr.Normals
 		if i == slot {
 			break
 		} else if packed {
@@ -128,7 +128,7 @@ func materialDefines(with Feature) (defines []string) {
 		defines = append(defines, fmt.Sprintf("%s uMaterial[%d].%s", p.name, vector, "xyzw"[first:][:len(p.values)]))
 	})
 	samplers := "MAP_SAMPLERS"
-	for slot, s := range shading.Slots() {
+	for slot, s := range pbr.Slots() {
 		if with&Map(slot) == 0 {
 			defines = append(defines, "TEXEL_"+s.Name+" vec4(1.0)")
 			continue
@@ -137,7 +137,7 @@ func materialDefines(with Feature) (defines []string) {
 		if layer, packed := PackedLayer(with, slot); !packed {
 			samplers += fmt.Sprintf(" uniform sampler2D u%sMap;", s.Name)
 		} else if texel = fmt.Sprintf("packedTexel(UV_%s, u%[1]sV.w, %d.0)", s.Name,
-			layer); s.Content == shading.Scalar {
+			layer); s.Content == pbr.Scalar {
 			texel += ".aaaa"
 		}
 		defines = append(defines, fmt.Sprintf("UV_%s mapUV(u%[1]sU, u%[1]sV)", s.Name), "TEXEL_"+s.Name+" "+texel)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -66,7 +66,7 @@ const (
 	Textured                       // it has a base colour map; each further map has the next bit
 )
 
-// Map returns the feature of having a map in one of shading.Slots.
+// Map returns the feature of having a map in one of pbr.Slots.
 func Map(slot int) Feature { return Textured << slot }
 
 // ColorView is the view of the lit picture.
@@ -112,7 +112,7 @@ type Variant struct {
 
 func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err error) {
 	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
-		fmt.Sprint("REACH_SHARE ", shading.SSAORadiusShare))
+		fmt.Sprint("REACH_SHARE ", pbr.SSAORadiusShare))
 	for bit, name := range strings.Fields(
 		"POSED SKINNED EXTRAS CUTOUT MIRRORS LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED TEXTURED") {
 		if v.Features>>bit&1 != 0 {

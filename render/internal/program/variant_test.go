@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/testkit"
-	"github.com/shadowpass/shadowpass/internal/world"
 )
 
 func TestShaderVariantsAreGLSL410(t *testing.T) {
@@ -20,7 +20,7 @@ func TestShaderVariantsAreGLSL410(t *testing.T) {
 	variants, random := probes(), rand.New(rand.NewPCG(1, 2))
 	variants = append(variants, techniqueProbes("moments", gpu.Technique{Format: "r8", Passes: 1})...)
 	either := func() bool { return random.IntN(2) == 0 }
-	const allFeatures = Textured<<world.MapCount - 1
+	const allFeatures = Textured<<pbr.MapCount - 1
 	const views = "color color color shadow cascades density ambient depth normal albedo id"
 	for _, filter := range []string{"hard", "pcf", "pcss", "exact"} {
 		for view := range strings.FieldsSeq(views) {

@@ -4,7 +4,6 @@ package store
 
 import (
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -22,9 +21,7 @@ func (s *Shape) furtherSets() int { return max(len(s.source.Influences)-1, 0) }
 // offsetTexels returns how many texels say how a target moves a vertex: its position, normal and tangent, and then, if
 // any target of the mesh changes those, its texture coordinates and colour.
 func offsetTexels(m *scene.Mesh) int {
-	if slices.ContainsFunc(m.Targets, func(t scene.MorphTarget) bool {
-		return len(t.UV[0])+len(t.UV[1])+len(t.Colors) > 0
-	}) {
+	if m.MorphsSurface() {
 		return 5
 	}
 	return 3
@@ -53,11 +50,8 @@ func offsets(m *scene.Mesh) func(yield func(vertex int, texels [5]mgl32.Vec4) bo
 				if texels == ([5]mgl32.Vec4{}) {
 					continue
 				}
-				vertex := k
-				if texels[0][3] = float32(number); len(t.Vertices) > 0 {
-					vertex = int(t.Vertices[k])
-				}
-				if !yield(vertex, texels) {
+				texels[0][3] = float32(number)
+				if !yield(t.Vertex(k), texels) {
 					return
 				}
 			}

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
@@ -34,7 +34,7 @@ type boundMap struct {
 
 type textureKey struct {
 	image   *image.NRGBA
-	content shading.Content
+	content pbr.Content
 }
 
 type samplerKey struct {
@@ -73,11 +73,11 @@ func (s *materialStore) get(source *scene.Material) *Material {
 		if _, packed := program.PackedLayer(m.Features, slot); t.Image == nil || packed {
 			continue
 		}
-		key := textureKey{t.Image, shading.Slots()[slot].Content}
+		key := textureKey{t.Image, pbr.Slots()[slot].Content}
 		if t == &source.BaseColorMap && source.Alpha != scene.Opaque {
-			key.content = shading.Coverage
-		} else if key.content == shading.Scalar {
-			key.content = shading.Numbers // a map of occlusion is often that of roughness too
+			key.content = pbr.Coverage
+		} else if key.content == pbr.Scalar {
+			key.content = pbr.Numbers // a map of occlusion is often that of roughness too
 		}
 		sampler := s.sampler(samplerKey{t.WrapU, t.WrapV, t.Nearest, t.NoMipmaps})
 		m.maps = append(m.maps, boundMap{slot, key, s.texture(key), sampler})

@@ -38,7 +38,7 @@ func (s *meshStore) reset() {
 
 // sync catches up with a world, and returns the numbers whose meshes have changed or moved.
 func (s *meshStore) sync(w *world.World, meshes []*scene.Mesh) (world.Changes, error) {
-	changes := s.follower.CatchUp(&w.Meshes)
+	changes := s.follower.CatchUp(w)
 	if !changes.Any() {
 		return changes, nil
 	}

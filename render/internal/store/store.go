@@ -40,7 +40,8 @@ func (s *Store) Follow(from *scene.Scene) (world.Changes, error) {
 		s.scene, s.transforms.version, s.tints.seen = from, 0, 0
 		s.meshes.follower.Forget()
 	}
-	w, meshes := from.World(world.Only{})
+	w := from.World()
+	meshes := w.Meshes
 	changes, err := s.meshes.sync(w, meshes)
 	if err == nil {
 		err = s.tints.follow(&w.Tints)

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -85,7 +85,7 @@ func TestMeshesShareWhatTheyCan(t *testing.T) {
 	}
 	first, second := f.add(recoloured()), f.add(recoloured())
 	f.follow()
-	key := textureKey{ball.Material.BaseColorMap.Image, shading.Color}
+	key := textureKey{ball.Material.BaseColorMap.Image, pbr.Color}
 	texture := f.meshes.materials.textures[key]
 	if used := f.meshes.geometries[0].vertices.used; used != len(ball.Positions) {
 		t.Errorf("two meshes with the same %d vertices take %d", len(ball.Positions), used)

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/mipmap"
 	"github.com/shadowpass/shadowpass/render/internal/program"
@@ -22,11 +22,11 @@ import (
 func upload(key textureKey) uint32 {
 	levels, format := []*image.NRGBA{key.image}, int32(gl.RGBA8)
 	switch key.content {
-	case shading.Color:
+	case pbr.Color:
 		format = gl.SRGB8_ALPHA8
-	case shading.Coverage:
+	case pbr.Coverage:
 		levels, format = mipmap.Coverage(key.image), gl.SRGB8_ALPHA8
-	case shading.Normals:
+	case pbr.Normals:
 		levels = mipmap.Normals(key.image)
 	default:
 	}
@@ -61,7 +61,7 @@ func uploadPacked(m *scene.Material, with program.Feature) uint32 {
 		gl.UNSIGNED_BYTE, nil)
 	layer := image.NewRGBA(image.Rectangle{Max: size})
 	for i, slot := range slots {
-		t, s, scaler := m.Maps()[slot], shading.Slots()[slot], draw.Scaler(draw.BiLinear)
+		t, s, scaler := m.Maps()[slot], pbr.Slots()[slot], draw.Scaler(draw.BiLinear)
 		if t.Nearest {
 			scaler = draw.NearestNeighbor
 		}
@@ -77,7 +77,7 @@ func uploadPacked(m *scene.Material, with program.Feature) uint32 {
 }
 
 // opaque returns a copy of a map with no alpha, for scaling. A scalar is moved to red.
-func opaque(picture *image.NRGBA, s shading.Slot) *image.RGBA {
+func opaque(picture *image.NRGBA, s pbr.Slot) *image.RGBA {
 	copied := image.NewRGBA(picture.Rect)
 	for y := range picture.Rect.Dy() {
 		copy(copied.Pix[y*copied.Stride:][:copied.Stride], picture.Pix[y*picture.Stride:])

@@ -3,7 +3,7 @@
 package submit
 
 import (
-	"github.com/shadowpass/shadowpass/internal/shading"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/program"
@@ -116,7 +116,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		Depth:       seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
 		DepthNormal: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
-			source.Transmits() && !shading.Refracts(source),
+			source.Transmits() && !pbr.Refracts(source),
 	}
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{

@@ -15,7 +15,6 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -86,7 +85,7 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 	}
 	if !o.Bare {
 		stage.Scene.Advance(f.Time)
-		if why := stage.WhyEmpty(world.Only{}, stage.Scene.Cameras()[f.Camera], o.Aspect); why != "" {
+		if why := stage.WhyEmpty(stage.Scene.Cameras()[f.Camera], o.Aspect); why != "" {
 			stage.Warnings = append(stage.Warnings, words.Line(why))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
-	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -22,7 +21,7 @@ type lightState struct {
 
 // moved compares a scene that has been advanced, and the camera, with those that were last remembered.
 func (m *motion) moved(s *scene.Scene, eye geom.Affine) bool {
-	w, _ := s.World(world.Only{})
+	w := s.World()
 	return eye != m.eye || slices.ContainsFunc(w.ChunkStamps, func(stamp uint64) bool { return stamp > m.version }) ||
 		!slices.EqualFunc(s.Lights(), m.lights, func(l scene.Light, was lightState) bool {
 			return was == lightState{l.Transform, l.Intensity}
@@ -30,7 +29,7 @@ func (m *motion) moved(s *scene.Scene, eye geom.Affine) bool {
 }
 
 func (m *motion) remember(s *scene.Scene, eye geom.Affine) {
-	w, _ := s.World(world.Only{})
+	w := s.World()
 	m.version, m.eye, m.lights = w.Version, eye, m.lights[:0]
 	for _, l := range s.Lights() {
 		m.lights = append(m.lights, lightState{l.Transform, l.Intensity})

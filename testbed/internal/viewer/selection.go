@@ -44,10 +44,11 @@ func (s *selection) describe(stage *assets.Stage, maps []shadow.View) string {
 	if s.scene != in {
 		return ""
 	}
-	w, meshes := in.World(world.Only{})
+	w := in.World()
+	meshes := w.Meshes
 	mesh := meshes[w.Keys[s.id].Mesh()]
 	names := []string{stage.NameOf(in.Owner(s.id)), "", cmp.Or(mesh.Name, mesh.Material.Name)}
-	if node, nodes := w.Stepper.Node(s.id); node >= 0 {
+	if node, nodes := w.Node(s.id); node >= 0 {
 		names[1] = nodes[node].Name
 	}
 	names = slices.Compact(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
@@ -93,7 +94,7 @@ func (s *selection) drawOutline(u *ui.UI, in *scene.Scene, view lens) {
 	if s.scene != in {
 		return
 	}
-	w, _ := in.World(world.Only{})
+	w := in.World()
 	box := &w.Bounds[s.id]
 	for edge := 0; edge < 24 && !box.Empty(); edge++ {
 		if i, bit := edge/3, 1<<(edge%3); i&bit == 0 {

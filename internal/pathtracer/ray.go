@@ -1,0 +1,70 @@
+package pathtracer
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A hit is a point on a triangle, whose surface can be looked up.
+type hit rt.Hit
+
+// A rayKind says which surfaces a ray can hit.
+type rayKind uint8
+
+const (
+	cameraRay    rayKind = iota // those that the picture shows
+	refractedRay                // those, and the far side of thick glass
+	backdropRay                 // those of them that are not see-through
+	maskRay                     // those of them that a mask shows: the ones that block light
+	occlusionRay                // any that blocks light; the ray ends at the first that it finds
+	bounceRay                   // the nearest that blocks light or gives some
+)
+
+func newRay(origin, direction vec, near, far float64) rt.Ray {
+	return rt.Ray{Origin: origin, Direction: direction, Near: near, Far: far}
+}
+
+// trace returns the nearest hit, or for an occlusion ray any hit.
+func (t *Tracer) trace(r rt.Ray, why rayKind) hit {
+	t.kind = why
+	if why == occlusionRay {
+		return hit(t.rays.Occluder(r))
+	}
+	return hit(t.rays.Closest(r))
+}
+
+// fork returns a tracer of the same snapshot, for another goroutine.
+func (s *snapshot) fork() *Tracer {
+	t := &Tracer{snapshot: s}
+	t.rays = rt.Tracer{Tree: s.tree, Accept: func(h *rt.Hit) bool { return t.stops((*hit)(h), t.kind) }}
+	return t
+}
+
+func (t *Tracer) stops(h *hit, why rayKind) bool {
+	m := h.Instance.Mesh.Material
+	switch {
+	case why < occlusionRay && !h.Front && !m.DoubleSided && (why != refractedRay || !thick(m)):
+		return false
+	case why == bounceRay:
+		return t.blocks(h) || m.Emissive != mgl32.Vec3{} || m.Unlit
+	case why == backdropRay && (m.Alpha == scene.Blend || m.Transmits()), why == maskRay && m.NeverCasts():
+		return false
+	}
+	return m.Alpha == scene.Blend && why <= refractedRay || t.solid(h)
+}
+
+func thick(m *scene.Material) bool { return m.Transmits() && m.Thickness > 0 }
+
+// solid reports whether the material's alpha at a hit is enough to block light.
+func (t *Tracer) solid(h *hit) bool {
+	m := h.Instance.Mesh.Material
+	if m.Alpha == scene.Opaque {
+		return true
+	}
+	_, alpha := t.baseColor(h)
+	return alpha >= float64(m.ShadowCutoff())
+}
+
+func (t *Tracer) blocks(h *hit) bool { return !h.Instance.NoCast && t.solid(h) }

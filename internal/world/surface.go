@@ -1,0 +1,99 @@
+package world
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/rig"
+	"github.com/shadowpass/shadowpass/model"
+)
+
+// Surfaces is scene.Scene.Surfaces.
+func (w *World) Surfaces() iter.Seq[model.Instance] {
+	return w.surfaces(func(yield func(uint32) bool) {
+		for id := range uint32(len(w.rows)) {
+			if !yield(id) {
+				return
+			}
+		}
+	})
+}
+
+// Surface returns one instance as Surfaces would, or no mesh if it is hidden. Calls may run at once.
+func (w *World) Surface(id uint32) model.Instance {
+	for in := range w.surfaces(slices.Values([]uint32{id})) {
+		return in
+	}
+	return model.Instance{}
+}
+
+// SurfacesOf is scene.Scene.SurfacesOf.
+func (w *World) SurfacesOf(h model.Handle) iter.Seq[model.Instance] {
+	return w.surfaces(func(yield func(uint32) bool) {
+		more := true
+		w.eachRow(h, func(id uint32) { more = more && yield(id) })
+	})
+}
+
+func (w *World) surfaces(ids iter.Seq[uint32]) iter.Seq[model.Instance] {
+	return func(yield func(model.Instance) bool) {
+		var palette []geom.Affine
+		var posed *rigInstance
+		rows := rowReader{World: w}
+		for id := range ids {
+			transform, bounds := rows.read(id)
+			if bounds.Empty() {
+				continue
+			}
+			key, in := w.Keys[id], w.instance(id, transform)
+			if key&Posed != 0 {
+				if p := w.characters[w.Posings[id].Character]; p != posed {
+					posed, palette = p, make([]geom.Affine, p.rig.Skin.Len())
+					p.rig.Palette(palette, new(w.playbackOf(p)), &rows.scratch)
+				}
+				rig.Deform(&in, partFlags(key), palette, int(w.Posings[id].Offset))
+			}
+			if in.Transform != (geom.Affine{}) && !yield(in) { // a prop may be scaled to nothing
+				return
+			}
+		}
+	}
+}
+
+// Bones is scene.Scene.Bones.
+func (w *World) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] {
+	return func(yield func(joint, parent mgl32.Vec3) bool) {
+		var scratch rig.Scratch
+		for _, p := range w.characters {
+			if p == nil || !p.current || p.actor.unseen() {
+				continue
+			}
+			joints := p.rig.Matrices(new(w.playbackOf(p)), &p.root, &scratch)
+			for i := range joints {
+				parent := p.rig.Skeleton.Joint(i).Parent
+				if parent != anim.NoParent && !yield(joints[i].Position(), joints[parent].Position()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Deform writes where an instance's vertices are before its transform, given its character's palette.
+func (w *World) Deform(id uint32, palette []geom.Affine, dst []mgl32.Vec3) {
+	key := w.Keys[id]
+	rig.DeformPositions(w.Meshes[key.Mesh()], partFlags(key), palette, int(w.Posings[id].Offset), dst)
+}
+
+// instance returns a row as it is before any pose.
+func (w *World) instance(id uint32, transform *geom.Affine) model.Instance {
+	key := w.Keys[id]
+	return model.Instance{
+		Mesh: w.Meshes[key.Mesh()], Transform: *transform, Tint: w.Tint(id),
+		NoCast: key&NoCast != 0, NoReceive: key&NoReceive != 0,
+	}
+}

@@ -1,0 +1,68 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
+)
+
+// A LightKind is one of glTF's punctual lights.
+type LightKind uint8
+
+// The kinds of light.
+const (
+	Sun LightKind = iota
+	Spot
+	Point
+)
+
+// String returns "sun", "spot" or "point".
+func (k LightKind) String() string { return [...]string{"sun", "spot", "point"}[min(k, Point)] }
+
+// A Light shines from its transform's position along its -Z axis. Scale is ignored.
+type Light struct {
+	Name      string
+	Kind      LightKind
+	Transform geom.Affine // zero means the identity
+	Motion    Motion      // replaces Transform, if set
+
+	Color     mgl32.Vec3 // linear; zero means white
+	Intensity float32    // lux for a sun, else candela; 0 is off
+	// Range is where a spot or point light fades to nothing, in metres. At 0 it is
+	// unlimited; see scene.Scene.Reach.
+	Range float32
+	// A spot fades between these angles from its axis, in radians. OuterCone is cut
+	// to π/2, and defaults to π/4.
+	InnerCone, OuterCone float32
+	// Size softens shadows under the PCSS filter and in the reference. It is a
+	// diameter: in radians for a sun, else in metres.
+	Size     float32
+	NoShadow bool
+}
+
+// Direction returns the way that the light shines.
+func (l *Light) Direction() mgl32.Vec3 { return l.Transform.Axis(2).Mul(-1) }
+
+// Resolved returns the light with its defaults filled in, or else what is wrong with it.
+func (l Light) Resolved() (Light, error) {
+	switch {
+	case l.Kind > Point:
+		return l, errors.New("unknown kind of light")
+	case !spatial.Finite(l.Color[:]...) || !spatial.Finite(l.Intensity, l.Range, l.InnerCone, l.OuterCone, l.Size) ||
+		!spatial.Finite(l.Transform[:]...):
+		return l, errors.New("a light has a NaN or infinite value")
+	case min(l.Color[0], l.Color[1], l.Color[2], l.Intensity, l.Range, l.InnerCone, l.OuterCone, l.Size) < 0:
+		return l, errors.New("a light has a negative value")
+	case max(l.InnerCone, l.OuterCone) > math.Pi:
+		return l, errors.New("a light's cone is wider than π; its angles are in radians")
+	}
+	l.Transform, l.Color = spatial.OrIdentity(l.Transform), cmp.Or(l.Color, mgl32.Vec3{1, 1, 1})
+	l.OuterCone = min(cmp.Or(l.OuterCone, math.Pi/4), math.Pi/2)
+	l.InnerCone = min(l.InnerCone, l.OuterCone)
+	return l, nil
+}
