@@ -19,7 +19,7 @@ type Instance struct {
 // Bounds returns the smallest box round the instance's triangles, lines or points. It looks at every one.
 func (in *Instance) Bounds() geom.Box {
 	bounds, to := geom.EmptyBox(), spatial.OrIdentity(in.Transform)
-	for _, i := range in.Mesh.elements() {
+	for _, i := range in.Mesh.Elements() {
 		bounds.AddPoint(to.Point(in.Mesh.Positions[i]))
 	}
 	return bounds

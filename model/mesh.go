@@ -89,8 +89,8 @@ func (m *Mesh) MorphsSurface() bool {
 	})
 }
 
-// elements returns the indices of whichever the mesh has: triangles, lines or points.
-func (m *Mesh) elements() []uint32 {
+// Elements returns the indices of whichever the mesh has: triangles, lines or points.
+func (m *Mesh) Elements() []uint32 {
 	switch {
 	case len(m.Indices) > 0:
 		return m.Indices
@@ -110,7 +110,7 @@ func (m *Mesh) Check() (geom.Box, error) {
 	if err := m.checkAttributes(); err != nil {
 		return bounds, fmt.Errorf("mesh %q: %w", m.Name, err)
 	}
-	for _, i := range m.elements() {
+	for _, i := range m.Elements() {
 		if int(i) >= len(m.Positions) {
 			return bounds, fmt.Errorf("mesh %q: index %d is past its %d vertices", m.Name, i, len(m.Positions))
 		}
@@ -132,7 +132,7 @@ func (m *Mesh) checkAttributes() error {
 	if err := m.Material.Check(); err != nil {
 		return err
 	}
-	switch count := len(m.elements()); {
+	switch count := len(m.Elements()); {
 	case count < len(m.Indices)+len(m.Lines)+len(m.Points):
 		return errors.New("it has more than one of triangles, lines and points")
 	case count == 0 || len(m.Indices)%3 != 0:

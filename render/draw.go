@@ -9,176 +9,178 @@ import (
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
-	"github.com/shadowpass/shadowpass/scene"
 )
 
 // draw is one frame.
 //
-//	GL thread   advance ─ see ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ picture
+//	GL thread   advance ─ see ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ passes
 //	workers     (share both)         └ the camera and lights 1…n: cull, batch, pose
 //	                                     each result ──── channel ────▶ GL thread
-func (r *Renderer) draw(ctx context.Context, s *scene.Scene, f *Frame, stats *Stats) error {
+func (r *Renderer) draw(ctx context.Context, f *Frame, stats *Stats) error {
 	r.watch.start(Advancing)
-	if err := r.culler.Advance(ctx, s, f.Time); err != nil {
+	if err := r.resident.culler.Advance(ctx, r.resident.scene, f.Time); err != nil {
 		return err
 	}
 	stats.Advance = r.watch.record(Advancing)
 
-	if err := r.see(ctx, s, f); err != nil {
+	for _, v := range r.views {
+		v.shadows.Cache.Note(r.resident.culler.Changed())
+	}
+	return r.views[0].draw(ctx, r.resident, f, stats)
+}
+
+// draw is the rest of that diagram, for one view.
+func (v *view) draw(ctx context.Context, r *resident, f *Frame, stats *Stats) error {
+	if err := v.see(ctx, r, f); err != nil {
 		return err
 	}
-	stats.See = r.watch.lap()
+	stats.See = v.watch.lap()
 
-	if err := r.planner.plan(s, r.culler.Bounds(), &r.sight, f); err != nil {
+	if err := v.planner.plan(r.scene, r.culler.Bounds(), &v.sight, f); err != nil {
 		return err
 	}
-	r.listWork(s, f)
-	stats.Plan = stats.See + r.watch.record(Planning)
+	v.listWork(r, f)
+	stats.Plan = stats.See + v.watch.record(Planning)
 
-	r.watch.start(Culling)
-	r.culler.Start(ctx, r.work.jobs)
-	if err := r.upload(s, f); err != nil { // while the workers cull
+	v.watch.start(Culling)
+	r.culler.Start(ctx, v.work.jobs)
+	if err := v.upload(r, f); err != nil { // while the workers cull
 		return err
 	}
 	for r.culler.Next() {
-		if err := r.drawResult(r.culler.Result()); err != nil {
+		if err := v.drawResult(r, r.culler.Result()); err != nil {
 			return err
 		}
 	}
 	if err := r.culler.Wait(); err != nil {
 		return err
 	}
-	r.shadows.End()
-	if err := r.sendTrees(ctx, s); err != nil {
+	v.shadows.End(v.submitter)
+	if err := v.sendTrees(ctx, r); err != nil {
 		return err
 	}
-	stats.Shadows = r.watch.lap()
-	stats.ShadowDrawCalls, stats.ShadowTriangles = r.submitter.Issued().Calls, r.submitter.Issued().Triangles
+	stats.Shadows = v.watch.lap()
+	stats.ShadowDrawCalls, stats.ShadowTriangles = v.submitter.Issued().Calls, v.submitter.Issued().Triangles
 
-	err := r.drawPicture(s, f)
-	stats.Main = r.watch.record(Drawing)
+	err := v.drawPicture(r, f)
+	stats.Main = v.watch.record(Drawing)
 	return err
 }
 
 // see finds what the camera sees, on all the workers.
-func (r *Renderer) see(ctx context.Context, s *scene.Scene, f *Frame) error {
-	if err := r.planner.chooseCameras(s, f); err != nil {
+func (v *view) see(ctx context.Context, r *resident, f *Frame) error {
+	if err := v.planner.chooseCameras(r.scene, f); err != nil {
 		return err
 	}
-	r.watch.start(Seeing)
-	r.culler.Start(ctx, r.sight.Begin(visibility.Request{
-		Scene: s, Bounds: r.culler.Bounds(), Camera: &r.planner.culled, Width: f.Width, Height: f.Height,
-		Workers: r.pool.Size(), Hide: f.Disable&OptOcclusion == 0, Portable: r.poser.Portable,
+	v.watch.start(Seeing)
+	r.culler.Start(ctx, v.sight.Begin(visibility.Request{
+		Scene: r.scene, Bounds: r.culler.Bounds(), Camera: &v.planner.culled, Width: f.Width, Height: f.Height,
+		Workers: v.pool.Size(), Hide: f.Disable&OptOcclusion == 0, Portable: v.poser.Portable,
 	}))
 	for r.culler.Next() { //revive:disable-line:empty-block
 	}
 	if err := r.culler.Wait(); err != nil {
 		return err
 	}
-	r.sight.End()
+	v.sight.End()
 	return nil
 }
 
 // listWork turns the plan into jobs.
-func (r *Renderer) listWork(s *scene.Scene, f *Frame) {
-	plan, cache, view := &r.planner.maps, &r.shadows.Cache, f.View.spec()
-	r.shadows.Prepare(f.Quality.atlasSize(), r.planner.technique)
-	if f.Disable&OptCache != 0 || view.allCasters {
-		cache.Forget()
-	}
+func (v *view) listWork(r *resident, f *Frame) {
+	plan, cache, shown := &v.planner.maps, &v.shadows.Cache, f.View.spec()
 	cache.Begin()
-	r.work.reset(plan)
+	v.work.reset(plan)
 	for light := range plan.Lights {
-		if maps := plan.Lights[light].Views; len(maps) > 0 && !view.data && (!view.oneLight || light == f.Light) {
-			r.work.addMaps(maps, cache, r.culler.Changed(), r.lists.ForLight())
+		if maps := plan.Lights[light].Views; len(maps) > 0 && !shown.data && (!shown.oneLight || light == f.Light) {
+			v.work.addMaps(maps, cache, v.lists.ForLight())
 			if r.trees != nil {
-				r.work.addRays(maps, r.lists.ForRays())
+				v.work.addRays(maps, v.lists.ForRays())
 			}
 		}
 	}
-	r.work.addPicture(r.lists.ForCamera(), &r.lighting)
-	r.lighting.Source = r.planner.lighting(s, f)
-	r.lists.Begin(drawlist.Frame{
-		Scene: s, Camera: &r.planner.culled, Width: f.Width, Height: f.Height, Plan: plan,
-		Candidates: r.sight.Instances[:], Visible: r.sight.Visible[:], Sight: r.planner.sight, Simplify: r.simplify,
-		Jobs: r.work.jobs, Maps: r.work.mapsOf, AllCasters: r.planner.allCasters(),
+	v.work.addPicture(v.lists.ForCamera(), &v.lighting)
+	v.lighting.Source = v.planner.lighting(r.scene, f)
+	v.lists.Begin(drawlist.Frame{
+		Scene: r.scene, Camera: &v.planner.culled, Width: f.Width, Height: f.Height, Plan: plan,
+		Candidates: v.sight.Instances[:], Visible: v.sight.Visible[:], Sight: v.planner.sight, Simplify: v.simplify,
+		Jobs: v.work.jobs, Maps: v.work.mapsOf, AllCasters: v.planner.allCasters(),
 	})
 }
 
 // upload sends what has changed in the scene, and gets ready to draw maps.
-func (r *Renderer) upload(s *scene.Scene, f *Frame) error {
-	defer r.watch.drew(jobs.NoJob, r.pool.Now())
-	r.meter.start(f.Profile)
-	changes, err := r.store.Follow(s)
+func (v *view) upload(r *resident, f *Frame) error {
+	defer v.watch.drew(jobs.NoJob, v.pool.Now())
+	v.meter.start(f.Profile)
+	changes, err := v.store.Follow(r.scene)
 	if err != nil {
 		return err
 	}
-	f.Samples = r.driver.Samples(int32(r.format(f)), f.Samples)
-	style := r.style(s, f)
+	style := v.schedule(r.scene, f)
 	if r.trees != nil {
-		r.trees.Begin(s, r.planner.eye.Transform.Position())
+		r.trees.Begin(r.scene, v.planner.eye.Transform.Position())
 		style.RayCutouts = r.trees.CutOuts()
 	}
-	r.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
-	r.meter.charge("upload")
-	defer r.meter.charge("clear")
-	return r.shadows.Begin(r.submitter, r.work.mapsOf)
+	v.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
+	v.meter.charge("upload")
+	defer v.meter.charge("clear")
+	return v.shadows.Begin(v.submitter, v.work.mapsOf)
 }
 
 // drawResult does the GL thread's part of a job.
-func (r *Renderer) drawResult(result *cull.Result) error {
-	switch p, list := r.work.purposes[result.Job], r.lists.List(result.Job); p.kind {
+func (v *view) drawResult(r *resident, result *cull.Result) error {
+	switch p, list := v.work.purposes[result.Job], v.lists.List(result.Job); p.kind {
 	case mapsJob:
-		r.sendPoses(list)
-		r.meter.charge("cull")
-		defer r.watch.drew(result.Job, r.pool.Now())
-		defer r.meter.chargeLight("maps", p.light)
-		return r.shadows.Draw(r.submitter, r.planner.maps.Lights[p.light].Views, list)
+		v.sendPoses(list)
+		v.meter.charge("cull")
+		defer v.watch.drew(result.Job, v.pool.Now())
+		defer v.meter.chargeLight("maps", p.light)
+		return v.shadows.Draw(v.submitter, v.planner.maps.Lights[p.light].Views, list)
 	case raysJob:
 		r.trees.Add(p.light, result.Views)
 	case cameraJob:
-		r.sendPoses(list)
+		v.sendPoses(list)
 	case tableJob:
 	}
 	return nil
 }
 
 // sendPoses sends the poses that a list needs, each run while the workers are posing the next.
-func (r *Renderer) sendPoses(list *drawlist.List) {
-	for first, poses := r.poser.Next(list); poses != nil; first, poses = r.poser.Next(list) {
-		start := r.pool.Now()
-		r.store.SendPoses(first, poses)
-		r.watch.drew(jobs.NoJob, start)
+func (v *view) sendPoses(list *drawlist.List) {
+	for first, poses := v.poser.Next(list); poses != nil; first, poses = v.poser.Next(list) {
+		start := v.pool.Now()
+		v.store.SendPoses(first, poses)
+		v.watch.drew(jobs.NoJob, start)
 	}
 }
 
 // sendTrees builds and sends what the exact filter traces, if that is the filter.
-func (r *Renderer) sendTrees(ctx context.Context, s *scene.Scene) error {
-	if r.meter.charge("cull"); r.trees == nil {
+func (v *view) sendTrees(ctx context.Context, r *resident) error {
+	if v.meter.charge("cull"); r.trees == nil {
 		return nil
 	}
-	defer r.meter.charge("trees")
-	defer r.pool.Caller().Record(jobs.Tag(Culling), jobs.NoJob, r.pool.Now())
-	if err := r.trees.Build(ctx, r.loan(), len(s.Lights())); err != nil {
+	defer v.meter.charge("trees")
+	defer v.pool.Caller().Record(jobs.Tag(Culling), jobs.NoJob, v.pool.Now())
+	if err := r.trees.Build(ctx, r.loan(), len(r.scene.Lights())); err != nil {
 		return err
 	}
-	r.lighting.SetDirectory(r.trees.Directory)
-	return r.rays.Send(r.trees)
+	v.lighting.SetDirectory(r.trees.Directory)
+	return r.rays.Send(&v.driver, r.trees)
 }
 
 // count gathers what the stages of a finished frame have counted.
-func (r *Renderer) count(stats *Stats) {
-	drawn := r.shadows.Counts
+func (v *view) count(r *resident, stats *Stats) {
+	drawn := v.shadows.Counts
 	stats.ShadowViewsDrawn, stats.Casters, stats.StillCasters = drawn.Maps, drawn.Casters, drawn.StillCasters
-	stats.ShadowViews, stats.LightsUnshadowed = r.work.maps, r.planner.maps.Unshadowed
-	stats.DrawCalls, stats.CharactersPosed = r.submitter.Issued().Calls, r.poser.Posed()
-	seen := &r.lists.List(r.work.job(cameraJob, -1)).Views[0]
+	stats.ShadowViews, stats.LightsUnshadowed = v.work.maps, v.planner.maps.Unshadowed
+	stats.DrawCalls, stats.CharactersPosed = v.submitter.Issued().Calls, v.poser.Posed()
+	seen := &v.lists.List(v.work.job(cameraJob, -1)).Views[0]
 	stats.ObjectsDrawn, stats.ObjectsHidden = seen.Count, len(seen.Hidden)
-	stats.Triangles = r.submitter.Issued().Triangles
-	stats.LightsVisible = len(r.lighting.Rows)
+	stats.Triangles = v.submitter.Issued().Triangles
+	stats.LightsVisible = len(v.lighting.Rows)
 	if r.trees != nil {
 		stats.CharactersUntraced = r.trees.Untraced()
 	}
-	stats.Timeline = r.watch.timeline(r.work.purposes)
-	stats.Maps, stats.Costs = r.planner.maps.Views, r.meter.costs
+	stats.Timeline = v.watch.timeline(v.work.purposes)
+	stats.Maps, stats.Costs = v.planner.maps.Views, v.meter.costs
 }

@@ -11,78 +11,26 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// drawPicture runs the passes that follow the shadow maps, in order.
-func (r *Renderer) drawPicture(s *scene.Scene, f *Frame) error {
-	view, style, seen := f.View.spec(), r.submitter.Style(), r.lists.List(r.work.job(cameraJob, -1))
-	r.timer.Next()
-	if err := r.lights.Send(&r.lighting); err != nil {
-		return err
-	}
-	mirrored := style.Panorama && r.store.Has(program.Glossy)
-	if err := r.lights.SendSky(s.Environment.Panorama.Sky(), mirrored, style.PanoramaShown); err != nil {
-		return err
-	}
-	r.color.Queue(r.submitter, seen, &r.lighting)
-	r.meter.charge("upload")
-	if width, height := r.lighting.Source.ReliefSize(); style.Occluded {
-		if err := r.ambient.Draw(r.submitter, r.color.Relief, width, height); err != nil {
-			return err
-		}
-		r.meter.charge("ambient")
-	}
-	shape := pass.Shape{Width: f.Width, Height: f.Height, Samples: f.Samples, Format: r.format(f)}
-	if err := r.target.Begin(shape, pbr.Flag(f.View == ViewAmbient)); err != nil {
-		return err
-	}
-	if view.atlas {
-		pass.ShowAtlas(r.submitter, r.planner.maps.Views, f.Quality.atlasSize(), f.Width, f.Height)
-	} else {
-		r.drawSurfaces()
-	}
-	if view.lines != nil {
-		r.outlines = r.outlines[:0]
-		view.lines(&r.outlines, r.outlineSource(s, f, seen))
-		r.lines.Draw(r.submitter, r.outlines, view.xray)
-	}
-	r.target.Finish(r.submitter)
-	r.meter.charge("develop")
-	return r.submitter.Err()
-}
-
-func (r *Renderer) drawSurfaces() {
-	r.color.DrawDepths(r.submitter)
-	r.meter.charge("depth")
-	r.color.DrawOpaque(r.submitter)
-	r.meter.charge("opaque")
-	r.color.DrawSky(r.submitter)
-	r.meter.charge("sky")
-	r.color.DrawBlended(r.submitter, &r.target)
-	r.meter.charge("blended")
-}
-
-// format returns what the target must hold. It goes by the whole scene, so that it stays as the camera moves.
-func (r *Renderer) format(f *Frame) pass.Format {
-	switch {
+// schedule chooses the passes and the target, once the store has followed the scene. It returns what the frame asks
+// of the shaders.
+func (v *view) schedule(s *scene.Scene, f *Frame) program.Style {
+	shape := pass.Shape{Width: f.Width, Height: f.Height, Format: pass.Display}
+	switch linear := v.passes.Schedule(&v.frame); {
 	case f.Linear || f.View.spec().data:
-		return pass.Floats
-	case f.View.isColor() && r.store.Has(program.SeeThrough):
-		return pass.Halves
-	default:
-		return pass.Developed
+		shape.Format = pass.Floats
+	case linear && f.View.isColor():
+		shape.Format = pass.Halves
 	}
-}
+	shape.Samples = v.driver.Samples(int32(shape.Format), f.Samples)
+	v.target.Begin(shape, pbr.Flag(f.View == ViewAmbient))
 
-// style returns what a frame asks of the shaders, once the store has followed its scene.
-func (r *Renderer) style(s *scene.Scene, f *Frame) program.Style {
 	style := program.Style{
-		Filter: f.Filter.String(), View: f.View.String(), LogDepth: r.planner.logDepth,
-		Technique: f.Technique, OwnMap: r.planner.technique.Format != "",
-		Tinted:   r.store.Tinted(),
-		Linear:   r.format(f) != pass.Developed,
-		Occluded: f.Ambient == AmbientOccluded && (f.View.isColor() || f.View == ViewAmbient),
+		Filter: f.Filter.String(), View: f.View.String(), LogDepth: v.planner.logDepth,
+		Technique: f.Technique, OwnMap: v.planner.technique.Format != "",
+		Tinted: v.store.Tinted(), Linear: shape.Format != pass.Display, SSAO: v.frame.SSAO,
 	}
-	if f.Samples > 1 {
-		style.Samples = f.Samples
+	if shape.Samples > 1 {
+		style.Samples = shape.Samples
 	}
 	if e := &s.Environment; f.View.isColor() {
 		style.View, style.Panorama = program.ColorView, e.Panorama.Sky() != nil
@@ -91,13 +39,33 @@ func (r *Renderer) style(s *scene.Scene, f *Frame) program.Style {
 	return style
 }
 
-func (r *Renderer) outlineSource(s *scene.Scene, f *Frame, seen *drawlist.List) outline.Source {
+// drawPicture sends what the passes read, and runs them.
+func (v *view) drawPicture(r *resident, f *Frame) error {
+	style, seen := v.submitter.Style(), v.lists.List(v.work.job(cameraJob, -1))
+	v.timer.Next()
+	if err := r.lights.Send(&v.driver, &v.lighting); err != nil {
+		return err
+	}
+	glossy := style.Panorama && v.store.Has(program.Glossy)
+	if err := r.lights.SendSky(&v.driver, r.scene.Environment.Panorama.Sky(), glossy, style.PanoramaShown); err != nil {
+		return err
+	}
+	v.frame.Queue(seen)
+	v.frame.Lines = v.frame.Lines[:0]
+	if lines := f.View.spec().lines; lines != nil {
+		lines(&v.frame.Lines, v.outlineSource(r, f, seen))
+	}
+	v.meter.charge("upload")
+	return v.passes.Run(&v.frame, v.meter.charge)
+}
+
+func (v *view) outlineSource(r *resident, f *Frame, seen *drawlist.List) outline.Source {
 	from := outline.Source{
-		Scene: s, Culler: r.culler, Plan: &r.planner.maps, Culled: &r.planner.culled,
+		Scene: r.scene, Culler: r.culler, Plan: &v.planner.maps, Culled: &v.planner.culled,
 		Aspect: float32(f.Width) / float32(f.Height), Seen: seen,
 	}
-	if job := r.work.job(mapsJob, f.Light); job >= 0 {
-		from.Maps, from.Casters = from.Plan.Lights[f.Light].Views, r.lists.List(job)
+	if job := v.work.job(mapsJob, f.Light); job >= 0 {
+		from.Maps, from.Casters = from.Plan.Lights[f.Light].Views, v.lists.List(job)
 	}
 	return from
 }

@@ -7,90 +7,33 @@ import (
 	"context"
 	"errors"
 	"image"
-	"sync/atomic"
+	"slices"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
-	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/linear"
-	"github.com/shadowpass/shadowpass/render/internal/drawlist"
-	"github.com/shadowpass/shadowpass/render/internal/exact"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
-	"github.com/shadowpass/shadowpass/render/internal/lighting"
-	"github.com/shadowpass/shadowpass/render/internal/outline"
-	"github.com/shadowpass/shadowpass/render/internal/pass"
-	"github.com/shadowpass/shadowpass/render/internal/store"
-	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
-// A Renderer draws frames. It keeps a scene's meshes and shadow maps on the GPU for as
-// long as it is given the same scene.
+// A Renderer draws frames. It keeps a scene's meshes and shadow maps on the GPU for as long as it is given the same
+// scene. Cameras of that scene which are drawn in turn each keep their own maps.
 type Renderer struct {
-	options     Options
-	driver      gpu.Driver
-	context     *gpu.Headless // nil in the caller's context
-	thread      gpu.Thread
-	clipControl bool // the caller may have changed it, even if we keep to OpenGL 4.1
-	closed      atomic.Bool
-	freed       bool
-
-	// The CPU's side of a frame.
-	pool     *jobs.Pool
-	watch    stopwatch
-	culler   *cull.Culler
-	cullerOf Optimization // the switches that it was made for
-	sight    visibility.Stage
-	planner  planner
-	work     work
-	lists    *drawlist.Builder
-	simplify bool // they use levels of detail
-	poser    drawlist.Poser
-	lighting lighting.Table
-	trees    *exact.Trees // nil unless the filter is exact
-	outlines outline.Lines
-
-	// The GPU's side, with the passes in order.
-	scene     *scene.Scene // that the maps are of
-	technique string       // that they were drawn for
-	store     *store.Store
-	submitter *submit.Submitter
-	timer     pass.Timer
-	meter     meter
-	shadows   pass.Shadow
-	rays      pass.Rays
-	lights    pass.Lights
-	ambient   pass.Ambient
-	target    pass.Target
-	color     pass.Color
-	lines     pass.Lines
-	linear    bool // the last frame kept its linear picture
+	*device
+	resident *resident
+	views    []*view // the one that drew the last frame is first
 }
 
 // New makes a renderer in the current context, which must be OpenGL 4.1 core or later.
 // The goroutine must stay locked to its thread.
 func New(o Options) (*Renderer, error) {
-	driver, err := gpu.Open()
+	d, err := openDevice(o)
 	if err != nil {
 		return nil, err
 	}
-	clipControl := driver.Extensions["GL_ARB_clip_control"]
-	if o.NoExtensions {
-		clear(driver.Extensions)
-	}
-	r := &Renderer{options: o, driver: driver, clipControl: clipControl, thread: gpu.ThisThread()}
-	r.poser.Tag = jobs.Tag(Posing)
-	r.pool = jobs.New(&r.poser)
-	r.watch = stopwatch{pool: r.pool, spans: make([]Span, 0, 1024)}
-	r.lists = drawlist.NewBuilder(r.pool, &r.poser)
-	r.store = store.New(&r.driver)
-	r.submitter = submit.New(&r.driver, r.store, o.Shaders)
-	r.meter = meter{pool: r.pool, submitter: r.submitter}
-	return r, nil
+	return &Renderer{device: d, resident: &resident{device: d}, views: []*view{newView(d)}}, nil
 }
 
 // NewHeadless makes a renderer with a context of its own, and no window: through EGL on
@@ -110,31 +53,6 @@ func NewHeadless(o Options) (*Renderer, error) {
 	return r, nil
 }
 
-func (r *Renderer) enter() error {
-	if r.closed.Load() {
-		return errClosed
-	}
-	return r.reach()
-}
-
-var errClosed = errors.New("the renderer is closed")
-
-// reach checks that OpenGL calls will reach the renderer's context. Without one they do nothing, in silence.
-func (r *Renderer) reach() error {
-	switch {
-	case r.thread != gpu.ThisThread():
-		return errors.New("a renderer works only on the goroutine that made it, which must stay locked to its thread")
-	case r.freed:
-		return errClosed
-	case r.context != nil:
-		if err := r.context.Use(); err != nil {
-			return err
-		}
-	}
-	_ = gpu.Err() // the caller's
-	return nil
-}
-
 // Driver returns the name of the GPU or software driver, and its OpenGL version.
 func (r *Renderer) Driver() string { return r.driver.Name }
 
@@ -148,68 +66,77 @@ func (r *Renderer) Draw(ctx context.Context, s *scene.Scene, f Frame) (Stats, er
 		return Stats{}, err
 	}
 	f, err := f.resolved()
+	var technique gpu.Technique
 	if err = cmp.Or(err, s.Check()); err == nil {
-		r.planner.technique, err = r.submitter.Technique(f.Technique)
+		technique, err = r.submitter.Technique(f.Technique)
 	}
 	if err != nil {
-		glstate.Leave()
+		glstate.Leave(&r.driver)
 		return Stats{}, err
 	}
 
 	var stats Stats
-	r.begin(s, &f)
-	if err := r.end(r.draw(ctx, s, &f, &stats)); err != nil {
+	r.begin(s, &f, technique)
+	if err := r.end(r.draw(ctx, &f, &stats)); err != nil {
 		return Stats{}, err
 	}
-	r.count(&stats)
+	r.views[0].count(r.resident, &stats)
 	return stats, nil
 }
 
 // begin takes on a frame's settings, and drops whatever they make stale.
-func (r *Renderer) begin(s *scene.Scene, f *Frame) {
-	if switches := f.Disable & (OptOctree | OptSIMD); r.culler == nil || switches != r.cullerOf {
-		r.replaceCuller(switches)
+func (r *Renderer) begin(s *scene.Scene, f *Frame, technique gpu.Technique) {
+	glstate.Enter(&r.driver, r.clipControl)
+	if r.resident.follow(s, f) {
+		r.forgetMaps()
 	}
-	simplify := f.Disable&OptLOD == 0 && f.Filter != FilterExact && (!f.View.spec().data || f.View == ViewAmbient)
-	if s != r.scene || simplify != r.simplify || f.Technique != r.technique {
-		r.scene, r.simplify, r.technique = s, simplify, f.Technique
-		r.shadows.Cache.Forget()
-	}
-	if wanted := f.Filter == FilterExact; wanted != (r.trees != nil) {
-		r.trees = nil
-		r.rays.Free()
-		r.shadows.Cache.Forget() // cut-outs are drawn otherwise
-		if wanted {
-			r.trees = &exact.Trees{}
-		}
-	}
-	r.linear = f.Linear
-	r.culler.SetMode(f.Cull)
+	r.chooseView(f).configure(f, technique)
 	r.watch.last = 0
-	glstate.Enter(r.clipControl)
 	r.timer.Start(f.TimeGPU)
 }
 
-func (r *Renderer) replaceCuller(switches Optimization) {
-	o := cull.Options{NewIndex: r.options.NewIndex}
-	if switches&OptOctree != 0 {
-		o.NewIndex = cull.NewBruteForce
+func (r *Renderer) forgetMaps() {
+	for _, v := range r.views {
+		v.shadows.Cache.Forget()
 	}
-	r.poser.Portable = switches&OptSIMD != 0
-	r.culler, r.cullerOf = cull.NewOn(r.loan(), o), switches
-	r.shadows.Cache.Forget()
 }
 
-func (r *Renderer) loan() jobs.Loan { return jobs.Loan{Pool: r.pool, Portable: r.poser.Portable} }
+// chooseView moves the view of a frame's camera to the front. A view holds an atlas, so few are kept, and none for
+// long.
+func (r *Renderer) chooseView(f *Frame) *view {
+	const mostViews, mostIdle = 4, 8 // frames
+	camera := f.Camera
+	if f.Eye != nil {
+		camera = -1
+	}
+	i := slices.IndexFunc(r.views, func(v *view) bool { return v.camera == camera || !v.used })
+	if i < 0 {
+		if len(r.views) < mostViews {
+			r.views = append(r.views, newView(r.device))
+		}
+		i = len(r.views) - 1
+	}
+	v := r.views[i]
+	copy(r.views[1:], r.views[:i])
+	r.views[0], v.camera, v.used, v.idle = v, camera, true, 0
+	r.views = slices.DeleteFunc(r.views, func(v *view) bool {
+		v.idle++
+		if v.idle > mostIdle {
+			v.free()
+		}
+		return v.idle > mostIdle
+	})
+	return v
+}
 
 // end waits for the workers, however far the frame got, and returns all that went wrong.
 func (r *Renderer) end(drawing error) error {
 	r.timer.Stop()
-	glstate.Leave()
-	err := errors.Join(drawing, r.culler.Wait(), r.poser.End(), gpu.Err())
+	glstate.Leave(&r.driver)
+	err := errors.Join(drawing, r.resident.culler.Wait(), r.poser.End(), gpu.Err())
 	r.pool.End()
 	if err != nil { // what the GPU holds cannot be trusted
-		r.scene, r.trees = nil, nil
+		r.resident.scene, r.resident.trees = nil, nil
 		r.store.Forget()
 	}
 	return err
@@ -230,7 +157,7 @@ func (r *Renderer) Image() (*image.RGBA, error) {
 	if err := r.enter(); err != nil {
 		return nil, err
 	}
-	return r.target.Read()
+	return r.views[0].target.Read()
 }
 
 // LinearImage returns the last frame after exposure and before tone mapping, or the numbers of a view that
@@ -239,10 +166,10 @@ func (r *Renderer) LinearImage() (*linear.Image, error) {
 	if err := r.enter(); err != nil {
 		return nil, err
 	}
-	if !r.linear {
+	if !r.views[0].linear {
 		return nil, errors.New("the last frame did not keep its linear picture; set Frame.Linear")
 	}
-	return r.target.ReadLinear()
+	return r.views[0].target.ReadLinear()
 }
 
 // Present copies the last frame to a rectangle of a framebuffer, scaling it to fit. The
@@ -252,7 +179,7 @@ func (r *Renderer) Present(framebuffer uint32, to image.Rectangle) error {
 	if err := r.enter(); err != nil {
 		return err
 	}
-	return r.target.Present(framebuffer, to)
+	return r.views[0].target.Present(framebuffer, to)
 }
 
 // SetShaders changes the shaders. If they do not compile, it keeps the
@@ -264,7 +191,7 @@ func (r *Renderer) SetShaders(set *shaders.Set) error {
 	if err := r.submitter.SetShaders(set); err != nil {
 		return err
 	}
-	r.shadows.Cache.Forget()
+	r.forgetMaps()
 	return nil
 }
 
@@ -276,17 +203,9 @@ func (r *Renderer) Close() {
 	if r.reach() != nil {
 		return
 	}
-	r.freed = true
-	r.store.Free()
-	r.submitter.Free()
-	r.timer.Free()
-	r.shadows.Free()
-	r.rays.Free()
-	r.target.Free()
-	r.lights.Free()
-	r.ambient.Free()
-	r.lines.Free()
-	if r.context != nil {
-		r.context.Release()
+	for _, v := range r.views {
+		v.free()
 	}
+	r.resident.free()
+	r.free()
 }

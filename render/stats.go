@@ -40,8 +40,8 @@ type Stats struct {
 // A Cost is what one pass took, on the calling goroutine and then on the GPU. A pass may come more than once.
 type Cost struct {
 	// Pass is "upload", "clear" (of stale tiles), "cull" (or the wait for it), "maps", "trees" (for the exact filter),
-	// "ambient", "depth", "opaque", "sky", "blended" or "develop". The lights are added up in "opaque" and "blended".
-	// A later release may have other passes.
+	// "prepass", "ambient" (SSAO), "depth", "opaque", "sky", "blended" or "resolve". The lights are added up in
+	// "opaque" and "blended". A later release may have other passes.
 	Pass                 string
 	Light                int // the number of the light whose maps they are, or -1
 	Time                 time.Duration

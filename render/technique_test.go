@@ -236,7 +236,7 @@ func costs(s *studio) {
 	s.counts("draw calls", calls, s.stats.DrawCalls)
 	s.counts("triangles", triangles, s.stats.Triangles)
 	s.counts("shadow triangles", byLight[0]+byLight[1], s.stats.ShadowTriangles)
-	if last := "ambient depth opaque sky blended develop"; min(byLight[0], byLight[1]) == 0 ||
+	if last := "ambient depth opaque sky blended resolve"; min(byLight[0], byLight[1]) == 0 ||
 		!slices.Equal(passes[len(passes)-6:], strings.Fields(last)) {
 		s.t.Errorf("the costs are %v", s.stats.Costs)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/cull"
-	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render/internal/mapcache"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -48,9 +47,9 @@ func (w *work) add(kind jobKind, maps []shadow.View, then cull.Stage) {
 	w.purposes, w.mapsOf = append(w.purposes, purpose{kind, maps[0].Light}), append(w.mapsOf, maps)
 }
 
-func (w *work) addMaps(maps []shadow.View, cache *mapcache.Cache, changed []geom.Box, then cull.Stage) {
+func (w *work) addMaps(maps []shadow.View, cache *mapcache.Cache, then cull.Stage) {
 	for i := range maps {
-		w.views = append(w.views, cache.Search(&maps[i], changed))
+		w.views = append(w.views, cache.Search(&maps[i]))
 	}
 	w.maps += len(maps)
 	w.add(mapsJob, maps, then)

@@ -41,7 +41,8 @@ type Driver struct {
 	Software   bool // it draws on the CPU
 	Extensions map[string]bool
 
-	samples map[[2]int]int // what has been given, by the format and the number asked for
+	units   map[string]uint32 // by the name of a sampler
+	samples map[[2]int]int    // what has been given, by the format and the number asked for
 }
 
 // Open loads OpenGL for the current context and describes it.
@@ -59,6 +60,7 @@ func Open() (Driver, error) {
 	d := Driver{
 		Name:       gl.GoStr(gl.GetString(gl.RENDERER)) + ", OpenGL " + gl.GoStr(version),
 		Extensions: map[string]bool{},
+		units:      map[string]uint32{},
 		samples:    map[[2]int]int{},
 	}
 	d.Software = IsSoftware(d.Name)
@@ -67,6 +69,22 @@ func Open() (Driver, error) {
 	}
 	return d, nil
 }
+
+// Unit returns the texture unit of a sampler, by its name in GLSL. A name gets the next free unit when a program that
+// has it is first linked, or a texture is first bound for it. OpenGL 4.1 guarantees 80 in all, of which one stage may
+// read 16. Unit 0 is left for making textures on.
+func (d *Driver) Unit(sampler string) uint32 {
+	unit, known := d.units[sampler]
+	if !known {
+		unit = d.Units()
+		d.units[sampler] = unit
+		gl.BindSampler(unit, 0)
+	}
+	return unit
+}
+
+// Units returns one more than the highest unit in use.
+func (d *Driver) Units() uint32 { return uint32(len(d.units)) + 1 }
 
 // Samples returns how many samples to a pixel a target really gets. A driver rounds up to a number that it has.
 func (d *Driver) Samples(format int32, asked int) int {

@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -59,4 +60,21 @@ func status(
 // Uniform returns the location of a uniform, or -1, which OpenGL ignores.
 func Uniform(program uint32, name string) int32 {
 	return gl.GetUniformLocation(program, gl.Str(name+"\x00"))
+}
+
+// Uniforms returns the names of those that a program reads, and whether each is a sampler.
+func Uniforms(program uint32) map[string]bool {
+	var count, length, size int32
+	var kind uint32
+	samplers := []uint32{
+		gl.SAMPLER_2D, gl.SAMPLER_2D_ARRAY, gl.SAMPLER_2D_MULTISAMPLE, gl.SAMPLER_2D_RECT,
+		gl.UNSIGNED_INT_SAMPLER_2D_RECT,
+	}
+	gl.GetProgramiv(program, gl.ACTIVE_UNIFORMS, &count)
+	all, name := map[string]bool{}, make([]byte, 256)
+	for i := range uint32(count) {
+		gl.GetActiveUniform(program, i, int32(len(name)), &length, &size, &kind, &name[0])
+		all[strings.TrimSuffix(string(name[:length]), "[0]")] = slices.Contains(samplers, kind)
+	}
+	return all
 }

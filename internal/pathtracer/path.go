@@ -55,7 +55,8 @@ func (p *pathTracer) pixel(ctx context.Context, t *Tracer, x, y, samples int) (m
 
 func (p *path) addRadiance(light vec) { p.sum.add(radiance{light: light}, p.throughput) }
 
-// powerHeuristic is the power heuristic: the weight of a way that had one density, where another way had another.
+// powerHeuristic is the weight of a sample in multiple importance sampling (MIS), given its PDF under the strategy
+// that took it and under the other (Veach and Guibas, 1995).
 func powerHeuristic(own, other float64) float64 { return 1 / (1 + other/own*other/own) }
 
 // traceCamera follows a ray from the camera, through blended surfaces and glass, until it is reflected.

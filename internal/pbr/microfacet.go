@@ -16,26 +16,31 @@ import (
 // MinRoughness keeps the highlight of a point of light finite.
 const MinRoughness = 0.06
 
-// DGGX is GGX: the density of facets whose normals have a cosine to the surface's.
+// DGGX is the Trowbridge-Reitz distribution of microfacet normals (Walter and others, 2007).
 func DGGX(cosine, roughness float64) float64 {
 	a2 := roughness * roughness * roughness * roughness
 	lobe := max(cosine*cosine*(a2-1)+1, a2)
 	return a2 / (math.Pi * lobe * lobe)
 }
 
-// smithRoot is the root in Smith's term for one direction.
+// smithRoot is the root in Smith's masking function for one direction.
 func smithRoot(cosine, roughness float64) float64 {
 	a2 := roughness * roughness * roughness * roughness
 	return math.Sqrt(a2 + (1-a2)*cosine*cosine)
 }
 
-// SpecularBRDF is the BRDF of facets that mirror everything, given the normal's cosines to the light, to the eye and
-// to halfway between. Smith's height-correlated term leaves those that are neither shaded nor hidden.
-func SpecularBRDF(nl, nv, nh, roughness float64) float64 {
-	return 0.5 * DGGX(nh, roughness) / (nl*smithRoot(nv, roughness) + nv*smithRoot(nl, roughness))
+// VSmithGGX is the height-correlated masking-shadowing term over 4 nl nv (Heitz, 2014).
+func VSmithGGX(nl, nv, roughness float64) float64 {
+	return 0.5 / (nl*smithRoot(nv, roughness) + nv*smithRoot(nl, roughness))
 }
 
-// SchlickWeight is Schlick's term: how far reflectance has risen from its value head on towards that at a graze.
+// SpecularBRDF is the Cook-Torrance microfacet BRDF less its Fresnel term. It takes the normal's cosines to the light,
+// to the eye and to the half vector.
+func SpecularBRDF(nl, nv, nh, roughness float64) float64 {
+	return DGGX(nh, roughness) * VSmithGGX(nl, nv, roughness)
+}
+
+// SchlickWeight is how far the Fresnel term has risen from F0 towards F90 (Schlick, 1994).
 func SchlickWeight(cosine float64) float64 {
 	edge := 1 - min(max(cosine, 0), 1)
 	return edge * edge * edge * edge * edge
@@ -63,7 +68,7 @@ func SampleVNDF(nv, roughness, u, v float64) (x, y, z float64) {
 	return x / length, y / length, z / length
 }
 
-// VNDFPDF is that of the directions into which the facets from VisibleFacet mirror the eye.
+// VNDFPDF is the PDF of the directions into which the normals from SampleVNDF reflect the eye.
 func VNDFPDF(nv, nh, roughness float64) float64 {
 	return 0.5 * DGGX(nh, roughness) / (nv + smithRoot(nv, roughness))
 }
@@ -73,8 +78,8 @@ func Hammersley(i, n int) (u, v float64) {
 	return float64(bits.Reverse32(uint32(i)))/(1<<32) + 0.5/float64(n), (float64(i) + 0.5) / float64(n)
 }
 
-// A DFG is how much of an even light a surface reflects towards the eye. Gloss reflects Plain times its
-// reflectance head on, and Grazing times that at a graze.
+// A DFG is the directional albedo of the split-sum approximation (Karis, 2013). Under an even light, the specular lobe
+// reflects F0 × Scale + F90 × Bias.
 type DFG struct{ Scale, Bias, Sheen, _ float32 }
 
 // DFGSize is the side of the table of albedos.

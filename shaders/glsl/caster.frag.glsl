@@ -4,12 +4,12 @@
 #include "material.glsl"
 #endif
 
-uniform vec4 uCoding; // the depth is x + y * stored depth for a sun, and z * distance for a lamp
+uniform vec4 uCasterCoding; // the depth is x + y * stored depth for a sun, and z * distance for a lamp
 
 out vec4 texel;
 
 void main() {
-    float depth = uCoding.x + uCoding.y * gl_FragCoord.z + uCoding.z / gl_FragCoord.w;
+    float depth = uCasterCoding.x + uCasterCoding.y * gl_FragCoord.z + uCasterCoding.z / gl_FragCoord.w;
     texel = shadowCaster(ShadowCaster(clamp(depth, 0.0, 1.0)));
 #ifdef CUTOUT
     if (!solid(vec2(0.0))) discard;

@@ -62,7 +62,7 @@ void addLightsExactly(inout vec3 color, int word, uint lights, Surface s) {
         vec3 added;
         do {
             Incoming light = incoming(32 * word + max(findLSB(lights), 0), s.position);
-            added = lights != 0u ? light.color * reflected(s, light.toLight) : vec3(0.0);
+            added = lights != 0u ? light.color * brdfCosine(s, light.toLight) : vec3(0.0);
             v = askMap(light, s);
             v.doubtful = v.doubtful && any(greaterThan(added, faintShare * color));
             color += v.doubtful ? vec3(0.0) : added * v.lit;

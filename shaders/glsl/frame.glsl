@@ -10,11 +10,11 @@ layout(std140) uniform Frame {
     vec4 uGround;
     vec4 uToSun, uGlow;
     vec4 uBinScale;     // from pixels to columns and rows, and from log2(depth) to slices
-    vec4 uLogDepth;     // 1 / near, and 1 / log2(far / near)
+    vec4 uLogDepth;     // 1 / near, 1 / log2(far / near), near and far
     vec4 uSkyTurn;      // the cosine and sine of a panorama's rotation, and its strength
-    vec4 uHarmonics[9]; // of that panorama, with its strength
-    vec4 uFilm;         // the exposure, the most that the target holds, the sky's dither, and any fixed ambient reach
-    vec4 uReliefScale;  // the size of a texel of the relief at depth 1, and the middle of it in texels
+    vec4 uSkySH[9]; // of that panorama, with its strength
+    vec4 uExposure;         // the exposure, the most that the target holds, the sky's dither, and any fixed ambient reach
+    vec4 uPrepassScale;  // the size of a texel of the prepass at depth 1, and the middle of it in texels
     ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the trees' directory
 };
 

@@ -1,7 +1,7 @@
 // Lights the picture, or shows what goes into it.
-#include "film.glsl"
+#include "tonemap.glsl"
 #include "logdepth.glsl"
-#include "openness.glsl"
+#include "ambientOcclusion.glsl"
 #ifdef REFRACTS
 #include "glass.glsl"
 #endif
@@ -20,7 +20,7 @@ void addLights(inout vec3 color, int word, uint lights, Surface s) {
         s.toEye = toEye(s.position); // which is cheaper than keeping it
         Incoming light = incoming(32 * word + findLSB(lights), s.position);
         Choice choice = chooseMap(light, s.position);
-        vec3 added = light.color * reflected(s, light.toLight) * (second ? choice.fade : 1.0 - choice.fade);
+        vec3 added = light.color * brdfCosine(s, light.toLight) * (second ? choice.fade : 1.0 - choice.fade);
         int slot = second ? choice.next : choice.slot;
         second = !second && choice.fade > 0.0;
         lights &= second ? lights : lights - 1u;
@@ -38,10 +38,10 @@ flat in float vID;
 #endif
 
 vec3 shade(inout Surface s) {
-    float clearness = exp(-uHorizon.w * length(s.position));
-    vec3 color = mix(hazeColor(-s.toEye), s.emissive + ambient(s, openness(s)), clearness);
+    float hazeTransmittance = exp(-uHorizon.w * length(s.position));
+    vec3 color = mix(hazeColor(-s.toEye), s.emissive + ambient(s, ambientOcclusion(s)), hazeTransmittance);
     color = s.unlit > 0.0 ? s.color.rgb : color;
-    s.clearness = s.unlit > 0.0 ? 0.0 : clearness;
+    s.hazeTransmittance = s.unlit > 0.0 ? 0.0 : hazeTransmittance;
     int word = 0, bins = findBins(s.position);
     do {
         uint lights = reaching(bins, word, s.position, s.normal);
@@ -51,21 +51,21 @@ vec3 shade(inout Surface s) {
 }
 
 void paint(Surface s) {
-    vec4 light = vec4(shade(s) * uFilm.x, s.unlit);
+    vec4 light = vec4(shade(s) * uExposure.x, s.unlit);
 #if defined(SEE_THROUGH) && defined(VIEW_COLOR)
     vec4 through = vec4(0.0);
 #ifdef GLASS
-    through = vec4(s.through, brightest(s.through)) * s.clearness;
+    through = vec4(s.transmittance, brightest(s.transmittance)) * s.hazeTransmittance;
 #endif
 #ifdef REFRACTS
     light += through * refracted(s);
     through = vec4(0.0);
 #endif
     float alpha = uBlended > 0.0 ? clamp(s.color.a, 0.0, 1.0) : 1.0;
-    fragment = hold(light) * alpha;
+    fragment = toTarget(light) * alpha;
     kept = mix(vec4(1.0), through, alpha);
 #else
-    fragment = hold(light);
+    fragment = toTarget(light);
 #endif
 }
 
@@ -99,7 +99,7 @@ void main() {
 #if defined(VIEW_SHADOW) || defined(VIEW_CASCADES) || defined(VIEW_DENSITY)
     fragment = vec4(explain(s), 1.0);
 #elif defined(VIEW_AMBIENT)
-    fragment = vec4(vec3(openness(s)), 1.0);
+    fragment = vec4(vec3(ambientOcclusion(s)), 1.0);
 #elif defined(VIEW_DEPTH)
     fragment = vec4(vec3(dot(s.position, uForward.xyz)), 1.0);
 #elif defined(VIEW_NORMAL)

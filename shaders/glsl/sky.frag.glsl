@@ -1,5 +1,5 @@
 // Fills the background.
-#include "film.glsl"
+#include "tonemap.glsl"
 #include "sky.glsl"
 
 uniform sampler2D uPanorama; // its alpha multiplies its colour
@@ -13,10 +13,10 @@ void main() {
     vec3 d = inPanorama(direction);
     vec2 at = vec2(atan(d.z, d.x + 1e-20) / (2.0 * pi) + 0.5, atan(length(d.xz), d.y) / pi);
     vec4 texel = textureLod(uPanorama, at, 0.0);
-    vec3 light = texel.rgb * texel.a * (uSkyTurn.z * uFilm.x);
+    vec3 light = texel.rgb * texel.a * (uSkyTurn.z * uExposure.x);
 #else
-    vec3 light = plainSky(direction) * uFilm.x;
+    vec3 light = plainSky(direction) * uExposure.x;
 #endif
     // Noise of under one level hides the bands in a slow gradient. A level of sRGB is about twice the root of the light.
-    fragment = hold(vec4(light + 2.0 * sqrt(light) * (noise() - 0.5) * uFilm.z, 0.0));
+    fragment = toTarget(vec4(light + 2.0 * sqrt(light) * (noise() - 0.5) * uExposure.z, 0.0));
 }

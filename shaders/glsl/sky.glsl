@@ -12,45 +12,45 @@ vec3 plainSky(vec3 direction) {
 #ifdef PANORAMA
 
 // The levels of a sky.Gloss, one below another.
-uniform sampler2DRect uGloss;
-const float glossSize = 512.0, glossLevels = 7.0;
+uniform sampler2DRect uPrefiltered;
+const float prefilterSize = 512.0, prefilterLevels = 7.0;
 
 vec3 inPanorama(vec3 d) { return vec3(uSkyTurn.x * d.x - uSkyTurn.y * d.z, d.y, uSkyTurn.y * d.x + uSkyTurn.x * d.z); }
 
-// skyAverage is the light that a matte surface gathers round a direction.
-vec3 skyAverage(vec3 direction) {
+// skyIrradiance is the light that a matte surface gathers round a direction.
+vec3 skyIrradiance(vec3 direction) {
     vec3 n = inPanorama(direction);
-    vec4 sum = uHarmonics[0] + uHarmonics[1] * n.x + uHarmonics[2] * n.y + uHarmonics[3] * n.z +
-               uHarmonics[4] * (n.x * n.y) + uHarmonics[5] * (n.y * n.z) + uHarmonics[6] * (n.z * n.x) +
-               uHarmonics[7] * (3.0 * n.y * n.y - 1.0) + uHarmonics[8] * (n.x * n.x - n.z * n.z);
+    vec4 sum = uSkySH[0] + uSkySH[1] * n.x + uSkySH[2] * n.y + uSkySH[3] * n.z +
+               uSkySH[4] * (n.x * n.y) + uSkySH[5] * (n.y * n.z) + uSkySH[6] * (n.z * n.x) +
+               uSkySH[7] * (3.0 * n.y * n.y - 1.0) + uSkySH[8] * (n.x * n.x - n.z * n.z);
     return max(sum.rgb, 0.0);
 }
 
-vec3 glossLevel(vec2 at, float level) {
-    float size = glossSize * exp2(-level);
-    return texture(uGloss, at * size + vec2(0.5, 2.0 * (glossSize - size) + level + 0.5)).rgb;
+vec3 prefilteredLevel(vec2 at, float level) {
+    float size = prefilterSize * exp2(-level);
+    return texture(uPrefiltered, at * size + vec2(0.5, 2.0 * (prefilterSize - size) + level + 0.5)).rgb;
 }
 
-// skyGloss is the light that a glossy surface mirrors. The rougher it is, the more its lobe leans to the normal.
-vec3 skyGloss(vec3 normal, vec3 toEye, float roughness) {
-    float alpha = roughness * roughness, level = (roughness - 0.06) / 0.94 * (glossLevels - 1.0);
+// skyPrefiltered is the light that a glossy surface mirrors. The rougher it is, the more its lobe leans to the normal.
+vec3 skyPrefiltered(vec3 normal, vec3 toEye, float roughness) {
+    float alpha = roughness * roughness, level = (roughness - 0.06) / 0.94 * (prefilterLevels - 1.0);
     vec3 d = inPanorama(mix(normal, reflect(-toEye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha)));
     vec2 at = d.xz / (abs(d.x) + abs(d.y) + abs(d.z));
     at = 0.5 + 0.5 * (d.y < 0.0 ? (1.0 - abs(at.yx)) * (2.0 * step(0.0, at) - 1.0) : at);
-    float sharper = clamp(floor(level), 0.0, glossLevels - 2.0);
-    return mix(glossLevel(at, sharper), glossLevel(at, sharper + 1.0), level - sharper) * uSkyTurn.z;
+    float sharper = clamp(floor(level), 0.0, prefilterLevels - 2.0);
+    return mix(prefilteredLevel(at, sharper), prefilteredLevel(at, sharper + 1.0), level - sharper) * uSkyTurn.z;
 }
 
 #else
 
-vec3 skyAverage(vec3 direction) {
+vec3 skyIrradiance(vec3 direction) {
     vec3 above = mix(uZenith.rgb, uHorizon.rgb, 0.3 - 0.2 * direction.y);
     return mix(uGround.rgb, above, 0.5 + 0.5 * direction.y) + uGlow.rgb * 0.08 * (1.0 + dot(direction, uToSun.xyz));
 }
 
-vec3 skyGloss(vec3 normal, vec3 toEye, float roughness) {
+vec3 skyPrefiltered(vec3 normal, vec3 toEye, float roughness) {
     vec3 mirrored = reflect(-toEye, normal);
-    return mix(plainSky(mirrored), skyAverage(mirrored), roughness);
+    return mix(plainSky(mirrored), skyIrradiance(mirrored), roughness);
 }
 
 #endif
@@ -58,7 +58,7 @@ vec3 skyGloss(vec3 normal, vec3 toEye, float roughness) {
 // hazeColor is what far surfaces fade into.
 vec3 hazeColor(vec3 direction) {
 #ifdef PANORAMA_SHOWN
-    return skyAverage(direction);
+    return skyIrradiance(direction);
 #else
     return plainSky(direction);
 #endif

@@ -29,9 +29,9 @@ struct Surface {
     float curvature; // the variance of its normals within the pixel, which widens the highlights of lights
     // These are what layers.glsl gives each lobe.
     vec3 diffuse;
-    vec3 headOn;     // the gloss's reflectance
-    float grazing;   // and that at a graze
-    vec3 mirrored;   // what the gloss makes of an even light
+    vec3 f0;     // the gloss's reflectance
+    float f90;       // and that at a graze
+    vec3 specularAlbedo; // what the gloss makes of an even light
 #ifdef SHEEN
     vec3 sheen;
     float sheenRoughness, sheenAlbedo;
@@ -41,16 +41,16 @@ struct Surface {
     float coat, coatRoughness, coatAlbedo;
 #endif
 #ifdef GLASS
-    vec3 through;
+    vec3 transmittance;
 #endif
-    float clearness; // the share of its light that gets through the haze
+    float hazeTransmittance; // the share of its light that gets through the haze
 };
 
 #include "layers.glsl"
 
 #ifdef BUMPY
-// bump applies a normal map. Its alpha is the spread of the bumps that the mipmap has averaged away, as a GGX alpha.
-vec3 bump(vec3 normal, float side, vec4 texel, float scale, inout float variance) {
+// applyNormalMap applies a normal map. Its alpha is the spread of the bumps that the mipmap has averaged away, as a GGX alpha.
+vec3 applyNormalMap(vec3 normal, float side, vec4 texel, float scale, inout float variance) {
     vec3 tangent = vTangent.xyz, bitangent = cross(normal, tangent) * vTangent.w, n = texel.xyz * 2.0 - 1.0;
     if (scale == 0.0 || !(dot(bitangent, bitangent) > 0.0)) return normal * side;
     variance += texel.a * texel.a * scale * scale;
@@ -110,21 +110,21 @@ Surface findSurface() {
     }
 #endif
     s.occlusion = mix(1.0, TEXEL_Occlusion.r, uOcclusionStrength);
-    s.clearness = 1.0;
-#if defined(MIRRORS) && !defined(NO_AREA)
+    s.hazeTransmittance = 1.0;
+#if defined(GLOSSY) && !defined(NO_AREA)
     s.curvature = curvatureVariance(front);
 #else
     s.curvature = 0.0;
 #endif
     vec2 variances = vec2(0.0); // of the bumps of the surface and of its coat
 #ifdef UV_Normal
-    s.normal = bump(front, side, TEXEL_Normal, uNormalScale, variances.x);
+    s.normal = applyNormalMap(front, side, TEXEL_Normal, uNormalScale, variances.x);
 #endif
 #if defined(COAT) && defined(UV_CoatNormal)
-    s.coatNormal = bump(front, side, TEXEL_CoatNormal, uCoatNormalScale, variances.y);
+    s.coatNormal = applyNormalMap(front, side, TEXEL_CoatNormal, uCoatNormalScale, variances.y);
 #elif defined(COAT)
     s.coatNormal = s.smoothed;
 #endif
-    weigh(s, variances);
+    setLobes(s, variances);
     return s;
 }

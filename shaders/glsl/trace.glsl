@@ -19,7 +19,7 @@ struct Beam {
 
 const vec4 beamAcross = vec4(-0.125, 0.375, 0.125, -0.375), beamUp = vec4(-0.375, -0.125, 0.375, 0.125);
 
-// Slabs say how far along a beam the planes of a tree's grid lie. A box is taken to be wider by the beam's girth.
+// Slabs say how far along a beam the planes of a tree's grid lie. A box is taken to be wider by the beam's width.
 struct Slabs {
     vec3 low, high; // for the planes through the grid's corner
     vec3 perCell;
@@ -27,10 +27,10 @@ struct Slabs {
 
 Slabs slabsOf(uint tree, Beam b) {
     vec4 grid = treeFloats(tree);
-    vec3 girth = 0.375 * (abs(b.across) + abs(b.up)) + 4e-7 * abs(b.origin), toCorner = grid.xyz - b.origin;
+    vec3 width = 0.375 * (abs(b.across) + abs(b.up)) + 4e-7 * abs(b.origin), toCorner = grid.xyz - b.origin;
     float least = 1e-9 * length(b.direction);
     vec3 inverted = 1.0 / mix(b.direction, vec3(least), lessThan(abs(b.direction), vec3(least)));
-    return Slabs((toCorner - girth) * inverted, (toCorner + girth) * inverted, grid.w * inverted);
+    return Slabs((toCorner - width) * inverted, (toCorner + width) * inverted, grid.w * inverted);
 }
 
 // nextLeaf moves on to the contents of the next leaf that the beam may hit, and returns its count, or 0 at the end.

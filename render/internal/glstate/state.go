@@ -2,11 +2,15 @@
 
 package glstate
 
-import "github.com/go-gl/gl/v4.1-core/gl"
+import (
+	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/internal/gpu"
+)
 
 // Enter undoes what a caller's own drawing may have left.
-func Enter(clipControl bool) {
-	Leave()
+func Enter(d *gpu.Driver, clipControl bool) {
+	Leave(d)
 	Disable(gl.STENCIL_TEST, gl.FRAMEBUFFER_SRGB, gl.POLYGON_OFFSET_FILL, gl.PRIMITIVE_RESTART, gl.RASTERIZER_DISCARD,
 		gl.COLOR_LOGIC_OP, gl.SAMPLE_ALPHA_TO_COVERAGE, gl.SAMPLE_COVERAGE, gl.SAMPLE_MASK, gl.SAMPLE_SHADING,
 		gl.PROGRAM_POINT_SIZE, gl.LINE_SMOOTH)
@@ -46,9 +50,9 @@ func Disable(capabilities ...uint32) {
 }
 
 // Leave sets the state that the caller is promised after a frame.
-func Leave() {
+func Leave(d *gpu.Driver) {
 	Disable(gl.DEPTH_TEST, gl.SCISSOR_TEST, gl.CULL_FACE, gl.BLEND, gl.DEPTH_CLAMP)
-	for unit := range uint32(Units) {
+	for unit := range d.Units() {
 		gl.BindSampler(unit, 0)
 	}
 	gl.BlendFunc(gl.ONE, gl.ZERO) // while it names a second output, Mesa refuses to draw to several buffers

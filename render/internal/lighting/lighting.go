@@ -50,8 +50,8 @@ type Block struct {
 	binScale                                 mgl32.Vec4
 	logDepth                                 mgl32.Vec4
 	skyTurn                                  mgl32.Vec4
-	harmonics                                [9]mgl32.Vec4
-	film, reliefScale                        mgl32.Vec4
+	skySH                                    [9]mgl32.Vec4
+	exposure, prepassScale                   mgl32.Vec4
 	counts                                   [4]int32
 }
 
@@ -70,9 +70,9 @@ type Source struct {
 	Exact         bool // the linear picture is to be read, so it is neither dithered nor kept within a half float
 }
 
-// ReliefSize returns that of the picture that ambient shadows are found in. They are soft, so it has half the rows
+// PrepassSize returns that of the depth-normal prepass. What is found from it is soft, so it has half the rows
 // of a small picture, and a third of those of a large one.
-func (s *Source) ReliefSize() (width, height int) {
+func (s *Source) PrepassSize() (width, height int) {
 	const enough = 270
 	height = min((s.Height+1)/2, max(s.Height/3, enough))
 	return (s.Width*height + s.Height - 1) / s.Height, height
@@ -148,10 +148,10 @@ func (l *Table) aim() {
 	l.Block.forward = t.Axis(2).Mul(-1).Vec4(pbr.Flag(camera.Height == 0))
 	l.Block.right = t.Axis(0).Mul(half * from.aspect()).Vec4(0)
 	l.Block.up = t.Axis(1).Mul(half).Vec4(0)
-	l.Block.logDepth = mgl32.Vec4{1 / from.Near, 1 / log2(from.Far/from.Near)}
-	width, height := from.ReliefSize()
+	l.Block.logDepth = mgl32.Vec4{1 / from.Near, 1 / log2(from.Far/from.Near), from.Near, from.Far}
+	width, height := from.PrepassSize()
 	middle := mgl32.Vec2{float32(width) / 2, float32(height) / 2}
-	l.Block.reliefScale = mgl32.Vec4{half * from.aspect() / middle[0], half / middle[1], middle[0], middle[1]}
+	l.Block.prepassScale = mgl32.Vec4{half * from.aspect() / middle[0], half / middle[1], middle[0], middle[1]}
 	nearest := max(from.Near, from.Far/sliceRatio)
 	l.Block.binScale = mgl32.Vec4{
 		binColumns / float32(from.Width), binRows / float32(from.Height), binSlices / max(log2(from.Far/nearest), 1e-3),
@@ -169,14 +169,14 @@ func (l *Table) describeSky(s *scene.Scene) {
 	toSun, glow := pbr.Halo(s.Lights(), s.Environment.Glow)
 	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
 	const brightestHalf, dither = 6e4, 0.8 / 255
-	if b.film = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.AmbientReach}); l.Source.Exact {
-		b.film[1], b.film[2] = math.MaxFloat32, 0
+	if b.exposure = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.AmbientReach}); l.Source.Exact {
+		b.exposure[1], b.exposure[2] = math.MaxFloat32, 0
 	}
 	if sky := e.Panorama.Sky(); sky != nil {
 		sin, cos := math.Sincos(float64(e.Rotation))
 		b.skyTurn = mgl32.Vec4{float32(cos), float32(sin), cmp.Or(e.Strength, 1)}
 		for i, h := range sky.SH {
-			b.harmonics[i] = h.Mul(b.skyTurn[2]).Vec4(0)
+			b.skySH[i] = h.Mul(b.skyTurn[2]).Vec4(0)
 		}
 	}
 }

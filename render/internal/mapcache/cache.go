@@ -26,7 +26,9 @@ type Cache struct {
 	Spans, Filtered bool
 
 	frame   uint64
-	entries []entry // by light and slot
+	changed []geom.Box // round the still casters that have come or gone since its last frame
+	pending []geom.Box // the same, for its next
+	entries []entry    // by light and slot
 }
 
 type entry struct {
@@ -51,7 +53,23 @@ type Steps struct {
 }
 
 // Begin starts a frame.
-func (c *Cache) Begin() { c.frame++ }
+func (c *Cache) Begin() {
+	c.frame++
+	c.changed, c.pending = c.pending, c.changed[:0]
+}
+
+// Note takes the boxes of the still casters that came or went in an advance of the scene. It must be told of every
+// advance, even if another view is drawn.
+func (c *Cache) Note(changed []geom.Box) {
+	const most = 1024 // past which the last box grows
+	for i := range changed {
+		if len(c.pending) < most {
+			c.pending = append(c.pending, changed[i])
+		} else {
+			c.pending[most-1].Add(&changed[i])
+		}
+	}
+}
 
 // Forget makes every map be drawn again.
 func (c *Cache) Forget() { clear(c.entries) }
@@ -62,9 +80,8 @@ func (c *Cache) entryOf(v *shadow.View) *entry {
 }
 
 // Search returns where to look for a view's casters, which is nowhere for the still ones if
-// the tile has them. changed holds the boxes of the still casters that came or went
-// since the frame before.
-func (c *Cache) Search(v *shadow.View, changed []geom.Box) cull.View {
+// the tile has them.
+func (c *Cache) Search(v *shadow.View) cull.View {
 	search := cull.View{Planes: v.Casters, Casters: true}
 	e := c.entryOf(v)
 	// A tile that sat out a frame may have been lent to another light.
@@ -74,8 +91,8 @@ func (c *Cache) Search(v *shadow.View, changed []geom.Box) cull.View {
 		return search
 	}
 	e.frame, e.stale = c.frame, !e.whole
-	for i := 0; i < len(changed) && !e.stale; i++ {
-		e.stale = !changed[i].Outside(v.Volume)
+	for i := 0; i < len(c.changed) && !e.stale; i++ {
+		e.stale = !c.changed[i].Outside(v.Volume)
 	}
 	e.whole, search.StillPlanes, search.NoStill = true, v.Volume, !e.stale
 	return search

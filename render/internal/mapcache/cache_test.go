@@ -19,7 +19,7 @@ func TestATileIsStaleOnlyIfWhatItHoldsDependsOnTheChange(t *testing.T) {
 	} {
 		for _, v := range []shadow.View{{}, {}, {}, c.then} {
 			c.cache.Begin()
-			c.cache.Search(&v, nil)
+			c.cache.Search(&v)
 		}
 		if c.cache.Stale(&c.then) != c.stale {
 			t.Errorf("with spans %v and passes %v, %+v should be stale: %v", c.cache.Spans, c.cache.Filtered, c.then,

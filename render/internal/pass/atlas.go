@@ -8,7 +8,6 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
@@ -24,10 +23,10 @@ func mapFormat(name string) int32 {
 	}[name]
 }
 
-// allocate leaves the framebuffer bound, and none of its textures.
+// allocate leaves the framebuffer bound.
 func (a *atlas) allocate(width, height int, depths bool, format string) error {
 	attach := func(attachment uint32, internal int32, kind uint32) uint32 {
-		texture := gpu.NewTable(glstate.TechniqueUnit)
+		texture := gpu.NewTable(0)
 		gl.TexImage2D(gpu.TableTarget, 0, internal, int32(width), int32(height), 0, kind, gl.FLOAT, nil)
 		gl.FramebufferTexture2D(gl.FRAMEBUFFER, attachment, gpu.TableTarget, texture, 0)
 		return texture
@@ -43,7 +42,6 @@ func (a *atlas) allocate(width, height int, depths bool, format string) error {
 		gl.DrawBuffer(gl.NONE)
 		gl.ReadBuffer(gl.NONE)
 	}
-	gpu.BindTable(glstate.TechniqueUnit, 0)
 	if err := gpu.CheckFramebuffer(); err != nil {
 		a.free()
 		return fmt.Errorf("allocating a %dx%d shadow atlas: %w", width, height, err)

@@ -11,37 +11,37 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
+	"github.com/shadowpass/shadowpass/render/internal/program"
 )
 
 // Lights keeps the GPU's copy of what surfaces are lit by: the frame's lights, and the sky.
 type Lights struct {
-	block   uint32
-	lights  gpu.Table
-	bins    gpu.Table
-	albedos uint32
+	block  uint32
+	lights gpu.Table
+	bins   gpu.Table
+	dfg    uint32
 
-	sky             *pbr.Sky // that the next two are of, or will be
-	gloss, panorama uint32
+	sky                   *pbr.Sky // that the next two are of, or will be
+	prefiltered, panorama uint32
 }
 
 // Send sends and binds a frame's table.
-func (p *Lights) Send(l *lighting.Table) error {
+func (p *Lights) Send(d *gpu.Driver, l *lighting.Table) error {
 	if len(l.Rows) > gpu.MaxSize || l.Words > gpu.MaxSize {
 		return fmt.Errorf("%d lights are in view, which is more than the limit of %d", len(l.Rows), gpu.MaxSize)
 	}
 	if p.block == 0 {
-		p.block, p.albedos = gpu.New(gl.GenBuffers), gpu.NewTable(glstate.AlbedoUnit)
+		p.block, p.dfg = gpu.New(gl.GenBuffers), gpu.NewTable(d.Unit("uDFG"))
 		gpu.Smooth(gpu.TableTarget)
 		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.DFGSize, pbr.DFGSize, 0, gl.RGBA, gl.FLOAT,
 			unsafe.Pointer(pbr.DFGTable()))
 	}
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, glstate.FrameBinding, p.block)
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, program.FrameBinding, p.block)
 	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
-	gpu.BindTable(glstate.AlbedoUnit, p.albedos)
-	lights := gpu.Layout{Unit: glstate.LightUnit, Width: lighting.RowTexels, Texel: gpu.Vec4()}
-	bins := gpu.Layout{Unit: glstate.BinUnit, Width: l.Words, Texel: gpu.Uint()}
+	gpu.BindTable(d.Unit("uDFG"), p.dfg)
+	lights := gpu.Layout{Unit: d.Unit("uLights"), Width: lighting.RowTexels, Texel: gpu.Vec4()}
+	bins := gpu.Layout{Unit: d.Unit("uBins"), Width: l.Words, Texel: gpu.Uint()}
 	if err := cmp.Or(gpu.Fill(&p.lights, lights, l.Texels()), gpu.Fill(&p.bins, bins, l.Bins)); err != nil {
 		return fmt.Errorf("allocating tables for %d lights: %w", len(l.Rows), err)
 	}
@@ -50,16 +50,16 @@ func (p *Lights) Send(l *lighting.Table) error {
 
 // SendSky binds a sky, which may be nil. Its blurred levels are made only for a scene that mirrors it, and its
 // picture is sent only if that is shown.
-func (p *Lights) SendSky(s *pbr.Sky, mirrored, shown bool) error {
+func (p *Lights) SendSky(d *gpu.Driver, s *pbr.Sky, glossy, shown bool) error {
 	if s != p.sky {
 		p.freeSky()
 		p.sky = s
 	}
-	if s != nil && mirrored && p.gloss == 0 {
+	if s != nil && glossy && p.prefiltered == 0 {
 		if err := s.Prefilter(); err != nil {
 			return err
 		}
-		p.gloss = gpu.NewTable(glstate.GlossUnit)
+		p.prefiltered = gpu.NewTable(d.Unit("uPrefiltered"))
 		gpu.Smooth(gpu.TableTarget)
 		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.PrefilterSize+1, 2*pbr.PrefilterSize, 0, gl.RGB, gl.FLOAT,
 			nil)
@@ -71,25 +71,25 @@ func (p *Lights) SendSky(s *pbr.Sky, mirrored, shown bool) error {
 		}
 	}
 	if s != nil && shown && p.panorama == 0 {
-		p.panorama = gpu.NewTexture(glstate.PanoramaUnit)
+		p.panorama = gpu.NewTexture(d.Unit("uPanorama"))
 		gpu.Smooth(gl.TEXTURE_2D)
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
 		sendPanorama(s.Shown)
 	}
-	gpu.BindTable(glstate.GlossUnit, p.gloss)
-	gpu.BindTexture(glstate.PanoramaUnit, p.panorama)
+	gpu.BindTable(d.Unit("uPrefiltered"), p.prefiltered)
+	gpu.BindTexture(d.Unit("uPanorama"), p.panorama)
 	return nil
 }
 
 func (p *Lights) freeSky() {
-	gpu.Free(gl.DeleteTextures, &p.gloss)
+	gpu.Free(gl.DeleteTextures, &p.prefiltered)
 	gpu.Free(gl.DeleteTextures, &p.panorama)
 }
 
 // Free deletes it all.
 func (p *Lights) Free() {
 	gpu.Free(gl.DeleteBuffers, &p.block)
-	gpu.Free(gl.DeleteTextures, &p.albedos)
+	gpu.Free(gl.DeleteTextures, &p.dfg)
 	p.lights.Free()
 	p.bins.Free()
 	p.freeSky()

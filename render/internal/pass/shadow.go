@@ -7,7 +7,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/mapcache"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -57,8 +56,8 @@ func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
 	if err := p.allocate(&p.atlas); err != nil {
 		return err
 	}
-	gpu.BindTable(glstate.AtlasUnit, 0)
-	gpu.BindTable(glstate.TechniqueUnit, 0)
+	s.Bind("uAtlas", 0)
+	s.Bind("uMap", 0)
 	gl.BindFramebuffer(gl.FRAMEBUFFER, p.atlas.framebuffer)
 	gl.Enable(gl.DEPTH_TEST)
 	gl.CullFace(gl.FRONT)     // a map is a mirror image
@@ -141,11 +140,11 @@ func (p *Shadow) drawTile(s *submit.Submitter, v *shadow.View, w *tileWork) erro
 }
 
 // End binds the atlas for the passes that read it.
-func (p *Shadow) End() {
+func (p *Shadow) End(s *submit.Submitter) {
 	gl.Disable(gl.DEPTH_CLAMP)
 	gl.CullFace(gl.BACK)
-	gpu.BindTable(glstate.AtlasUnit, p.atlas.depths)
-	gpu.BindTable(glstate.TechniqueUnit, p.atlas.texels)
+	s.Bind("uAtlas", p.atlas.depths)
+	s.Bind("uMap", p.atlas.texels)
 }
 
 // Free deletes the atlas.

@@ -3,24 +3,23 @@
 package pass
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
-	"github.com/shadowpass/shadowpass/render/internal/submit"
 )
 
-// A Format is what a target's samples hold. film.glsl says why they are not always linear.
+// A Format is what a target's samples hold. tonemap.glsl says why they are not always linear.
 type Format int32
 
 // The formats.
 const (
-	Developed Format = gl.RGBA8   // the picture's own colours
-	Halves    Format = gl.RGBA16F // linear light
-	Floats    Format = gl.RGBA32F // linear light or numbers, to be read back
+	Display Format = gl.RGBA8   // the picture's own colours
+	Halves  Format = gl.RGBA16F // linear light
+	Floats  Format = gl.RGBA32F // linear light or numbers, to be read back
 )
 
 // A Shape is all that a target is allocated for.
@@ -39,10 +38,19 @@ type Target struct {
 	// second at once. The third is the mean of the first's samples, and is made when it is first needed.
 	drawn, finished, averaged struct{ framebuffer, texture uint32 }
 	depths                    uint32
+	depthCopy                 struct{ framebuffer, texture uint32 } // likewise
+
+	wanted  Shape
+	grey    float32
+	cleared bool
 }
 
-// Begin binds the target, and clears it to a grey.
-func (t *Target) Begin(shape Shape, grey float32) error {
+// Begin starts a frame. The first pass that draws in the target will find it cleared to a grey.
+func (t *Target) Begin(shape Shape, grey float32) { t.wanted, t.grey, t.cleared = shape, grey, false }
+
+// bind makes it the target, with the depth test on, and binds copies of what a pass reads of it.
+func (t *Target) bind(f *Frame, reads Resource) error {
+	shape := t.wanted
 	if t.finished.framebuffer == 0 || shape != t.shape {
 		t.Free()
 		t.shape, t.width, t.height = shape, int32(shape.Width), int32(shape.Height)
@@ -51,13 +59,39 @@ func (t *Target) Begin(shape Shape, grey float32) error {
 			return fmt.Errorf("allocating a %dx%d picture with %d samples: %w", t.width, t.height, shape.Samples, err)
 		}
 	}
-	if gl.BindFramebuffer(gl.FRAMEBUFFER, t.finished.framebuffer); t.drawn.framebuffer != 0 {
-		gl.BindFramebuffer(gl.FRAMEBUFFER, t.drawn.framebuffer)
+	drawn := cmp.Or(t.drawn.framebuffer, t.finished.framebuffer)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, drawn)
+	if !t.cleared {
+		t.cleared = true
+		gl.ClearColor(t.grey, t.grey, t.grey, 1)
+		gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
 	}
+	if reads&Color != 0 {
+		t.average()
+		gpu.BindTexture(f.Unit("uColor"), t.averaged.texture)
+		gl.GenerateMipmap(gl.TEXTURE_2D)
+	}
+	if reads&Depth != 0 {
+		t.copyDepths(drawn)
+		f.Bind("uDepth", t.depthCopy.texture)
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, drawn)
 	gl.Viewport(0, 0, t.width, t.height)
-	gl.ClearColor(grey, grey, grey, 1)
-	gl.Clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT)
+	gl.Enable(gl.DEPTH_TEST)
+	gl.DepthFunc(gl.LEQUAL) // of two coplanar surfaces, the later shows
 	return nil
+}
+
+func (t *Target) copyDepths(from uint32) {
+	if t.depthCopy.framebuffer == 0 {
+		t.depthCopy.framebuffer, t.depthCopy.texture = gpu.NewFramebuffer(), gpu.NewTable(0)
+		gl.TexImage2D(gpu.TableTarget, 0, gl.DEPTH_COMPONENT32F, t.width, t.height, 0, gl.DEPTH_COMPONENT, gl.FLOAT,
+			nil)
+		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gpu.TableTarget, t.depthCopy.texture, 0)
+	}
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from)
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, t.depthCopy.framebuffer)
+	gl.BlitFramebuffer(0, 0, t.width, t.height, 0, 0, t.width, t.height, gl.DEPTH_BUFFER_BIT, gl.NEAREST)
 }
 
 // kind returns that of the texture which is drawn in.
@@ -71,7 +105,7 @@ func (t *Target) kind() uint32 {
 // attach gives the bound framebuffer a texture of a kind.
 func (t *Target) attach(kind uint32, format Format) uint32 {
 	texture := gpu.New(gl.GenTextures)
-	gl.ActiveTexture(gl.TEXTURE0 + glstate.TargetUnit)
+	gl.ActiveTexture(gl.TEXTURE0)
 	gl.BindTexture(kind, texture)
 	if kind == gl.TEXTURE_2D_MULTISAMPLE {
 		gl.TexImage2DMultisample(kind, int32(t.shape.Samples), uint32(format), t.width, t.height, true)
@@ -86,12 +120,12 @@ func (t *Target) attach(kind uint32, format Format) uint32 {
 
 func (t *Target) allocate() error {
 	t.finished.framebuffer = gpu.NewFramebuffer()
-	t.finished.texture = t.attach(gl.TEXTURE_2D, Developed)
+	t.finished.texture = t.attach(gl.TEXTURE_2D, Display)
 	var samples int32
 	if t.shape.Samples > 1 {
 		samples = int32(t.shape.Samples)
 	}
-	if samples > 0 || t.shape.Format != Developed {
+	if samples > 0 || t.shape.Format != Display {
 		if err := gpu.CheckFramebuffer(); err != nil {
 			return err
 		}
@@ -119,35 +153,34 @@ func (t *Target) average() {
 	t.copyTo(t.averaged.framebuffer)
 }
 
-// BindBackdrop binds a copy of what has been drawn so far, for glass to show. The target must be linear.
-func (t *Target) BindBackdrop() {
-	t.average()
-	gl.BindFramebuffer(gl.FRAMEBUFFER, t.drawn.framebuffer)
-	gpu.BindTexture(glstate.BackdropUnit, t.averaged.texture)
-	gl.GenerateMipmap(gl.TEXTURE_2D)
-}
+// resolve turns the samples of each pixel into its colour in the picture.
+type resolve struct{}
 
-// Finish turns the samples of each pixel into its colour in the picture.
-func (t *Target) Finish(s *submit.Submitter) {
-	if t.shape.Format == Developed {
+func (resolve) Declare(*Frame) Declaration { return Declaration{Name: "resolve", Writes: Picture} }
+
+func (resolve) Draw(f *Frame) error {
+	t := f.Target
+	if t.shape.Format == Display {
 		if t.drawn.framebuffer != 0 {
 			t.copyTo(t.finished.framebuffer)
 		}
-		return
+		return nil
 	}
 	gl.BindFramebuffer(gl.FRAMEBUFFER, t.finished.framebuffer)
 	gl.Viewport(0, 0, t.width, t.height)
-	gl.ActiveTexture(gl.TEXTURE0 + glstate.TargetUnit)
+	gl.ActiveTexture(gl.TEXTURE0 + f.Unit("uTarget"))
 	gl.BindTexture(t.kind(), t.drawn.texture)
-	style := program.Style{View: s.Style().View, Samples: s.Style().Samples}
-	if s.Use(program.Variant{Files: program.Develop, Style: style}) != nil {
-		s.DrawFullScreen()
+	style := program.Style{View: f.Style().View, Samples: f.Style().Samples}
+	if f.Use(program.Variant{Files: program.Screen("resolve"), Style: style}) != nil {
+		f.DrawFullScreen()
 	}
+	return nil
 }
 
 // Free deletes the buffers.
 func (t *Target) Free() {
-	for _, surface := range [...]*struct{ framebuffer, texture uint32 }{&t.drawn, &t.finished, &t.averaged} {
+	for _, surface := range [...]*struct{ framebuffer, texture uint32 }{&t.drawn, &t.finished, &t.averaged,
+		&t.depthCopy} {
 		gpu.Free(gl.DeleteFramebuffers, &surface.framebuffer)
 		gpu.Free(gl.DeleteTextures, &surface.texture)
 	}

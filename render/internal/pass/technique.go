@@ -6,8 +6,6 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -29,7 +27,7 @@ func (p *Shadow) runPasses(s *submit.Submitter, v *shadow.View) error {
 			return err
 		}
 	}
-	used := s.Use(program.Variant{Files: program.TilePass, Style: s.Style().ForMap()})
+	used := s.Use(program.Variant{Files: program.Screen("pass"), Style: s.Style().ForMap()})
 	if used == nil {
 		return s.Err()
 	}
@@ -37,15 +35,16 @@ func (p *Shadow) runPasses(s *submit.Submitter, v *shadow.View) error {
 	atlases, tiles := [2]*atlas{&p.atlas, &p.spare}, [2]shadow.Tile{v.Tile, {Size: v.Tile.Size}}
 	for number := range p.technique.Passes {
 		from, to := number%2, 1-number%2
-		gpu.BindTable(glstate.TechniqueUnit, atlases[from].texels)
+		s.Bind("uMap", atlases[from].texels)
 		gl.BindFramebuffer(gl.FRAMEBUFFER, atlases[to].framebuffer)
 		lookAtTile(tiles[to])
-		gl.Uniform4f(used.Tile, float32(tiles[from].X), float32(tiles[from].Y), float32(tiles[to].X),
+		gl.Uniform4f(used.Uniform("uTileCorners"), float32(tiles[from].X), float32(tiles[from].Y), float32(tiles[to].X),
 			float32(tiles[to].Y))
-		gl.Uniform4f(used.Coding, float32(v.Tile.Size), float32(number), float32(v.Border-1), float32(v.Span))
+		gl.Uniform4f(used.Uniform("uTilePass"), float32(v.Tile.Size), float32(number), float32(v.Border-1),
+			float32(v.Span))
 		s.DrawFullScreen()
 	}
-	gpu.BindTable(glstate.TechniqueUnit, 0)
+	s.Bind("uMap", 0)
 	if p.technique.Passes%2 == 1 {
 		p.spare.copyTo(&p.atlas, tiles[1], tiles[0])
 	}

@@ -29,9 +29,9 @@ func (w *wiper) add(t shadow.Tile, side int) {
 
 // wipe clears the listed tiles of the bound atlas. It leaves the depth test always passing.
 func (w *wiper) wipe(s *submit.Submitter, side int) {
-	v := program.Variant{Files: program.Tile}
+	v := program.Variant{Files: program.Files{Vertex: "tile", Fragment: "tile"}}
 	if s.Style().OwnMap {
-		v = program.Variant{Files: program.Empty, Style: s.Style().ForMap()}
+		v = program.Variant{Files: program.Files{Vertex: "tile", Fragment: "empty"}, Style: s.Style().ForMap()}
 	}
 	if len(w.tiles) == 0 || s.Use(v) == nil {
 		return

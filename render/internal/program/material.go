@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -53,7 +52,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 	if with&Layered != 0 {
 		list = append(list, []parameter{
 			{"uSpecular", one(m.Specular)},
-			{"uHeadOn", three(pbr.DielectricF0(m))},
+			{"uF0", three(pbr.DielectricF0(m))},
 			{"uSheenRoughness", one(m.SheenRoughness)},
 			{"uSheenColor", m.SheenColor[:]},
 			{"uCoat", one(m.Clearcoat)},
@@ -62,7 +61,7 @@ func parameters(m *scene.Material, with Feature) []parameter {
 			{"uTransmission", one(m.Transmission)},
 			{"uThickness", one(m.Thickness)},
 			{"uAbsorption", three(pbr.Absorption(m))},
-			{"uBending", one(pbr.Eta(m))},
+			{"uEta", one(pbr.Eta(m))},
 		}...)
 	}
 	return list
@@ -93,7 +92,7 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 			with |= Map(slot)
 		}
 	}
-	if bits.OnesCount32(uint32(with)) > glstate.MostMaps {
+	if bits.OnesCount32(uint32(with)) > MostMaps {
 		with |= Packed
 	}
 	for feature, needed := range map[Feature]bool{

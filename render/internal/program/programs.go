@@ -9,19 +9,28 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
-// A Program is a linked variant, with the locations of its uniforms.
+// A Program is a linked variant. It has the locations of the uniforms that meshes are drawn with at hand.
 type Program struct {
 	Name                                              uint32
-	Origin, Clip, Material, ExtraLayout, Tile, Coding int32
+	Origin, Clip, Material, ExtraLayout, CasterCoding int32
 	View                                              uint64 // the submitter's view that it was last given
+	locations                                         map[string]int32
+}
+
+// Uniform returns the location of any uniform, or -1, which OpenGL ignores.
+func (p *Program) Uniform(name string) int32 {
+	if location, ok := p.locations[name]; ok {
+		return location
+	}
+	return -1
 }
 
 // A Library compiles each variant when it is first needed.
 type Library struct {
+	driver *gpu.Driver
 	set    *shaders.Set
 	linked map[Variant]*Program
 
@@ -31,7 +40,9 @@ type Library struct {
 }
 
 // NewLibrary compiles nothing yet.
-func NewLibrary(set *shaders.Set) *Library { return &Library{set: set, linked: map[Variant]*Program{}} }
+func NewLibrary(driver *gpu.Driver, set *shaders.Set) *Library {
+	return &Library{driver: driver, set: set, linked: map[Variant]*Program{}}
+}
 
 // Technique returns what a technique declares. The name "" is for none.
 func (l *Library) Technique(name string) (gpu.Technique, error) {
@@ -56,38 +67,36 @@ func (l *Library) Get(v Variant) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	for unit, sampler := range glstate.SamplerNames() {
-		gl.ProgramUniform1i(name, gpu.Uniform(name, sampler), int32(unit))
+	p := &Program{Name: name, locations: map[string]int32{}}
+	for uniform, isSampler := range gpu.Uniforms(name) {
+		p.locations[uniform] = gpu.Uniform(name, uniform)
+		if isSampler {
+			gl.ProgramUniform1i(name, p.Uniform(uniform), int32(l.driver.Unit(uniform)))
+		}
 	}
 	if block := gl.GetUniformBlockIndex(name, gl.Str("Frame\x00")); block != gl.INVALID_INDEX {
-		gl.UniformBlockBinding(name, block, glstate.FrameBinding)
+		gl.UniformBlockBinding(name, block, FrameBinding)
 	}
-	l.linked[v] = &Program{
-		Name:        name,
-		Origin:      gpu.Uniform(name, "uOrigin"),
-		Clip:        gpu.Uniform(name, "uClip"),
-		Material:    gpu.Uniform(name, "uMaterial"),
-		ExtraLayout: gpu.Uniform(name, "uExtraLayout"),
-		Tile:        gpu.Uniform(name, "uTile"),
-		Coding:      gpu.Uniform(name, "uCoding"),
-	}
+	p.Origin, p.Clip, p.Material = p.Uniform("uOrigin"), p.Uniform("uClip"), p.Uniform("uMaterial")
+	p.ExtraLayout, p.CasterCoding = p.Uniform("uExtraLayout"), p.Uniform("uCasterCoding")
+	l.linked[v] = p
 	return l.linked[v], nil
 }
 
-// Replace takes on a new set only if it compiles: the probes, the variants in use, and the technique in use. Other
+// Replace takes on a new set only if it compiles: some samples, the variants in use, and the technique in use. Other
 // techniques, and one that has left the set, can fail only the frames that ask for them.
 func (l *Library) Replace(set *shaders.Set) error {
-	next := NewLibrary(set)
-	variants := slices.DeleteFunc(slices.AppendSeq(probes(), maps.Keys(l.linked)),
+	next := NewLibrary(l.driver, set)
+	variants := slices.DeleteFunc(slices.AppendSeq(sampleVariants(), maps.Keys(l.linked)),
 		func(v Variant) bool { return v.Technique != "" })
 	if slices.Contains(set.Techniques(), l.name) {
 		t, err := next.Technique(l.name)
 		if err != nil {
 			return err
 		}
-		variants = append(variants, techniqueProbes(l.name, t)...)
+		variants = append(variants, techniqueVariants(l.name, t)...)
 		for v := range l.linked {
-			if v.Files == Main && v.Technique == l.name {
+			if v.Files == Main() && v.Technique == l.name {
 				v.OwnMap = t.Format != ""
 				variants = append(variants, v)
 			}

@@ -11,38 +11,26 @@ import (
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
-// Files are a pair of shader files.
-type Files uint8
+// Files name a pair of shaders, such as "screen" and "sky" for screen.vert.glsl and sky.frag.glsl.
+type Files struct{ Vertex, Fragment string }
 
-// The pairs.
-const (
-	Depth Files = iota
-	Main
-	Sky
-	Atlas
-	Line
-	Tile
-	Dense
-	Relief
-	Girth
-	Horizon
-	Smooth
-	Develop
-	Caster   // Depth, for a technique that has a map of its own
-	Empty    // Tile, likewise
-	TilePass // one of that technique's passes
-)
+// Screen returns the files of a pass over every pixel.
+func Screen(fragment string) Files { return Files{"screen", fragment} }
 
-func (f Files) names() (vertex, fragment string) {
-	names := [...][2]string{
-		Depth: {"depth", "depth"}, Main: {"main", "main"}, Line: {"line", "line"}, Tile: {"tile", "tile"},
-		Dense: {"depth", "dense"}, Relief: {"relief", "relief"},
-		Sky: {"screen", "sky"}, Atlas: {"screen", "atlas"}, Horizon: {"screen", "horizon"},
-		Girth: {"screen", "girth"}, Smooth: {"screen", "smooth"}, Develop: {"screen", "develop"},
-		Caster: {"depth", "caster"}, Empty: {"tile", "empty"}, TilePass: {"screen", "pass"},
-	}[f]
-	return names[0] + ".vert.glsl", names[1] + ".frag.glsl"
-}
+// Depth returns the files that draw a mesh's depths alone.
+func Depth() Files { return Files{"depth", "depth"} }
+
+// Main returns those that shade it.
+func Main() Files { return Files{"main", "main"} }
+
+// Caster returns those that draw it into a technique's own map.
+func Caster() Files { return Files{"depth", "caster"} }
+
+// MostMaps is how many of its 16 texture units the main fragment shader has left for a material.
+const MostMaps = 9
+
+// FrameBinding is the binding point of the Frame uniform block.
+const FrameBinding = 0
 
 // A Feature is something that a shader is compiled with only when a draw needs it. A
 // software driver pays for both sides of every branch, so these are not uniforms.
@@ -87,8 +75,8 @@ type Style struct {
 	RayCutouts bool
 	// Linear says that the target holds linear light.
 	Linear bool
-	// Occluded says that there are ambient shadows.
-	Occluded bool
+	// SSAO says that there is screen-space ambient occlusion.
+	SSAO bool
 	// Tinted says that instances have tints.
 	Tinted bool
 	// Panorama says that one lights the scene, and PanoramaShown that it is the background too.
@@ -105,16 +93,16 @@ func (s Style) ForMap() Style { return Style{Technique: s.Technique} }
 
 // A Variant names one program.
 type Variant struct {
-	Files    Files
+	Files
 	Features Feature
 	Style
 }
 
 func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err error) {
 	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
-		fmt.Sprint("REACH_SHARE ", pbr.SSAORadiusShare))
+		fmt.Sprint("SSAO_RADIUS_SHARE ", pbr.SSAORadiusShare))
 	for bit, name := range strings.Fields(
-		"POSED SKINNED EXTRAS CUTOUT MIRRORS LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED TEXTURED") {
+		"POSED SKINNED EXTRAS CUTOUT GLOSSY LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED TEXTURED") {
 		if v.Features>>bit&1 != 0 {
 			defines = append(defines, name)
 		}
@@ -122,7 +110,7 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 	for name, on := range map[string]bool{
 		fmt.Sprint("MULTISAMPLED ", v.Samples): v.Samples > 1,
 
-		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "OCCLUDED": v.Occluded,
+		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "SSAO": v.SSAO,
 		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted, "TECHNIQUE": v.Technique != "",
 		"OWN_MAP": v.OwnMap,
 	} {
@@ -131,42 +119,45 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 		}
 	}
 	slices.Sort(defines) // so that a driver's cache knows the text again
-	vertexFile, fragmentFile := v.Files.names()
+	vertexFile, fragmentFile := v.Vertex+".vert.glsl", v.Fragment+".frag.glsl"
 	if vertex, err = gpu.Expand(set, vertexFile, v.Technique, defines...); err == nil {
 		fragment, err = gpu.Expand(set, fragmentFile, v.Technique, defines...)
 	}
 	return vertex, fragment, err
 }
 
-// probes are a few variants that between them reach nearly every line of the shaders.
-func probes() []Variant {
+// sampleVariants are a few variants that between them reach nearly every line of the shaders.
+func sampleVariants() []Variant {
 	const normalMap, mostFeatures = Textured << 2, (Textured<<1 - 1) &^ NoArea
 	return []Variant{
-		{Main, mostFeatures | normalMap, Style{
+		{Main(), mostFeatures | normalMap, Style{
 			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
 			Panorama: true, PanoramaShown: true,
 		}},
-		{Main, Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
-		{Main, NoArea, Style{Filter: "pcf", View: "density"}},
-		{Main, 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, Occluded: true}},
-		{Depth, Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth, Cutout, Style{Filter: "exact"}},
-		{Dense, Cutout | Textured, Style{LogDepth: true}}, {Relief, Cutout, Style{}},
-		{Sky, 0, Style{Panorama: true, PanoramaShown: true}}, {Line, 0, Style{LogDepth: true, Linear: true}},
-		{Develop, 0, Style{Samples: 4}},
-		{Atlas, 0, Style{OwnMap: true}}, {Files: Tile}, {Files: Atlas}, {Files: Girth}, {Files: Horizon},
-		{Files: Smooth},
+		{Main(), Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
+		{Main(), NoArea, Style{Filter: "pcf", View: "density"}},
+		{Main(), 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, SSAO: true}},
+		{Depth(), Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth(), Cutout, Style{Filter: "exact"}},
+		{Files{"depth", "dense"}, Cutout | Textured, Style{LogDepth: true}}, {Files{"depthnormal", "depthnormal"},
+			Cutout, Style{}},
+		{Screen("sky"), 0, Style{Panorama: true, PanoramaShown: true}}, {Files{"line", "line"}, 0,
+			Style{LogDepth: true, Linear: true}},
+		{Screen("resolve"), 0, Style{Samples: 4}},
+		{Screen("atlas"), 0, Style{OwnMap: true}}, {Files: Files{"tile", "tile"}}, {Files: Screen("atlas")},
+		{Files: Screen("ssao_thickness")}, {Files: Screen("ssao")},
+		{Files: Screen("ssao_blur")},
 	}
 }
 
-// techniqueProbes are the variants that reach every function of a technique.
-func techniqueProbes(name string, t gpu.Technique) []Variant {
+// techniqueVariants are the variants that reach every function of a technique.
+func techniqueVariants(name string, t gpu.Technique) []Variant {
 	own := Style{Technique: name}
-	variants := []Variant{{Main, 0, Style{Filter: "pcf", View: ColorView, Technique: name, OwnMap: t.Format != ""}}}
+	variants := []Variant{{Main(), 0, Style{Filter: "pcf", View: ColorView, Technique: name, OwnMap: t.Format != ""}}}
 	if t.Format != "" {
-		variants = append(variants, Variant{Caster, Cutout, own}, Variant{Empty, 0, own})
+		variants = append(variants, Variant{Caster(), Cutout, own}, Variant{Files{"tile", "empty"}, 0, own})
 	}
 	if t.Passes > 0 {
-		variants = append(variants, Variant{TilePass, 0, own})
+		variants = append(variants, Variant{Screen("pass"), 0, own})
 	}
 	return variants
 }

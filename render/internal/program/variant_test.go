@@ -17,24 +17,27 @@ func TestShaderVariantsAreGLSL410(t *testing.T) {
 		t.Skip("it runs no Go code of ours")
 	}
 	testkit.NeedProgram(t, "glslangValidator")
-	variants, random := probes(), rand.New(rand.NewPCG(1, 2))
-	variants = append(variants, techniqueProbes("moments", gpu.Technique{Format: "r8", Passes: 1})...)
+	variants, random := sampleVariants(), rand.New(rand.NewPCG(1, 2))
+	variants = append(variants, techniqueVariants("moments", gpu.Technique{Format: "r8", Passes: 1})...)
 	either := func() bool { return random.IntN(2) == 0 }
 	const allFeatures = Textured<<pbr.MapCount - 1
 	const views = "color color color shadow cascades density ambient depth normal albedo id"
 	for _, filter := range []string{"hard", "pcf", "pcss", "exact"} {
 		for view := range strings.FieldsSeq(views) {
-			for _, files := range []Files{Main, Main, Main, Depth, Dense, Relief, Sky, Develop} {
+			for _, files := range []Files{
+				Main(), Main(), Main(), Depth(), {"depth", "dense"}, {"depthnormal", "depthnormal"}, Screen("sky"),
+				Screen("resolve"),
+			} {
 				v := Variant{files, Feature(random.Uint32()) & allFeatures, Style{
 					Filter: filter, View: view, Samples: 4 * random.IntN(2), LogDepth: either(), RayCutouts: either(),
-					Linear: either(), Occluded: either(), Tinted: either(), Panorama: either(),
+					Linear: either(), SSAO: either(), Tinted: either(), Panorama: either(),
 				}}
 				if v.PanoramaShown = v.Panorama && either(); v.Features&Layered == 0 {
 					v.Features &^= Sheen | Coat | Glass | Refracts | allFeatures&^(Map(5)-1)
 				} else if v.Features&Refracts != 0 {
 					v.Features |= Glass
 				}
-				if files == Main && filter == "pcf" && either() {
+				if files == Main() && filter == "pcf" && either() {
 					v.Technique, v.OwnMap = "moments", true
 				}
 				variants = append(variants, v)

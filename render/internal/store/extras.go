@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -92,7 +91,7 @@ func (s *Shape) uploadExtras() error {
 			texels[start+2*set+1] = in.Weights
 		}
 	}
-	s.extras = gpu.NewTable(glstate.ExtrasUnit)
+	s.extras = gpu.NewTable(0)
 	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, int32(width), int32(len(texels)/width), 0, gl.RGBA, gl.FLOAT,
 		unsafe.Pointer(&texels[0]))
 	return nil

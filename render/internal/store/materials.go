@@ -10,7 +10,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -27,9 +26,9 @@ type Material struct {
 
 // A boundMap is one of a material's maps.
 type boundMap struct {
-	slot             int
-	image            textureKey
-	texture, sampler uint32
+	slot                   int
+	image                  textureKey
+	unit, texture, sampler uint32
 }
 
 type textureKey struct {
@@ -44,12 +43,12 @@ type samplerKey struct {
 
 // A materialStore shares textures and samplers among materials.
 type materialStore struct {
-	anisotropic bool
-	having      [32]int // the number of materials with each feature
-	materials   map[*scene.Material]*Material
-	textures    map[textureKey]*texture
-	samplers    map[samplerKey]uint32 // there are few kinds, so they are all kept
-	idle        []textureKey          // those that lost their last user since the last sweep
+	driver    *gpu.Driver
+	having    [32]int // the number of materials with each feature
+	materials map[*scene.Material]*Material
+	textures  map[textureKey]*texture
+	samplers  map[samplerKey]uint32 // there are few kinds, so they are all kept
+	idle      []textureKey          // those that lost their last user since the last sweep
 }
 
 type texture struct {
@@ -80,10 +79,12 @@ func (s *materialStore) get(source *scene.Material) *Material {
 			key.content = pbr.Numbers // a map of occlusion is often that of roughness too
 		}
 		sampler := s.sampler(samplerKey{t.WrapU, t.WrapV, t.Nearest, t.NoMipmaps})
-		m.maps = append(m.maps, boundMap{slot, key, s.texture(key), sampler})
+		m.maps = append(m.maps, boundMap{slot, key, s.driver.Unit("u" + pbr.Slots()[slot].Name + "Map"), s.texture(key),
+			sampler})
 	}
 	if m.Features&program.Packed != 0 {
-		m.packed = boundMap{texture: uploadPacked(source, m.Features), sampler: s.sampler(samplerKey{})}
+		m.packed = boundMap{unit: s.driver.Unit("uPackedMaps"), texture: uploadPacked(source, m.Features),
+			sampler: s.sampler(samplerKey{})}
 	}
 	s.tally(m, 1)
 	s.materials[source] = m
@@ -116,7 +117,9 @@ func (s *materialStore) sampler(key samplerKey) uint32 {
 	gl.SamplerParameteri(name, gl.TEXTURE_WRAP_T, wraps[key.wrapV])
 	gl.SamplerParameteri(name, gl.TEXTURE_MAG_FILTER, near)
 	gl.SamplerParameteri(name, gl.TEXTURE_MIN_FILTER, far)
-	if s.anisotropic && !key.nearest && !key.noMipmaps {
+	// A software driver offers anisotropy too, but at several times the cost of a pixel.
+	if s.driver.Extensions["GL_EXT_texture_filter_anisotropic"] && !s.driver.Software && !key.nearest &&
+		!key.noMipmaps {
 		gl.SamplerParameterf(name, gl.TEXTURE_MAX_ANISOTROPY, 8)
 	}
 	s.samplers[key] = name
@@ -166,21 +169,21 @@ func (s *materialStore) free() {
 	for _, name := range s.samplers {
 		gpu.Free(gl.DeleteSamplers, &name)
 	}
-	*s = materialStore{anisotropic: s.anisotropic}
+	*s = materialStore{driver: s.driver}
 }
 
 // Bind gives the material to the current program, with the maps that its features read.
 func (m *Material) Bind(p *program.Program, with program.Feature) {
 	gl.Uniform4fv(p.Material, int32(len(m.uniforms)), &m.uniforms[0][0])
 	if with&program.Packed != 0 {
-		gl.ActiveTexture(gl.TEXTURE0 + glstate.PackedUnit)
+		gl.ActiveTexture(gl.TEXTURE0 + m.packed.unit)
 		gl.BindTexture(gl.TEXTURE_2D_ARRAY, m.packed.texture)
-		gl.BindSampler(glstate.PackedUnit, m.packed.sampler)
+		gl.BindSampler(m.packed.unit, m.packed.sampler)
 	}
 	for _, b := range m.maps {
 		if with&program.Map(b.slot) != 0 {
-			gpu.BindTexture(glstate.MapUnit+uint32(b.slot), b.texture)
-			gl.BindSampler(glstate.MapUnit+uint32(b.slot), b.sampler)
+			gpu.BindTexture(b.unit, b.texture)
+			gl.BindSampler(b.unit, b.sampler)
 		}
 	}
 }

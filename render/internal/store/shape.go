@@ -9,7 +9,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/lod"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -53,7 +52,7 @@ func keyOf(m *scene.Mesh, d *lod.Mesh) shapeKey {
 
 // Indices returns where the whole mesh lies among its geometry's indices. Any other levels follow it.
 func (s *Shape) Indices() (first, count uint32) {
-	return uint32(s.indices.first), uint32(len(s.source.Indices) + len(s.source.Lines) + len(s.source.Points))
+	return uint32(s.indices.first), uint32(len(s.source.Elements()))
 }
 
 // Mode returns the kind of primitive that the indices make.
@@ -69,24 +68,18 @@ func (s *Shape) Mode() uint32 {
 }
 
 func (s *Shape) allIndices() []uint32 {
-	switch {
-	case s.key.detail != nil:
+	if s.key.detail != nil {
 		return s.key.detail.Indices
-	case s.Mode() == gl.LINES:
-		return s.source.Lines
-	case s.Mode() == gl.POINTS:
-		return s.source.Points
-	default:
-		return s.source.Indices
 	}
+	return s.source.Elements()
 }
 
 // HasExtras reports whether it has morph targets, or more than four joints to a vertex.
 func (s *Shape) HasExtras() bool { return s.extras != 0 }
 
 // BindExtras gives those to the current program.
-func (s *Shape) BindExtras(p *program.Program) {
-	gpu.BindTable(glstate.ExtrasUnit, s.extras)
+func (s *Shape) BindExtras(p *program.Program, unit uint32) {
+	gpu.BindTable(unit, s.extras)
 	gl.Uniform4i(p.ExtraLayout, int32(s.vertices.first), int32(len(s.source.Targets)), int32(s.furtherSets()),
 		int32(s.offsetTexels))
 }

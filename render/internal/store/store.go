@@ -8,7 +8,6 @@ import (
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/world"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -24,12 +23,12 @@ type Store struct {
 // New returns an empty store.
 func New(driver *gpu.Driver) *Store {
 	s := &Store{
-		transforms: matrixTexture{unit: glstate.TransformUnit},
-		palette:    matrixTexture{unit: glstate.PaletteUnit},
+		transforms: matrixTexture{unit: driver.Unit("uTransforms")},
+		palette:    matrixTexture{unit: driver.Unit("uPalette")},
+		tints:      tintTexture{unit: driver.Unit("uTints")},
 	}
 	s.meshes.reset()
-	// A software driver offers anisotropy too, but at several times the cost of a pixel.
-	s.meshes.materials.anisotropic = driver.Extensions["GL_EXT_texture_filter_anisotropic"] && !driver.Software
+	s.meshes.materials.driver = driver
 	return s
 }
 

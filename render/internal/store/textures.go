@@ -12,7 +12,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/mipmap"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
@@ -30,7 +29,7 @@ func upload(key textureKey) uint32 {
 		levels = mipmap.Normals(key.image)
 	default:
 	}
-	name := gpu.NewTexture(glstate.MapUnit)
+	name := gpu.NewTexture(0)
 	for level, picture := range levels {
 		gl.PixelStorei(gl.UNPACK_ROW_LENGTH, int32(picture.Stride/4))
 		gl.TexImage2D(gl.TEXTURE_2D, int32(level), format, int32(picture.Rect.Dx()), int32(picture.Rect.Dy()), 0,
@@ -55,7 +54,7 @@ func uploadPacked(m *scene.Material, with program.Feature) uint32 {
 		}
 	}
 	name := gpu.New(gl.GenTextures)
-	gl.ActiveTexture(gl.TEXTURE0 + glstate.PackedUnit)
+	gl.ActiveTexture(gl.TEXTURE0)
 	gl.BindTexture(gl.TEXTURE_2D_ARRAY, name)
 	gl.TexImage3D(gl.TEXTURE_2D_ARRAY, 0, gl.SRGB8_ALPHA8, int32(size.X), int32(size.Y), int32(len(slots)), 0, gl.RGBA,
 		gl.UNSIGNED_BYTE, nil)

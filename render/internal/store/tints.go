@@ -8,12 +8,12 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/world"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 )
 
 // A tintTexture has the instances' tints, a chunk to a row.
 type tintTexture struct {
 	gpu.Table
+	unit uint32
 	seen uint64 // the latest stamp
 }
 
@@ -23,7 +23,7 @@ func (t *tintTexture) follow(tints *world.Tints) error {
 	if rows == 0 {
 		return nil
 	}
-	blank, err := t.Reserve(gpu.Layout{Unit: glstate.TintUnit, Width: world.ChunkSize, Texel: gpu.Vec3()}, rows, rows/4)
+	blank, err := t.Reserve(gpu.Layout{Unit: t.unit, Width: world.ChunkSize, Texel: gpu.Vec3()}, rows, rows/4)
 	if blank {
 		t.seen = 0
 	}

@@ -40,7 +40,7 @@ const (
 	Shadow Pass = iota
 	Main
 	Depth       // the picture's depths alone; it leaves out cut-outs and characters
-	DepthNormal // what ambient shadows are found from
+	DepthNormal // the depth-normal prepass
 	Dense       // the depths of what hides the blended surfaces behind it
 	solidShadow // Shadow, for a draw that is solid
 	passes
@@ -71,7 +71,7 @@ func (b *batch) bucket(p Pass, d *drawlist.Draw) *bucket {
 func (s *Submitter) describe(b *batch, key world.Key) {
 	m := &s.store.Meshes()[key.Mesh()]
 	source := m.Source.Material
-	depth := setup{files: program.Depth, geometry: m.Geometry, mode: m.Mode()}
+	depth := setup{files: program.Depth(), geometry: m.Geometry, mode: m.Mode()}
 	thin := len(m.Source.Indices) == 0
 	if key&world.Skinned != 0 {
 		depth.features = program.Skinned
@@ -87,7 +87,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	solid := bare
 	solid.oneSided = true
 	main := bare
-	main.files, main.material = program.Main, m.Material
+	main.files, main.material = program.Main(), m.Material
 	main.features |= m.Material.Features
 	if thin {
 		main.features |= program.NoArea
@@ -105,11 +105,12 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.features |= program.Cutout | m.Material.Features&program.Textured
 	}
 	dense := bare
-	dense.files, dense.features, dense.material = program.Dense, depth.features, depth.material
-	relief := dense
-	relief.files = program.Relief
+	dense.files, dense.features, dense.material = program.Files{Vertex: "depth", Fragment: "dense"}, depth.features,
+		depth.material
+	prepass := dense
+	prepass.files = program.Files{Vertex: "depthnormal", Fragment: "depthnormal"}
 	if s.style.OwnMap {
-		depth.files, solid.files = program.Caster, program.Caster
+		depth.files, solid.files = program.Caster(), program.Caster()
 	}
 	leftOut := [passes]bool{
 		Main:        !colored && source.NeverCasts(),
@@ -120,7 +121,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	}
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{
-		Shadow: depth, Main: main, Depth: bare, DepthNormal: relief, Dense: dense, solidShadow: solid,
+		Shadow: depth, Main: main, Depth: bare, DepthNormal: prepass, Dense: dense, solidShadow: solid,
 	} {
 		if leftOut[i] {
 			continue

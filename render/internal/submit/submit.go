@@ -18,11 +18,11 @@ import (
 // A Submitter issues draws. For each list: Open, Queue its draws, Send, then Look and Issue for each
 // view. After an error it issues nothing more until the next frame.
 type Submitter struct {
+	*gpu.Driver
 	programs   *program.Library
 	store      *store.Store
 	indirect   bool // the driver has multi-draw with a base instance
-	software   bool
-	unflushed  int // triangles
+	unflushed  int  // triangles
 	instancing bool
 	issued     Counts
 	err        error
@@ -57,10 +57,10 @@ type placement struct {
 // New returns a submitter for the meshes of a store.
 func New(driver *gpu.Driver, meshes *store.Store, set *shaders.Set) *Submitter {
 	return &Submitter{
-		programs:       program.NewLibrary(set),
+		Driver:         driver,
+		programs:       program.NewLibrary(driver, set),
 		store:          meshes,
 		indirect:       driver.Extensions["GL_ARB_multi_draw_indirect"] && driver.Extensions["GL_ARB_base_instance"],
-		software:       driver.Software,
 		instanceStream: gpu.Stream{Target: gl.ARRAY_BUFFER},
 		commandStream:  gpu.Stream{Target: gl.DRAW_INDIRECT_BUFFER},
 		emptyArray:     gpu.New(gl.GenVertexArrays),
@@ -145,8 +145,8 @@ func (s *Submitter) sendView() {
 		p.View = s.view
 		gl.Uniform3fv(p.Origin, 1, &s.place.origin[0])
 		gl.UniformMatrix4fv(p.Clip, 1, false, &s.place.clip[0])
-		if p.Coding >= 0 {
-			gl.Uniform4fv(p.Coding, 1, &s.place.coding[0])
+		if p.CasterCoding >= 0 {
+			gl.Uniform4fv(p.CasterCoding, 1, &s.place.coding[0])
 		}
 	}
 }
@@ -155,11 +155,11 @@ func (s *Submitter) bind(b *bucket) {
 	if b.program == nil {
 		v := program.Variant{Files: b.files, Features: b.features}
 		switch {
-		case b.files == program.Main:
+		case b.files == program.Main():
 			v.Style = s.style
-		case b.files == program.Caster:
+		case b.files == program.Caster():
 			v.Style = s.style.ForMap()
-		case b.files != program.Depth:
+		case b.files != program.Depth():
 			v.LogDepth = s.style.LogDepth
 		case s.style.Filter == "exact" && b.features&program.Cutout != 0:
 			v.Filter = s.style.Filter
@@ -186,7 +186,7 @@ func (s *Submitter) bind(b *bucket) {
 		b.material.Bind(b.program, b.features)
 	}
 	if b.shape != nil {
-		b.shape.BindExtras(b.program)
+		b.shape.BindExtras(b.program, s.Unit("uExtras"))
 	}
 }
 
@@ -244,11 +244,14 @@ func (s *Submitter) pace(issued []command) {
 		indices += int(issued[i].instances) * int(issued[i].indices)
 	}
 	s.issued.Triangles, s.unflushed = s.issued.Triangles+indices/3, s.unflushed+indices/3
-	if s.software && s.unflushed >= flushTriangles {
+	if s.Software && s.unflushed >= flushTriangles {
 		gl.Flush()
 		s.unflushed = 0
 	}
 }
+
+// Bind binds a table of numbers to the sampler with a name.
+func (s *Submitter) Bind(sampler string, table uint32) { gpu.BindTable(s.Unit(sampler), table) }
 
 // DrawFullScreen draws a triangle over the whole viewport with the current program.
 func (s *Submitter) DrawFullScreen() {

@@ -126,7 +126,8 @@ func remedy(pass string) string {
 		"opaque":  "shading; try a smaller --size, --msaa 1, or lamps that reach less of the picture",
 		"sky":     "drawing the sky; try a smaller --size",
 		"blended": "shading glass and blended surfaces",
-		"develop": "resolving samples; try --msaa 1",
+		"prepass": "the depth-normal prepass; try --ambient flat",
+		"resolve": "resolving samples; try --msaa 1",
 	}[pass]
 }
 

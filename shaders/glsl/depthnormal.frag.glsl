@@ -1,6 +1,6 @@
-// Draws the relief.
+// Draws the prepass.
 #include "logdepth.glsl"
-#include "relief.glsl"
+#include "depthnormal.glsl"
 #ifdef CUTOUT
 #include "material.glsl"
 #endif

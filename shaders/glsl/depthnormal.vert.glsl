@@ -1,4 +1,4 @@
-// Draws the relief.
+// Draws the prepass.
 #include "deform.glsl"
 
 out vec3 vPosition;

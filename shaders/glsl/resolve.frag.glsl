@@ -1,6 +1,6 @@
 // Turns the linear target into the picture. Samples are averaged after tone mapping. Before it, one very bright
 // sample would make its whole pixel white, and edges beside lights would be steps.
-#include "film.glsl"
+#include "tonemap.glsl"
 
 out vec4 fragment;
 
@@ -9,11 +9,11 @@ uniform sampler2DMS uTarget;
 
 void main() {
     vec3 sum = vec3(0.0);
-    for (int i = 0; i < MULTISAMPLED; i++) sum += develop(texelFetch(uTarget, ivec2(gl_FragCoord.xy), i));
+    for (int i = 0; i < MULTISAMPLED; i++) sum += toDisplay(texelFetch(uTarget, ivec2(gl_FragCoord.xy), i));
     fragment = vec4(sum / float(MULTISAMPLED), 1.0);
 }
 #else
 uniform sampler2DRect uTarget;
 
-void main() { fragment = vec4(develop(texture(uTarget, gl_FragCoord.xy)), 1.0); }
+void main() { fragment = vec4(toDisplay(texture(uTarget, gl_FragCoord.xy)), 1.0); }
 #endif

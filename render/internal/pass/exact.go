@@ -8,16 +8,15 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/exact"
-	"github.com/shadowpass/shadowpass/render/internal/glstate"
 )
 
 // Rays keeps the GPU's copy of the trees that the exact filter traces.
 type Rays struct{ table gpu.Table }
 
 // Send binds the texture, and writes the rows that have changed.
-func (p *Rays) Send(trees *exact.Trees) error {
+func (p *Rays) Send(d *gpu.Driver, trees *exact.Trees) error {
 	first, end := trees.Changed/exact.Width, len(trees.Texels)/exact.Width
-	layout := gpu.Layout{Unit: glstate.TreeUnit, Width: exact.Width, Texel: gpu.Uvec4()}
+	layout := gpu.Layout{Unit: d.Unit("uTrees"), Width: exact.Width, Texel: gpu.Uvec4()}
 	blank, err := p.table.Reserve(layout, end, cap(trees.Texels)/exact.Width-end)
 	if err != nil {
 		return fmt.Errorf("allocating %d MB for the exact filter: %w", 16*len(trees.Texels)>>20, err)

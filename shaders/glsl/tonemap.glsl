@@ -17,7 +17,7 @@ vec3 encodeSRGB(vec3 linear) {
     return mix(12.92 * linear, 1.055 * pow(max(linear, 0.003), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
 }
 
-vec3 develop(vec4 held) {
+vec3 toDisplay(vec4 held) {
 #if defined(VIEW_COLOR)
     return encodeSRGB(mix(toneMap(held.rgb), min(held.rgb, 1.0), held.a));
 #elif defined(VIEW_ALBEDO)
@@ -33,12 +33,12 @@ vec3 develop(vec4 held) {
 #endif
 }
 
-// hold returns what to write to the target. If nothing is blended and nobody wants the linear picture, each
-// fragment is developed at once. The picture is the same, and a software driver is spared a pass over every sample.
-vec4 hold(vec4 value) {
+// toTarget returns what to write to the target. If nothing is blended and nobody wants the linear picture, each
+// fragment is tone mapped at once. The picture is the same, and a software driver is spared a pass over every sample.
+vec4 toTarget(vec4 value) {
 #ifdef LINEAR
-    return vec4(min(value.rgb, uFilm.y), value.a);
+    return vec4(min(value.rgb, uExposure.y), value.a);
 #else
-    return vec4(develop(value), 1.0);
+    return vec4(toDisplay(value), 1.0);
 #endif
 }

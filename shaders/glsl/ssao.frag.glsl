@@ -1,8 +1,8 @@
-// Finds how much of the sky each point of the relief sees.
+// Screen-space ambient occlusion (SSAO), as GTAO with a visibility bitmask. It finds how much of the sky each point of the prepass sees.
 //
 // The sphere round a point is cut into slices that all hold the line to the eye, so each is a line on the screen.
-// A few taps along that line find what stands in the slice (Jimenez and others, 2016). The relief shows only the
-// fronts of things, so each is given its girth as a thickness, and blocks the angles between its front and its back:
+// A few taps along that line find what stands in the slice (Jimenez and others, 2016). The prepass shows only the
+// fronts of things, so each is given a guessed thickness, and blocks the angles between its front and its back:
 //
 //          eye
 //           ↑      ┌─┐ front
@@ -13,14 +13,14 @@
 //
 // The blocked angles are bits in a mask, so that none counts twice (Therrien, Levesque and Gilet, 2023). Each
 // bit stands for an equal share of the light. The slices and taps differ over 4 x 4 texels, which are then averaged.
-#include "relief.glsl"
+#include "depthnormal.glsl"
 
-out vec2 openness;
+out vec2 ambientOcclusion;
 
 const float pi = 3.14159265;
 const int slices = 2, taps = 8;
-// These were fitted to traced occlusion. A thing is taken to be this share of its girth thick, up to so many reaches.
-const float thickness = 0.9, thickest = 1.2;
+// These were fitted to traced occlusion. A thing is taken to be this share of its guessed thickness, up to so many reaches.
+const float thicknessShare = 0.9, thickest = 1.2;
 // Taps seldom fall just at the edge of the reach, so they may go this far past it.
 const float beyond = 1.12;
 
@@ -51,15 +51,15 @@ float blocked(vec3 center, vec3 normal, vec3 toEye, vec2 stride, float reach, fl
     for (int i = 0; i < taps; i++) {
         // Taps crowd towards the point, where things matter most. Each stands for the gap up to the next.
         float share = (float(i) + first) / float(taps), gap = 2.0 * share / float(taps);
-        vec2 texel = clamp(floor(start + stride * share * share) + 0.5, vec2(0.5), 2.0 * uReliefScale.zw - 0.5);
-        vec2 found = texture(uOpenness, texel).rg; // its depth and its girth
+        vec2 texel = clamp(floor(start + stride * share * share) + 0.5, vec2(0.5), 2.0 * uPrepassScale.zw - 0.5);
+        vec2 found = texture(uSSAO, texel).rg; // its depth and its thickness
         vec3 offset = (pointAt(texel, found.r) - center) * perReach;
         float front = dot(offset, toEye), square = dot(offset, offset), rise = dot(offset, normal);
         // Only what is within reach counts, and only if it stands clear of the point's own plane.
         bool stands = found.r > 0.0 && rise > 0.0 && rise * rise > 0.002 * square;
         square = max(square - front * front, 1e-12);
         float aside = sqrt(square), room = sqrt(max(1.0 - square, 0.0));
-        float back = max(front - min(thickness * perReach * found.g, thickest) - 0.5 * gap, -room);
+        float back = max(front - min(thicknessShare * perReach * found.g, thickest) - 0.5 * gap, -room);
         front = min(front, room);
         uint bits = bitsUpTo(vec2(back, back > 0.0 ? aside + gap : aside), lean, toBits) &
                     ~bitsUpTo(vec2(front, aside), lean, toBits);
@@ -69,10 +69,10 @@ float blocked(vec3 center, vec3 normal, vec3 toEye, vec2 stride, float reach, fl
 }
 
 void main() {
-    float depth = abs(texture(uRelief, gl_FragCoord.xy).r), lost = 0.0;
-    vec3 center = pointAt(gl_FragCoord.xy, depth), normal = facingAt(gl_FragCoord.xy);
+    float depth = abs(texture(uPrepassDepth, gl_FragCoord.xy).r), lost = 0.0;
+    vec3 center = pointAt(gl_FragCoord.xy, depth), normal = prepassNormal(gl_FragCoord.xy);
     vec3 toEye = uForward.w > 0.0 ? -normalize(center) : vec3(0.0, 0.0, -1.0);
-    float reach = beyond * reachAt(depth), radius = reach / texelAt(depth);
+    float reach = beyond * ssaoRadius(depth), radius = reach / texelAt(depth);
     // Neighbours get slices and taps that are far apart.
     ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
     float turn = (float(4 * ((cell.x + 2 * cell.y) & 3) + cell.y) + 0.5) / 16.0;
@@ -81,5 +81,5 @@ void main() {
     for (int side = 0; side < 2 * slices; side++, stride = vec2(-stride.y, stride.x)) {
         lost += blocked(center, normal, toEye, stride, reach, fract(first + 0.25 * float(side)));
     }
-    openness = vec2(depth > 0.0 ? 1.0 - lost / float(slices) : 1.0, depth);
+    ambientOcclusion = vec2(depth > 0.0 ? 1.0 - lost / float(slices) : 1.0, depth);
 }

@@ -1,0 +1,49 @@
+//go:build cgo
+
+package render
+
+import (
+	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/render/internal/exact"
+	"github.com/shadowpass/shadowpass/render/internal/pass"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A resident is the renderer's copy of one scene, which all its views share: the spatial indices, the meshes and
+// tables in the device's store, the sky, and what the exact filter traces.
+type resident struct {
+	*device
+	scene    *scene.Scene
+	culler   *cull.Culler
+	cullerOf Optimization // the switches that it was made for
+	lights   pass.Lights
+	trees    *exact.Trees // nil unless the filter is exact
+	rays     pass.Rays
+}
+
+// follow takes on a frame's scene and settings, and reports whether the shadow maps can no longer be trusted.
+func (r *resident) follow(s *scene.Scene, f *Frame) (stale bool) {
+	stale, r.scene = s != r.scene, s
+	if switches := f.Disable & (OptOctree | OptSIMD); r.culler == nil || switches != r.cullerOf {
+		o := cull.Options{NewIndex: r.options.NewIndex}
+		if switches&OptOctree != 0 {
+			o.NewIndex = cull.NewBruteForce
+		}
+		r.poser.Portable = switches&OptSIMD != 0
+		r.culler, r.cullerOf, stale = cull.NewOn(r.loan(), o), switches, true
+	}
+	r.culler.SetMode(f.Cull)
+	if wanted := f.Filter == FilterExact; wanted != (r.trees != nil) {
+		r.trees, stale = nil, true // cut-outs are drawn otherwise
+		r.rays.Free()
+		if wanted {
+			r.trees = &exact.Trees{}
+		}
+	}
+	return stale
+}
+
+func (r *resident) free() {
+	r.rays.Free()
+	r.lights.Free()
+}
