@@ -1,8 +1,8 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 XVFB = $(if $(filter Linux,$(shell uname -s)),xvfb-run -a -s "-screen 0 1280x800x24")
-PURE = ./geom ./octree ./anim ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs \
-	./internal/lod ./internal/visibility ./internal/pathtracer ./internal/rt ./reference
+PURE = ./geom ./octree ./anim ./model ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs \
+	./internal/lod ./internal/rig ./internal/world ./internal/visibility ./internal/pathtracer ./internal/rt ./reference
 QEMU = $(if $(and $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),$(shell command -v apt-get || command -v qemu-aarch64)),qemu-aarch64)
 SLOW_EMULATED = EveryRay|AShadow
 # What macOS lacks, and GPU timers.
@@ -40,7 +40,7 @@ soak: deps
 portable:
 	@scripts/deps.sh portable
 	MESA_EXTENSION_OVERRIDE="$(OPTIONAL)" CGO_ENABLED=1 go test -timeout 30m -count=1 -skip Soak ./render
-	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/visibility ./internal/pathtracer
+	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/visibility ./internal/rt ./internal/pathtracer
 	CGO_ENABLED=0 GOARCH=arm64 go build ./...
 	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -short -skip "$(SLOW_EMULATED)" -exec $(QEMU) ./octree ./anim ./internal/visibility ./internal/rt)
 	cd tools && go test ./neon

@@ -252,7 +252,8 @@ func (s *Stage) decodeImages(ctx context.Context) error {
 // warn adds warnings that are new. Each is one line, whatever the names in it hold.
 func (s *Stage) warn(warnings ...string) {
 	for _, w := range warnings {
-		if w = words.Line(w); !s.warned[w] {
+		w = words.Line(w)
+		if !s.warned[w] {
 			s.Warnings, s.warned[w] = append(s.Warnings, w), true
 		}
 	}

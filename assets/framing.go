@@ -49,7 +49,8 @@ func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 				done[owner] = true
 			}
 			for in := range s.SurfacesOf(owner) {
-				if boxes = append(boxes, withoutSpecks(&in, finder, searched)); ctx.Err() != nil {
+				boxes = append(boxes, withoutSpecks(&in, finder, searched))
+				if ctx.Err() != nil {
 					break
 				}
 			}

@@ -55,7 +55,8 @@ func (s *Stage) loadSky(ctx context.Context) (err error) {
 		s.warnOfSky(s.sky.Idle, "there is no panorama")
 		if !s.sky.Colored {
 			usual := scene.Outdoors()
-			if e.Panorama, e.PlainBackground = usual.Panorama, true; !s.sky.AmbientGiven {
+			e.Panorama, e.PlainBackground = usual.Panorama, true
+			if !s.sky.AmbientGiven {
 				e.Ambient = usual.Ambient
 			}
 		}

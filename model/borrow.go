@@ -69,7 +69,8 @@ func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 				continue
 			}
 			was, is := &from.Nodes[t.Joint], &spec.Nodes[match[t.Joint]]
-			if t.Joint = match[t.Joint]; t.Channel == anim.Weights && len(was.Weights) != len(is.Weights) {
+			t.Joint = match[t.Joint]
+			if t.Channel == anim.Weights && len(was.Weights) != len(is.Weights) {
 				if !slices.Contains(unmatched, was.Name) {
 					unmatched = append(unmatched, was.Name)
 				}

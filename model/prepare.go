@@ -40,7 +40,8 @@ func (m *Mesh) Prepared(ctx context.Context) (*Mesh, error) {
 }
 
 func (m *Mesh) prepare(ctx context.Context) error {
-	if *m = *m.WithTangents(); len(m.Indices) == 0 || m.MorphsSurface() {
+	*m = *m.WithTangents()
+	if len(m.Indices) == 0 || m.MorphsSurface() {
 		return nil // the simplifier takes only triangles, and cannot judge colours or textures that move
 	}
 	source := m.source()

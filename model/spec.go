@@ -31,7 +31,7 @@ type Skin struct {
 }
 
 // A ModelSpec describes a model to build.
-type ModelSpec struct {
+type ModelSpec struct { //revive:disable-line:exported // users know it as scene.ModelSpec
 	Nodes    []Node
 	Clips    []anim.ClipSpec // their tracks' joints are indices into Nodes
 	Switches []Switch

@@ -38,7 +38,8 @@ func (t *Tree[T]) sample(at ref, owed *int) {
 		return
 	}
 	l := &t.leaves[at.leaf()]
-	if *owed += int(l.count); *owed >= leafFill && l.count > 0 {
+	*owed += int(l.count)
+	if *owed >= leafFill && l.count > 0 {
 		*owed -= leafFill
 		l.count--
 		t.scratch = append(t.scratch, entry[T]{l.box(int(l.count)), l.slots[l.count], l.items[l.count]})

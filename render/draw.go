@@ -156,7 +156,8 @@ func (v *view) sendPoses(list *drawlist.List) {
 
 // sendTrees builds and sends what the exact filter traces, if that is the filter.
 func (v *view) sendTrees(ctx context.Context, r *resident) error {
-	if v.meter.charge("cull"); r.trees == nil {
+	v.meter.charge("cull")
+	if r.trees == nil {
 		return nil
 	}
 	defer v.meter.charge("trees")

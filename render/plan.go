@@ -71,7 +71,8 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage,
 	if err := p.maps.Update(s, p.culled, bounds, o); err != nil {
 		return err
 	}
-	if p.sight = nil; sight.Occluders.Painted() {
+	p.sight = nil
+	if sight.Occluders.Painted() {
 		p.sight, p.sighted = &p.sighted, visibility.NewOcclusion(&sight.Occluders, p.maps.Frustum[:], bounds)
 		p.dropHidden(s.Lights())
 	}

@@ -53,7 +53,7 @@ func asleep(s *scene.Scene) (n int) {
 func sameState(t *testing.T, frame int, lazy, eager *scene.Scene) {
 	t.Helper()
 	bones := func(s *scene.Scene) (ends []vec3) {
-		for joint, parent := range s.Bones() {
+		for joint, parent := range s.World().Bones() {
 			ends = append(ends, joint, parent)
 		}
 		return ends

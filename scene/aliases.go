@@ -3,6 +3,8 @@ package scene
 import "github.com/shadowpass/shadowpass/model"
 
 // The descriptions. Package [model] documents their fields.
+//
+//revive:disable:exported
 type (
 	AlphaMode   = model.AlphaMode
 	Animation   = model.Animation

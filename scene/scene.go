@@ -130,10 +130,6 @@ func (s *Scene) Surfaces() iter.Seq[Instance] { return s.world.Surfaces() }
 // SurfacesOf is [Scene.Surfaces] for one instance, actor or part. It yields nothing for any other handle.
 func (s *Scene) SurfacesOf(h Handle) iter.Seq[Instance] { return s.world.SurfacesOf(h) }
 
-// Bones yields the world positions of each joint of every character and of its parent,
-// as of the last advance, to draw skeletons.
-func (s *Scene) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] { return s.world.Bones() }
-
 // Check says what is wrong with the fields that a program sets directly. The renderers call it.
 func (s *Scene) Check() error {
 	if s == nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -50,7 +51,8 @@ func (p *Plan) fitFrustum(c *scene.Camera, bounds geom.Box) bool {
 	t, aspect := &c.Transform, float64(p.options.Width)/float64(p.options.Height)
 	base, slope := c.HalfHeight(0), c.HalfHeight(1)-c.HalfHeight(0)
 	p.eye = eye{
-		frame: frame{wide(t.Position()), wide(t.Axis(0)), wide(t.Axis(1)), wide(t.Axis(2)).scale(-1)},
+		frame: frame{spatial.Wide(t.Position()), spatial.Wide(t.Axis(0)), spatial.Wide(t.Axis(1)),
+			spatial.Wide(t.Axis(2)).Scale(-1)},
 		base:  [2]float64{base * aspect, base},
 		slope: [2]float64{slope * aspect, slope},
 	}
@@ -59,7 +61,7 @@ func (p *Plan) fitFrustum(c *scene.Camera, bounds geom.Box) bool {
 		near, far = float64(c.Near), 2*float64(c.Near)+1
 	}
 	p.Near, p.Far = float32(near), float32(far)
-	p.eye.slack = slackShare * (p.eye.origin.length() + far)
+	p.eye.slack = slackShare * (p.eye.origin.Length() + far)
 	p.eye.slice(&p.view, near, far)
 	for i, side := range p.view.sides {
 		p.Frustum[i] = side.rounded(p.eye.slack)
@@ -77,7 +79,7 @@ func (p *Plan) depthRange(c *scene.Camera, bounds geom.Box) (near, far float64, 
 	p.setBounds(bounds)
 	near = float64(c.Near)
 	for _, corner := range p.bounds.corners {
-		far = max(far, 2*p.eye.z.dot(corner.sub(p.eye.origin)))
+		far = max(far, 2*p.eye.z.Dot(corner.Sub(p.eye.origin)))
 	}
 	limit := cmp.Or(float64(c.Far), math.Inf(1))
 	far = min(far, limit)
@@ -109,14 +111,14 @@ func (p *Plan) depthRange(c *scene.Camera, bounds geom.Box) (near, far float64, 
 //	goes to          ▲                                 0.25 past it, at least 0.05 outside
 func (p *Plan) setBounds(b geom.Box) {
 	const flip, inside = 0.3, 0.25
-	lo, hi := wide(b.Min).array(), wide(b.Max).array()
+	lo, hi := spatial.Wide(b.Min).Array(), spatial.Wide(b.Max).Array()
 	// A flat scene still gets some thickness, and no step is finer than float32 can tell apart.
-	least := max(max(hi[0]-lo[0], hi[1]-lo[1], hi[2]-lo[2])/4096, slackShare*wide(b.Max).length(), 1e-9)
+	least := max(max(hi[0]-lo[0], hi[1]-lo[1], hi[2]-lo[2])/4096, slackShare*spatial.Wide(b.Max).Length(), 1e-9)
 	for k := range lo {
 		step := ceilPow2(max((hi[k]-lo[k])/boundsSteps, least))
 		lo[k] = (math.Floor(lo[k]/step-flip) + inside) * step
 		hi[k] = (math.Ceil(hi[k]/step+flip) - inside) * step
 	}
-	f := frame{vec{(lo[0] + hi[0]) / 2, (lo[1] + hi[1]) / 2, 0}, vec{1, 0, 0}, vec{0, 1, 0}, vec{0, 0, 1}}
+	f := frame{xyz((lo[0]+hi[0])/2, (lo[1]+hi[1])/2, 0), xyz(1, 0, 0), xyz(0, 1, 0), xyz(0, 0, 1)}
 	p.bounds.frustum(&f, [2]float64{(hi[0] - lo[0]) / 2, (hi[1] - lo[1]) / 2}, [2]float64{}, lo[2], hi[2])
 }

@@ -3,6 +3,7 @@ package shadow
 import (
 	"math"
 
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -34,7 +35,7 @@ func (p *Plan) requestSun(index int, l *scene.Light) {
 	}
 }
 
-func sunFrame(l *scene.Light) frame { return along(vec{}, wide(l.Direction()).unit()).rolled() }
+func sunFrame(l *scene.Light) frame { return along(vec{}, spatial.Wide(l.Direction()).Unit()).rolled() }
 
 // cascadeSlice sets h to the part of the view that a sun's slot serves, if the slots end at some depths.
 func (p *Plan) cascadeSlice(h *hexahedron, slot int, splits *[Cascades]float32) {
@@ -113,8 +114,8 @@ func (p *Plan) widths(slot int, receivers, world [3]span) (widths [2]float64) {
 	var slice hexahedron
 	p.cascadeSlice(&slice, slot, &p.binSplits)
 	// Rounding makes the slice's diameter the same wherever the camera is.
-	diameter := roundUp(max(slice.corners[4].sub(slice.corners[7]).length(),
-		slice.corners[0].sub(slice.corners[7]).length()))
+	diameter := roundUp(max(slice.corners[4].Sub(slice.corners[7]).Length(),
+		slice.corners[0].Sub(slice.corners[7]).Length()))
 	longest := max(receivers[0].size(), receivers[1].size(), p.eye.slack)
 	for k := range widths {
 		// No side is under a sixteenth of the other, which keeps the bias of a thin map small.
@@ -146,23 +147,23 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 	far := math.Ceil(receivers[2].hi/size+0.01) * size
 	near := max(math.Floor(world[2].lo/size), math.Floor(receivers[2].lo/size)-casterDepths) * size
 	sun.origin = sun.point(center[0], center[1], near)
-	v.Origin, v.Axes, v.Far = sun.origin.array(), sun.axes(), far-near
+	v.Origin, v.Axes, v.Far = sun.origin.Array(), sun.axes(), far-near
 	// A technique flattens casters onto the start of the span, so that stays well clear of the first receiver.
 	v.Span = far - math.Floor(receivers[2].lo/size-0.25)*size
 
 	var box hexahedron
 	box.frustum(&sun, v.HalfSize, [2]float64{}, 0, v.Far)
-	first, slack := len(p.planes), slackShare*(sun.origin.length()+v.Far)
+	first, slack := len(p.planes), slackShare*(sun.origin.Length()+v.Far)
 	for i, side := range box.sides {
 		if i != 4 { // the side towards the sun is open
 			p.planes = append(p.planes, side.rounded(slack))
 		}
 	}
 	var casters hull
-	casters.wrap(slice, sun.z.scale(-1), 0)
+	casters.wrap(slice, sun.z.Scale(-1), 0)
 	// Under multisampling, behindWall in shadow.glsl looks along the receiver towards the camera: up to
 	// 7.5 pixels across the screen, or 20 pixels' widths in depth.
-	pixel := func(corner int) float64 { return p.pixel(p.eye.z.dot(slice.corners[corner].sub(p.eye.origin))) }
+	pixel := func(corner int) float64 { return p.pixel(p.eye.z.Dot(slice.corners[corner].Sub(p.eye.origin))) }
 	p.addView(v, first, &casters, slack+max(math.Sqrt2*border*size/texels, 20*pixel(0), 7.5*pixel(7)))
 }
 

@@ -39,15 +39,15 @@ func (s *survey) beyond(face, slice int) (sum demand) {
 // survey adds up the cells that a lamp reaches, from every other one like a chessboard's. A spot's one map is face 0.
 func (p *Plan) survey(s *survey, l *lamp) {
 	seen, e := p.options.Seen, &p.eye
-	center := l.center.sub(e.origin)
-	depth := e.z.dot(center)
-	x0, x1 := e.cells(0, e.x.dot(center), depth, l.radius, seen.Width)
-	y0, y1 := e.cells(1, e.y.dot(center), depth, l.radius, seen.Height)
+	center := l.center.Sub(e.origin)
+	depth := e.z.Dot(center)
+	x0, x1 := e.cells(0, e.x.Dot(center), depth, l.radius, seen.Width)
+	y0, y1 := e.cells(1, e.y.Dot(center), depth, l.radius, seen.Height)
 	share := 2 / float64(len(seen.Depths))
 	nearest, farthest := float32(max(depth-l.radius, 0)), float32(depth+l.radius)
-	toEye, perPixel := e.origin.sub(l.position), 1/p.pixel(1)
+	toEye, perPixel := e.origin.Sub(l.position), 1/p.pixel(1)
 	for y := y0; y < y1; y++ {
-		up := e.y.scale(e.half(1, 1) * (float64(2*y+1)/float64(seen.Height) - 1))
+		up := e.y.Scale(e.half(1, 1) * (float64(2*y+1)/float64(seen.Height) - 1))
 		for x := x0 + (x0+y)&1; x < x1; x += 2 {
 			z := seen.Depths[y*seen.Width+x]
 			if !(z > nearest && z < farthest) {
@@ -57,8 +57,8 @@ func (p *Plan) survey(s *survey, l *lamp) {
 			if e.slope[1] > 0 {
 				spread, pixels = float64(z), perPixel/float64(z)
 			}
-			across := up.add(e.x.scale(e.half(0, 1) * (float64(2*x+1)/float64(seen.Width) - 1)))
-			face, width := l.face(toEye.add(across.scale(spread)).add(e.z.scale(float64(z))))
+			across := up.Add(e.x.Scale(e.half(0, 1) * (float64(2*x+1)/float64(seen.Width) - 1)))
+			face, width := l.face(toEye.Add(across.Scale(spread)).Add(e.z.Scale(float64(z))))
 			if width > 0 {
 				s[face][p.slice(z)].add(share*float64(seen.weight(y*seen.Width+x)), width*pixels)
 			}

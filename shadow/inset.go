@@ -62,16 +62,16 @@ func (p *Plan) chooseInset(l *lamp, s *survey, guess demand) (best inset, asked 
 func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 	var view hexahedron
 	p.eye.slice(&view, float64(p.Near), float64(p.binSplits[slice])*(1+overshoot))
-	face, _ := l.direction(p.eye.origin.sub(l.position))
+	face, _ := l.direction(p.eye.origin.Sub(l.position))
 	in = inset{slice: slice, frame: l.frame(face)}
 	extent := noExtent()
 	for _, corner := range &view.corners {
-		d := corner.sub(l.position)
-		z := in.frame.z.dot(d)
+		d := corner.Sub(l.position)
+		z := in.frame.z.Dot(d)
 		if !(z > 0) {
 			return in, false
 		}
-		for k, v := range [3]float64{in.frame.x.dot(d) / z, in.frame.y.dot(d) / z, z} {
+		for k, v := range [3]float64{in.frame.x.Dot(d) / z, in.frame.y.Dot(d) / z, z} {
 			extent[k] = span{min(extent[k].lo, v), max(extent[k].hi, v)}
 		}
 	}
@@ -79,7 +79,7 @@ func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 	// view's diameter and not its outline, so that turning on the spot seldom changes it.
 	const usable = 1 - 1.0/windowSteps - 2.0*leastBorder/minTile
 	across := p.eye.diameter(float64(p.Near),
-		float64(p.binSplits[slice])) / in.frame.z.dot(p.eye.origin.sub(l.position))
+		float64(p.binSplits[slice])) / in.frame.z.Dot(p.eye.origin.Sub(l.position))
 	width := ceilRootTwo(max(extent[0].size(), extent[1].size(), min(across, 2*widestInset)*0.8) / usable)
 	for k := range in.center {
 		step := width / windowSteps

@@ -3,6 +3,7 @@ package shadow
 import (
 	"math"
 
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -30,11 +31,11 @@ type lamp struct {
 }
 
 func (p *Plan) newLamp(l *scene.Light, reach float64) lamp {
-	position := wide(l.Transform.Position())
+	position := spatial.Wide(l.Transform.Position())
 	var farthest float64
 	for _, corner := range &p.bounds.corners {
-		d := corner.sub(position)
-		farthest = max(farthest, d.dot(d))
+		d := corner.Sub(position)
+		farthest = max(farthest, d.Dot(d))
 	}
 	far := min(reach, ceilPow2(math.Sqrt(farthest)))
 	m := lamp{position: position, cosine: -1, far: far, center: position, radius: far, cube: true, slope: 1}
@@ -43,12 +44,12 @@ func (p *Plan) newLamp(l *scene.Light, reach float64) lamp {
 	}
 	cone := float64(l.OuterCone)
 	sin, cos := math.Sincos(cone)
-	m.axis, m.cosine = wide(l.Direction()).unit(), cos
+	m.axis, m.cosine = spatial.Wide(l.Direction()).Unit(), cos
 	if cone < math.Pi/4 { // the least sphere round a narrow cone passes through its tip and its rim
 		m.radius = far / (2 * cos)
-		m.center = position.add(m.axis.scale(m.radius))
+		m.center = position.Add(m.axis.Scale(m.radius))
 	} else { // and round a wide one it is the rim's own
-		m.center, m.radius = position.add(m.axis.scale(far*cos)), far*sin
+		m.center, m.radius = position.Add(m.axis.Scale(far*cos)), far*sin
 	}
 	if cone <= widestCone {
 		m.cube, m.slope = false, sin/cos
@@ -56,12 +57,12 @@ func (p *Plan) newLamp(l *scene.Light, reach float64) lamp {
 	return m
 }
 
-func (l *lamp) slack() float64 { return slackShare * (l.position.length() + l.far) }
+func (l *lamp) slack() float64 { return slackShare * (l.position.Length() + l.far) }
 
 func faceDirection(slot int) vec {
 	var d [3]float64
 	d[slot/2] = float64(1 - slot%2*2)
-	return vec{d[0], d[1], d[2]}
+	return xyz(d[0], d[1], d[2])
 }
 
 // frame returns the space of one of its maps.
@@ -75,22 +76,22 @@ func (l *lamp) frame(slot int) frame {
 // direction returns the map that an offset from the lamp falls on, and its depth in that.
 func (l *lamp) direction(d vec) (slot int, depth float64) {
 	if !l.cube {
-		return 0, d.dot(l.axis)
+		return 0, d.Dot(l.axis)
 	}
-	slot, depth = 0, d.x
-	if math.Abs(d.y) > math.Abs(depth) {
-		slot, depth = 2, d.y
+	slot, depth = 0, d.X
+	if math.Abs(d.Y) > math.Abs(depth) {
+		slot, depth = 2, d.Y
 	}
-	if math.Abs(d.z) > math.Abs(depth) {
-		slot, depth = 4, d.z
+	if math.Abs(d.Z) > math.Abs(depth) {
+		slot, depth = 4, d.Z
 	}
 	return slot + int(math.Float64bits(depth)>>63), math.Abs(depth)
 }
 
 // face is direction for an offset that the lamp lights, with the width of the map there. Otherwise that is 0.
 func (l *lamp) face(d vec) (slot int, width float64) {
-	square := d.dot(d)
-	if square > l.far*l.far || l.cosine > -1 && d.dot(l.axis) < l.cosine*math.Sqrt(square) {
+	square := d.Dot(d)
+	if square > l.far*l.far || l.cosine > -1 && d.Dot(l.axis) < l.cosine*math.Sqrt(square) {
 		return 0, 0
 	}
 	slot, depth := l.direction(d)
@@ -105,20 +106,20 @@ func (p *Plan) requestLamp(index int, source *scene.Light, reach float64) {
 		return
 	}
 	// Blindly, the aim is a texel to a pixel where the lit sphere is nearest the camera.
-	pixel := p.pixel(max(l.center.sub(p.eye.origin).length()-l.radius, 0))
+	pixel := p.pixel(max(l.center.Sub(p.eye.origin).Length()-l.radius, 0))
 	r := request{light: index, most: p.options.AtlasSize / 4, want: 1.5 * l.radius / pixel}
 	if !l.cube {
 		r.most, r.want = p.options.AtlasSize/2, 2*math.Sin(float64(source.OuterCone))*l.far/pixel
 	}
 	for slot := range 6 {
 		inCone := source.Kind == scene.Point || slot == 0 && !l.cube ||
-			l.cube && faceDirection(slot).dot(l.axis) >= math.Cos(float64(source.OuterCone)+faceCone)
+			l.cube && faceDirection(slot).Dot(l.axis) >= math.Cos(float64(source.OuterCone)+faceCone)
 		if inCone && p.sees(l, slot) {
 			r.slots |= 1 << slot
 		}
 	}
 	p.Lights[index] = Light{
-		Visible: r.slots != 0, Cube: l.cube, Center: l.center.narrow(), Radius: float32(l.radius + p.eye.slack),
+		Visible: r.slots != 0, Cube: l.cube, Center: spatial.Narrow(l.center), Radius: float32(l.radius + p.eye.slack),
 	}
 	switch {
 	case r.slots == 0 || source.NoShadow:
@@ -218,7 +219,7 @@ func (p *Plan) addFace(r *request, l *lamp, slot int, casters *hull) {
 
 func perspective(tile Tile, f *frame, half, far float64) Projection {
 	return Projection{
-		Tile: tile, Origin: f.origin.array(), Axes: f.axes(), HalfSize: [2]float64{half, half},
+		Tile: tile, Origin: f.origin.Array(), Axes: f.axes(), HalfSize: [2]float64{half, half},
 		Near: far / max(depthRatio*min(half, 1), 16), Far: far, Perspective: true,
 	}
 }

@@ -1,6 +1,10 @@
 package shadow
 
-import "github.com/go-gl/mathgl/mgl32"
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/spatial"
+)
 
 // A Tile is a square of the atlas, in texels.
 type Tile struct{ X, Y, Size int }
@@ -36,9 +40,9 @@ func (p *Projection) Depth() (a, b float64) {
 // Rows returns the transform to the map's space from world positions less an origin. An
 // origin near what is drawn keeps float32 precise.
 func (p *Projection) Rows(origin mgl32.Vec3) (rows [3][4]float64) {
-	offset := wide(origin).sub(vec{p.Origin[0], p.Origin[1], p.Origin[2]})
+	offset := spatial.Wide(origin).Sub(xyz(p.Origin[0], p.Origin[1], p.Origin[2]))
 	for i, a := range &p.Axes {
-		rows[i] = [4]float64{a[0], a[1], a[2], offset.dot(vec{a[0], a[1], a[2]})}
+		rows[i] = [4]float64{a[0], a[1], a[2], offset.Dot(xyz(a[0], a[1], a[2]))}
 	}
 	return rows
 }

@@ -108,7 +108,7 @@ func (p *Plan) cost(l *depthHistogram, first, last int, texels float64) (sum flo
 	if first > 0 {
 		from = blend * l.depths[first-1]
 	}
-	texel := min(p.eye.diameter(from, l.depths[last]), p.bounds.corners[7].sub(p.bounds.corners[0]).length()) / texels
+	texel := min(p.eye.diameter(from, l.depths[last]), p.bounds.corners[7].Sub(p.bounds.corners[0]).Length()) / texels
 	for step := first; step <= last; step++ {
 		if l.weight[step] > 0 {
 			sum += l.weight[step] * pixelCost(texel/p.pixel(l.middle[step]))

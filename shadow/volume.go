@@ -4,27 +4,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
-// A vec is a struct, not an array, so that the compiler keeps it in registers.
-type vec struct{ x, y, z float64 }
+// A vec is a position or a direction.
+type vec = spatial.Vec
 
-func wide(v mgl32.Vec3) vec { return vec{float64(v[0]), float64(v[1]), float64(v[2])} }
-
-func (a vec) narrow() mgl32.Vec3  { return mgl32.Vec3{float32(a.x), float32(a.y), float32(a.z)} }
-func (a vec) array() [3]float64   { return [3]float64{a.x, a.y, a.z} }
-func (a vec) add(b vec) vec       { return vec{a.x + b.x, a.y + b.y, a.z + b.z} }
-func (a vec) sub(b vec) vec       { return vec{a.x - b.x, a.y - b.y, a.z - b.z} }
-func (a vec) scale(k float64) vec { return vec{a.x * k, a.y * k, a.z * k} }
-func (a vec) dot(b vec) float64   { return a.x*b.x + a.y*b.y + a.z*b.z }
-func (a vec) length() float64     { return math.Sqrt(a.dot(a)) }
-func (a vec) unit() vec           { return a.scale(1 / a.length()) }
-func (a vec) cross(b vec) vec {
-	return vec{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
-}
+func xyz(x, y, z float64) vec { return vec{X: x, Y: y, Z: z} }
 
 // A frame is an origin and three orthonormal axes.
 type frame struct{ origin, x, y, z vec }
@@ -32,12 +19,12 @@ type frame struct{ origin, x, y, z vec }
 // along returns a frame whose Z is a direction and whose X is level, so that a map's
 // texels stay put however the light is rolled. Straight up and down are fine.
 func along(origin, z vec) frame {
-	x := vec{1, 0, 0}
-	if level := (vec{z.z, 0, -z.x}); level.length() > 1e-6 {
-		x = level.unit()
+	x := xyz(1, 0, 0)
+	if level := (xyz(z.Z, 0, -z.X)); level.Length() > 1e-6 {
+		x = level.Unit()
 	}
-	y := z.cross(x).unit()
-	return frame{origin, y.cross(z), y, z}
+	y := z.Cross(x).Unit()
+	return frame{origin, y.Cross(z), y, z}
 }
 
 // rolled turns a map's texels off the vertical. An upright edge would otherwise follow one
@@ -48,18 +35,18 @@ func (f frame) rolled() frame {
 }
 
 func (f *frame) direction(x, y, z float64) vec {
-	return vec{f.x.x*x + f.y.x*y + f.z.x*z, f.x.y*x + f.y.y*y + f.z.y*z, f.x.z*x + f.y.z*y + f.z.z*z}
+	return xyz(f.x.X*x+f.y.X*y+f.z.X*z, f.x.Y*x+f.y.Y*y+f.z.Y*z, f.x.Z*x+f.y.Z*y+f.z.Z*z)
 }
 
-func (f *frame) point(x, y, z float64) vec { return f.origin.add(f.direction(x, y, z)) }
+func (f *frame) point(x, y, z float64) vec { return f.origin.Add(f.direction(x, y, z)) }
 
 // plane returns the world plane of a unit normal and an offset in the frame.
 func (f *frame) plane(x, y, z, d float64) plane {
 	n := f.direction(x, y, z)
-	return plane{n, d - n.dot(f.origin)}
+	return plane{n, d - n.Dot(f.origin)}
 }
 
-func (f *frame) axes() [3][3]float64 { return [3][3]float64{f.x.array(), f.y.array(), f.z.array()} }
+func (f *frame) axes() [3][3]float64 { return [3][3]float64{f.x.Array(), f.y.Array(), f.z.Array()} }
 
 // A plane has a unit normal that points inwards.
 type plane struct {
@@ -67,11 +54,11 @@ type plane struct {
 	d      float64
 }
 
-func (p plane) distance(v vec) float64 { return p.normal.dot(v) + p.d }
+func (p plane) distance(v vec) float64 { return p.normal.Dot(v) + p.d }
 
 // rounded moves the plane outwards by a margin and narrows it to float32.
 func (p plane) rounded(margin float64) geom.Plane {
-	return geom.Plane{Normal: p.normal.narrow(), D: float32(p.d + margin)}
+	return geom.Plane{Normal: spatial.Narrow(p.normal), D: float32(p.d + margin)}
 }
 
 // A hexahedron is a box or a frustum. Bits 0, 1 and 2 of a corner's index choose the
@@ -134,8 +121,8 @@ func noExtent() [3]span {
 
 // include widens an extent along the frame's axes to hold a point.
 func (f *frame) include(extent *[3]span, p vec) {
-	p = p.sub(f.origin)
-	for k, v := range [3]float64{f.x.dot(p), f.y.dot(p), f.z.dot(p)} {
+	p = p.Sub(f.origin)
+	for k, v := range [3]float64{f.x.Dot(p), f.y.Dot(p), f.z.Dot(p)} {
 		extent[k] = span{min(extent[k].lo, v), max(extent[k].hi, v)}
 	}
 }
@@ -176,9 +163,9 @@ func (h *hexahedron) clip(from, to vec) (_, _ vec, inside bool) {
 		case a < 0 && b < 0:
 			return from, to, false
 		case a < 0:
-			from = from.add(to.sub(from).scale(a / (a - b)))
+			from = from.Add(to.Sub(from).Scale(a / (a - b)))
 		case b < 0:
-			to = to.add(from.sub(to).scale(b / (b - a)))
+			to = to.Add(from.Sub(to).Scale(b / (b - a)))
 		}
 	}
 	return from, to, true
@@ -198,7 +185,7 @@ func (u *hull) wrap(h *hexahedron, light vec, w float64) {
 	var inside [6]float64
 	u.count = 0
 	for i, side := range &h.sides {
-		inside[i] = side.normal.dot(light) + side.d*w
+		inside[i] = side.normal.Dot(light) + side.d*w
 		if inside[i] >= 0 {
 			u.add(side)
 		}
@@ -210,9 +197,9 @@ func (u *hull) wrap(h *hexahedron, light vec, w float64) {
 			}
 			// The mix of two planes holds their common edge, and these weights put the light on it.
 			a, b := -inside[j], inside[i]
-			normal := kept.normal.scale(a).add(dropped.normal.scale(b))
-			if length := normal.length(); length > 1e-9*(a+b) {
-				u.add(plane{normal.scale(1 / length), (kept.d*a + dropped.d*b) / length})
+			normal := kept.normal.Scale(a).Add(dropped.normal.Scale(b))
+			if length := normal.Length(); length > 1e-9*(a+b) {
+				u.add(plane{normal.Scale(1 / length), (kept.d*a + dropped.d*b) / length})
 			}
 		}
 	}

@@ -39,7 +39,8 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 		return d, err
 	}
 	ours := traced.Linear
-	if d.Units = "linear"; shown != nil {
+	d.Units = "linear"
+	if shown != nil {
 		ours, d.Units = pathtracer.Levels(traced.Image), "levels"
 	}
 	if d.Difference, err = pathtracer.Differ(theirs, ours); err != nil {

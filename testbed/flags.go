@@ -144,7 +144,8 @@ func (f *flags) drawFlags(c *cobra.Command) {
 		"light it with the panorama in this .hdr, .exr or .pfm `file`")
 	exposure := &value{kind: "number", set: func(text string) error {
 		x, err := strconv.ParseFloat(text, 32)
-		if f.Frame.Exposure = float32(x); err != nil || !(x >= 1e-9 && x <= 1e9) {
+		f.Frame.Exposure = float32(x)
+		if err != nil || !(x >= 1e-9 && x <= 1e9) {
 			return errors.New("it must be a factor from 1e-9 to 1e9: 2 is one stop more")
 		}
 		return nil

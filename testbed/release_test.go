@@ -66,7 +66,9 @@ func TestReleasedSceneFilesLoadToTheSameScenes(t *testing.T) {
 				t.Fatalf("%s has %d things, and had %d", path, len(got), len(want))
 			}
 			for i := range want {
-				if !sameButForRounding(got[i], want[i]) {
+				// The changelog has the one difference: a glTF primitive with no material is now the specification's.
+				upgraded := strings.Replace(want[i], "[0.8 0.8 0.8 1] 0 1", "[1 1 1 1] 1 1", 1)
+				if !sameButForRounding(got[i], want[i]) && !sameButForRounding(got[i], upgraded) {
 					t.Errorf("%s has\n%s\nand had\n%s", path, got[i], want[i])
 				}
 			}

@@ -1,7 +1,4 @@
-package raytrace
-
-// embree_rays.sh lays this file over internal/raytrace. It times the tracer on one thread,
-// and writes the same triangles and rays for embree_rays.cpp.
+package pathtracer
 
 import (
 	"bufio"
@@ -16,8 +13,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
+
+// embree_rays.sh lays this file over internal/pathtracer. It times the tracer on one thread,
+// and writes the same triangles and rays for embree_rays.cpp.
 
 type peerRay struct {
 	Origin    [3]float32
@@ -27,13 +29,13 @@ type peerRay struct {
 	Hit       float32 // the distance that we found, or -1
 }
 
-func newPeerRay(r ray) peerRay {
-	narrow := func(v vec) [3]float32 { return [3]float32{float32(v.x), float32(v.y), float32(v.z)} }
-	return peerRay{narrow(r.origin), float32(r.near), narrow(r.direction), float32(min(r.far, 1e30)), -1}
+func newPeerRay(r rt.Ray) peerRay {
+	return peerRay{spatial.Narrow(r.Origin), float32(r.Near), spatial.Narrow(r.Direction), float32(min(r.Far, 1e30)),
+		-1}
 }
 
-func (p *peerRay) ray() ray {
-	return ray{wide(p.Origin), wide(p.Direction), float64(p.Near), float64(p.Far)}
+func (p *peerRay) ray() rt.Ray {
+	return newRay(spatial.Wide(p.Origin), spatial.Wide(p.Direction), float64(p.Near), float64(p.Far))
 }
 
 func liveBytes() float64 {
@@ -65,13 +67,17 @@ func TestPeerRays(test *testing.T) {
 		test.Fatal(err)
 	}
 	before, start := liveBytes(), time.Now() // it builds on all cores
-	t := New(s, camera, width, height)
+	t, err := Build(test.Context(), s, camera, width, height, nil)
+	if err != nil {
+		test.Fatal(err)
+	}
+	objects := t.tree.Instances
 	build, bytes := time.Since(start), liveBytes()-before
 
 	var meshes []*scene.Mesh
 	number, unique, placed := map[*scene.Mesh]uint32{}, 0, 0
-	for i := range t.objects {
-		o := &t.objects[i]
+	for i := range objects {
+		o := &objects[i]
 		if _, ok := number[o.Mesh]; !ok {
 			number[o.Mesh], meshes, unique = uint32(len(meshes)), append(meshes, o.Mesh), unique+len(o.Mesh.Indices)/3
 		}
@@ -82,25 +88,25 @@ func TestPeerRays(test *testing.T) {
 	var primary, shadow []peerRay
 	for i := range width * height {
 		primary = append(primary, newPeerRay(t.view(float64(i%width)+0.5, float64(i/width)+0.5)))
-		h := t.trace(primary[i].ray(), seeing)
-		if h.object == nil {
+		h := t.trace(primary[i].ray(), cameraRay)
+		if h.Instance == nil {
 			continue
 		}
 		p := h.point()
 		for k := range t.lights {
-			if toLight, distance, share := t.lights[k].from(p.position); share > 0 && p.plane.dot(toLight) > 0 {
-				lift := 1e-5 * (p.position.length() + 1) // enough for float32
-				shadow = append(shadow, newPeerRay(ray{p.position.add(p.plane.scale(lift)), toLight, 0, distance}))
+			if toLight, distance, share := t.lights[k].from(p.position); share > 0 && p.plane.Dot(toLight) > 0 {
+				lift := 1e-5 * (p.position.Length() + 1) // enough for float32
+				shadow = append(shadow, newPeerRay(newRay(p.position.Add(p.plane.Scale(lift)), toLight, 0, distance)))
 			}
 		}
 	}
-	rate := func(rays []peerRay, why purpose) float64 {
+	rate := func(rays []peerRay, why rayKind) float64 {
 		best := math.Inf(1)
 		for range 3 {
 			start := cpuTime()
 			for i := range rays {
-				if h := t.trace(rays[i].ray(), why); h.object != nil {
-					rays[i].Hit = float32(h.t)
+				if h := t.trace(rays[i].ray(), why); h.Instance != nil {
+					rays[i].Hit = float32(h.T)
 				}
 			}
 			best = min(best, (cpuTime() - start).Seconds())
@@ -109,8 +115,8 @@ func TestPeerRays(test *testing.T) {
 	}
 	fmt.Printf(`{"peer":"shadowpass","objects":%d,"unique_triangles":%d,"placed_triangles":%d,"primary_rays":%d,`+
 		`"shadow_rays":%d,"build_ms":%.1f,"mb":%.2f,"primary_mrays":%.2f,"shadow_mrays":%.2f}`+"\n",
-		len(t.objects), unique, placed, len(primary), len(shadow), build.Seconds()*1e3, bytes/1e6,
-		rate(primary, seeing), rate(shadow, blocking))
+		len(objects), unique, placed, len(primary), len(shadow), build.Seconds()*1e3, bytes/1e6,
+		rate(primary, cameraRay), rate(shadow, occlusionRay))
 
 	file, err := os.Create(os.Getenv("DUMP"))
 	if err != nil {
@@ -128,8 +134,8 @@ func TestPeerRays(test *testing.T) {
 	for _, m := range meshes {
 		put(uint32(len(m.Positions)), m.Positions, uint32(len(m.Indices)), m.Indices)
 	}
-	put(uint32(len(t.objects)))
-	for _, o := range t.objects {
+	put(uint32(len(objects)))
+	for _, o := range objects {
 		put(number[o.Mesh], o.Transform.Mat4())
 	}
 	put(uint32(len(primary)), primary, uint32(len(shadow)), shadow)

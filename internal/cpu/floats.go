@@ -20,3 +20,6 @@ func Max[F float32 | float64](a, b F) F {
 
 // Abs has no branch, unlike mgl32's.
 func Abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+// Sqrt is math.Sqrt for a float32.
+func Sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }

@@ -120,7 +120,8 @@ func (t *Technique) declare(key, value string, seen map[string]bool) error {
 	case "MAP_BORDER":
 		return number(&t.Border, 0, maxBorder)
 	case "MAP_FORMAT":
-		if t.Format = strings.ToLower(value); !slices.Contains(MapFormats(), t.Format) {
+		t.Format = strings.ToLower(value)
+		if !slices.Contains(MapFormats(), t.Format) {
 			return fmt.Errorf("there is no format %.40q; %s", value, words.Suggest(value, MapFormats()))
 		}
 		return nil

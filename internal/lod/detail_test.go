@@ -12,6 +12,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 type vec3 = mgl32.Vec3
@@ -72,19 +73,19 @@ func farthest(positions []vec3, from, to []uint32) (most float32) {
 		if b+c > 1 {
 			b, c = 1-b, 1-c
 		}
-		p := corner(from, t).scale(1 - b - c).add(corner(from, t+1).scale(b)).add(corner(from, t+2).scale(c))
+		p := corner(from, t).Scale(1 - b - c).Add(corner(from, t+1).Scale(b)).Add(corner(from, t+2).Scale(c))
 		least := infinity()
 		for i := range wedges {
 			least = min(least, wedges[i].square(p, least))
 		}
-		most = max(most, sqrt(least))
+		most = max(most, cpu.Sqrt(least))
 	}
 	return most
 }
 
 func TestDistanceToATriangle(t *testing.T) {
 	var w wedge
-	w.set(vec{0, 0, 0}, vec{4, 0, 0}, vec{0, 4, 0})
+	w.set(spatial.XYZ(0, 0, 0), spatial.XYZ(4, 0, 0), spatial.XYZ(0, 4, 0))
 	for p, want := range map[vec]float32{{1, 1, 3}: 9, {-3, -4, 0}: 25, {2, -1, 1}: 2, {-2, 1, 0}: 4, {3, 3, 1}: 3} {
 		if got := w.square(p, infinity()); cpu.Abs(got-want) > 1e-5 {
 			t.Errorf("%v is %v away, squared, and should be %v", p, got, want)
@@ -272,7 +273,7 @@ func TestAWallWithAWindowIsOneFace(t *testing.T) {
 	s.Indices = slices.Delete(s.Indices, 6*55, 6*56)
 	f := build(t, s).Faces
 	if len(f.List) != 1 || len(f.Edges) != 44 || f.List[0].Plane != (geom.Plane{Normal: vec3{0, 0, 1}, D: -2}) ||
-		cpu.Abs(f.Nodes[1].Width-sqrt(8.91)) > 1e-3 {
+		cpu.Abs(f.Nodes[1].Width-cpu.Sqrt(8.91)) > 1e-3 {
 		t.Errorf("it has %d edges, in %+v", len(f.Edges), f.List)
 	}
 }

@@ -73,7 +73,7 @@ func findFaces(s *Source, across []int32) Faces {
 		}
 	}
 	for _, seed := range f.bySize() {
-		if f.face[seed] == 0 && f.cross(seed).unit() != (vec{}) {
+		if f.face[seed] == 0 && f.cross(seed).Unit() != (vec{}) {
 			found = append(found, f.grow(seed))
 			if len(found) == cap(found) {
 				largest()
@@ -89,7 +89,7 @@ func (f *faceFinder) corner(i int32) vec { return vecOf(&f.Positions[f.Indices[i
 // cross returns a triangle's normal times twice its area.
 func (f *faceFinder) cross(t int32) vec {
 	a := f.corner(3 * t)
-	return f.corner(3*t + 1).sub(a).cross(f.corner(3*t + 2).sub(a))
+	return f.corner(3*t + 1).Sub(a).Cross(f.corner(3*t + 2).Sub(a))
 }
 
 // bySize lists the triangles roughly from the largest, whose planes are the most precise.
@@ -97,7 +97,7 @@ func (f *faceFinder) bySize() []int32 {
 	list, squares := make([]int32, len(f.face)), make([]float32, len(f.face))
 	for t := range int32(len(list)) {
 		cross := f.cross(t)
-		list[t], squares[t] = t, cross.dot(cross)
+		list[t], squares[t] = t, cross.Dot(cross)
 	}
 	for n := len(list); n > 16; n /= 4 {
 		spatial.Select(list[:n], n/4, func(t *int32) float32 { return -squares[*t] })
@@ -107,26 +107,26 @@ func (f *faceFinder) bySize() []int32 {
 
 func (f *faceFinder) grow(seed int32) foundFace {
 	const sameWay = 0.999
-	normal, origin, first := f.cross(seed).unit(), f.corner(3*seed), len(f.members)
+	normal, origin, first := f.cross(seed).Unit(), f.corner(3*seed), len(f.members)
 	face := Face{FaceNode: FaceNode{Bounds: geom.EmptyBox()}}
-	face.Plane = geom.Plane{Normal: mgl32.Vec3{normal.x, normal.y, normal.z}, D: -normal.dot(origin)}
-	height := func(corner int32) float32 { return cpu.Abs(f.corner(corner).sub(origin).dot(normal)) }
-	tolerance := flatness * sqrt(f.cross(seed).length())
+	face.Plane = geom.Plane{Normal: mgl32.Vec3{normal.X, normal.Y, normal.Z}, D: -normal.Dot(origin)}
+	height := func(corner int32) float32 { return cpu.Abs(f.corner(corner).Sub(origin).Dot(normal)) }
+	tolerance := flatness * cpu.Sqrt(f.cross(seed).Length())
 	f.face[seed], f.members = seed+1, append(f.members, seed)
 	var area float32
 	for i := first; i < len(f.members); i++ {
 		t := f.members[i]
-		area += f.cross(t).length() / 2
+		area += f.cross(t).Length() / 2
 		for corner := 3 * t; corner < 3*t+3; corner++ {
 			face.Bounds.AddPoint(f.Positions[f.Indices[corner]])
 			face.Thickness = max(face.Thickness, height(corner))
 			if other := f.across[corner]; other != none && f.face[other/3] == 0 &&
-				height(after(after(other))) <= tolerance && f.cross(other/3).unit().dot(normal) > sameWay {
+				height(after(after(other))) <= tolerance && f.cross(other/3).Unit().Dot(normal) > sameWay {
 				f.face[other/3], f.members = seed+1, append(f.members, other/3)
 			}
 		}
 	}
-	face.Width = sqrt(area)
+	face.Width = cpu.Sqrt(area)
 	face.Thickness += exact * (face.Bounds.Min.Len() + face.Bounds.Max.Len()) // for the rounding of the plane
 	return foundFace{face, f.members[first:]}
 }

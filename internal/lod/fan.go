@@ -1,6 +1,10 @@
 package lod
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/shadowpass/shadowpass/internal/cpu"
+)
 
 // A fan is the triangles round a place.
 type fan struct {
@@ -36,7 +40,7 @@ func (z *simplifier) gather(u int32) bool {
 			return false
 		}
 		s := sector{corner: corner, left: z.placeOf(after(corner)), right: z.placeOf(after(after(corner)))}
-		s.normal = z.at[s.left].sub(at).cross(z.at[s.right].sub(at)).unit()
+		s.normal = z.at[s.left].Sub(at).Cross(z.at[s.right].Sub(at)).Unit()
 		f.sectors, link = append(f.sectors, s), &z.next[corner]
 	}
 	if !f.link() || f.ends[0] != none && !z.deforms() {
@@ -82,11 +86,11 @@ func (f *fan) link() bool {
 // guess is usually somewhat under the true error of a collapse. On a flat sheet it prefers the shortest edge.
 func (z *simplifier) guess(v int32) float32 {
 	const share, tieBreak = 0.8, 1e-4
-	step := z.at[v].sub(z.at[z.around.center])
+	step := z.at[v].Sub(z.at[z.around.center])
 	var squares float32
 	for i := range z.around.sectors {
-		height := z.around.sectors[i].normal.dot(step)
+		height := z.around.sectors[i].normal.Dot(step)
 		squares += height * height
 	}
-	return share*sqrt(squares/float32(len(z.around.sectors))) + tieBreak*step.length()
+	return share*cpu.Sqrt(squares/float32(len(z.around.sectors))) + tieBreak*step.Length()
 }

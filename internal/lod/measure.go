@@ -68,13 +68,13 @@ func (z *simplifier) measure(v int32) bool {
 				square = max(square, z.witness(w))
 			}
 		}
-		_, d := t.nearest(center.add(z.at[s.left]).scale(0.5), square)
+		_, d := t.nearest(center.Add(z.at[s.left]).Scale(0.5), square)
 		square = max(square, d)
 	}
 	if f.ends[0] != none { // a border that bulges out is as wrong as one that gives way
 		square = max(square, squareToSegment(center, z.at[f.ends[0]], z.at[f.ends[1]]))
 	}
-	t.Shape = max(sqrt(square), z.measureDrift())
+	t.Shape = max(cpu.Sqrt(square), z.measureDrift())
 	z.measureCharts()
 	var before float32
 	for i := range f.sectors {
@@ -100,14 +100,14 @@ func (z *simplifier) measureDrift() (most float32) {
 		facet := &z.trial.facets[i]
 		w := &facet.shape
 		facet.drift = 0
-		for _, p := range [2]vec{w.a.add(w.ab.scale(0.5)), w.a.add(w.ab.add(w.ac).scale(1.0 / 3))} {
+		for _, p := range [2]vec{w.a.Add(w.ab.Scale(0.5)), w.a.Add(w.ab.Add(w.ac).Scale(1.0 / 3))} {
 			nearest, square := 0, infinity()
 			for k := range f.shapes {
 				if d := f.shapes[k].square(p, square); d < square {
 					nearest, square = k, d
 				}
 			}
-			facet.drift = max(facet.drift, sqrt(square)+inherited*z.triangles[f.sectors[nearest].corner/3].drift)
+			facet.drift = max(facet.drift, cpu.Sqrt(square)+inherited*z.triangles[f.sectors[nearest].corner/3].drift)
 		}
 		most = max(most, facet.drift)
 	}
@@ -168,7 +168,7 @@ func (z *simplifier) addFacet(s *sector) bool {
 	f := &t.facets[len(t.facets)-1]
 	f.corner, f.was, f.witnesses = s.corner, z.corners[s.corner], [3]int32{none, none, none}
 	f.shape.set(z.at[t.to], z.at[s.left], z.at[s.right])
-	if !(f.shape.normal.dot(s.normal) > leastTurn) && (s.normal != vec{} || f.shape.normal == vec{}) {
+	if !(f.shape.normal.Dot(s.normal) > leastTurn) && (s.normal != vec{} || f.shape.normal == vec{}) {
 		return false
 	}
 	to, ok := uint32(0), len(t.facets) > 1 && t.facets[len(t.facets)-2].was == f.was
@@ -205,15 +205,15 @@ func (z *simplifier) counterpart(was uint32) (vertex uint32, ok bool) {
 		return vertex, ok
 	}
 	normal := z.normals[was]
-	best := z.normals[vertex].dot(normal)
+	best := z.normals[vertex].Dot(normal)
 	for first, w, n := vertex, uint32(z.twin[vertex]), 0; w != first && n < mostAround; w, n = uint32(z.twin[w]), n+1 {
-		if like := z.normals[w].dot(normal); like > best {
+		if like := z.normals[w].Dot(normal); like > best {
 			vertex, best = w, like
 		}
 	}
 	if z.twin[was] != int32(was) { // a flat face takes on another's normal
-		reach := z.at[t.to].sub(z.at[was]).length()
-		t.Look = max(t.Look, shadingShare*reach*sqrt(max(2-2*best, 0)))
+		reach := z.at[t.to].Sub(z.at[was]).Length()
+		t.Look = max(t.Look, shadingShare*reach*cpu.Sqrt(max(2-2*best, 0)))
 	}
 	return vertex, true
 }
@@ -234,7 +234,7 @@ func (z *simplifier) witness(w int32) float32 {
 	f, square := z.trial.nearest(z.at[w], 0)
 	if z.deforms() {
 		shares := f.shape.shares(z.at[w])
-		posed := max(sqrt(square)+z.morphing(f, shares, uint32(w)), z.bending(f, shares, uint32(w)))
+		posed := max(cpu.Sqrt(square)+z.morphing(f, shares, uint32(w)), z.bending(f, shares, uint32(w)))
 		square = posed * posed
 	}
 	for i, d := 0, square; i < len(f.witnesses) && w != none; i++ {
@@ -265,10 +265,10 @@ func (z *simplifier) measureCharts() {
 			}
 		}
 		if nearest == nil { // its one triangle goes, and the seam moves to that triangle's far side
-			t.Look = max(t.Look, sqrt(squareToSegment(center, z.at[s.left], z.at[s.right])))
+			t.Look = max(t.Look, cpu.Sqrt(squareToSegment(center, z.at[s.left], z.at[s.right])))
 			continue
 		}
-		t.Look, t.slid = max(t.Look, sqrt(square)), max(t.slid, z.slide(nearest, nearest.shape.shares(center)))
+		t.Look, t.slid = max(t.Look, cpu.Sqrt(square)), max(t.slid, z.slide(nearest, nearest.shape.shares(center)))
 	}
 }
 
@@ -279,16 +279,16 @@ func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
 	var normal vec
 	var color mgl32.Vec4
 	for k, v := range f.vertices {
-		reach = min(reach, z.at[v].sub(z.at[f.was]).length())
+		reach = min(reach, z.at[v].Sub(z.at[f.was]).Length())
 		if len(z.Normals) > 0 {
-			normal = normal.add(z.normals[v].scale(shares[k]))
+			normal = normal.Add(z.normals[v].Scale(shares[k]))
 		}
 		if len(z.Colors) > 0 {
 			color = color.Add(z.Colors[v].Mul(shares[k]))
 		}
 	}
 	if len(z.Normals) > 0 {
-		distance = shadingShare * reach * normal.unit().sub(z.normals[f.was]).length()
+		distance = shadingShare * reach * normal.Unit().Sub(z.normals[f.was]).Length()
 	}
 	for k := 0; k < len(color) && len(z.Colors) > 0; k++ {
 		distance = max(distance, 2*reach*cpu.Abs(color[k]-z.Colors[f.was][k]))
@@ -301,7 +301,7 @@ func (z *simplifier) slide(f *facet, shares [3]float32) (distance float32) {
 		off := uv[f.vertices[0]].Add(a.Mul(shares[1])).Add(b.Mul(shares[2])).Sub(uv[f.was]).Len()
 		// The texture's scale is taken from the facet's sides. With one colour all over, it may be no scale at all.
 		if off > 1e-6 {
-			distance = max(distance, off*(f.shape.ab.length()+f.shape.ac.length())/(a.Len()+b.Len()+off))
+			distance = max(distance, off*(f.shape.ab.Length()+f.shape.ac.Length())/(a.Len()+b.Len()+off))
 		}
 	}
 	return distance

@@ -34,14 +34,14 @@ func (z *simplifier) bending(f *facet, shares [3]float32, was uint32) (distance 
 			var moment, pivot vec
 			var mixed, most float32
 			for k, corner := range f.vertices {
-				weight, offset := weightOf(corner, w.Joint), z.at[corner].sub(u)
-				moment, mixed = moment.add(offset.scale(shares[k]*weight)), mixed+shares[k]*weight
+				weight, offset := weightOf(corner, w.Joint), z.at[corner].Sub(u)
+				moment, mixed = moment.Add(offset.Scale(shares[k]*weight)), mixed+shares[k]*weight
 				if change := shares[k] * cpu.Abs(weight-own); change > most {
-					pivot, most = offset.scale(cpu.Abs(2*own-1)), change
+					pivot, most = offset.Scale(cpu.Abs(2*own-1)), change
 				}
 			}
 			if most > 0 {
-				distance = max(distance, math.Sqrt2*max(moment.length(), moment.sub(pivot.scale(mixed-own)).length()))
+				distance = max(distance, math.Sqrt2*max(moment.Length(), moment.Sub(pivot.Scale(mixed-own)).Length()))
 			}
 		}
 	}
@@ -63,14 +63,14 @@ func (z *simplifier) morphing(f *facet, shares [3]float32, was uint32) float32 {
 			}
 		}
 		if target == math.MaxInt32 {
-			return sqrt(square)
+			return cpu.Sqrt(square)
 		}
 		var off vec
 		for k := range lists {
 			if list := lists[k]; len(list) > 0 && list[0].Target == target {
-				off, lists[k] = off.add(vecOf(&list[0].By).scale(signed[k])), list[1:]
+				off, lists[k] = off.Add(vecOf(&list[0].By).Scale(signed[k])), list[1:]
 			}
 		}
-		square += off.dot(off)
+		square += off.Dot(off)
 	}
 }

@@ -71,7 +71,7 @@ func newSimplifier(s *Source, triangles []triangle, groups []group, w *whole) *s
 		z.at[i] = vecOf(&s.Positions[i])
 	}
 	for i := range z.normals {
-		z.normals[i] = vecOf(&s.Normals[i]).unit()
+		z.normals[i] = vecOf(&s.Normals[i]).Unit()
 	}
 	z.trial.facets = make([]facet, 0, mostAround)
 	for i, index := range s.Indices {
@@ -175,18 +175,21 @@ func (z *simplifier) canWait(cost float32) bool {
 // try makes a collapse if it still looks best once it is measured, and returns how many triangles went.
 func (z *simplifier) try(o offer) int {
 	p := &z.places[o.from]
-	if p.queued = false; !z.gather(o.from) {
+	p.queued = false
+	if !z.gather(o.from) {
 		return 0
 	}
 	if p.changed {
-		if o = z.firstOffer(o.from); len(z.queue) > 0 && o.cost > z.queue[0].cost {
+		o = z.firstOffer(o.from)
+		if len(z.queue) > 0 && o.cost > z.queue[0].cost {
 			z.offer(o)
 			return 0
 		}
 	}
 	measured, current := o.to != none, int32(none)
 	for i := 0; !measured && i < len(z.around.edges) && (z.careful || o.to == none); i++ {
-		if current = z.around.edges[i].to; z.measure(current) && (o.to == none || z.trial.Look < o.cost) {
+		current = z.around.edges[i].to
+		if z.measure(current) && (o.to == none || z.trial.Look < o.cost) {
 			o.to, o.cost = current, z.trial.Look
 		}
 	}

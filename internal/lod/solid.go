@@ -18,8 +18,8 @@ func isSolid(s *Source, place, across []int32) bool {
 		for done[first], stack = true, append(stack, first); len(stack) > 0; {
 			t := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
-			volume += float64(corner(3 * t).sub(origin).dot(corner(3*t +
-				1).sub(origin).cross(corner(3*t + 2).sub(origin))))
+			volume += float64(corner(3 * t).Sub(origin).Dot(corner(3*t +
+				1).Sub(origin).Cross(corner(3*t + 2).Sub(origin))))
 			for _, other := range across[3*t:][:3] {
 				if other == none {
 					return false

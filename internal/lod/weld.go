@@ -40,7 +40,8 @@ func weld(s *Source) *vertices {
 			func(i, j int) bool { return v.chart[i] == v.chart[j] && s.Normals[i] == s.Normals[j] })
 	}
 	for i := range int32(n) {
-		if v.twin[i] = i; v.same[i] == i && v.chart[i] != i {
+		v.twin[i] = i
+		if v.same[i] == i && v.chart[i] != i {
 			v.twin[i], v.twin[v.chart[i]] = v.twin[v.chart[i]], i
 		}
 	}

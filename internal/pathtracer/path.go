@@ -92,7 +92,8 @@ func (p *path) traceCamera(r rt.Ray) {
 				return
 			}
 		}
-		if inside = nil; thick(m) && s.plane.Dot(r.Direction) < 0 == h.Front {
+		inside = nil
+		if thick(m) && s.plane.Dot(r.Direction) < 0 == h.Front {
 			inside = m
 		}
 	}
@@ -132,7 +133,8 @@ func (p *path) reflect(s *surface, h *hit) (onward rt.Ray, through bool) {
 		} else {
 			p.throughput = p.throughput.Mul(s.transmittance).Scale(1 / o.transmission)
 			direction, pdf = s.enter(h.Instance.Mesh.Material, u, v), math.Inf(1)
-			if r = s.pass(h.Instance, direction); bounce == 0 {
+			r = s.pass(h.Instance, direction)
+			if bounce == 0 {
 				return r, true
 			}
 		}
@@ -147,7 +149,8 @@ func (p *path) reflect(s *surface, h *hit) (onward rt.Ray, through bool) {
 			return rt.Ray{}, false
 		}
 		receives := !h.Instance.NoReceive
-		if *h = p.traceBounce(r, direction, pdf, receives); h.Instance == nil || bounce == p.bounces {
+		*h = p.traceBounce(r, direction, pdf, receives)
+		if h.Instance == nil || bounce == p.bounces {
 			return rt.Ray{}, false
 		}
 		*s = p.facing(h, r.Direction)

@@ -37,7 +37,7 @@ func (t *Tracer) Picture(ctx context.Context, shot Shot) (pbr.Picture, error) {
 		case shot.View != pbr.ViewColor:
 			held := spatial.Narrow(t.measure(x, y, &shot))
 			picture.Set(x, y, held, shot.View.ToneMap(held, 0))
-		case paths != nil: // its samples are too noisy to develop one by one
+		case paths != nil: // its samples are too noisy to tone map one by one
 			g := paths.pixel(ctx, t, x, y, shot.Samples)
 			held := spatial.Narrow(g.light).Mul(shot.Exposure)
 			picture.Set(x, y, held, pbr.ViewColor.ToneMap(held, float32(g.unlit)))

@@ -86,7 +86,8 @@ func (k *environment) hazed(direction vec, metres float64) (added vec, clearness
 	if k.haze == 0 {
 		return vec{}, 1
 	}
-	if clearness, added = math.Exp(-k.haze*metres), k.plain(direction); k.shown {
+	clearness, added = math.Exp(-k.haze*metres), k.plain(direction)
+	if k.shown {
 		added = k.irradiance(direction)
 	}
 	return added.Scale(1 - clearness), clearness

@@ -152,7 +152,8 @@ func (t *Tracer) surface(h *hit, toEye vec) surface {
 // surfaceWithoutLobes returns a surface without its lobes.
 func (t *Tracer) surfaceWithoutLobes(h *hit, toEye vec) surface {
 	m, s := h.Instance.Mesh.Material, surface{point: h.point(), toEye: toEye}
-	if s.color, s.opacity = t.baseColor(h); m.Alpha != scene.Blend {
+	s.color, s.opacity = t.baseColor(h)
+	if m.Alpha != scene.Blend {
 		s.opacity = 1
 	}
 	occlusion, _ := t.texel(h, &m.OcclusionMap, false)

@@ -28,7 +28,8 @@ func takeSun(panorama *linear.Image) (sun SkySun) {
 	var brightest float32
 	var total float64
 	eachPixel(panorama, func(p *mgl32.Vec3, direction mgl32.Vec3, angle float32) {
-		if total += float64(Luminance(*p) * angle); Luminance(*p) > brightest {
+		total += float64(Luminance(*p) * angle)
+		if Luminance(*p) > brightest {
 			brightest, peak = Luminance(*p), direction
 		}
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
-// This file turns what a pixel holds into its colour in a picture. It is the twin of film.glsl.
+// This file turns what a pixel holds into its colour in a picture. It is the twin of tonemap.glsl.
 
 // A View is what pixels hold, by the name that the flag gives it.
 type View string

@@ -35,6 +35,7 @@ func findNamed[T NodeInfo | model.ClipInfo | model.Node](
 	return -1, NotNamed(kind, name, names)
 }
 
+// NotNamed returns the error for a name that is not among some, and suggests a near one.
 func NotNamed(kind, name string, names []string) error {
 	return fmt.Errorf("there is no %s %q; %s", kind, name, words.Suggest(name, names))
 }
@@ -46,6 +47,7 @@ func (m *Model) checkClip(clip int) error {
 	return nil
 }
 
+// CheckJoint says if there is no such joint.
 func (m *Model) CheckJoint(joint int) error {
 	if joint < 0 || joint >= len(m.Nodes) {
 		return fmt.Errorf("the model has %d joints, and none is number %d", len(m.Nodes), joint)

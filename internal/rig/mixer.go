@@ -178,7 +178,8 @@ func (m *mixer) aim(to *model.Mix, seconds float64, source *Model) {
 			continue
 		}
 		if v.group == lead.group {
-			if weight, _ = wanted(v.clip); length > 0 {
+			weight, _ = wanted(v.clip)
+			if length > 0 {
 				v.pace = timed / length // a repeat takes the weighted mean of the clips' lengths
 			}
 		}

@@ -88,7 +88,8 @@ func (p *paletteBuilder) addSkinned(b *modelBuilder, node int, mesh *model.Mesh,
 						mesh.Name, v, weight, joint, len(skin.Joints))
 				} else if weight > 0 {
 					p.boxes[entry+int(joint)].Add(&box)
-					if carried[joint] += weight; chief < 0 || carried[joint] > carried[chief] {
+					carried[joint] += weight
+					if chief < 0 || carried[joint] > carried[chief] {
 						chief = int(joint)
 					}
 				}

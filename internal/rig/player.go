@@ -82,7 +82,8 @@ func (a *Player) PlaybackAt(t float64, r *Rig, b *Blend) (p Playback) {
 			if v.layer != layers || at.weight == 0 {
 				continue
 			}
-			if b.terms = append(b.terms, at); !layers && at.weight > heaviest {
+			b.terms = append(b.terms, at)
+			if !layers && at.weight > heaviest {
 				heaviest, p.now = at.weight, moment{at.clip, at.time} // which decides what is shown and hidden
 			}
 		}

@@ -18,10 +18,14 @@ type visibilityTrack struct {
 	switches map[int32]*model.Switch // by clip, as the rigs number them
 }
 
-// A TrackNumber is one more than a place in a rig's gates.
+// A TrackNumber is one more than a place in a rig's visibility tracks.
 type TrackNumber int32
 
-const AlwaysShown, neverShown TrackNumber = 0, -1
+// The numbers of parts that have no track.
+const (
+	AlwaysShown TrackNumber = 0
+	neverShown  TrackNumber = -1
+)
 
 func (b *modelBuilder) checkSwitches() error {
 	m := b.model

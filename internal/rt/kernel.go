@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // These are the plain twin of walkVector.
@@ -17,7 +18,8 @@ func (s *state) aim() {
 	for axis, d := range s.direction {
 		inverse := 1 / max(cpu.Abs(d), flattest*s.speed)
 		doubt := s.remote * slack * inverse
-		if s.faces[axis] = uint32(axis) * uint32(unsafe.Sizeof(row{})); math.Signbit(float64(d)) {
+		s.faces[axis] = uint32(axis) * uint32(unsafe.Sizeof(row{}))
+		if math.Signbit(float64(d)) {
 			inverse, s.faces[axis] = -inverse, s.faces[axis]+3*uint32(unsafe.Sizeof(row{}))
 		}
 		offset := s.origin[axis] * inverse
@@ -31,7 +33,8 @@ func (s *state) walk() {
 	for s.top > 0 {
 		s.top--
 		entry := s.stack[s.top]
-		if s.found = link(entry); math.Float32frombits(uint32(entry>>32)) > s.far {
+		s.found = link(entry)
+		if math.Float32frombits(uint32(entry>>32)) > s.far {
 			continue
 		}
 		switch s.found & 3 {
@@ -72,19 +75,19 @@ func (s *state) open(n *wideNode) {
 // candidates is Möller and Trumbore's test, without its division. Each of u, v and t is a triple product, whose
 // error is bounded by the product of its factors' sizes. A triangle is ruled out only by more than that.
 func (s *state) candidates(l *leaf) (mask uint32) {
-	cross := func(a, b point) point { return point{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x} }
-	dot := func(a, b point) float32 { return a.x*b.x + a.y*b.y + a.z*b.z }
-	d := point{s.direction[0], s.direction[1], s.direction[2]}
+	cross, dot := spatial.Vec32.Cross, spatial.Vec32.Dot
+	d := spatial.XYZ(s.direction[0], s.direction[1], s.direction[2])
 	for i := 0; i < width && l.size[i] >= 0; i++ {
-		first, second := point{l.first[0][i], l.first[1][i], l.first[2][i]}, point{l.second[0][i], l.second[1][i],
-			l.second[2][i]}
-		from := point{s.origin[0] - l.corner[0][i], s.origin[1] - l.corner[1][i], s.origin[2] - l.corner[2][i]}
+		first, second := spatial.XYZ(l.first[0][i], l.first[1][i], l.first[2][i]), spatial.XYZ(l.second[0][i],
+			l.second[1][i],
+			l.second[2][i])
+		from := spatial.XYZ(s.origin[0]-l.corner[0][i], s.origin[1]-l.corner[1][i], s.origin[2]-l.corner[2][i])
 		p, q := cross(d, second), cross(from, first)
 		whole, u, v, t := dot(first, p), dot(from, p), dot(d, q), dot(second, q)
 		if whole < 0 {
 			whole, u, v, t = -whole, -u, -v, -t
 		}
-		doubt := (cpu.Abs(from.x) + cpu.Abs(from.y) + cpu.Abs(from.z) + s.remote +
+		doubt := (cpu.Abs(from.X) + cpu.Abs(from.Y) + cpu.Abs(from.Z) + s.remote +
 			l.size[i]) * l.size[i] * slack
 		across, along := doubt*s.speed, doubt*l.size[i]
 		if !(u < -across || v < -across || whole-u-v < -across || t-s.near*whole < -along || s.far*whole-t < -along) {

@@ -4,38 +4,37 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 const maxBins = 16
 
 // An extent is a box that the compiler can keep in registers.
-type extent struct{ lo, hi point }
-
-type point struct{ x, y, z float32 }
+type extent struct{ lo, hi spatial.Vec32 }
 
 func emptyExtent() extent {
 	const far = math.MaxFloat32
-	return extent{point{far, far, far}, point{-far, -far, -far}}
+	return extent{spatial.XYZ(far, far, far), spatial.XYZ(-far, -far, -far)}
 }
 
 func extentOf(b *geom.Box) extent {
-	return extent{point{b.Min[0], b.Min[1], b.Min[2]}, point{b.Max[0], b.Max[1], b.Max[2]}}
+	return extent{spatial.XYZ(b.Min[0], b.Min[1], b.Min[2]), spatial.XYZ(b.Max[0], b.Max[1], b.Max[2])}
 }
 
 func (e extent) with(o extent) extent {
 	return extent{
-		point{min(e.lo.x, o.lo.x), min(e.lo.y, o.lo.y), min(e.lo.z, o.lo.z)},
-		point{max(e.hi.x, o.hi.x), max(e.hi.y, o.hi.y), max(e.hi.z, o.hi.z)},
+		spatial.XYZ(min(e.lo.X, o.lo.X), min(e.lo.Y, o.lo.Y), min(e.lo.Z, o.lo.Z)),
+		spatial.XYZ(max(e.hi.X, o.hi.X), max(e.hi.Y, o.hi.Y), max(e.hi.Z, o.hi.Z)),
 	}
 }
 
 func (e extent) box() geom.Box {
-	return geom.Box{Min: [3]float32{e.lo.x, e.lo.y, e.lo.z}, Max: [3]float32{e.hi.x, e.hi.y, e.hi.z}}
+	return geom.Box{Min: [3]float32{e.lo.X, e.lo.Y, e.lo.Z}, Max: [3]float32{e.hi.X, e.hi.Y, e.hi.Z}}
 }
 
 // area is in proportion to the chance that a ray hits the box.
 func (e extent) area() float64 {
-	x, y, z := float64(e.hi.x-e.lo.x), float64(e.hi.y-e.lo.y), float64(e.hi.z-e.lo.z)
+	x, y, z := float64(e.hi.X-e.lo.X), float64(e.hi.Y-e.lo.Y), float64(e.hi.Z-e.lo.Z)
 	return x*y + y*z + z*x
 }
 
@@ -54,7 +53,7 @@ func centers(items []Item, stride int) geom.Box {
 	e := emptyExtent()
 	for i := 0; i < len(items); i += stride {
 		b := &items[i].Bounds
-		p := point{center(b, 0), center(b, 1), center(b, 2)}
+		p := spatial.XYZ(center(b, 0), center(b, 1), center(b, 2))
 		e = e.with(extent{p, p})
 	}
 	return e.box()

@@ -18,7 +18,8 @@ type shear struct {
 
 func (s *shear) aim(origin, direction spatial.Vec) {
 	o, d := origin.Array(), direction.Array()
-	if s.x, s.y, s.z = 1, 2, 0; math.Abs(direction.Z) > max(math.Abs(direction.X), math.Abs(direction.Y)) {
+	s.x, s.y, s.z = 1, 2, 0
+	if math.Abs(direction.Z) > max(math.Abs(direction.X), math.Abs(direction.Y)) {
 		s.x, s.y, s.z = 0, 1, 2
 	} else if math.Abs(direction.Y) > math.Abs(direction.X) {
 		s.x, s.y, s.z = 2, 0, 1

@@ -95,7 +95,8 @@ func (b *wideBuilder) leafSize() int {
 // reserve makes room for about what so many items will need.
 func (b *wideBuilder) reserve(items int) {
 	leaves := items/b.leafSize()*5/4 + 1
-	if b.nodes = make([]wideNode, 0, leaves/4); b.triangle != nil {
+	b.nodes = make([]wideNode, 0, leaves/4)
+	if b.triangle != nil {
 		b.leaves = make([]leaf, 0, leaves)
 	}
 }
@@ -145,7 +146,8 @@ func (b *wideBuilder) build(p part) link {
 	var n wideNode
 	for i := range width {
 		box, margin := emptyExtent().box(), float32(0)
-		if n.children[i] = nowhere; i < count {
+		n.children[i] = nowhere
+		if i < count {
 			box = parts[i].bounds.box()
 			size := box.Size()
 			margin = slack * max(size[0], size[1], size[2]) // for a ray that runs along a face at 0
@@ -185,7 +187,8 @@ func (b *wideBuilder) buildAtOnce(parts [width]part, count int) (children [width
 			}
 		}
 		b.nodes, b.leaves = append(b.nodes, t.nodes...), append(b.leaves, t.leaves...)
-		if children[i] = nowhere; i < count {
+		children[i] = nowhere
+		if i < count {
 			children[i] = t.root + shift[t.root&3]
 		}
 	}

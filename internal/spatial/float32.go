@@ -64,3 +64,37 @@ func Stretch(a *geom.Affine) float32 {
 	zx := cpu.Abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
 	return float32(math.Sqrt(float64(max(xx+xy+zx, yy+xy+yz, zz+yz+zx))))
 }
+
+// A Vec32 is a [Vec] in float32. With mgl32's arrays, which Go keeps in memory, hot loops take twice as long.
+type Vec32 struct{ X, Y, Z float32 }
+
+// XYZ makes a vector.
+func XYZ(x, y, z float32) Vec32 { return Vec32{x, y, z} }
+
+// Add returns the sum.
+func (a Vec32) Add(b Vec32) Vec32 { return Vec32{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
+
+// Sub returns the difference.
+func (a Vec32) Sub(b Vec32) Vec32 { return Vec32{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
+
+// Scale multiplies by a number.
+func (a Vec32) Scale(k float32) Vec32 { return Vec32{a.X * k, a.Y * k, a.Z * k} }
+
+// Dot returns the dot product.
+func (a Vec32) Dot(b Vec32) float32 { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
+
+// Length returns the length.
+func (a Vec32) Length() float32 { return cpu.Sqrt(a.Dot(a)) }
+
+// Cross returns the cross product.
+func (a Vec32) Cross(b Vec32) Vec32 {
+	return Vec32{a.Y*b.Z - a.Z*b.Y, a.Z*b.X - a.X*b.Z, a.X*b.Y - a.Y*b.X}
+}
+
+// Unit returns zero for a vector that has no direction.
+func (a Vec32) Unit() Vec32 {
+	if square := a.Dot(a); square > 0 {
+		return a.Scale(1 / cpu.Sqrt(square))
+	}
+	return Vec32{}
+}

@@ -60,7 +60,7 @@ func ownPlace(stack [32]uintptr) string {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		switch name := frame.Function; {
-		case name == "runtime.acquireSudog", name == "runtime.allocm", strings.Contains(name, "/gltest."):
+		case name == "runtime.acquireSudog", name == "runtime.allocm", strings.Contains(name, "/testkit."):
 			return ""
 		case strings.Contains(name, "/shadowpass/"):
 			return name

@@ -54,7 +54,8 @@ type clusterStore struct {
 func (s *clusterStore) follow(w *world.World, meshes []*scene.Mesh) {
 	s.byNumber = cpu.Extend(s.byNumber, len(meshes))
 	for number := range s.follower.CatchUp(w).Numbers() {
-		if s.byNumber[number] = (clusters{}); number < len(meshes) && meshes[number] != nil {
+		s.byNumber[number] = (clusters{})
+		if number < len(meshes) && meshes[number] != nil {
 			s.byNumber[number] = newClusters(meshes[number], w.LODs[number])
 		}
 	}

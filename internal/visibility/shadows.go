@@ -27,7 +27,8 @@ func NewOcclusion(b *OcclusionBuffer, frustum []geom.Plane, bounds geom.Box) Occ
 func (s *Occlusion) clip(box *geom.Box) (unseen bool) {
 	for k := range 3 {
 		lo, hi := cpu.Max(box.Min[k], s.bounds.Min[k]), cpu.Min(box.Max[k], s.bounds.Max[k])
-		if box.Min[k], box.Max[k] = lo, hi; lo > hi {
+		box.Min[k], box.Max[k] = lo, hi
+		if lo > hi {
 			return true
 		}
 	}

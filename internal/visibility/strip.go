@@ -72,7 +72,8 @@ func (s *strip) begin(l *camera, left int, ids []uint32, occluders []occluder) {
 	s.least, s.most = float64(s.nearness(s.far)), float64(s.nearness(s.near))
 	s.coarse = mgl32.Clamp(float32(len(ids))/crowded, 1, crowdedScale)
 	sides := 3 * tinyCells * s.coarse / max(mgl32.Vec3(l.view[0:3]).Len(), mgl32.Vec3(l.view[4:7]).Len())
-	if s.tiny = [2]float32{sides, 0}; !l.perspective {
+	s.tiny = [2]float32{sides, 0}
+	if !l.perspective {
 		s.tiny = [2]float32{0, 2 * sides}
 	}
 }

@@ -44,7 +44,8 @@ type activeEntry struct {
 }
 
 func (r *activeSet) list(p *rigInstance) {
-	if p.wanted = r.advances; !p.listed {
+	p.wanted = r.advances
+	if !p.listed {
 		r.listed, r.stale, p.listed = append(r.listed, p), true, true
 		if p.asleep {
 			r.sleepers--
@@ -109,7 +110,8 @@ func (r *activeSet) begin(w *World, lazily bool) {
 		r.want = r.wake
 	}
 	for _, p := range r.changed {
-		if p.changed = false; p.actor != nil {
+		p.changed = false
+		if p.actor != nil {
 			r.envelop(p)
 		}
 	}
@@ -167,7 +169,8 @@ func (r *activeSet) review(w *World, maySleep bool) {
 func (w *World) setAsleep(p *rigInstance, asleep bool) {
 	p.asleep = asleep
 	for _, id := range p.ids() {
-		if w.Keys[id] &^= Asleep; asleep {
+		w.Keys[id] &^= Asleep
+		if asleep {
 			w.Keys[id] |= Asleep
 			w.Touch(id) // it will change when it wakes, so no kept map may count it as still
 		}
@@ -183,7 +186,8 @@ func (r *activeSet) divide(rigs []*rigInstance) {
 	r.jobs = r.jobs[:0]
 	first, size := 0, 0
 	for i, p := range rigs {
-		if size += 1 + len(p.rig.Parts); size >= jobSize || i == len(rigs)-1 {
+		size += 1 + len(p.rig.Parts)
+		if size >= jobSize || i == len(rigs)-1 {
 			r.jobs, first, size = append(r.jobs, rigs[first:i+1]), i+1, 0
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/shadowpass/shadowpass/model"
 )
 
-// LightSizes, where they are above 0, replace those of every sun and of every lamp.
+// LightSizes replace those of every sun and of every lamp, where they are above 0.
 type LightSizes struct{ Sun, Lamp float32 }
 
 // Advance is Begin, each Step and End, on the calling goroutine.

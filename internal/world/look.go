@@ -108,7 +108,8 @@ func (w *World) SetMaterial(h model.Handle, m *model.Material) error {
 		d.material = *m
 	}
 	if !w.eachRow(h, func(id uint32) {
-		if d.own = w.ownMesh(id); m == nil {
+		d.own = w.ownMesh(id)
+		if m == nil {
 			w.replaceMesh(id, d.own, nil)
 		} else if mesh := w.overrides[d]; mesh != nil {
 			w.replaceMesh(id, mesh, nil)

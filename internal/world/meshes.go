@@ -26,7 +26,8 @@ func (m *meshTable) Renumber(number uint32, d *lod.Mesh) {
 	if m.LODs[number].HasChoices() {
 		m.Choices--
 	}
-	if m.LODs[number] = d; d.HasChoices() {
+	m.LODs[number] = d
+	if d.HasChoices() {
 		m.Choices++
 	}
 	// A follower that is farther behind than this loses nothing by looking at every number.

@@ -121,7 +121,8 @@ func (w *World) playbackNow(p *rigInstance, scratch *rig.Scratch) (now rig.Playb
 	case a.adjust != nil:
 		now = p.playback
 	default:
-		if now = a.PlaybackAt(w.time, r, p.ownBlend()); p.blend.Adds() {
+		now = a.PlaybackAt(w.time, r, p.ownBlend())
+		if p.blend.Adds() {
 			r.Keep(&now, p.blend, scratch)
 		}
 	}

@@ -64,7 +64,7 @@ func (w *World) surfaces(ids iter.Seq[uint32]) iter.Seq[model.Instance] {
 	}
 }
 
-// Bones is scene.Scene.Bones.
+// Bones yields the world positions of each joint of every character and of its parent, as of the last advance.
 func (w *World) Bones() iter.Seq2[mgl32.Vec3, mgl32.Vec3] {
 	return func(yield func(joint, parent mgl32.Vec3) bool) {
 		var scratch rig.Scratch

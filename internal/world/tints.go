@@ -23,7 +23,8 @@ func (t *Table) Tint(id uint32) mgl32.Vec3 {
 func (t *Table) setTint(id uint32, color mgl32.Vec3) {
 	tints := &t.Tints
 	if color == (mgl32.Vec3{}) {
-		if color = white(); len(tints.Colors) == 0 {
+		color = white()
+		if len(tints.Colors) == 0 {
 			return
 		}
 	}

@@ -1,7 +1,7 @@
 // Lights the picture, or shows what goes into it.
 #include "tonemap.glsl"
 #include "logdepth.glsl"
-#include "ambientOcclusion.glsl"
+#include "ssao.glsl"
 #ifdef REFRACTS
 #include "glass.glsl"
 #endif

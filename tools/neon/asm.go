@@ -86,7 +86,8 @@ func (a *asm) vec() *reg { return &reg{vector: true, first: -1} }
 
 func (a *asm) emit(text func() string, uses ...*reg) {
 	for _, r := range uses {
-		if r.last = len(a.lines); r.first < 0 {
+		r.last = len(a.lines)
+		if r.first < 0 {
 			r.first, a.regs = r.last, append(a.regs, r)
 		}
 	}

@@ -11,7 +11,7 @@ func ankles(s *scene.Scene, t float64) (places []vec3) {
 	b := newBody(false)
 	s.Advance(t)
 	bone := 0
-	for joint := range s.Bones() {
+	for joint := range s.World().Bones() {
 		// Every joint but the first has a parent, and so a bone.
 		if number := 1 + bone%(len(b.nodes)-1); number == b.limbs[0].foot || number == b.limbs[1].foot {
 			places = append(places, joint)

@@ -77,7 +77,8 @@ func (d *decoder) readDescriptions(o *order) []attribute {
 		a.isPosition, a.numberType = d.byte() == 0, d.byte()
 		a.Width, a.Normalized, a.id = int(d.byte()), d.byte() != 0, uint32(d.count())
 		check(a.Width > 0)
-		if a.order, a.count = o, int64(d.mesh.Points); o != nil {
+		a.order, a.count = o, int64(d.mesh.Points)
+		if o != nil {
 			a.count = int64(len(o.corners))
 		}
 		if a.numberType >= int8Type && a.numberType <= uint32Type {

@@ -83,7 +83,8 @@ func (d *decoder) newTable(o opposites) *table {
 		for ; c != none && t.vertex[c] < 0; c = o.turnLeft(c) {
 			t.vertex[c] = vertex
 		}
-		if t.open = append(t.open, c == none); c == none {
+		t.open = append(t.open, c == none)
+		if c == none {
 			for c = o.turnRight(start); c != none; c = o.turnRight(c) {
 				t.vertex[c] = vertex
 			}

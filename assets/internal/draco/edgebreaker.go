@@ -78,7 +78,8 @@ func (d *decoder) readEdgebreaker() {
 		}
 		for len(splits) > 0 && splits[len(splits)-1].source == face {
 			split, _ := cpu.Pop(&splits)
-			if waiting[split.target] = c.previous(); split.right {
+			waiting[split.target] = c.previous()
+			if split.right {
 				waiting[split.target] = c.next()
 			}
 		}

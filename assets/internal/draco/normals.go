@@ -49,7 +49,8 @@ func (o octahedron) coordinates(v vector, flipped bool) (s, t int32) {
 	x, y, z := o.middle, int32(0), int32(0)
 	if sum := abs(v.x) + abs(v.y) + abs(v.z); sum != 0 {
 		x, y = int32(v.x*int64(o.middle)/sum), int32(v.y*int64(o.middle)/sum)
-		if z = o.middle - abs(x) - abs(y); v.z < 0 {
+		z = o.middle - abs(x) - abs(y)
+		if v.z < 0 {
 			z = -z
 		}
 	}
@@ -57,11 +58,14 @@ func (o octahedron) coordinates(v vector, flipped bool) (s, t int32) {
 		x, y, z = -x, -y, -z
 	}
 	side := 2 * o.middle
-	if s, t = y+o.middle, z+o.middle; x < 0 {
-		if s = abs(z); y >= 0 {
+	s, t = y+o.middle, z+o.middle
+	if x < 0 {
+		s = abs(z)
+		if y >= 0 {
 			s = side - s
 		}
-		if t = abs(y); z >= 0 {
+		t = abs(y)
+		if z >= 0 {
 			t = side - t
 		}
 	}

@@ -75,7 +75,8 @@ func (w *walker) walkDepthFirst() {
 				case w.meet(c) && !w.open[w.vertex[c]]:
 					c = right
 				case w.isNew(right):
-					if c = right; w.isNew(left) {
+					c = right
+					if w.isNew(left) {
 						later = append(later, left)
 					}
 				default:
@@ -124,7 +125,8 @@ func (w *walker) walkByDegree(sighted []bool) {
 				w.faceIsMet[c.face()] = true
 				w.meet(c)
 				right, left := w.opposites[c.next()], w.opposites[c.previous()]
-				if c = none; w.isNew(left) {
+				c = none
+				if w.isNew(left) {
 					c = offer(left, !w.isNew(right))
 				}
 				if w.isNew(right) {

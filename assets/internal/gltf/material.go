@@ -60,7 +60,7 @@ func (r *reader) material(index ref) (*readyMaterial, error) {
 		}
 	}
 	m, uses := from.convert()
-	for _, slot := range m.Material.Maps() {
+	for _, slot := range m.Maps() {
 		if uses[slot] == nil {
 			continue
 		}

@@ -70,7 +70,8 @@ func (r *reader) deltas(width int) (values [16]byte) {
 		if width == 1 { // these alone start from the lowest bit
 			shift = i % 8
 		}
-		if values[i] = packed[i*width/8] >> shift & ones; values[i] == ones && width < 8 {
+		values[i] = packed[i*width/8] >> shift & ones
+		if values[i] == ones && width < 8 {
 			values[i] = r.byte()
 		}
 	}

@@ -94,7 +94,8 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 		move:      motion(t),
 		pose:      geom.Compose(mgl32.Vec3{}, mgl32.AnglesToQuat(turn[1], turn[0], turn[2], mgl32.YXZ), scale),
 	}
-	if g.Tint = t.color("tint", multiplier, mgl32.Vec3{}); t.has("tint") && g.Tint == (mgl32.Vec3{}) {
+	g.Tint = t.color("tint", multiplier, mgl32.Vec3{})
+	if t.has("tint") && g.Tint == (mgl32.Vec3{}) {
 		g.Tint[0] = 1e-20 // since zero means none
 	}
 	if g.On != nil {
@@ -120,7 +121,8 @@ func (r *reader) model(t table) Group {
 		g.ClipFiles = append(g.ClipFiles, r.resolve(path))
 	}
 	g.RootMotion, g.Travels = t.has("root_motion"), t.choice("root_motion", "extracted", "applied") == "applied"
-	if g.RootJoint = t.string("root_joint"); !g.RootMotion {
+	g.RootJoint = t.string("root_joint")
+	if !g.RootMotion {
 		t.forbid("without root_motion", "root_joint")
 	}
 	nodes := t.table("cast_nodes")
@@ -200,7 +202,8 @@ func (r *reader) material(t table, grey float32) *scene.Material {
 	m.Emissive = t.color("emissive", radiance, mgl32.Vec3{})
 	m.Specular, m.IOR = t.float("specular", m.Specular, between(0, 1)), t.float("ior", m.IOR, between(1, 10))
 	m.Transmission, m.Thickness = t.float("transmission", 0, between(0, 1)), t.float("thickness", 0, notNegative())
-	if m.SheenColor = t.color("sheen", reflectance, mgl32.Vec3{}); t.has("sheen") {
+	m.SheenColor = t.color("sheen", reflectance, mgl32.Vec3{})
+	if t.has("sheen") {
 		m.SheenRoughness = t.float("sheen_roughness", 0.5, between(0, 1))
 	} else {
 		t.forbid("without sheen", "sheen_roughness")

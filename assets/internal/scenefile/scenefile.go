@@ -157,7 +157,8 @@ func (r *reader) file(t table) *File {
 	}
 	for _, l := range t.tables("light") {
 		on := r.attachment(l)
-		if f.Lights = append(f.Lights, Light{light(l), on}); on != nil {
+		f.Lights = append(f.Lights, Light{light(l), on})
+		if on != nil {
 			count(l, on.Count)
 		}
 	}
@@ -186,7 +187,8 @@ func (r *reader) path(t table, key string) (path, where string) {
 }
 
 func (r *reader) resolve(path string) string {
-	if path = strings.ReplaceAll(path, `\`, "/"); filepath.IsAbs(path) {
+	path = strings.ReplaceAll(path, `\`, "/")
+	if filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(filepath.Dir(r.name), path)
@@ -201,7 +203,8 @@ func (r *reader) sky(t table) Sky {
 	given := func(keys string) []string {
 		return slices.DeleteFunc(strings.Fields(keys), func(key string) bool { return !t.has(key) })
 	}
-	if s.Idle = given("background sun"); s.Colored {
+	s.Idle = given("background sun")
+	if s.Colored {
 		s.Idle = append(s.Idle, given("rotation strength")...)
 	}
 	if t.flag("background", true) {

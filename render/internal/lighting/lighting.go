@@ -169,7 +169,8 @@ func (l *Table) describeSky(s *scene.Scene) {
 	toSun, glow := pbr.Halo(s.Lights(), s.Environment.Glow)
 	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
 	const brightestHalf, dither = 6e4, 0.8 / 255
-	if b.exposure = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.AmbientReach}); l.Source.Exact {
+	b.exposure = (mgl32.Vec4{l.Source.Exposure, brightestHalf, dither, e.AmbientReach})
+	if l.Source.Exact {
 		b.exposure[1], b.exposure[2] = math.MaxFloat32, 0
 	}
 	if sky := e.Panorama.Sky(); sky != nil {

@@ -81,7 +81,7 @@ func (l *Lines) Bounds(from Source) {
 
 // Skeletons adds a line from each joint to its parent.
 func (l *Lines) Skeletons(from Source) {
-	for joint, parent := range from.Scene.Bones() {
+	for joint, parent := range from.Scene.World().Bones() {
 		*l = append(*l, End{joint, white()}, End{parent, slotColor(1, 255)})
 	}
 }

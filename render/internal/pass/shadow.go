@@ -45,7 +45,8 @@ func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
 	needed := false
 	for _, views := range maps {
 		for i := range views {
-			if needed = true; p.Cache.Stale(&views[i]) {
+			needed = true
+			if p.Cache.Stale(&views[i]) {
 				p.wiper.add(views[i].Tile, p.size)
 			}
 		}
@@ -133,7 +134,8 @@ func (p *Shadow) drawTile(s *submit.Submitter, v *shadow.View, w *tileWork) erro
 	} else if w.Restore {
 		p.still.copyTo(&p.atlas, v.Tile, v.Tile)
 	}
-	if s.Issue(w.after); p.technique.Passes > 0 {
+	s.Issue(w.after)
+	if p.technique.Passes > 0 {
 		return p.runPasses(s, v)
 	}
 	return nil

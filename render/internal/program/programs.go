@@ -47,7 +47,8 @@ func NewLibrary(driver *gpu.Driver, set *shaders.Set) *Library {
 // Technique returns what a technique declares. The name "" is for none.
 func (l *Library) Technique(name string) (gpu.Technique, error) {
 	if name != l.name {
-		if l.name, l.technique, l.err = name, (gpu.Technique{}), nil; name != "" {
+		l.name, l.technique, l.err = name, (gpu.Technique{}), nil
+		if name != "" {
 			l.technique, l.err = gpu.ReadTechnique(l.set, name)
 		}
 	}

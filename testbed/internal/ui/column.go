@@ -1,8 +1,6 @@
 package ui
 
-import (
-	"image"
-)
+import "image"
 
 // A Column is a box of rows that scrolls if they do not fit. It must last from frame to frame.
 type Column struct {
@@ -89,7 +87,8 @@ func (c *Column) segments(r image.Rectangle, name string, values []string, curre
 	for i, value := range values {
 		part := image.Rect(left, r.Min.Y, r.Min.X+c.widthOf(values[:i+1])+spare*(i+1)/len(values), r.Max.Y)
 		lit := c.u.Add(Control{Name: name + ": " + value, Rect: part, Press: func(image.Point) { set(i) }})
-		if left = part.Max.X; lit || i == current {
+		left = part.Max.X
+		if lit || i == current {
 			c.u.Box(part, pick(i == current, Chosen, Track))
 		}
 		c.u.Text(part, value, Middle, pick(i == current, Ink, Faint))
@@ -133,7 +132,8 @@ func (c *Column) Choice(key, name string, values []string, current int, set func
 			break
 		}
 		row := c.Row(20)
-		if row.Min.X += u.Px(17); !row.Overlaps(u.clip) {
+		row.Min.X += u.Px(17)
+		if !row.Overlaps(u.clip) {
 			continue
 		}
 		lit := u.Add(Control{Name: name + ": " + value, Rect: row, Press: func(image.Point) { set(i); u.open = "" }})
@@ -154,7 +154,8 @@ func (c *Column) Toggle(key, name string, on bool, flip func()) {
 	middle := image.Pt(rest.Max.X-2*radius, (rest.Min.Y+rest.Max.Y)/2)
 	reach := image.Pt(2*radius, radius)
 	u.rounded(image.Rectangle{middle.Sub(reach), middle.Add(reach)}, radius, pick(on, Chosen, pick(lit, Lit, Track)))
-	if middle.X -= radius; on {
+	middle.X -= radius
+	if on {
 		middle.X += 2 * radius
 	}
 	u.Disc(middle, radius-u.Px(1), pick(on, Accent, Faint))

@@ -106,7 +106,8 @@ func (p *Painter) Disc(center image.Point, radius int, c Color) {
 func (p *Painter) Box(r image.Rectangle, c Color) { p.rounded(r, p.Px(5), c) }
 
 func (p *Painter) rounded(r image.Rectangle, radius int, c Color) {
-	if radius = min(radius, r.Dx()/2, r.Dy()/2); r.Intersect(p.clip).Empty() {
+	radius = min(radius, r.Dx()/2, r.Dy()/2)
+	if r.Intersect(p.clip).Empty() {
 		return
 	}
 	disc, inner := p.Sheet.disc(radius), r.Inset(radius)

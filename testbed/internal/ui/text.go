@@ -44,7 +44,8 @@ func (p *Painter) Text(r image.Rectangle, text string, align Align, c Color) {
 	if r.Intersect(p.clip).Empty() {
 		return
 	}
-	if text = words.Line(text); p.fitting(text, r.Dx()) < len(text) {
+	text = words.Line(text)
+	if p.fitting(text, r.Dx()) < len(text) {
 		text = text[:p.fitting(text, r.Dx()-p.Width("…"))] + "…"
 	}
 	const capitals = 0.72 // their height, as a share of the font's size

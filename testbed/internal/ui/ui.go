@@ -72,7 +72,8 @@ func (u *UI) Hovered() string {
 
 // Move follows the mouse, and reports whether a control has hold of it.
 func (u *UI) Move(to image.Point) bool {
-	if u.cursor = to; u.held != nil && u.held.Drag != nil {
+	u.cursor = to
+	if u.held != nil && u.held.Drag != nil {
 		u.held.Drag(to)
 	}
 	return u.held != nil
@@ -84,7 +85,8 @@ func (u *UI) Press() bool {
 	if !ok {
 		return false
 	}
-	if u.held = &c; c.Press != nil {
+	u.held = &c
+	if c.Press != nil {
 		c.Press(u.cursor)
 	}
 	return u.Move(u.cursor)

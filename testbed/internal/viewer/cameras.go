@@ -50,7 +50,8 @@ func (c *cameras) steer() *pilot {
 // names lists the scene's cameras, and the user's while that is in use.
 func (c *cameras) names() (names []string) {
 	for i, camera := range c.stage.Scene.Cameras() {
-		if names = append(names, cmp.Or(camera.Name, strconv.Itoa(i))); c.pilot.active && i == c.Frame.Camera {
+		names = append(names, cmp.Or(camera.Name, strconv.Itoa(i)))
+		if c.pilot.active && i == c.Frame.Camera {
 			names = slices.Insert(names, i, "yours") // so that the next is the one that it took over from
 		}
 	}

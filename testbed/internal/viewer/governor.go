@@ -100,7 +100,8 @@ func (g *governor) scaleChoice() int {
 }
 
 func (g *governor) chooseScale(i int) {
-	if g.active = i == 0; i > 0 {
+	g.active = i == 0
+	if i > 0 {
 		g.step = i - 1
 	}
 }

@@ -32,7 +32,8 @@ func (in *input) listen() {
 	w.SetCursorPosCallback(in.onCursor)
 	w.SetMouseButtonCallback(in.onButton)
 	w.SetScrollCallback(func(_ *glfw.Window, _, up float64) {
-		if in.repaint = true; in.stage != nil && !in.overlay.ui.Wheel(up) {
+		in.repaint = true
+		if in.stage != nil && !in.overlay.ui.Wheel(up) {
 			in.cameras.steer().zoom(float32(math.Pow(0.88, up)))
 		}
 	})
@@ -99,7 +100,8 @@ func (in *input) onCursor(w *glfw.Window, x, y float64) {
 	hovered := u.Hovered()
 	taken := u.Move(nearestPixel(in.cursor))
 	in.repaint = in.repaint || taken || u.Hovered() != hovered
-	if in.clicking = in.clicking && in.cursor.Sub(in.pressed).Len() <= float32(u.Px(clickSlack)); taken ||
+	in.clicking = in.clicking && in.cursor.Sub(in.pressed).Len() <= float32(u.Px(clickSlack))
+	if taken ||
 		in.clicking || in.stage == nil {
 		return
 	}

@@ -57,7 +57,8 @@ func (h lights) handle(number int, r image.Rectangle, place func(from, to image.
 	var from image.Point
 	moved := false
 	drag := func(to image.Point) {
-		if moved = moved || to != from || l.Kind == scene.Sun; moved && in == h.stage.Scene {
+		moved = moved || to != from || l.Kind == scene.Sun
+		if moved && in == h.stage.Scene {
 			l.Transform = place(from, to)
 			h.pin(number, l.Transform)
 		}

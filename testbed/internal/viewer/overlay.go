@@ -59,7 +59,8 @@ func (o *overlay) drawHelp(room image.Rectangle) image.Rectangle {
 	for _, a := range o.input.actions {
 		row := c.Row(0)
 		for i, line := range u.Wrap(a.help, row.Dx()-u.Px(70), 4) {
-			if row = c.Row(18); i == 0 {
+			row = c.Row(18)
+			if i == 0 {
 				u.Text(row, a.label, ui.Left, ui.Accent)
 			}
 			row.Min.X += u.Px(70)

@@ -68,7 +68,8 @@ func (p *picture) wanted(window image.Point) shot {
 		frame: p.Frame, edition: p.edition, window: window, errors: p.Errors, pinned: p.governor.keepQuality,
 		against: p.split.against,
 	}
-	if now.frame.Time = 0; p.Frame.Eye != nil {
+	now.frame.Time = 0
+	if p.Frame.Eye != nil {
 		now.pilot, now.zoom = p.Frame.Eye.Transform, p.Frame.Eye.Height
 	}
 	return now
@@ -116,14 +117,16 @@ func (p *picture) update(ctx context.Context, window image.Point, dragging bool,
 
 // best returns a frame at the window's full size, without what the governor took away.
 func (p *picture) best(f render.Frame, window image.Point) render.Frame {
-	if f.Width, f.Height = window.X, window.Y; !p.governor.keepQuality {
+	f.Width, f.Height = window.X, window.Y
+	if !p.governor.keepQuality {
 		f.Quality = render.QualityHigh
 	}
 	return f
 }
 
 func (p *picture) draw(ctx context.Context, f render.Frame, is finish) (err error) {
-	if p.finish, p.repaint = is, true; p.Errors {
+	p.finish, p.repaint = is, true
+	if p.Errors {
 		f.View = render.ViewShadow // until the errors have been traced
 	}
 	other := p.split.draw(ctx, f)

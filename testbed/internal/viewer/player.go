@@ -71,7 +71,8 @@ func (p *player) chosen() int {
 }
 
 func (p *player) choose(i int) {
-	if p.Clip = strconv.Itoa(i - 1); i == 0 {
+	p.Clip = strconv.Itoa(i - 1)
+	if i == 0 {
 		p.Clip = ""
 	} else if i > len(p.clips()) {
 		p.Clip = p.clipNames()[min(i, len(p.clips())+2)]

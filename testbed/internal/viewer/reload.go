@@ -40,7 +40,8 @@ func (r *reloader) close() {
 func (r *reloader) takeChanges(ctx context.Context) error {
 	scene, shaders := r.watcher.changes(r.notices.problems[sceneProblem] != "")
 	// A dropped file goes first. The old one is read again only if that fails.
-	if r.changed = r.changed || scene; r.changed && r.wanted == nil && !r.loader.hasOtherThan(r.Path) {
+	r.changed = r.changed || scene
+	if r.changed && r.wanted == nil && !r.loader.hasOtherThan(r.Path) {
 		r.changed = false
 		r.open(r.Path)
 	}

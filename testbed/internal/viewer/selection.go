@@ -26,7 +26,8 @@ type selection struct {
 
 func (s *selection) pick(in *scene.Scene, view lens, at image.Point) {
 	hit, ok := in.Cast(view.ray(vec(at).Add(mgl32.Vec2{0.5, 0.5})))
-	if *s = (selection{}); ok {
+	*s = (selection{})
+	if ok {
 		*s = selection{in, hit.ID}
 	}
 }

@@ -49,7 +49,8 @@ func (t tuning) apply(s *scene.Scene) {
 }
 
 func (s *split) set(to against) {
-	if s.against, s.kept, s.layer.filled = to, s.Frame, false; to != againstSettings {
+	s.against, s.kept, s.layer.filled = to, s.Frame, false
+	if to != againstSettings {
 		s.close()
 	} else {
 		s.tuning = tuningOf(s.stage.Scene)
@@ -66,7 +67,8 @@ func (s *split) close() {
 }
 
 func (s *split) setShaders(set *shaders.Set) error {
-	if s.options.Shaders = set; s.renderer == nil {
+	s.options.Shaders = set
+	if s.renderer == nil {
 		return nil
 	}
 	return s.renderer.SetShaders(set)
@@ -144,7 +146,8 @@ func (s *split) drawLine(u *ui.UI, p *picture) {
 	live := tuningOf(s.stage.Scene)
 	left, right := s.describe(s.kept, p.drawn, s.tuning, live), s.describe(p.drawn, s.kept, live, s.tuning)
 	if s.against == againstTruth {
-		if left, right = "truth", session.FilterOf(&p.drawn); !p.tracing.truth.filled {
+		left, right = "truth", session.FilterOf(&p.drawn)
+		if !p.tracing.truth.filled {
 			u.Rect(s.left(u.Bounds), ui.Backdrop&^0xff|0x80)
 		}
 		if !p.tracing.truth.filled || p.tracing.busy() {

@@ -32,7 +32,8 @@ type state struct {
 
 // chooseAmbient follows the quality that was asked for. What the governor takes away is only resolution.
 func (s *state) chooseAmbient() {
-	if s.Frame.Ambient = s.AmbientAt(render.QualityHigh); s.governor.keepQuality {
+	s.Frame.Ambient = s.AmbientAt(render.QualityHigh)
+	if s.governor.keepQuality {
 		s.Frame.Ambient = s.AmbientAt(s.Frame.Quality)
 	}
 }

@@ -41,7 +41,8 @@ func (t *timeline) fit(s *render.Stats) {
 		}
 	}
 	wanted := min(s.Advance+s.Plan+s.Shadows+s.Main, 2*culled) * 11 / 10
-	if t.span += (wanted - t.span) / 8; t.span < wanted/2 || t.span > 4*wanted {
+	t.span += (wanted - t.span) / 8
+	if t.span < wanted/2 || t.span > 4*wanted {
 		t.span = wanted
 	}
 }

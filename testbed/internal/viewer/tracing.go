@@ -91,7 +91,8 @@ func (t *tracing) collect(ctx context.Context, p *picture) {
 	}
 	next := t.queue[0]
 	tracer := t.tracer.Resized(next.frame.Width, next.frame.Height)
-	if t.queue = t.queue[1:]; len(t.queue) == 0 {
+	t.queue = t.queue[1:]
+	if len(t.queue) == 0 {
 		t.tracer = nil // its trees may be large
 	}
 	ctx, t.cancel = context.WithCancel(ctx)

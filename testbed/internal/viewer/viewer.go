@@ -179,7 +179,8 @@ func (v *viewer) compose(size image.Point) error {
 	if err := u.Begin(size, density); err != nil {
 		return err
 	}
-	if v.repaint = false; v.picture.renderer.Present(0, u.Bounds) != nil { // there is no frame
+	v.repaint = false
+	if v.picture.renderer.Present(0, u.Bounds) != nil { // there is no frame
 		gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 		gl.ClearColor(0.06, 0.06, 0.08, 1)
 		gl.Clear(gl.COLOR_BUFFER_BIT)

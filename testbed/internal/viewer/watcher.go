@@ -48,7 +48,8 @@ func (b *inbox) fill(from *fsnotify.Watcher) {
 		case err, open = <-from.Errors:
 		}
 		b.Lock()
-		if b.overflowed = b.overflowed || errors.Is(err, fsnotify.ErrEventOverflow); e.Op&^fsnotify.Chmod != 0 {
+		b.overflowed = b.overflowed || errors.Is(err, fsnotify.ErrEventOverflow)
+		if e.Op&^fsnotify.Chmod != 0 {
 			b.names[e.Name] = true
 		}
 		b.Unlock()
