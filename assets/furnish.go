@@ -86,7 +86,7 @@ func (s *Stage) expose() {
 	case s.options.TrueUnits:
 		s.Scene.NominalExposure = s.Scene.AutoExposure()
 	default:
-		s.Scene.Exposure = s.Scene.AutoExposure()
+		s.Scene.Exposure, s.Scene.Metered = s.Scene.AutoExposure(), true
 	}
 }
 

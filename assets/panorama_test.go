@@ -64,13 +64,13 @@ func TestASunThatOverflowedStillLightsTheScene(t *testing.T) {
 }
 
 func TestAPackedSkyGivesThePlainOnesLight(t *testing.T) {
-	harmonics := func(name string) [9]mgl32.Vec3 {
+	irradiance := func(name string) [9]mgl32.Vec3 {
 		s := loadUnderSky(t, assets.Options{Environment: "../internal/hdrfile/exr/testdata/" + name})
-		return s.Environment.Panorama.Sky().SH
+		return [9]mgl32.Vec3(s.Environment.Panorama.Sky().Diffuse.Values[500:])
 	}
-	want := harmonics("wide.exr")
+	want := irradiance("wide.exr")
 	for _, name := range []string{"wide.piz.exr", "wide.pizfloat.exr", "wide.piztiled.exr"} {
-		if got := harmonics(name); got != want || got[0][2] < 3 {
+		if got := irradiance(name); got != want || got[0][2] < 3 {
 			t.Errorf("%s: got %v, want %v", name, got, want)
 		}
 	}

@@ -13,7 +13,10 @@ type Instance struct {
 	Transform geom.Affine // zero means the identity
 	NoCast    bool        // it casts no shadow
 	NoReceive bool        // no shadow falls on it
-	Tint      mgl32.Vec3  // see scene.Scene.SetTint
+	// Movable says that a program will move it often. It then receives bounced light, but neither blocks nor bounces
+	// any, so moving it costs no new rays.
+	Movable bool
+	Tint    mgl32.Vec3 // see scene.Scene.SetTint
 }
 
 // Bounds returns the smallest box round the instance's triangles, lines or points. It looks at every one.

@@ -16,24 +16,26 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// A View is what a picture shows. All but the first have one sample, at each pixel's centre, and leave out glass
-// and what is too faint to cast.
+// A View is what a picture shows. All but the first and the last have one sample, at each pixel's centre, and leave out
+// glass and what is too faint to cast.
 type View string
 
 // The views. Their pixels hold what those of package render do.
 const (
-	ViewColor   = View(pbr.ViewColor)
-	ViewShadow  = View(pbr.ViewShadow)
-	ViewAmbient = View(pbr.ViewAmbient)
-	ViewDepth   = View(pbr.ViewDepth)
-	ViewNormal  = View(pbr.ViewNormal)
-	ViewAlbedo  = View(pbr.ViewAlbedo)
-	ViewID      = View(pbr.ViewID)
+	ViewColor    = View(pbr.ViewColor)
+	ViewShadow   = View(pbr.ViewShadow)
+	ViewAmbient  = View(pbr.ViewAmbient)
+	ViewDepth    = View(pbr.ViewDepth)
+	ViewNormal   = View(pbr.ViewNormal)
+	ViewAlbedo   = View(pbr.ViewAlbedo)
+	ViewID       = View(pbr.ViewID)
+	ViewIndirect = View(pbr.ViewIndirect)
 )
 
 // Options say what to trace. The zero value is the colours at time 0, through the first camera, at 1280x720.
@@ -85,6 +87,11 @@ func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
 	t, err := o.tracer(ctx, s, 1)
 	if err != nil {
 		return Picture{}, err
+	}
+	if s.Metered && o.PathTraced && shot.View.IsColor() {
+		if shot.Gain, err = probes.Meter(ctx, s, t.Camera()); err != nil {
+			return Picture{}, err
+		}
 	}
 	picture, err := t.Picture(ctx, shot)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 
 // draw is one frame.
 //
-//	GL thread   advance ─ see ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ passes
+//	GL thread   advance ─ see ─ plan ─ upload ─ light 0 ─ draw 0 ─ draw 1 … draw n ─ probes ─ passes
 //	workers     (share both)         └ the camera and lights 1…n: cull, batch, pose
 //	                                     each result ──── channel ────▶ GL thread
 func (r *Renderer) draw(ctx context.Context, f *Frame, stats *Stats) error {
@@ -62,6 +62,10 @@ func (v *view) draw(ctx context.Context, r *resident, f *Frame, stats *Stats) er
 	stats.Shadows = v.watch.lap()
 	stats.ShadowDrawCalls, stats.ShadowTriangles = v.submitter.Issued().Calls, v.submitter.Issued().Triangles
 
+	if err := v.bounce(ctx, r, f, stats); err != nil {
+		return err
+	}
+	stats.Bounce = v.watch.lap()
 	err := v.drawPicture(r, f)
 	stats.Main = v.watch.record(Drawing)
 	return err
@@ -92,7 +96,7 @@ func (v *view) listWork(r *resident, f *Frame) {
 	cache.Begin()
 	v.work.reset(plan)
 	for light := range plan.Lights {
-		if maps := plan.Lights[light].Views; len(maps) > 0 && !shown.data && (!shown.oneLight || light == f.Light) {
+		if maps := plan.Lights[light].Views; len(maps) > 0 && shown.needsMaps(light == f.Light) {
 			v.work.addMaps(maps, cache, v.lists.ForLight())
 			if r.trees != nil {
 				v.work.addRays(maps, v.lists.ForRays())

@@ -2,7 +2,7 @@
 // deliver them, then the picture.
 //
 // A [Renderer] works in the caller's context, or makes a headless one. It belongs to the
-// thread whose context that is. The picture depends only on the scene and the [Frame],
+// thread whose context that is. A settled picture depends only on the scene and the [Frame],
 // not on what was drawn before. Without cgo, the package has only its settings.
 //
 // To read the code, start at Renderer.draw in draw.go, which is one frame from end to end.
@@ -57,6 +57,7 @@ type Frame struct {
 	View  View
 	Light int // the number of the light that a view of one light shows
 
+	Wait    Wait
 	Cull    cull.Mode
 	Disable Optimization
 	TimeGPU bool // has [Renderer.Finish] report the GPU's time
@@ -69,8 +70,8 @@ func (f Frame) resolved() (Frame, error) {
 	case min(f.Width, f.Height) < 1 || max(f.Width, f.Height) > MaxSize:
 		return f, fmt.Errorf("a picture cannot be %dx%d: each side must be from 1 to %d", f.Width, f.Height, MaxSize)
 	case f.Quality > QualityLow || f.Filter > FilterExact || f.View.spec().name == "" || f.Cull > cull.Serial ||
-		f.Ambient > AmbientOccluded || f.Samples < 0:
-		return f, errors.New("a frame has an unknown quality, filter, ambient, view or cull mode, or negative samples")
+		f.Ambient > AmbientBounced || f.Wait > WaitNever || f.Samples < 0:
+		return f, errors.New("a frame has a setting that is not one of its constants, or negative samples")
 	case f.Technique != "" && f.Filter == FilterExact:
 		return f, fmt.Errorf("the technique %q does not go with the exact filter", f.Technique)
 	case !(f.Exposure >= 0 && f.Exposure <= math.MaxFloat32):
@@ -86,11 +87,21 @@ func (f Frame) resolved() (Frame, error) {
 
 // AmbientUsed returns the frame's Ambient, or what [AmbientAuto] comes to.
 func (f *Frame) AmbientUsed() Ambient {
-	if f.Quality == QualityLow && f.View != ViewAmbient {
+	if f.Quality == QualityLow && f.View != ViewAmbient && f.View != ViewIndirect {
 		return cmp.Or(f.Ambient, AmbientFlat)
 	}
-	return cmp.Or(f.Ambient, AmbientOccluded)
+	return cmp.Or(f.Ambient, AmbientBounced)
 }
+
+// A Wait says whether a frame waits for slow preparation, such as the tracing of bounced light.
+type Wait uint8
+
+// The choices.
+const (
+	WaitAuto   Wait = iota // a headless renderer waits, and one in the caller's context does not
+	WaitAlways             // the picture then depends only on the scene and the frame
+	WaitNever              // it is drawn with what is ready; go on drawing until [Stats.Settled]
+)
 
 // A Quality sets the size of the shadow atlas and the default multisampling.
 type Quality uint8
@@ -126,20 +137,22 @@ func (f Filter) String() string {
 	return [...]string{"pcf", "hard", "pcss", "exact"}[min(f, FilterExact)]
 }
 
-// An Ambient is a way of lighting with the sky.
+// An Ambient is a way of finding the light that does not come straight from a sun or a lamp.
 type Ambient uint8
 
 // The ways.
 const (
-	AmbientAuto Ambient = iota // occluded, or flat at low quality
+	AmbientAuto Ambient = iota // bounced, or flat at low quality
 	AmbientFlat                // nothing blocks the sky
 	// AmbientOccluded has what is in the picture block it, within [scene.Environment.AmbientReach].
 	AmbientOccluded
+	// AmbientBounced has still things block the sky at any distance, and light bounce off them four times.
+	AmbientBounced
 )
 
 // String returns the name in lower case.
 func (a Ambient) String() string {
-	return [...]string{"auto", "flat", "occluded"}[min(a, AmbientOccluded)]
+	return [...]string{"auto", "flat", "occluded", "bounced"}[min(a, AmbientBounced)]
 }
 
 // An Optimization is a set of things to turn off, to see what they are worth. None but

@@ -4,6 +4,7 @@ package render
 
 import (
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/render/internal/exact"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
 	"github.com/shadowpass/shadowpass/scene"
@@ -17,13 +18,18 @@ type resident struct {
 	culler   *cull.Culler
 	cullerOf Optimization // the switches that it was made for
 	lights   pass.Lights
-	trees    *exact.Trees // nil unless the filter is exact
+	trees    *exact.Trees  // nil unless the filter is exact
+	field    *probes.Field // nil until a frame has bounced light
+	probes   pass.Probes
 	rays     pass.Rays
 }
 
 // follow takes on a frame's scene and settings, and reports whether the shadow maps can no longer be trusted.
 func (r *resident) follow(s *scene.Scene, f *Frame) (stale bool) {
 	stale, r.scene = s != r.scene, s
+	if stale {
+		r.dropField()
+	}
 	if switches := f.Disable & (OptOctree | OptSIMD); r.culler == nil || switches != r.cullerOf {
 		o := cull.Options{NewIndex: r.options.NewIndex}
 		if switches&OptOctree != 0 {
@@ -43,7 +49,16 @@ func (r *resident) follow(s *scene.Scene, f *Frame) (stale bool) {
 	return stale
 }
 
+func (r *resident) dropField() {
+	if r.field != nil {
+		r.field.Close()
+		r.field = nil
+	}
+}
+
 func (r *resident) free() {
+	r.dropField()
+	r.probes.Free()
 	r.rays.Free()
 	r.lights.Free()
 }

@@ -29,6 +29,8 @@ const (
 	ViewNormal  // the unit shading normal, in world space and on the camera's side
 	ViewAlbedo  // the linear base colour
 	ViewID      // one more than the instance's id, as [scene.Scene.Owner] takes it
+
+	ViewIndirect // the picture less the light that comes straight from the suns and lamps
 )
 
 // A viewSpec is all that the renderer knows of a view.
@@ -37,6 +39,7 @@ type viewSpec struct {
 	oneLight   bool // the main shader explains Frame.Light in place of shading, so only that light needs maps
 	oneSample  bool
 	data       bool // it holds a property of each surface, and needs no light
+	indirect   bool // it is the lit picture, but needs no maps
 	atlas      bool // it shows the atlas in place of the scene
 	lines      func(*outline.Lines, outline.Source)
 	xray       bool // surfaces do not hide the lines
@@ -60,6 +63,7 @@ func (v View) spec() viewSpec {
 		ViewNormal:    {name: "normal", oneSample: true, data: true},
 		ViewAlbedo:    {name: "albedo", oneSample: true, data: true},
 		ViewID:        {name: "id", oneSample: true, data: true},
+		ViewIndirect:  {name: "indirect", indirect: true},
 	}
 	if int(v) >= len(specs) {
 		return viewSpec{}
@@ -68,7 +72,12 @@ func (v View) spec() viewSpec {
 }
 
 // String returns the name in lower case.
-func (v View) String() string { return cmp.Or(v.spec().name, ViewID.spec().name) }
+func (v View) String() string { return cmp.Or(v.spec().name, ViewIndirect.spec().name) }
 
 // isColor reports whether the view is the lit picture, with or without lines.
-func (v View) isColor() bool { return v == ViewColor || v.spec().lines != nil }
+func (v View) isColor() bool { return v == ViewColor || v == ViewIndirect || v.spec().lines != nil }
+
+// needsMaps reports whether the view needs a light's maps, given whether that is Frame.Light.
+func (s *viewSpec) needsMaps(chosen bool) bool {
+	return !s.data && !s.indirect && (!s.oneLight || chosen)
+}

@@ -25,9 +25,17 @@ type Stats struct {
 	// nearest come first. The edges of the others' shadows are as with [FilterPCF].
 	CharactersUntraced int
 
+	// Probes is how many the bounced light uses, and ProbesTraced how many have been traced since the last frame.
+	Probes, ProbesTraced int
+	// Settled says that nothing is still being prepared or faded in; see [Wait]. Progress runs from 0 to 1 until then.
+	Settled  bool
+	Progress float32
+	// Gain is by how much the picture was brightened; see [scene.Scene.Metered].
+	Gain float32
+
 	// The time that the calling goroutine spent in each stage. Shadows runs from the
 	// start of culling until the last map has been drawn.
-	Advance, Plan, Shadows, Main time.Duration
+	Advance, Plan, Shadows, Bounce, Main time.Duration
 	// See is the part of Plan that went to finding what the camera sees.
 	See time.Duration
 
@@ -40,7 +48,8 @@ type Stats struct {
 // A Cost is what one pass took, on the calling goroutine and then on the GPU. A pass may come more than once.
 type Cost struct {
 	// Pass is "upload", "clear" (of stale tiles), "cull" (or the wait for it), "maps", "trees" (for the exact filter),
-	// "prepass", "ambient" (SSAO), "depth", "opaque", "sky", "blended" or "resolve". The lights are added up in
+	// "probes", "prepass", "ambient" (SSAO), "depth", "opaque", "sky", "reflections",
+	// "blended" or "resolve". The lights are added up in
 	// "opaque" and "blended". A later release may have other passes.
 	Pass                 string
 	Light                int // the number of the light whose maps they are, or -1
@@ -68,11 +77,12 @@ const (
 	Posing
 	Drawing
 	Seeing
+	Bouncing
 )
 
-// String returns "advance", "plan", "cull", "pose", "draw" or "see".
+// String returns "advance", "plan", "cull", "pose", "draw", "see" or "bounce".
 func (a Activity) String() string {
-	return [...]string{"advance", "plan", "cull", "pose", "draw", "see"}[min(a, Seeing)]
+	return [...]string{"advance", "plan", "cull", "pose", "draw", "see", "bounce"}[min(a, Bouncing)]
 }
 
 // GPUTime is how long the GPU worked on the passes of a frame. It is zero unless the

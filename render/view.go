@@ -4,6 +4,7 @@ package render
 
 import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
@@ -20,6 +21,7 @@ type view struct {
 	planner  planner
 	work     work
 	lighting lighting.Table
+	request  probes.Request
 
 	shadows   pass.Shadow
 	simplify  bool   // its maps were drawn with levels of detail
@@ -45,7 +47,9 @@ func (v *view) configure(f *Frame, technique gpu.Technique) {
 	}
 	v.simplify, v.technique, v.planner.technique, v.linear = simplify, f.Technique, technique, f.Linear
 	v.shadows.Prepare(f.Quality.atlasSize(), technique)
-	v.frame.SSAO = f.Ambient == AmbientOccluded && (f.View.isColor() || f.View == ViewAmbient)
+	v.frame.SSAO = f.Ambient != AmbientFlat && (f.View.isColor() || f.View == ViewAmbient)
+	v.frame.Bounced = v.frame.SSAO && f.Ambient == AmbientBounced
+	v.frame.SSR = v.frame.Bounced && f.View.isColor() && !shown.indirect
 	v.frame.Atlas, v.frame.ShowsLines, v.frame.XRay = 0, shown.lines != nil, shown.xray
 	if shown.atlas {
 		v.frame.Atlas = f.Quality.atlasSize()

@@ -18,8 +18,8 @@ type Actor struct {
 	Motion    Motion      // replaces Transform, if set
 	Animation Animation
 
-	NoCast, NoReceive   bool // as for an Instance
-	NoLights, NoCameras bool // leaves out the model's own
+	NoCast, NoReceive, Movable bool // as for an Instance
+	NoLights, NoCameras        bool // leaves out the model's own
 	// Travels moves the actor by its clips' root motion, from where its transform or motion puts it.
 	Travels bool
 }
@@ -28,7 +28,7 @@ type Actor struct {
 func (s *Scene) AddActor(a Actor) (Handle, error) {
 	return s.world.AddActor(&cmp.Or(a.Model, &Model{}).built, a.Animation, world.Placement{
 		Transform: a.Transform, Motion: a.Motion, NoCast: a.NoCast, NoReceive: a.NoReceive,
-		NoLights: a.NoLights, NoCameras: a.NoCameras, Travels: a.Travels,
+		NoLights: a.NoLights, NoCameras: a.NoCameras, Travels: a.Travels, Movable: a.Movable,
 	})
 }
 

@@ -39,6 +39,9 @@ type Scene struct {
 	// NominalExposure, if above 0, stands in for Exposure in [Scene.Reach]. Set it from [Scene.AutoExposure] when
 	// Exposure is left out, so that a linear picture is in the lights' own units.
 	NominalExposure float32
+	// Metered has a picture with bounced light brightened when the camera is indoors, as an eye adapts. A linear
+	// picture never is. The loader sets it unless the scene file gives an exposure.
+	Metered bool
 	// SunSize and LampSize, if above 0, replace the Size of every sun and of every other light.
 	SunSize, LampSize float32
 

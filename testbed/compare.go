@@ -205,9 +205,10 @@ func scoreAmbient(
 	if err != nil {
 		return nil, err
 	}
-	figures.Mean, figures.Flat, figures.Scored, err = tracer.AmbientError(ctx, func(x, y int) float64 {
-		return float64(term.RGBAAt(x, y).R) / 255
-	})
+	figures.Mean, figures.Flat, figures.Scored, err = tracer.AmbientError(ctx, f.Ambient == render.AmbientBounced,
+		func(x, y int) float64 {
+			return float64(term.RGBAAt(x, y).R) / 255
+		})
 	return figures, err
 }
 

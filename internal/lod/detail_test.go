@@ -86,7 +86,8 @@ func farthest(positions []vec3, from, to []uint32) (most float32) {
 func TestDistanceToATriangle(t *testing.T) {
 	var w wedge
 	w.set(spatial.XYZ(0, 0, 0), spatial.XYZ(4, 0, 0), spatial.XYZ(0, 4, 0))
-	for p, want := range map[vec]float32{{1, 1, 3}: 9, {-3, -4, 0}: 25, {2, -1, 1}: 2, {-2, 1, 0}: 4, {3, 3, 1}: 3} {
+	for p, want := range map[vec]float32{spatial.XYZ(1, 1, 3): 9, spatial.XYZ(-3, -4, 0): 25, spatial.XYZ(2, -1, 1): 2,
+		spatial.XYZ(-2, 1, 0): 4, spatial.XYZ(3, 3, 1): 3} {
 		if got := w.square(p, infinity()); cpu.Abs(got-want) > 1e-5 {
 			t.Errorf("%v is %v away, squared, and should be %v", p, got, want)
 		}

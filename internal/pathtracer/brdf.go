@@ -30,9 +30,9 @@ func rough(factor float32, texel float64) float64 {
 
 func (t *Tracer) setLobes(s *surface, h *hit) {
 	m := h.Instance.Mesh.Material
-	color := func(m *scene.Map) vec { c, _ := t.texel(h, m, true); return c }
-	plain := func(m *scene.Map) vec { c, _ := t.texel(h, m, false); return c }
-	alpha := func(m *scene.Map) float64 { _, a := t.texel(h, m, false); return a }
+	color := func(m *scene.Map) vec { c, _ := h.Texel(m, true); return c }
+	plain := func(m *scene.Map) vec { c, _ := h.Texel(m, false); return c }
+	alpha := func(m *scene.Map) float64 { _, a := h.Texel(m, false); return a }
 
 	packed, strength, f0 := plain(&m.MetallicRoughnessMap), 1.0, grey(dielectricF0)
 	metallic, roughness := float64(m.Metallic)*packed.Z, float64(m.Roughness)*packed.Y

@@ -75,7 +75,7 @@ func (l *light) shadowRayFrom(o *rt.Instance, p *point) (shadowRay, bool) {
 // towards returns the ray to a point of the unit disc, and whether that is above the surface. The part of the disc
 // that is not is left to the cosine of incidence.
 func (s shadowRay) towards(x, y float64) (r rt.Ray, above bool) {
-	axes := orthonormalBasis(s.Direction)
+	axes := spatial.OrthonormalBasis(s.Direction)
 	s.Direction = axes.Transposed(xyz(s.spread*x, s.spread*y, 1))
 	return s.Ray, s.up.Dot(s.Direction) > 0
 }
@@ -136,9 +136,9 @@ func (l *light) liesInPlaneOf(h *hit) bool {
 	const rounding = 0x1p-22 // two units in the last place
 	magnitude := l.position.Length()
 	for _, corner := range h.Corners {
-		magnitude = max(magnitude, h.Instance.ToWorld.Vector(h.position(corner)).Length())
+		magnitude = max(magnitude, h.Instance.ToWorld.Vector(h.Vertex(corner)).Length())
 	}
-	p := h.point()
+	p := pointOf(h)
 	return math.Abs(p.plane.Dot(l.position.Sub(p.position))) <= rounding*magnitude
 }
 

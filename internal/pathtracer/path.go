@@ -20,12 +20,13 @@ import (
 // reflected light passes through, and picks up only its glow.
 type pathTracer struct {
 	bounces  int
-	emitters emitters
+	indirect bool // the suns and lamps do not light the first surface
+	emitters rt.Emitters
 	skyLight skyDistribution
 }
 
 func newPathTracer(t *Tracer, bounces int) *pathTracer {
-	p := &pathTracer{bounces: bounces, emitters: newEmitters(t.tree.Instances)}
+	p := &pathTracer{bounces: bounces, emitters: rt.NewEmitters(t.tree.Instances)}
 	if t.sky.panorama != nil && t.sky.share > 0 {
 		p.skyLight = newSkyDistribution(t.sky.panorama.Light)
 	}
@@ -114,7 +115,9 @@ func (p *path) reflect(s *surface, h *hit) (onward rt.Ray, through bool) {
 	const certain = 3 // bounces, after which a dim path may end early and the others make up for it
 	for bounce := 0; ; bounce++ {
 		o := s.lobeProbabilities()
-		p.sampleLights(s, h.Instance)
+		if bounce > 0 || !p.indirect {
+			p.sampleLights(s, h.Instance)
+		}
 		p.sampleSky(s, h.Instance, o)
 		p.sampleEmitters(s, h.Instance, o)
 
@@ -172,17 +175,17 @@ func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) 
 		}
 		m := h.Instance.Mesh.Material
 		if m.Unlit {
-			if p.addRadiance(p.emitted(&h, r.Direction)); p.blocks(&h) {
+			if p.addRadiance(p.emitted(&h, r.Direction)); h.Blocks() {
 				break
 			}
 		} else if spatial.Wide(m.Emissive) != (vec{}) {
 			share := 1.0
 			if direction == r.Direction { // nothing is aimed at along a turned ray
-				share = powerHeuristic(pdf, p.emitters.pdf(&h, direction, h.T))
+				share = powerHeuristic(pdf, p.emitters.PDF(&h, direction, h.T))
 			}
 			p.addRadiance(p.emitted(&h, r.Direction).Scale(share))
 		}
-		if blocks := p.blocks(&h); blocks && receives {
+		if blocks := h.Blocks(); blocks && receives {
 			return h
 		} else if blocks { // no shadow falls on the surface, so it has the sky here in place of what bounces
 			p.addRadiance(skyLight())
@@ -196,7 +199,7 @@ func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) 
 // emitted returns the light that a hit gives back along a way.
 func (p *path) emitted(h *hit, direction vec) vec {
 	m := h.Instance.Mesh.Material
-	if !h.Front && !m.DoubleSided || m.Alpha == scene.Mask && !p.solid(h) {
+	if !h.Front && !m.DoubleSided || m.Alpha == scene.Mask && !h.Solid() {
 		return vec{}
 	}
 	s := p.surface(h, direction.Scale(-1))
@@ -251,17 +254,17 @@ func (p *path) sampleSky(s *surface, o *rt.Instance, probabilities lobeProbabili
 }
 
 func (p *path) sampleEmitters(s *surface, o *rt.Instance, probabilities lobeProbabilities) {
-	if p.emitters.objects == nil {
+	if !p.emitters.Any() {
 		return
 	}
 	u, v := p.random.pair()
-	h := p.emitters.sample(p.tree.Instances, u, v)
+	h := p.emitters.Sample(p.tree.Instances, u, v)
 	h.Front = true
-	at := h.point()
+	at := pointOf(&h)
 	r, turned := s.leave(o, at.position.Sub(s.position).Unit())
 	offset := at.position.Sub(r.Origin)
 	r.Direction, r.Far, h.Front = offset.Unit(), offset.Length()*(1-1e-7), at.plane.Dot(offset) < 0
-	pdf := p.emitters.pdf(&h, r.Direction, r.Far)
+	pdf := p.emitters.PDF(&h, r.Direction, r.Far)
 	if light := s.brdfCosine(r.Direction); !turned && pdf < math.Inf(1) && light != (vec{}) &&
 		p.unoccluded(r) > 0 {
 		p.addRadiance(light.Mul(p.emitted(&h, r.Direction)).Scale(powerHeuristic(pdf,

@@ -1,6 +1,7 @@
 package pathtracer
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -15,6 +16,7 @@ type Shot struct {
 	View     pbr.View
 	Light    int     // for the view of a shadow
 	Exposure float32 // above 0
+	Gain     float32 // brightens a path-traced picture, but not its linear form; 0 means 1
 	Samples  int     // to a pixel of the colour view; at least 1
 	Occluded bool    // things block the sky's light, within its reach
 
@@ -29,18 +31,19 @@ func (t *Tracer) Picture(ctx context.Context, shot Shot) (pbr.Picture, error) {
 	}
 	picture := pbr.NewPicture(t.width, t.height)
 	var paths *pathTracer
-	if shot.PathTraced && shot.View == pbr.ViewColor {
+	if shot.PathTraced && shot.View.IsColor() {
 		paths = newPathTracer(t, shot.Bounces)
+		paths.indirect = shot.View == pbr.ViewIndirect
 	}
 	return picture, t.eachPixel(ctx, func(t *Tracer, x, y int) {
 		switch {
-		case shot.View != pbr.ViewColor:
+		case !shot.View.IsColor():
 			held := spatial.Narrow(t.measure(x, y, &shot))
 			picture.Set(x, y, held, shot.View.ToneMap(held, 0))
 		case paths != nil: // its samples are too noisy to tone map one by one
 			g := paths.pixel(ctx, t, x, y, shot.Samples)
 			held := spatial.Narrow(g.light).Mul(shot.Exposure)
-			picture.Set(x, y, held, pbr.ViewColor.ToneMap(held, float32(g.unlit)))
+			picture.Set(x, y, held, pbr.ViewColor.ToneMap(held.Mul(cmp.Or(shot.Gain, 1)), float32(g.unlit)))
 		default:
 			held, developed := t.smooth(ctx, x, y, &shot)
 			picture.Set(x, y, held, developed)
@@ -57,7 +60,10 @@ func (t *Tracer) smooth(ctx context.Context, x, y int, shot *Shot) (held, develo
 		if shot.Samples == 4 { // where a GPU has them
 			across = [4]float64{0.375, 0.875, 0.125, 0.625}[i]
 		}
-		e := sampling{shot.Occluded, max(softRays/shot.Samples, 2), spin(x, y) + float64(i)/n}
+		e := sampling{
+			occluded: shot.Occluded, indirect: shot.View == pbr.ViewIndirect,
+			rays: max(softRays/shot.Samples, 2), spin: spin(x, y) + float64(i)/n,
+		}
 		g := t.see(t.view(float64(x)+across, float64(y)+down), cameraRay, e)
 		exposed := spatial.Narrow(g.light).Mul(shot.Exposure)
 		light, color = light.Add(spatial.Wide(exposed)),
@@ -71,8 +77,9 @@ func (t *Tracer) measure(x, y int, shot *Shot) vec {
 	const ambientRays = 128
 	h := t.probe(x, y)
 	switch {
-	case shot.View == pbr.ViewAmbient && h.Instance != nil && shot.Occluded:
-		return grey(t.ambientOcclusion(&h, new(h.point()), sampling{rays: ambientRays, spin: spin(x, y)}))
+	case shot.View == pbr.ViewAmbient && h.Instance != nil && (shot.Occluded || shot.PathTraced):
+		return grey(t.ambientOcclusion(&h, new(pointOf(&h)), sampling{unbounded: shot.PathTraced, rays: ambientRays,
+			spin: spin(x, y)}))
 	case shot.View == pbr.ViewAmbient:
 		return grey(1)
 	case h.Instance == nil:
@@ -93,7 +100,10 @@ func (t *Tracer) measure(x, y int, shot *Shot) vec {
 
 // AmbientError returns how far a picture of the ambient term is from the truth on average, and how far a flat
 // one would be. It judges an even spread of about 20,000 pixels, of which it returns the number that show a surface.
-func (t *Tracer) AmbientError(ctx context.Context, term func(x, y int) float64) (ours, flat float64, n int, err error) {
+// If unbounded, things block the sky at any distance.
+func (t *Tracer) AmbientError(
+	ctx context.Context, unbounded bool, term func(x, y int) float64,
+) (ours, flat float64, n int, err error) {
 	const pixels, rays = 20_000, 128
 	step := 1
 	for t.width*t.height > pixels*step*step {
@@ -105,7 +115,8 @@ func (t *Tracer) AmbientError(ctx context.Context, term func(x, y int) float64) 
 			return
 		}
 		if h := t.probe(x, y); h.Instance != nil {
-			truth := t.ambientOcclusion(&h, new(h.point()), sampling{rays: rays, spin: spin(x, y)})
+			truth := t.ambientOcclusion(&h, new(pointOf(&h)), sampling{unbounded: unbounded, rays: rays,
+				spin: spin(x, y)})
 			rows[y] = rows[y].Add(xyz(max(term(x, y)-truth, truth-term(x, y)), 1-truth, 1))
 		}
 	})

@@ -7,8 +7,7 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// A hit is a point on a triangle, whose surface can be looked up.
-type hit rt.Hit
+type hit = rt.Hit
 
 // A rayKind says which surfaces a ray can hit.
 type rayKind uint8
@@ -30,41 +29,29 @@ func newRay(origin, direction vec, near, far float64) rt.Ray {
 func (t *Tracer) trace(r rt.Ray, why rayKind) hit {
 	t.kind = why
 	if why == occlusionRay {
-		return hit(t.rays.Occluder(r))
+		return t.rays.Occluder(r)
 	}
-	return hit(t.rays.Closest(r))
+	return t.rays.Closest(r)
 }
 
 // fork returns a tracer of the same snapshot, for another goroutine.
 func (s *snapshot) fork() *Tracer {
 	t := &Tracer{snapshot: s}
-	t.rays = rt.Tracer{Tree: s.tree, Accept: func(h *rt.Hit) bool { return t.stops((*hit)(h), t.kind) }}
+	t.rays = rt.Tracer{Tree: s.tree, Accept: func(h *rt.Hit) bool { return stops(h, t.kind) }}
 	return t
 }
 
-func (t *Tracer) stops(h *hit, why rayKind) bool {
+func stops(h *hit, why rayKind) bool {
 	m := h.Instance.Mesh.Material
 	switch {
 	case why < occlusionRay && !h.Front && !m.DoubleSided && (why != refractedRay || !thick(m)):
 		return false
 	case why == bounceRay:
-		return t.blocks(h) || m.Emissive != mgl32.Vec3{} || m.Unlit
+		return h.Blocks() || m.Emissive != mgl32.Vec3{} || m.Unlit
 	case why == backdropRay && (m.Alpha == scene.Blend || m.Transmits()), why == maskRay && m.NeverCasts():
 		return false
 	}
-	return m.Alpha == scene.Blend && why <= refractedRay || t.solid(h)
+	return m.Alpha == scene.Blend && why <= refractedRay || h.Solid()
 }
 
 func thick(m *scene.Material) bool { return m.Transmits() && m.Thickness > 0 }
-
-// solid reports whether the material's alpha at a hit is enough to block light.
-func (t *Tracer) solid(h *hit) bool {
-	m := h.Instance.Mesh.Material
-	if m.Alpha == scene.Opaque {
-		return true
-	}
-	_, alpha := t.baseColor(h)
-	return alpha >= float64(m.ShadowCutoff())
-}
-
-func (t *Tracer) blocks(h *hit) bool { return !h.Instance.NoCast && t.solid(h) }

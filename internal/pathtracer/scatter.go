@@ -5,6 +5,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // lobeProbabilities are the chances of following each of a surface's lobes. They sum to 1, unless it is black.
@@ -31,7 +32,7 @@ func (s *surface) faceEye() {
 
 // sampleMicrofacet picks the normal of a microfacet that the eye sees.
 func sampleMicrofacet(normal, toEye vec, roughness, u, v float64) vec {
-	nv, axes := normal.Dot(toEye), orthonormalBasis(normal)
+	nv, axes := normal.Dot(toEye), spatial.OrthonormalBasis(normal)
 	if lean := toEye.Sub(normal.Scale(nv)); lean.Dot(lean) > 1e-12 {
 		axes.X = lean.Unit()
 		axes.Y = normal.Cross(axes.X)
@@ -45,7 +46,7 @@ func (s *surface) sampleBRDF(o lobeProbabilities, choice, u, v float64) vec {
 	switch {
 	case choice < o.diffuse:
 		sin, cos := math.Sincos(2 * math.Pi * u)
-		axes := orthonormalBasis(s.normal)
+		axes := spatial.OrthonormalBasis(s.normal)
 		return axes.Transposed(xyz(math.Sqrt(v)*cos, math.Sqrt(v)*sin, math.Sqrt(1-v)))
 	case choice < o.diffuse+o.coat:
 		return mirror(s.toEye, sampleMicrofacet(s.coatNormal, s.toEye, s.coatRoughness, u, v))

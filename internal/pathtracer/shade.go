@@ -26,9 +26,11 @@ func (g *radiance) add(other radiance, weight vec) {
 
 // A sampling is how one sample of a pixel is shaded.
 type sampling struct {
-	occluded bool
-	rays     int     // for each soft thing
-	spin     float64 // turns their pattern
+	occluded  bool
+	unbounded bool    // things block the sky at any distance
+	indirect  bool    // the suns and lamps are left out
+	rays      int     // for each soft thing
+	spin      float64 // turns their pattern
 }
 
 // see returns what the rasteriser aims at along a ray.
@@ -66,7 +68,7 @@ func (t *Tracer) shade(s *surface, h *hit, e sampling) vec {
 		open = t.ambientOcclusion(h, &s.point, e)
 	}
 	sum := s.emissive.Add(t.sky.ambient(s, m, open))
-	for i := range t.lights {
+	for i := 0; i < len(t.lights) && !e.indirect; i++ {
 		l := &t.lights[i]
 		if toLight, _, share := l.from(s.position); share > 0 && s.normal.Dot(toLight) > 0 {
 			seen := t.visibility(l, h.Instance, &s.point, e.rays, e.spin)
@@ -92,10 +94,12 @@ func (t *Tracer) ambientOcclusion(h *hit, p *point, e sampling) (open float64) {
 		return 1
 	}
 	reach := t.sky.reach
-	if reach <= 0 {
+	if e.unbounded {
+		reach = math.MaxFloat32
+	} else if reach <= 0 {
 		reach = pbr.SSAORadiusShare * t.camera.HalfHeight(h.T)
 	}
-	origin, axes := p.position.Add(p.plane.Scale(p.rayOffset(h.Instance))), orthonormalBasis(p.plane)
+	origin, axes := p.position.Add(p.plane.Scale(p.rayOffset(h.Instance))), spatial.OrthonormalBasis(p.plane)
 	for i := range e.rays {
 		x, y := e.spiral(i) // raised to the hemisphere, a disc is spread as the cosine is
 		open += t.unoccluded(newRay(origin, axes.Transposed(xyz(x, y, math.Sqrt(max(1-x*x-y*y, 0)))), 0, reach))
@@ -106,7 +110,7 @@ func (t *Tracer) ambientOcclusion(h *hit, p *point, e sampling) (open float64) {
 // refracted is the twin of that in glass.glsl.
 func (t *Tracer) refracted(s *surface, h *hit, e sampling) (sum radiance) {
 	l := h.Instance.Mesh.Material
-	texel, _ := t.texel(h, &l.ThicknessMap, false)
+	texel, _ := h.Texel(&l.ThicknessMap, false)
 	thickness := float64(l.Thickness) * texel.Y * math.Cbrt(math.Abs(h.Instance.ToWorld.Determinant()))
 	eta := float64(pbr.Eta(l))
 	inside, _ := refract(s.toEye, s.normal.Scale(math.Copysign(1, s.normal.Dot(s.toEye))), eta)
@@ -114,14 +118,15 @@ func (t *Tracer) refracted(s *surface, h *hit, e sampling) (sum radiance) {
 	if t.camera.Height == 0 {
 		direction = exit.Sub(t.eye.Offset).Unit()
 	}
-	origin, axes := exit.Sub(direction.Scale(direction.Dot(exit.Sub(s.position)))), orthonormalBasis(direction)
+	origin, axes := exit.Sub(direction.Scale(direction.Dot(exit.Sub(s.position)))), spatial.OrthonormalBasis(direction)
 	const least = pbr.MinRoughness
 	spread := (s.roughness*s.roughness - least*least) * (1 - eta)
 	blur := sampling{rays: min(e.rays, 1+int(4000*spread), 16), spin: e.spin}
 	for i := range blur.rays {
 		x, y := blur.spiral(i)
 		r := newRay(origin, axes.Transposed(xyz(1.5*spread*x, 1.5*spread*y, 1)), 0, math.MaxFloat32)
-		sum.add(t.see(r, backdropRay, sampling{rays: max(e.rays/blur.rays, 1), spin: e.spin + float64(i)/math.Phi}),
+		sum.add(t.see(r, backdropRay, sampling{indirect: e.indirect, rays: max(e.rays/blur.rays, 1), spin: e.spin +
+			float64(i)/math.Phi}),
 			grey(1/float64(blur.rays)))
 	}
 	sum.light = sum.light.Mul(absorbed(l, thickness))

@@ -11,8 +11,8 @@ import (
 
 // An environment is the sky. Its functions are twins of those in sky.glsl.
 type environment struct {
-	zenith, horizon, ground, toSun, glow vec
-	share, haze, reach                   float64
+	pbr.Gradient
+	share, haze, reach float64
 
 	panorama           *pbr.Sky // or nil
 	shown              bool     // it is the background too
@@ -21,11 +21,9 @@ type environment struct {
 
 func newEnvironment(s *scene.Scene) environment {
 	e := s.Environment
-	toSun, glow := pbr.Halo(s.Lights(), s.Environment.Glow)
 	k := environment{
-		zenith: spatial.Wide(e.Zenith), horizon: spatial.Wide(e.Horizon), ground: spatial.Wide(e.Ground),
-		toSun: spatial.Wide(toSun), glow: spatial.Wide(glow),
-		share: float64(e.Ambient), haze: float64(e.Haze), reach: float64(e.AmbientReach),
+		Gradient: pbr.NewGradient(e.Zenith, e.Horizon, e.Ground, s.Lights(), e.Glow),
+		share:    float64(e.Ambient), haze: float64(e.Haze), reach: float64(e.AmbientReach),
 		panorama: e.Panorama.Sky(), strength: float64(cmp.Or(e.Strength, 1)),
 	}
 	k.shown = k.panorama != nil && !e.PlainBackground
@@ -40,17 +38,10 @@ func (k *environment) inWorld(d vec) vec {
 	return xyz(k.cos*d.X+k.sin*d.Z, d.Y, k.cos*d.Z-k.sin*d.X)
 }
 
-func (k *environment) plain(direction vec) vec {
-	down, under := 1-max(direction.Y, 0), saturate(-direction.Y/0.3)
-	low := down * down
-	return k.zenith.Mix(k.horizon, low*low).Mix(k.ground, under*under*(3-2*under)).
-		Add(k.glow.Scale(low * 0.2 / (1.2 - direction.Dot(k.toSun))))
-}
-
 // background is what the camera sees in a direction.
 func (k *environment) background(direction vec) vec {
 	if !k.shown {
-		return k.plain(direction)
+		return k.At(direction)
 	}
 	return spatial.Wide(pbr.SamplePanorama(k.panorama.Shown, spatial.Narrow(k.inPanorama(direction)))).Scale(k.strength)
 }
@@ -58,7 +49,7 @@ func (k *environment) background(direction vec) vec {
 // light is what falls on surfaces from a direction.
 func (k *environment) light(direction vec) vec {
 	if k.panorama == nil {
-		return k.plain(direction).Scale(k.share)
+		return k.At(direction).Scale(k.share)
 	}
 	return spatial.Wide(pbr.SamplePanorama(k.panorama.Light,
 		spatial.Narrow(k.inPanorama(direction)))).Scale(k.strength * k.share)
@@ -68,14 +59,14 @@ func (k *environment) irradiance(direction vec) vec {
 	if k.panorama != nil {
 		return spatial.Wide(k.panorama.Irradiance(spatial.Narrow(k.inPanorama(direction)))).Scale(k.strength)
 	}
-	above := k.zenith.Mix(k.horizon, 0.3-0.2*direction.Y)
-	return k.ground.Mix(above, 0.5+0.5*direction.Y).Add(k.glow.Scale(0.08 * (1 + direction.Dot(k.toSun))))
+	above := k.Zenith.Mix(k.Horizon, 0.3-0.2*direction.Y)
+	return k.Ground.Mix(above, 0.5+0.5*direction.Y).Add(k.Glow.Scale(0.08 * (1 + direction.Dot(k.ToSun))))
 }
 
 func (k *environment) prefiltered(normal, toEye vec, roughness float64) vec {
 	mirrored, alpha := mirror(toEye, normal), roughness*roughness
 	if k.panorama == nil {
-		return k.plain(mirrored).Mix(k.irradiance(mirrored), roughness)
+		return k.At(mirrored).Mix(k.irradiance(mirrored), roughness)
 	}
 	middle := normal.Mix(mirrored, (1-alpha)*(math.Sqrt(1-alpha)+alpha))
 	return spatial.Wide(k.panorama.Specular().Sample(spatial.Narrow(k.inPanorama(middle)), roughness)).Scale(k.strength)
@@ -86,7 +77,7 @@ func (k *environment) hazed(direction vec, metres float64) (added vec, clearness
 	if k.haze == 0 {
 		return vec{}, 1
 	}
-	clearness, added = math.Exp(-k.haze*metres), k.plain(direction)
+	clearness, added = math.Exp(-k.haze*metres), k.At(direction)
 	if k.shown {
 		added = k.irradiance(direction)
 	}
@@ -108,5 +99,5 @@ func (k *environment) ambient(s *surface, m *scene.Material, open float64) vec {
 	if s.coat > 0 {
 		light = light.Add(mirrored(s.coatNormal, s.coatRoughness).Scale(s.coatAlbedo))
 	}
-	return light.Scale(k.share * s.occlusion)
+	return light.Scale(k.share * min(open, s.occlusion) / max(open, 1e-6))
 }

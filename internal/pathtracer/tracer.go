@@ -13,7 +13,6 @@ import (
 	"sync"
 
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/model"
@@ -36,7 +35,6 @@ type snapshot struct {
 	tree   *rt.Tree
 	lights []light
 	sky    environment
-	decode [256]float64 // sRGB
 
 	camera        scene.Camera
 	eye           spatial.Transform
@@ -55,9 +53,6 @@ func Build(
 		camera: camera, eye: spatial.WideTransform(camera.Transform), width: width, height: height,
 		sky: newEnvironment(s),
 	}
-	for i := range t.decode {
-		t.decode[i] = pbr.DecodeSRGB(float64(i) / 255)
-	}
 	for i := range s.Lights() {
 		t.lights = append(t.lights, newLight(s, &s.Lights()[i]))
 	}
@@ -65,6 +60,9 @@ func Build(
 	t.tree, err = w.BVH().Snapshot(ctx, func(id uint32) model.Instance { return t.thicken(w.Surface(id)) }, progress)
 	return t.fork(), err
 }
+
+// Camera returns the one that it looks through.
+func (t *Tracer) Camera() *scene.Camera { return &t.camera }
 
 // Resized returns a tracer for a picture of another size, which shares this one's trees.
 func (t *Tracer) Resized(width, height int) *Tracer {

@@ -20,7 +20,7 @@ const (
 
 // shadow returns the shadow term of a light. It is 0 on faces turned from the light, and outside its cone or range.
 func (t *Tracer) shadow(h *hit, l *light, spin float64) float64 {
-	p := h.point()
+	p := pointOf(h)
 	if toLight, _, share := l.from(p.position); share > 0 && p.plane.Dot(toLight) > edgeOnCosine {
 		return t.visibility(l, h.Instance, &p, softRays, spin)
 	}
@@ -46,7 +46,7 @@ func (t *Tracer) Survey(ctx context.Context) (*Survey, error) {
 	s := &Survey{t, make([]sample, t.width*t.height)}
 	return s, t.eachPixel(ctx, func(t *Tracer, x, y int) {
 		if h := t.probe(x, y); h.Instance != nil {
-			s.samples[y*t.width+x] = sample{h.point(), h.Instance, 2 * t.camera.HalfHeight(h.T) / float64(t.height)}
+			s.samples[y*t.width+x] = sample{pointOf(&h), h.Instance, 2 * t.camera.HalfHeight(h.T) / float64(t.height)}
 		}
 	})
 }

@@ -23,15 +23,6 @@ func refract(away, normal vec, eta float64) (direction vec, ok bool) {
 	return normal.Scale(eta*cosine - math.Sqrt(max(square, 0))).Sub(away.Scale(eta)), square > 0
 }
 
-// orthonormalBasis returns three unit axes at right angles, of which the last is given (Duff and others, 2017).
-func orthonormalBasis(z vec) spatial.Transform {
-	sign := math.Copysign(1, z.Z)
-	a := -1 / (sign + z.Z)
-	b := z.X * z.Y * a
-	return spatial.Transform{X: xyz(1+sign*z.X*z.X*a, sign*b, -sign*z.X),
-		Y: xyz(b, sign+z.Y*z.Y*a, -z.Y), Z: z}
-}
-
 // A vec is a position, a direction or a colour.
 type vec = spatial.Vec
 

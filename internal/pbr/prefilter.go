@@ -10,7 +10,7 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
-// The side of the sharpest level of a Gloss, and the number of levels. sky.glsl has both too.
+// The side of the sharpest level of a prefiltered sky, and the number of levels. sky.glsl has both too.
 const (
 	PrefilterSize   = 512
 	PrefilterLevels = 7
@@ -33,16 +33,21 @@ func fold(a, b float32) (float32, float32) {
 		float32(math.Copysign(float64(1-cpu.Abs(a)), float64(b)))
 }
 
+// OctahedralDirection returns the unit direction of one value of an octahedron.
+func OctahedralDirection(x, y, size int) mgl32.Vec3 {
+	d := mgl32.Vec3{float32(2*x-size) / float32(size), 0, float32(2*y-size) / float32(size)}
+	if d[1] = 1 - cpu.Abs(d[0]) - cpu.Abs(d[2]); d[1] < 0 {
+		d[0], d[2] = fold(d[0], d[2])
+	}
+	return d.Normalize()
+}
+
 // fill makes an octahedron on all cores.
 func fill(size int, value func(x, y int, direction mgl32.Vec3) mgl32.Vec3) Octahedron {
 	o := Octahedron{size, make([]mgl32.Vec3, (size+1)*(size+1))}
 	jobs.Each(size+1, func(y int) {
 		for x := range size + 1 {
-			d := mgl32.Vec3{float32(2*x-size) / float32(size), 0, float32(2*y-size) / float32(size)}
-			if d[1] = 1 - cpu.Abs(d[0]) - cpu.Abs(d[2]); d[1] < 0 {
-				d[0], d[2] = fold(d[0], d[2])
-			}
-			o.Values[y*(size+1)+x] = value(x, y, d.Normalize())
+			o.Values[y*(size+1)+x] = value(x, y, OctahedralDirection(x, y, size))
 		}
 	})
 	return o

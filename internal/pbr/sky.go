@@ -27,14 +27,16 @@ type Sky struct {
 	Shown *linear.Image // as it was given, but repaired
 	Light *linear.Image // without the sun, and perhaps smaller
 	Sun   SkySun
-	// SH give the mean of Light that a matte surface sees. They are the factors of the terms in basis.
-	SH [9]mgl32.Vec3
+	Small *linear.Image // Light at 64 x 32
+	// Diffuse is the mean of Light that a matte surface sees, by its normal.
+	Diffuse Octahedron
 	// Specular returns Light as glossy surfaces see it. The first call takes some tens of milliseconds.
 	Specular func() *Prefiltered
 }
 
 // NewSky keeps the panorama, which must not change. If it has values that no light can have, it keeps a repaired copy.
-func NewSky(panorama *linear.Image) (*Sky, error) {
+func NewSky(panorama *linear.Image) (_ *Sky, err error) {
+	defer jobs.Recover(&err)
 	if panorama == nil || min(panorama.Width, panorama.Height) < 1 ||
 		len(panorama.Pix) != panorama.Width*panorama.Height {
 		return nil, errors.New("a panorama needs a pixel for each place in its width and height")
@@ -51,12 +53,13 @@ func NewSky(panorama *linear.Image) (*Sky, error) {
 	}
 	s := &Sky{Shown: panorama, Light: resize(panorama)}
 	s.Sun = takeSun(s.Light)
-	s.SH = projectSH(s.Light)
+	s.Small = shrink(s.Light)
+	s.Diffuse = convolve(s.Small)
 	s.Specular = sync.OnceValue(func() *Prefiltered { return prefilter(s.Light) })
 	return s, nil
 }
 
-// Prefilter does the work of the first call to Gloss, and returns a panic in it as an error.
+// Prefilter does the work of the first call to Specular, and returns a panic in it as an error.
 func (s *Sky) Prefilter() (err error) {
 	defer jobs.Recover(&err)
 	s.Specular()
@@ -73,7 +76,11 @@ func resize(from *linear.Image) *linear.Image {
 		from = to
 	}
 	across, down := (from.Width+widestLight-1)/widestLight, (2*from.Height+widestLight-1)/widestLight
-	to := linear.New(from.Width/across, from.Height/down)
+	return averageDown(from, from.Width/across, from.Height/down)
+}
+
+func averageDown(from *linear.Image, width, height int) *linear.Image {
+	to := linear.New(width, height)
 	counts := make([]float32, len(to.Pix))
 	for y := range from.Height {
 		first := y * to.Height / from.Height * to.Width
@@ -95,7 +102,7 @@ func PanoramaDirection(across, down float64) mgl32.Vec3 {
 	return mgl32.Vec3{float32(radius * cosTurn), float32(height), float32(radius * sinTurn)}
 }
 
-// PanoramaUV is the inverse of Direction.
+// PanoramaUV is the inverse of PanoramaDirection.
 func PanoramaUV(direction mgl32.Vec3) (across, down float64) {
 	x, y, z := float64(direction[0]), float64(direction[1]), float64(direction[2])
 	return math.Atan2(z, x)/(2*math.Pi) + 0.5, math.Atan2(math.Sqrt(x*x+z*z), y) / math.Pi

@@ -2,6 +2,7 @@ package pbr
 
 import (
 	"math"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -29,3 +30,14 @@ func HexColor(rgb uint32) (color mgl32.Vec3) {
 	}
 	return color
 }
+
+// SRGBTable returns the linear value of each of a byte's levels. It must not be changed.
+func SRGBTable() *[256]float64 { return srgbTable() }
+
+var srgbTable = sync.OnceValue(func() (table *[256]float64) { //nolint:gochecknoglobals // it never changes
+	table = new([256]float64)
+	for i := range table {
+		table[i] = DecodeSRGB(float64(i) / 255)
+	}
+	return table
+})

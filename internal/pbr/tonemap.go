@@ -16,19 +16,23 @@ type View string
 
 // The views that both renderers have.
 const (
-	ViewColor   View = "color"
-	ViewShadow  View = "shadow"
-	ViewAmbient View = "ambient"
-	ViewDepth   View = "depth"
-	ViewNormal  View = "normal"
-	ViewAlbedo  View = "albedo"
-	ViewID      View = "id"
+	ViewColor    View = "color"
+	ViewShadow   View = "shadow"
+	ViewAmbient  View = "ambient"
+	ViewDepth    View = "depth"
+	ViewNormal   View = "normal"
+	ViewAlbedo   View = "albedo"
+	ViewID       View = "id"
+	ViewIndirect View = "indirect"
 )
 
 // Views lists them.
 func Views() []View {
-	return []View{ViewColor, ViewShadow, ViewAmbient, ViewDepth, ViewNormal, ViewAlbedo, ViewID}
+	return []View{ViewColor, ViewShadow, ViewAmbient, ViewDepth, ViewNormal, ViewAlbedo, ViewID, ViewIndirect}
 }
+
+// IsColor reports whether it holds light.
+func (v View) IsColor() bool { return v == ViewColor || v == ViewIndirect }
 
 func grey(v float32) mgl32.Vec3 { return mgl32.Vec3{v, v, v} }
 
@@ -52,7 +56,7 @@ func encode(c mgl32.Vec3) mgl32.Vec3 {
 // ToneMap returns a pixel's colour from 0 to 1. unlit is the share of its light that is not to be tone mapped.
 func (v View) ToneMap(held mgl32.Vec3, unlit float32) mgl32.Vec3 {
 	switch v {
-	case ViewColor:
+	case ViewColor, ViewIndirect:
 		return encode(lerp(toneMap(held), mgl32.Vec3{min(held[0], 1), min(held[1], 1), min(held[2], 1)}, unlit))
 	case ViewAlbedo:
 		return encode(held)

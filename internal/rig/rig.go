@@ -36,6 +36,9 @@ type Rig struct {
 	bindStretch float32 // the most by which the skin enlarges a mesh
 }
 
+// Posable reports whether clips or a program can move its joints.
+func (r *Rig) Posable() bool { return r.Skeleton != nil }
+
 // PartFlags say how a part is placed.
 type PartFlags uint8
 

@@ -42,6 +42,15 @@ func (b *BVH) Snapshot(
 	return t, nil
 }
 
+// Optimize is Commit for a BVH that is about to take many rays, and has no deferred instance. It merges as a snapshot
+// does, and builds the other meshes' trees on all cores.
+func (b *BVH) Optimize(ctx context.Context) (err error) {
+	defer jobs.Recover(&err)
+	b.merge()
+	b.Commit()
+	return jobs.For(ctx, len(b.Instances), func(id int) { b.Instances[id].complete(nil) })
+}
+
 func (in *Instance) complete(resolve func(id uint32) model.Instance) {
 	if in.Deferred {
 		placed := resolve(in.ID)

@@ -54,6 +54,21 @@ func (t *Tracer) Closest(r Ray) Hit { return t.trace(r, false) }
 // Occluder returns the first hit that it finds on an instance that casts shadows.
 func (t *Tracer) Occluder(r Ray) Hit { return t.trace(r, true) }
 
+// Blocked is Occluder for a ray that lies close to the last. It first tries the triangle that stopped that one, so
+// the tree must not have changed since, and there must be no Resolve.
+func (t *Tracer) Blocked(r Ray) bool {
+	if in, name := t.best.Instance, t.best.Name; in != nil && !in.NoCast {
+		t.ray, t.sheared, t.best.Name = r, nil, 0
+		if t.try(in, name) {
+			return true
+		}
+	}
+	return t.trace(r, true).Instance != nil
+}
+
+// Forget must follow a change to the tree, if Blocked is used.
+func (t *Tracer) Forget() { t.best.Instance = nil }
+
 func (t *Tracer) trace(r Ray, first bool) Hit {
 	t.ray, t.firstOnly, t.sheared, t.best.Instance, t.best.Name = r, first, nil, nil, 0
 	if t.merged != nil && !t.cross(t.merged, r.Origin.Sub(t.center), r.Direction, nil) {

@@ -85,3 +85,12 @@ func (t *Transform) Inverse() Transform {
 	inverse.Offset = inverse.Vector(t.Offset).Scale(-1)
 	return inverse
 }
+
+// OrthonormalBasis returns three unit axes at right angles, of which the last is given (Duff and others, 2017).
+func OrthonormalBasis(z Vec) Transform {
+	sign := math.Copysign(1, z.Z)
+	a := -1 / (sign + z.Z)
+	b := z.X * z.Y * a
+	return Transform{X: Vec{1 + sign*z.X*z.X*a, sign * b, -sign * z.X},
+		Y: Vec{b, sign + z.Y*z.Y*a, -z.Y}, Z: z}
+}

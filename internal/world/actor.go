@@ -15,9 +15,9 @@ import (
 
 // A Placement is how an actor stands in the world. The fields are those of scene.Actor.
 type Placement struct {
-	Transform                                       geom.Affine
-	Motion                                          model.Motion
-	NoCast, NoReceive, NoLights, NoCameras, Travels bool
+	Transform                                                geom.Affine
+	Motion                                                   model.Motion
+	NoCast, NoReceive, NoLights, NoCameras, Travels, Movable bool
 }
 
 type actor struct {
@@ -164,7 +164,7 @@ func (w *World) addRig(p *rigInstance, meshNumbers []uint32) {
 		w.active.enter(p)
 	}
 	flags := OfActor | shadowFlags(a.NoCast, a.NoReceive)
-	if cued, _ := a.Animates(r); cued || a.Motion != nil {
+	if cued, _ := a.Animates(r); cued || a.Motion != nil || a.Travels || a.Movable {
 		flags |= Animated
 	}
 	for _, part := range r.Parts {
@@ -189,7 +189,19 @@ func (w *World) Play(h model.Handle, animation model.Animation) error {
 		return ErrStale
 	}
 	w.activate(a)
+	w.markMoving(a, false)
 	return a.play(animation)
+}
+
+// markMoving marks the parts of an actor that clips or a program can pose, or else the whole of it.
+func (w *World) markMoving(a *actor, whole bool) {
+	for i := range a.rigInstances {
+		if p := &a.rigInstances[i]; whole || p.rig.Posable() {
+			for _, id := range p.ids() {
+				w.expectMotion(id)
+			}
+		}
+	}
 }
 
 func (w *World) hideActor(a *actor, hidden bool) {
@@ -229,6 +241,7 @@ func (w *World) FadeTo(h model.Handle, to model.Mix, seconds float64) error {
 		return ErrStale
 	}
 	w.activate(a)
+	w.markMoving(a, false)
 	return a.FadeTo(w.time, to, seconds)
 }
 

@@ -63,6 +63,7 @@ func (w *World) Attach(thing, to model.Handle, joint int) error {
 func (w *World) setLink(thing model.Handle, l *link) bool {
 	if a := w.actor(thing); a != nil {
 		w.activate(a)
+		w.markMoving(a, true)
 		a.link = l
 		a.invalidate()
 	} else if light := w.light(thing); light != nil {
@@ -71,6 +72,7 @@ func (w *World) setLink(thing model.Handle, l *link) bool {
 		camera.link = l
 	} else if w.holds(thing) {
 		w.rows[idOf(thing)].linked = l != nil
+		w.expectMotion(idOf(thing))
 	} else {
 		return false
 	}

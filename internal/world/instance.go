@@ -51,6 +51,9 @@ func (w *World) Add(in model.Instance) (model.Handle, error) {
 	}
 	w.identify()
 	id := w.claim(number, shadowFlags(in.NoCast, in.NoReceive))
+	if in.Movable {
+		w.Keys[id] |= Animated
+	}
 	w.setTint(id, in.Tint)
 	transform := spatial.OrIdentity(in.Transform)
 	w.moveInstance(id, &transform)
@@ -148,6 +151,14 @@ func (w *World) release(id uint32) {
 	w.rows[id] = row{generation: w.rows[id].generation + 1}
 	w.free = append(w.free, id)
 	w.erase(id)
+}
+
+// expectMotion marks a row as one that moves, for good.
+func (w *World) expectMotion(id uint32) {
+	if w.Keys[id]&Animated == 0 {
+		w.Keys[id] |= Animated
+		w.Touch(id)
+	}
 }
 
 func (w *World) erase(id uint32) {

@@ -15,6 +15,7 @@ func (w *World) Adjust(h model.Handle, adjust func(t float64, pose Pose)) error 
 		return ErrStale
 	}
 	w.activate(a)
+	w.markMoving(a, false)
 	a.adjust = adjust
 	w.active.enter(&a.rigInstances[0]) // which advances them all
 	return nil

@@ -53,28 +53,3 @@ vec3 brdfCosine(Surface s, vec3 toLight) {
 #endif
     return light * (s.hazeTransmittance / pi);
 }
-
-// specularIBL is the sky's light in a glossy lobe, of which a share is open. The narrower the lobe and the more it
-// faces out, the less of it is blocked; this specular occlusion is the fit of Lagarde and de Rousiers (2014).
-vec3 specularIBL(vec3 normal, vec3 toEye, float roughness, float open) {
-    float nv = abs(dot(normal, toEye));
-    return skyPrefiltered(normal, toEye, roughness) *
-           clamp(pow(nv + open + 1e-4, exp2(-16.0 * roughness * roughness - 1.0)) - 1.0 + open, 0.0, 1.0);
-}
-
-// ambient is the sky's light, where a share of the sky is open.
-vec3 ambient(Surface s, float open) {
-    vec3 average = skyIrradiance(s.normal) * open;
-#ifdef GLOSSY
-    vec3 light = s.diffuse * average + s.specularAlbedo * specularIBL(s.normal, s.toEye, s.roughness, open);
-#else
-    vec3 light = (s.diffuse + s.specularAlbedo) * average;
-#endif
-#ifdef SHEEN
-    light += s.sheen * s.sheenAlbedo * average;
-#endif
-#ifdef COAT
-    light += s.coatAlbedo * specularIBL(s.coatNormal, s.toEye, s.coatRoughness, open);
-#endif
-    return light * (uZenith.w * s.occlusion);
-}

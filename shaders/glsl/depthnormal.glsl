@@ -1,9 +1,11 @@
 // The depth-normal prepass is a small picture of the opaque surfaces, which SSAO is found from.
 #include "frame.glsl"
 
-uniform sampler2DRect uPrepassDepth;    // depths; that of a surface which does not cast is negative, and the sky's is 0
-uniform sampler2DRect uPrepassNormal;    // the normals of their triangles, in the camera's frame, from 0 to 1
-uniform sampler2DRect uSSAO;  // the share of the sky that each sees, and its depth; or at first, as ssao_thickness.frag.glsl says
+uniform sampler2DRect uPrepassDepth; // depths; that of a surface which does not cast is negative, and the sky's is 0
+// The normals of their triangles, in the camera's frame, from 0 to 1. Alpha is the sine of the angle to the smooth
+// normal, and a half more for something that moves.
+uniform sampler2DRect uPrepassNormal;
+uniform sampler2DRect uSSAO; // the share of the sky that each sees, and its depth; or at first, its depth and thickness
 
 // The camera's frame has X to the right, Y up and Z away. pointAt returns what lies at a place in the prepass.
 vec3 pointAt(vec2 texel, float depth) {

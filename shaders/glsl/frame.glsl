@@ -12,11 +12,16 @@ layout(std140) uniform Frame {
     vec4 uBinScale;     // from pixels to columns and rows, and from log2(depth) to slices
     vec4 uLogDepth;     // 1 / near, 1 / log2(far / near), near and far
     vec4 uSkyTurn;      // the cosine and sine of a panorama's rotation, and its strength
-    vec4 uSkySH[9]; // of that panorama, with its strength
     vec4 uExposure;         // the exposure, the most that the target holds, the sky's dither, and any fixed ambient reach
     vec4 uPrepassScale;  // the size of a texel of the prepass at depth 1, and the middle of it in texels
     ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the trees' directory
+    vec4 uProbeSize;    // the side that cells should have is x + y * max(distance, z); w is the first level
+    uvec4 uProbeHash;   // the table's places less one, and its seed
+    vec4 uProbeLevels[24]; // the eye's position in the cells of each level, and the cells to a metre
 };
 
 // The columns, rows and depth slices that lights are sorted into.
 const ivec3 binCounts = ivec3(64, 36, 32);
+
+// probeSpacing returns the side that the cells of probes should have at a point.
+float probeSpacing(vec3 position) { return uProbeSize.x + uProbeSize.y * max(length(position), uProbeSize.z); }

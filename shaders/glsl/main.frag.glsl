@@ -1,7 +1,7 @@
 // Lights the picture, or shows what goes into it.
 #include "tonemap.glsl"
 #include "logdepth.glsl"
-#include "ssao.glsl"
+#include "indirect.glsl"
 #ifdef REFRACTS
 #include "glass.glsl"
 #endif
@@ -39,14 +39,16 @@ flat in float vID;
 
 vec3 shade(inout Surface s) {
     float hazeTransmittance = exp(-uHorizon.w * length(s.position));
-    vec3 color = mix(hazeColor(-s.toEye), s.emissive + ambient(s, ambientOcclusion(s)), hazeTransmittance);
+    vec3 color = mix(hazeColor(-s.toEye), s.emissive + indirect(s), hazeTransmittance);
     color = s.unlit > 0.0 ? s.color.rgb : color;
     s.hazeTransmittance = s.unlit > 0.0 ? 0.0 : hazeTransmittance;
+#ifndef INDIRECT_ONLY
     int word = 0, bins = findBins(s.position);
     do {
         uint lights = reaching(bins, word, s.position, s.normal);
         if (lights != 0u) addLights(color, word, lights, s);
     } while (++word < uCounts.x);
+#endif
     return color;
 }
 
@@ -99,7 +101,7 @@ void main() {
 #if defined(VIEW_SHADOW) || defined(VIEW_CASCADES) || defined(VIEW_DENSITY)
     fragment = vec4(explain(s), 1.0);
 #elif defined(VIEW_AMBIENT)
-    fragment = vec4(vec3(ambientOcclusion(s)), 1.0);
+    fragment = vec4(vec3(findAmbient(s).sky), 1.0);
 #elif defined(VIEW_DEPTH)
     fragment = vec4(vec3(dot(s.position, uForward.xyz)), 1.0);
 #elif defined(VIEW_NORMAL)

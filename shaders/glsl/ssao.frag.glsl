@@ -40,8 +40,10 @@ uint bitsUpTo(vec2 point, vec2 lean, float toBits) {
     return count >= 32 ? ~0u : (1u << max(count, 0)) - 1u;
 }
 
-// blocked returns the light that is lost on one side of a slice. That runs along a stride on the screen.
-float blocked(vec3 center, vec3 normal, vec3 toEye, vec2 stride, float reach, float first) {
+// blocked returns the light that is lost on one side of a slice. That runs along a stride on the screen. Things that
+// are still count only within a share of the reach. Nothing counts that rises by less than a squared sine.
+float blocked(vec3 center, vec3 normal, vec3 toEye, vec2 stride, float reach, float first, float stillShare,
+              float leastRise) {
     vec3 along = normalize(vec3(stride, 0.0) - toEye * dot(stride, toEye.xy));
     vec2 lean = vec2(max(dot(normal, toEye), 1e-3), dot(normal, along));
     float whole = lightUpTo(normalize(vec2(-lean.y, lean.x)), lean), toBits = 32.0 / max(whole, 1e-6);
@@ -56,10 +58,10 @@ float blocked(vec3 center, vec3 normal, vec3 toEye, vec2 stride, float reach, fl
         vec3 offset = (pointAt(texel, found.r) - center) * perReach;
         float front = dot(offset, toEye), square = dot(offset, offset), rise = dot(offset, normal);
         // Only what is within reach counts, and only if it stands clear of the point's own plane.
-        bool stands = found.r > 0.0 && rise > 0.0 && rise * rise > 0.002 * square;
+        bool stands = found.r > 0.0 && rise > 0.0 && rise * rise > leastRise * square;
         square = max(square - front * front, 1e-12);
-        float aside = sqrt(square), room = sqrt(max(1.0 - square, 0.0));
-        float back = max(front - min(thicknessShare * perReach * found.g, thickest) - 0.5 * gap, -room);
+        float limit = found.g < 0.0 ? 1.0 : stillShare, aside = sqrt(square), room = sqrt(max(limit * limit - square, 0.0));
+        float back = max(front - min(thicknessShare * perReach * abs(found.g), thickest) - 0.5 * gap, -room);
         front = min(front, room);
         uint bits = bitsUpTo(vec2(back, back > 0.0 ? aside + gap : aside), lean, toBits) &
                     ~bitsUpTo(vec2(front, aside), lean, toBits);
@@ -73,13 +75,23 @@ void main() {
     vec3 center = pointAt(gl_FragCoord.xy, depth), normal = prepassNormal(gl_FragCoord.xy);
     vec3 toEye = uForward.w > 0.0 ? -normalize(center) : vec3(0.0, 0.0, -1.0);
     float reach = beyond * ssaoRadius(depth), radius = reach / texelAt(depth);
+#ifdef BOUNCED
+    // The probes have the still things, but for what is finer than their cells.
+    float stillShare = min(STILL * probeSpacing(center) / reach, 1.0);
+#else
+    const float stillShare = 1.0;
+#endif
+    // The next facet of a smooth hollow rises by twice the turn of the normal, though the surface has no crease there.
+    float turned = mod(texture(uPrepassNormal, gl_FragCoord.xy).a + 0.05, 0.5) - 0.05;
+    float leastRise = 0.002 + 4.0 * turned * turned;
     // Neighbours get slices and taps that are far apart.
     ivec2 cell = ivec2(gl_FragCoord.xy) & 3;
     float turn = (float(4 * ((cell.x + 2 * cell.y) & 3) + cell.y) + 0.5) / 16.0;
     float first = (float((7 * (4 * cell.y + cell.x) + 3) & 15) + 0.5) / 16.0;
     vec2 stride = radius * vec2(cos(turn * pi / float(slices)), sin(turn * pi / float(slices)));
     for (int side = 0; side < 2 * slices; side++, stride = vec2(-stride.y, stride.x)) {
-        lost += blocked(center, normal, toEye, stride, reach, fract(first + 0.25 * float(side)));
+        lost += blocked(center, normal, toEye, stride, reach, fract(first + 0.25 * float(side)), stillShare,
+                        leastRise);
     }
     ambientOcclusion = vec2(depth > 0.0 ? 1.0 - lost / float(slices) : 1.0, depth);
 }

@@ -1,7 +1,7 @@
 // Guesses how thick each thing in the prepass is: about as thick as it is wide, the narrower way.
 #include "depthnormal.glsl"
 
-out vec2 depthThickness; // the prepass's depth, and the thickness in metres
+out vec2 depthThickness; // the prepass's depth, and the thickness in metres: negative for something that moves
 
 const int rings = 3;
 const float widest = 0.6, ratio = 4.0, slope = 1.5; // the widest ring in reaches, and from each ring to the next
@@ -22,5 +22,6 @@ void main() {
     float radius = ssaoRadius(depth) / texel * widest / pow(ratio, float(rings - 1));
     float across = run(vec2(1.0, 0.0), depth, texel, radius) + run(vec2(-1.0, 0.0), depth, texel, radius);
     float up = run(vec2(0.0, 1.0), depth, texel, radius) + run(vec2(0.0, -1.0), depth, texel, radius);
-    depthThickness = vec2(signedDepth, min(across, up) * texel);
+    bool moves = texture(uPrepassNormal, gl_FragCoord.xy).a > 0.45;
+    depthThickness = vec2(signedDepth, min(across, up) * texel * (moves ? -1.0 : 1.0));
 }

@@ -1,4 +1,4 @@
-// Command kernels writes the AVX2 assembly of the octree, anim, visibility and rt packages.
+// Command kernels writes the AVX2 assembly of the octree, anim, visibility, rt and probes packages.
 // Each kernel has a plain Go twin in its package, which documents what it computes.
 //
 //	make generate
@@ -28,8 +28,10 @@ func main() {
 		occlusionKernels()
 	case "rt":
 		bvhKernel()
+	case "probes":
+		probesKernel()
 	default:
-		log.Fatal("name the package: octree, anim, visibility or rt")
+		log.Fatal("name the package: octree, anim, visibility, rt or probes")
 	}
 	Generate()
 }

@@ -16,7 +16,7 @@ type batcher struct {
 }
 
 func instance(id uint32, key world.Key) Instance {
-	return Instance{ID: id, Data: uint32(key&world.NoReceive/world.NoReceive | key&world.NoCast<<23)}
+	return Instance{ID: id, Data: uint32(key&(world.NoReceive|world.Animated)>>1 | key&world.NoCast<<23)}
 }
 
 // extend adds n instances to the list, and returns where they start.
@@ -106,7 +106,7 @@ func (t *tally) count() {
 		slot := world.Key(key).Batch()
 		if t.batches != nil {
 			slot = t.find(slot)
-			t.keys[i] = uint32(world.BatchKey(slot) | world.Key(key)&world.NoReceive)
+			t.keys[i] = uint32(world.BatchKey(slot) | world.Key(key)&(world.BatchKey(1)-1))
 		}
 		// A branch on whether the slot is new would often be mispredicted.
 		count := counts[slot]

@@ -58,7 +58,8 @@ type Draw struct {
 type Instance struct {
 	ID uint32
 	// Data has bit 0 set if no shadow falls on it. For a part of a character, the next 22 bits are the index of its
-	// first matrix in the frame's palette. The next is set if it does not cast. In the picture, the top eight
+	// first matrix in the frame's palette; for anything else, the first of them is set if it moves.
+	// The next is set if it does not cast. In the picture, the top eight
 	// are the error of its level in metres.
 	Data uint32
 }

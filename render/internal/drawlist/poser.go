@@ -89,7 +89,7 @@ func (p *Poser) claim(instances []Instance) (needed int) {
 				first, start = len(p.queue), p.used
 			}
 		}
-		in.Data |= (p.offsets[posing.Character] - 1 + posing.Offset) << 1
+		in.Data = in.Data&^2 | (p.offsets[posing.Character]-1+posing.Offset)<<1
 	}
 	if len(p.queue) > first {
 		p.publish(first, start)

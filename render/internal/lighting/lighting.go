@@ -12,6 +12,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -50,9 +51,9 @@ type Block struct {
 	binScale                                 mgl32.Vec4
 	logDepth                                 mgl32.Vec4
 	skyTurn                                  mgl32.Vec4
-	skySH                                    [9]mgl32.Vec4
 	exposure, prepassScale                   mgl32.Vec4
 	counts                                   [4]int32
+	probes                                   probes.Uniforms
 }
 
 // A Source is what a table is made from.
@@ -124,6 +125,11 @@ func (l *Table) Process(int, *cull.Result) {
 // SetDirectory says where the exact filter finds the tree of each light. Call it once the table is filled.
 func (l *Table) SetDirectory(texel int) { l.Block.counts[2] = int32(texel) }
 
+// SetProbes gives the layout of the bounced light, and the gain that suits it. Call it once the table is filled.
+func (l *Table) SetProbes(u *probes.Uniforms, gain float32) {
+	l.Block.probes, l.Block.exposure[0] = *u, l.Source.Exposure*gain
+}
+
 // Texels returns the rows, one after another.
 func (l *Table) Texels() []mgl32.Vec4 {
 	return unsafe.Slice((*mgl32.Vec4)(unsafe.Pointer(unsafe.SliceData(l.Rows))), len(l.Rows)*RowTexels)
@@ -176,9 +182,6 @@ func (l *Table) describeSky(s *scene.Scene) {
 	if sky := e.Panorama.Sky(); sky != nil {
 		sin, cos := math.Sincos(float64(e.Rotation))
 		b.skyTurn = mgl32.Vec4{float32(cos), float32(sin), cmp.Or(e.Strength, 1)}
-		for i, h := range sky.SH {
-			b.skySH[i] = h.Mul(b.skyTurn[2]).Vec4(0)
-		}
 	}
 }
 

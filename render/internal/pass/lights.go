@@ -24,6 +24,7 @@ type Lights struct {
 
 	sky                   *pbr.Sky // that the next two are of, or will be
 	prefiltered, panorama uint32
+	glossy                bool // the first has its specular levels
 }
 
 // Send sends and binds a frame's table.
@@ -55,20 +56,24 @@ func (p *Lights) SendSky(d *gpu.Driver, s *pbr.Sky, glossy, shown bool) error {
 		p.freeSky()
 		p.sky = s
 	}
-	if s != nil && glossy && p.prefiltered == 0 {
-		if err := s.Prefilter(); err != nil {
-			return err
-		}
+	if s != nil && p.prefiltered == 0 {
 		p.prefiltered = gpu.NewTable(d.Unit("uPrefiltered"))
 		gpu.Smooth(gpu.TableTarget)
 		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.PrefilterSize+1, 2*pbr.PrefilterSize, 0, gl.RGB, gl.FLOAT,
 			nil)
-		top := int32(0)
-		for _, level := range s.Specular() {
-			side := int32(level.Size + 1)
-			gl.TexSubImage2D(gpu.TableTarget, 0, 0, top, side, side, gl.RGB, gl.FLOAT, unsafe.Pointer(&level.Values[0]))
-			top += side
+		sendOctahedron(&s.Diffuse, pbr.PrefilterSize/2+1, pbr.PrefilterSize+1)
+	}
+	gpu.BindTable(d.Unit("uPrefiltered"), p.prefiltered)
+	if s != nil && glossy && !p.glossy {
+		if err := s.Prefilter(); err != nil {
+			return err
 		}
+		top := 0
+		for _, level := range s.Specular() {
+			sendOctahedron(&level, 0, top)
+			top += level.Size + 1
+		}
+		p.glossy = true
 	}
 	if s != nil && shown && p.panorama == 0 {
 		p.panorama = gpu.NewTexture(d.Unit("uPanorama"))
@@ -76,12 +81,18 @@ func (p *Lights) SendSky(d *gpu.Driver, s *pbr.Sky, glossy, shown bool) error {
 		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl.REPEAT)
 		sendPanorama(s.Shown)
 	}
-	gpu.BindTable(d.Unit("uPrefiltered"), p.prefiltered)
 	gpu.BindTexture(d.Unit("uPanorama"), p.panorama)
 	return nil
 }
 
+func sendOctahedron(o *pbr.Octahedron, left, top int) {
+	side := int32(o.Size + 1)
+	gl.TexSubImage2D(gpu.TableTarget, 0, int32(left), int32(top), side, side, gl.RGB, gl.FLOAT,
+		unsafe.Pointer(&o.Values[0]))
+}
+
 func (p *Lights) freeSky() {
+	p.glossy = false
 	gpu.Free(gl.DeleteTextures, &p.prefiltered)
 	gpu.Free(gl.DeleteTextures, &p.panorama)
 }

@@ -21,6 +21,7 @@ func NewList() List {
 		depthPrepass{},
 		opaque{},
 		sky{},
+		ssr{},
 		transparent{},
 		atlasView{},
 		&lines{},
@@ -62,14 +63,15 @@ type Frame struct {
 	Store    *store.Store
 	Target   *Target
 	Lighting *lighting.Table
-	SSAO     bool
+	// These say how the indirect light is found.
+	SSAO, Bounced, SSR bool
 	// Atlas, if above 0, has the shadow atlas shown in place of the scene. It is the side of each half.
 	Atlas int
 	// Lines are drawn over the picture. With XRay, surfaces do not hide them.
 	Lines            outline.Lines
 	ShowsLines, XRay bool
 
-	calls struct{ depthNormal, depths, opaque, dense, blended []submit.Call }
+	calls struct{ depthNormal, depths, opaque, smooth, dense, blended []submit.Call }
 }
 
 // A List is a view's own passes.
@@ -81,7 +83,7 @@ type List struct {
 // Schedule chooses the passes that a frame needs, and reports whether any needs a linear target.
 func (l *List) Schedule(f *Frame) (linear bool) {
 	l.runs = cpu.Extend(l.runs, len(l.passes))
-	f.calls.blended = nil
+	f.calls.blended, f.calls.smooth = nil, nil
 	needed := Picture
 	for i, p := range slices.Backward(l.passes) {
 		d := p.Declare(f)

@@ -43,7 +43,8 @@ func (p *ssao) Draw(f *Frame) error {
 		if err := p.targets[i%2].bind(width, height, false, gl.RG32F); err != nil {
 			return err
 		}
-		if used := f.Use(program.Variant{Files: program.Screen(fragment)}); used != nil {
+		if used := f.Use(program.Variant{Files: program.Screen(fragment),
+			Style: program.Style{Bounced: f.Bounced}}); used != nil {
 			gl.Uniform2f(used.Uniform("uBlurAxis"), float32(i%2), float32(1-i%2))
 			f.DrawFullScreen()
 		}

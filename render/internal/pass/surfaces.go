@@ -22,6 +22,9 @@ func (f *Frame) Queue(seen *drawlist.List) {
 		c.depths = f.Submitter.Queue(submit.Depth, view.Opaque)
 	}
 	c.opaque, c.dense = f.Submitter.Queue(submit.Main, view.Opaque), f.Submitter.Queue(submit.Dense, view.Blended)
+	if f.SSR {
+		c.smooth = f.Submitter.Queue(submit.Reflections, view.Opaque)
+	}
 	c.blended = f.QueueInOrder(submit.Main, view.Blended)
 	f.Send(seen.Instances)
 	f.Look(f.Lighting.Source.Eye.Transform.Position(), &f.Lighting.Clip)

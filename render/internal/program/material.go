@@ -97,7 +97,7 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 	}
 	for feature, needed := range map[Feature]bool{
 		Glossy: pbr.IsGlossy(m), Layered: pbr.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
-		Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: pbr.Refracts(m),
+		Smooth: isSmooth(m), Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: pbr.Refracts(m),
 		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
 	} {
 		if needed {
@@ -142,4 +142,30 @@ func materialDefines(with Feature) (defines []string) {
 		defines = append(defines, fmt.Sprintf("UV_%s mapUV(u%[1]sU, u%[1]sV)", s.Name), "TEXEL_"+s.Name+" "+texel)
 	}
 	return append(defines, samplers, fmt.Sprint("MATERIAL_VECTORS ", len(vectors)))
+}
+
+// isSmooth reports whether a tenth of a material or more is smooth enough to show a reflection. ssr.frag.glsl fades
+// them out towards this roughness.
+func isSmooth(m *scene.Material) bool {
+	const roughest, taps = 0.4, 32
+	if m.Unlit || m.Clearcoat > 0 && m.ClearcoatRoughness < roughest {
+		return !m.Unlit
+	}
+	texel := func(t *scene.Map, i, channel int) float32 {
+		if t.Image == nil {
+			return 1
+		}
+		size := t.Image.Rect.Size()
+		return float32(t.Image.Pix[i/taps*size.Y/taps*t.Image.Stride+4*(i%taps*size.X/taps)+channel]) / 255
+	}
+	smooth := 0
+	for i := range taps * taps {
+		if 1-(1-m.Roughness*texel(&m.MetallicRoughnessMap, i, 1))*texel(&m.GlossinessMap, i, 3) < roughest {
+			smooth++
+		}
+		if m.MetallicRoughnessMap.Image == nil && m.GlossinessMap.Image == nil {
+			return smooth > 0
+		}
+	}
+	return 10*smooth >= taps*taps
 }

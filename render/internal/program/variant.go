@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -23,11 +24,14 @@ func Depth() Files { return Files{"depth", "depth"} }
 // Main returns those that shade it.
 func Main() Files { return Files{"main", "main"} }
 
+// Reflections returns those that add its screen-space reflections.
+func Reflections() Files { return Files{"main", "ssr"} }
+
 // Caster returns those that draw it into a technique's own map.
 func Caster() Files { return Files{"depth", "caster"} }
 
 // MostMaps is how many of its 16 texture units the main fragment shader has left for a material.
-const MostMaps = 9
+const MostMaps = 7
 
 // FrameBinding is the binding point of the Frame uniform block.
 const FrameBinding = 0
@@ -51,6 +55,7 @@ const (
 	SeeThrough                     // it is blended, or glass
 	NoArea                         // it is lines or points
 	Packed                         // its layers' maps are in one array texture
+	Smooth                         // enough of it is smooth enough to show a reflection
 	Textured                       // it has a base colour map; each further map has the next bit
 )
 
@@ -77,6 +82,8 @@ type Style struct {
 	Linear bool
 	// SSAO says that there is screen-space ambient occlusion.
 	SSAO bool
+	// Bounced says that probes give the indirect light, and IndirectOnly that the suns and lamps add nothing to it.
+	Bounced, IndirectOnly bool
 	// Tinted says that instances have tints.
 	Tinted bool
 	// Panorama says that one lights the scene, and PanoramaShown that it is the background too.
@@ -100,9 +107,10 @@ type Variant struct {
 
 func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err error) {
 	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
-		fmt.Sprint("SSAO_RADIUS_SHARE ", pbr.SSAORadiusShare))
+		fmt.Sprint("SSAO_RADIUS_SHARE ", pbr.SSAORadiusShare), fmt.Sprintf("STILL %f", probes.Tune("STILL", 0.35)))
 	for bit, name := range strings.Fields(
-		"POSED SKINNED EXTRAS CUTOUT GLOSSY LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED TEXTURED") {
+		"POSED SKINNED EXTRAS CUTOUT GLOSSY LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED SMOOTH " +
+			"TEXTURED") {
 		if v.Features>>bit&1 != 0 {
 			defines = append(defines, name)
 		}
@@ -112,7 +120,7 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 
 		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "SSAO": v.SSAO,
 		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted, "TECHNIQUE": v.Technique != "",
-		"OWN_MAP": v.OwnMap,
+		"OWN_MAP": v.OwnMap, "BOUNCED": v.Bounced, "INDIRECT_ONLY": v.IndirectOnly,
 	} {
 		if on {
 			defines = append(defines, name)
@@ -134,9 +142,10 @@ func sampleVariants() []Variant {
 			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
 			Panorama: true, PanoramaShown: true,
 		}},
+		{Reflections(), Glossy | Layered | Coat, Style{View: ColorView, Linear: true, SSAO: true, Bounced: true}},
 		{Main(), Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
 		{Main(), NoArea, Style{Filter: "pcf", View: "density"}},
-		{Main(), 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, SSAO: true}},
+		{Main(), 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, SSAO: true, Bounced: true}},
 		{Depth(), Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth(), Cutout, Style{Filter: "exact"}},
 		{Files{"depth", "dense"}, Cutout | Textured, Style{LogDepth: true}}, {Files{"depthnormal", "depthnormal"},
 			Cutout, Style{}},

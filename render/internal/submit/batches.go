@@ -42,6 +42,7 @@ const (
 	Depth       // the picture's depths alone; it leaves out cut-outs and characters
 	DepthNormal // the depth-normal prepass
 	Dense       // the depths of what hides the blended surfaces behind it
+	Reflections // smooth surfaces, for screen-space reflections
 	solidShadow // Shadow, for a draw that is solid
 	passes
 )
@@ -88,7 +89,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	solid.oneSided = true
 	main := bare
 	main.files, main.material = program.Main(), m.Material
-	main.features |= m.Material.Features
+	main.features |= m.Material.Features &^ program.Smooth
 	if thin {
 		main.features |= program.NoArea
 	}
@@ -109,12 +110,15 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.material
 	prepass := dense
 	prepass.files = program.Files{Vertex: "depthnormal", Fragment: "depthnormal"}
+	reflections := main
+	reflections.files = program.Reflections()
 	if s.style.OwnMap {
 		depth.files, solid.files = program.Caster(), program.Caster()
 	}
 	leftOut := [passes]bool{
 		Main:        !colored && source.NeverCasts(),
 		Depth:       seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
+		Reflections: m.Material.Features&program.Smooth == 0 || seeThrough || thin,
 		DepthNormal: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
 			source.Transmits() && !pbr.Refracts(source),
@@ -122,6 +126,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{
 		Shadow: depth, Main: main, Depth: bare, DepthNormal: prepass, Dense: dense, solidShadow: solid,
+		Reflections: reflections,
 	} {
 		if leftOut[i] {
 			continue

@@ -155,7 +155,7 @@ func (s *Submitter) bind(b *bucket) {
 	if b.program == nil {
 		v := program.Variant{Files: b.files, Features: b.features}
 		switch {
-		case b.files == program.Main():
+		case b.files == program.Main(), b.files == program.Reflections():
 			v.Style = s.style
 		case b.files == program.Caster():
 			v.Style = s.style.ForMap()

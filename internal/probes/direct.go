@@ -1,0 +1,149 @@
+package probes
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/shadowpass/shadowpass/internal/spatial"
+)
+
+// fewLights is the most that a surfel casts full sets of shadow rays to.
+const fewLights = 8
+
+// A directCache has the mean irradiance that each of a few lights gives a surfel, for a unit of its strength.
+type directCache struct {
+	version uint32
+	count   uint8
+	crowded bool // only suns are listed
+	lights  [fewLights]uint32
+	shares  [fewLights]float32
+}
+
+// direct returns the mean radiance that a white surfel would reflect of the suns and lamps. It casts rays only to those
+// that have moved.
+func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
+	t.near = l.near(t.near[:0], s.anchor, float64(s.radius))
+	lights := slices.DeleteFunc(t.near, func(i uint32) bool { return !s.mayFace(&l.lights[i].beam) })
+	old, crowd := s.direct, lights[:0]
+	s.direct = directCache{version: l.version, crowded: len(lights) > fewLights}
+	for _, i := range lights {
+		one, c := &l.lights[i], &s.direct
+		if c.crowded && !one.sun || c.count == fewLights {
+			crowd = append(crowd, i)
+			continue
+		}
+		if k := slices.Index(old.lights[:old.count], i); k >= 0 && one.moved <= old.version {
+			c.shares[c.count] = old.shares[k]
+		} else {
+			c.shares[c.count] = float32(t.share(s, &one.beam))
+		}
+		sum = sum.Add(one.color.Scale(c.shares[c.count]))
+		c.lights[c.count] = i
+		c.count++
+	}
+	return sum.Add(t.crowd(s, l, crowd)).Scale(1 / math.Pi)
+}
+
+// mayFace is false if the light is behind all of a flat surfel.
+func (s *surfel) mayFace(b *beam) bool {
+	at, normal := s.point(0)
+	return !s.flat || b.sun && normal.Dot(b.axis) < 0 || !b.sun && normal.Dot(b.position.Sub(at)) > 0
+}
+
+func (s *surfel) spacing() float64 { return sideOf(s.level) / lineSide }
+
+// share returns the mean irradiance that a beam gives a surfel.
+func (t *tracer) share(s *surfel, b *beam) float64 {
+	const mostScoutsForLamp = 4 // it lights broadly, and has no small patches to find
+	var falloffs [mostSamples]float64
+	var lit, dark uint16
+	scouts, area := int(s.scouts), s.spacing()*s.spacing()
+	if !b.sun {
+		scouts = min(scouts, mostScoutsForLamp)
+	}
+	for i := range s.samples {
+		at, normal := s.point(i)
+		if falloffs[i] = b.falloff(at, normal, area); falloffs[i] == 0 {
+			continue
+		}
+		agreed := bits.OnesCount16(lit|dark) >= scouts && (lit == 0 || dark == 0)
+		switch {
+		case agreed && lit == 0:
+			return 0
+		case agreed || t.reaches(b, at):
+			lit |= 1 << i
+		default:
+			dark |= 1 << i
+		}
+	}
+	sum := 0.0
+	for i, falloff := range falloffs[:len(s.samples)] {
+		seen, others := float64(lit>>i&1), lit
+		if seen > 0 {
+			others = dark
+		}
+		if b.sun && falloff > 0 && s.borders(i, others) {
+			seen = t.coverage(s, i, b)
+		}
+		sum += falloff * seen
+	}
+	return sum / float64(len(s.samples))
+}
+
+// borders reports whether a sample lies next to any of some others.
+func (s *surfel) borders(i int, others uint16) bool {
+	limit := float32(1.2 * s.spacing())
+	for ; others != 0; others &= others - 1 {
+		offset := s.samples[bits.TrailingZeros16(others)].offset.Sub(s.samples[i].offset)
+		if offset.Dot(offset) < limit*limit {
+			return true
+		}
+	}
+	return false
+}
+
+// coverage divides a sample at the edge of a sun's shadow, so that a room's light does not flicker as that edge creeps.
+func (t *tracer) coverage(s *surfel, i int, b *beam) (seen float64) {
+	at, normal := s.point(i)
+	axes, step := spatial.OrthonormalBasis(normal.Unit()), s.spacing()/8
+	for _, offset := range [4][2]float64{{1, 3}, {3, -1}, {-1, -3}, {-3, 1}} {
+		// They are raised a little, since the normal is rounded and the surface may curve.
+		if t.reaches(b, at.Add(axes.Transposed(xyz(offset[0], offset[1], 0.05).Scale(step)))) {
+			seen += 0.25
+		}
+	}
+	return seen
+}
+
+// crowd returns the irradiance from many lamps: all that they would give, times the share of a few shadow rays that
+// get through. Those go to lamps that are chosen by what they would give (Heitz, Hill and McGuire, 2018).
+func (t *tracer) crowd(s *surfel, l *lightSet, lights []uint32) (sum rgb) {
+	if len(lights) == 0 {
+		return sum
+	}
+	// One point stands for each part of the surfel. A surfel with more say has more of them.
+	parts := min(1+int(s.scouts)/4, len(s.samples))
+	area := s.spacing() * s.spacing() * float64(len(s.samples)) / float64(parts)
+	for part := range parts {
+		at, normal := s.point((len(s.samples) - 1 - part))
+		var unshadowed rgb
+		t.weights = t.weights[:0]
+		for _, i := range lights {
+			one := &l.lights[i]
+			unshadowed = unshadowed.Add(one.color.Scale(float32(one.falloff(at, normal, area))))
+			t.weights = append(t.weights, luminance(unshadowed))
+		}
+		total := luminance(unshadowed)
+		for k := 0; k < crowdRays && total > 0; k++ {
+			u, _ := r2(part, s.seed)
+			chosen, _ := slices.BinarySearch(t.weights, total*float32((float64(k)+max(u, 1e-6))/crowdRays))
+			if t.reaches(&l.lights[lights[min(chosen, len(lights)-1)]].beam, at) {
+				sum = sum.Add(unshadowed.Scale(1 / float32(crowdRays*parts)))
+			}
+		}
+	}
+	return sum
+}
+
+const crowdRays = 2

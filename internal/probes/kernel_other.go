@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package probes
+
+const hasKernel = false
+
+func addVector(*irradiance, *term, int, *cosines) { panic("unreachable") }

@@ -1,0 +1,218 @@
+package probes
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+
+	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/rt"
+	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/scene"
+)
+
+// A beam is all of a light that decides where it falls.
+type beam struct {
+	on, sun, noShadow     bool
+	position, axis        vec
+	reach                 float64
+	coneScale, coneOffset float64
+}
+
+type light struct {
+	beam
+	color rgb
+	moved uint32 // the version in which the beam last changed
+}
+
+// slabs is how many parts each axis is cut into, to find the lamps near a point.
+const slabs = 64
+
+// A lightSet is the scene's lights and sky, as the surfels were last lit.
+type lightSet struct {
+	version uint32 // counts the changes to any of it
+	lights  []light
+	tints   uint64
+
+	sky      [skyCount]rgb
+	skyOf    skySource
+	blackSky bool
+
+	// A lamp may reach a box if, along each axis, it starts before the box ends and ends after the box starts. These
+	// have a bit for each light, for each slab.
+	words            int
+	started, unended [3][]uint64
+	origin, perSlab  [3]float64
+}
+
+type skySource struct {
+	environment scene.Environment
+	gradient    pbr.Gradient
+}
+
+// moveAll has every shadow ray cast again.
+func (l *lightSet) moveAll() {
+	l.version++
+	for i := range l.lights {
+		l.lights[i].moved = l.version
+	}
+}
+
+// follow takes on a scene's lights, sky and tints.
+func (l *lightSet) follow(s *scene.Scene) {
+	sources, changed := s.Lights(), false
+	if len(sources) != len(l.lights) {
+		l.lights, changed = cpu.Extend(l.lights, len(sources))[:len(sources)], true
+		l.moveAll()
+	}
+	for i := range sources {
+		from, own := &sources[i], &l.lights[i]
+		b := beamOf(s, from)
+		color := spatial.XYZ(from.Color.Mul(from.Intensity * cmp.Or(s.Exposure, 1)).Elem())
+		if b != own.beam {
+			own.beam, own.moved, changed = b, l.version+1, true
+		}
+		own.color, changed = color, changed || color != own.color
+	}
+	if changed {
+		l.index()
+	}
+	e := &s.Environment
+	sky := skySource{*e, pbr.NewGradient(e.Zenith, e.Horizon, e.Ground, sources, e.Glow)}
+	if sky != l.skyOf || l.version == 0 {
+		l.skyOf, changed = sky, true
+		l.averageSky()
+	}
+	if tints := s.World().Tints.Latest; changed || tints != l.tints {
+		l.tints = tints
+		l.version++
+	}
+}
+
+func beamOf(s *scene.Scene, l *scene.Light) beam {
+	if l.Intensity == 0 {
+		return beam{}
+	}
+	scale, offset := pbr.ConeFalloff(l)
+	b := beam{on: true, sun: l.Kind == scene.Sun, noShadow: l.NoShadow}
+	b.coneScale, b.coneOffset = float64(scale), float64(offset)
+	if l.Kind != scene.Point {
+		b.axis = spatial.Wide(l.Direction()).Unit()
+	}
+	if !b.sun {
+		b.position, b.reach = spatial.Wide(l.Transform.Position()), float64(s.Reach(l))
+	}
+	return b
+}
+
+// averageSky finds the mean radiance of each sector.
+func (l *lightSet) averageSky() {
+	e, d := &l.skyOf.environment, tables()
+	sin, cos := math.Sincos(float64(e.Rotation))
+	l.sky, l.blackSky = [skyCount]rgb{}, true
+	for i := range d.subRays {
+		sum, step := vec{}, subCount/2 // a gradient is smooth, and needs fewer samples
+		if e.Panorama != nil {
+			step = 1
+		}
+		count := 0.0
+		for k := 0; k < subCount; k, count = k+step, count+1 {
+			to := d.subRays[i][k]
+			if e.Panorama == nil {
+				sum = sum.Add(l.skyOf.gradient.At(to))
+				continue
+			}
+			turned := spatial.Narrow(xyz(cos*to.X-sin*to.Z, to.Y, sin*to.X+cos*to.Z))
+			sum = sum.Add(spatial.Wide(pbr.SamplePanorama(e.Panorama.Sky().Small, turned).Mul(cmp.Or(e.Strength, 1))))
+		}
+		sector := &l.sky[d.skyOf[i]]
+		*sector = sector.Add(narrow(sum.Scale(float64(e.Ambient) / count / (rayCount / skyCount))))
+		l.blackSky = l.blackSky && *sector == rgb{}
+	}
+}
+
+func (l *lightSet) slab(axis int, at float64) int {
+	return int(cpu.Min(cpu.Max((at-l.origin[axis])*l.perSlab[axis], 0), slabs-1))
+}
+
+func (l *lightSet) index() {
+	l.words = (len(l.lights) + 63) / 64
+	for axis := range 3 {
+		lo, hi := math.Inf(1), math.Inf(-1)
+		for i := range l.lights {
+			if b := &l.lights[i].beam; b.on && !b.sun {
+				lo, hi = min(lo, b.position.Array()[axis]-b.reach), max(hi, b.position.Array()[axis]+b.reach)
+			}
+		}
+		l.origin[axis], l.perSlab[axis] = 0, 0
+		if hi > lo {
+			l.origin[axis], l.perSlab[axis] = lo, slabs/(hi-lo)
+		}
+		started := cpu.Extend(l.started[axis][:0], slabs*l.words)
+		unended := cpu.Extend(l.unended[axis][:0], slabs*l.words)
+		for i := range l.lights {
+			b, first, last := &l.lights[i].beam, 0, slabs-1
+			if at := b.position.Array()[axis]; !b.sun {
+				first, last = l.slab(axis, at-b.reach), l.slab(axis, at+b.reach)
+			}
+			if b.on {
+				started[first*l.words+i/64] |= 1 << (i % 64)
+				unended[last*l.words+i/64] |= 1 << (i % 64)
+			}
+		}
+		for i := l.words; i < len(started); i++ {
+			started[i] |= started[i-l.words]
+			unended[len(unended)-1-i] |= unended[len(unended)-1-i+l.words]
+		}
+		l.started[axis], l.unended[axis] = started, unended
+	}
+}
+
+// near appends the lights that may reach a sphere, in order.
+func (l *lightSet) near(list []uint32, center vec, radius float64) []uint32 {
+	var rows [6][]uint64
+	for axis, at := range center.Array() {
+		rows[axis] = l.started[axis][l.slab(axis, at+radius)*l.words:]
+		rows[3+axis] = l.unended[axis][l.slab(axis, at-radius)*l.words:]
+	}
+	for w := range l.words {
+		left := rows[0][w] & rows[1][w] & rows[2][w] & rows[3][w] & rows[4][w] & rows[5][w]
+		for ; left != 0; left &= left - 1 {
+			i := 64*w + bits.TrailingZeros64(left)
+			b := &l.lights[i].beam
+			if offset := b.position.Sub(center); b.sun || offset.Dot(offset) < (b.reach+radius)*(b.reach+radius) {
+				list = append(list, uint32(i))
+			}
+		}
+	}
+	return list
+}
+
+// falloff returns the irradiance that a beam of unit strength would give a point with nothing in the way. The point
+// stands for an area, so a lamp that nearly touches it cannot give it more than all its light on that side.
+func (b *beam) falloff(at, normal vec, area float64) float64 {
+	if b.sun {
+		return cpu.Max(-normal.Dot(b.axis), 0)
+	}
+	offset := b.position.Sub(at)
+	facing, square := normal.Dot(offset), offset.Dot(offset)
+	used := square / (b.reach * b.reach)
+	if facing <= 0 || used >= 1 {
+		return 0
+	}
+	perLength := 1 / math.Sqrt(square)
+	spot := cpu.Min(cpu.Max(b.coneOffset-b.coneScale*b.axis.Dot(offset)*perLength, 0), 1)
+	return facing * perLength * spot * spot * (1 - used*used) / cpu.Max(square, area/(2*math.Pi))
+}
+
+// reaches reports whether nothing lies between a point and the light.
+func (t *tracer) reaches(b *beam, at vec) bool {
+	switch {
+	case b.noShadow:
+		return true
+	case b.sun:
+		return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.axis.Scale(-1), Far: farthest})
+	}
+	return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.position.Sub(at), Far: 1 - 1e-4})
+}

@@ -1,0 +1,136 @@
+package rt
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/model"
+)
+
+// This file reads a material at a hit.
+
+type vec = spatial.Vec
+
+func xyz(x, y, z float64) vec { return vec{X: x, Y: y, Z: z} }
+func grey(v float64) vec      { return xyz(v, v, v) }
+
+// Blend interpolates an attribute of the vertices.
+func (h *Hit) Blend(at func(vertex uint32) vec) vec {
+	return at(h.Corners[0]).Scale(h.Barycentric.X).Add(at(h.Corners[1]).Scale(h.Barycentric.Y)).
+		Add(at(h.Corners[2]).Scale(h.Barycentric.Z))
+}
+
+// Edges returns two sides of the triangle, in the space of an attribute.
+func (h *Hit) Edges(at func(vertex uint32) vec) (ab, ac vec) {
+	a := at(h.Corners[0])
+	return at(h.Corners[1]).Sub(a), at(h.Corners[2]).Sub(a)
+}
+
+// Vertex returns the position of a vertex, in the mesh's own space.
+func (h *Hit) Vertex(vertex uint32) vec {
+	return spatial.Wide(h.Instance.Mesh.Positions[vertex])
+}
+
+// uv returns the function that gives a map's coordinates at a vertex.
+func (h *Hit) uv(m *model.Map) func(uint32) vec {
+	set := h.Instance.Mesh.UV[m.UVSet]
+	return func(v uint32) vec {
+		uv := mgl32.Vec3{0, 0, 1}
+		if len(set) > 0 {
+			uv = set[v].Vec3(1)
+		}
+		return spatial.Wide(pbr.UVTransform(m).Mul3x1(uv))
+	}
+}
+
+func wrap(i, size int, mode model.Wrap) int {
+	switch mode {
+	case model.Clamp:
+		return min(max(i, 0), size-1)
+	case model.Mirror:
+		i = wrap(i, 2*size, model.Repeat)
+		return min(i, 2*size-1-i)
+	default:
+		return (i%size + size) % size
+	}
+}
+
+// Texel filters the full-size image. A missing one is white. Where alpha is coverage, a texel's colour counts by it.
+func (h *Hit) Texel(m *model.Map, encoded bool) (color vec, alpha float64) {
+	if m.Image == nil {
+		return grey(1), 1
+	}
+	uv, size := h.Blend(h.uv(m)), m.Image.Rect.Size()
+	x, y := uv.X*float64(size.X)-0.5, uv.Y*float64(size.Y)-0.5
+	if m.Nearest {
+		x, y = math.Floor(x+0.5), math.Floor(y+0.5)
+	}
+	decoded := pbr.SRGBTable()
+	left, top, covered := math.Floor(x), math.Floor(y), vec{}
+	for i := range 4 {
+		dx, dy := i%2, i/2
+		weight := (1 - math.Abs(x-left-float64(dx))) * (1 - math.Abs(y-top-float64(dy)))
+		p := m.Image.Pix[wrap(int(top)+dy, size.Y, m.WrapV)*m.Image.Stride+4*wrap(int(left)+dx, size.X, m.WrapU):]
+		value := xyz(float64(p[0]), float64(p[1]), float64(p[2])).Scale(1.0 / 255)
+		if encoded {
+			value = xyz(decoded[p[0]], decoded[p[1]], decoded[p[2]])
+		}
+		color, alpha = color.Add(value.Scale(weight)), alpha+weight*float64(p[3])/255
+		covered = covered.Add(value.Scale(weight * float64(p[3]) / 255))
+	}
+	if material := h.Instance.Mesh.Material; m == &material.BaseColorMap && material.Alpha != model.Opaque &&
+		alpha > 0 {
+		return covered.Scale(1 / alpha), alpha
+	}
+	return color, alpha
+}
+
+// BaseColor returns the linear colour and the alpha, with the texture, the vertex colours and the tint.
+func (h *Hit) BaseColor() (color vec, alpha float64) {
+	mesh := h.Instance.Mesh
+	color, alpha = h.Texel(&mesh.Material.BaseColorMap, true)
+	if tint := spatial.Wide(h.Instance.Tint); tint != (vec{}) {
+		color = color.Mul(tint)
+	}
+	if len(mesh.Colors) > 0 {
+		color = color.Mul(h.Blend(func(v uint32) vec { return spatial.Wide(mesh.Colors[v].Vec3()) }))
+		alpha *= h.Blend(func(v uint32) vec { return grey(float64(mesh.Colors[v][3])) }).X
+	}
+	return color.Mul(spatial.Wide(mesh.Material.BaseColor.Vec3())), alpha * float64(mesh.Material.BaseColor[3])
+}
+
+// Solid reports whether the material's alpha at a hit is enough to block light.
+func (h *Hit) Solid() bool {
+	m := h.Instance.Mesh.Material
+	if m.Alpha == model.Opaque {
+		return true
+	}
+	_, alpha := h.BaseColor()
+	return alpha >= float64(m.ShadowCutoff())
+}
+
+// Blocks reports whether the surface stops light here.
+func (h *Hit) Blocks() bool { return !h.Instance.NoCast && h.Solid() }
+
+// Glows reports whether a material gives light of its own.
+func Glows(m *model.Material) bool { return m.Unlit || m.Emissive != mgl32.Vec3{} }
+
+// Emitted returns the radiance that a hit sends back along its ray, whatever falls on it.
+func (h *Hit) Emitted() vec {
+	m := h.Instance.Mesh.Material
+	if !Glows(m) || !h.Front && !m.DoubleSided || m.Alpha == model.Mask && !h.Solid() {
+		return vec{}
+	}
+	light, opacity := h.BaseColor()
+	if !m.Unlit {
+		light, _ = h.Texel(&m.EmissiveMap, true)
+		light = light.Mul(spatial.Wide(m.Emissive))
+	}
+	if m.Alpha == model.Blend {
+		return light.Scale(min(max(opacity, 0), 1))
+	}
+	return light
+}

@@ -1,0 +1,90 @@
+// Looks up the irradiance probes round a point. internal/probes makes them, and its table.go has the layout.
+#include "sky.glsl"
+#include "table.glsl"
+
+uniform sampler2DRect uProbes;      // a tile of 7 x 7 for each: the mean radiance by normal, and the sky's part of it
+uniform usampler2DRect uProbeTable; // the cells, and then each probe's planes
+
+// What the probes give for a surface's normal, and for its reflection.
+struct Irradiance {
+    vec4 diffuse, specular;
+};
+
+// A tile is unfolded as an octahedron.
+vec2 inTile(vec3 direction) { return 0.5 + 6.0 * octahedral(direction); }
+vec4 probeTexel(uint slot, vec2 at) { return texture(uProbes, vec2(ivec2(slot & 63u, slot >> 6)) * 7.0 + at); }
+
+// openSky is what a probe would hold if there were nothing but the sky.
+vec4 openSky(vec3 direction) { return probeTexel(1u, inTile(direction)); }
+
+uvec4 tableTexel(uint index) { return fetch(uProbeTable, vec2(ivec2(index & 255u, index >> 8))); }
+
+// findCell returns the slots of a cell's probes, and how far it has faded in. That is 0 if there is no such cell.
+float findCell(ivec3 cell, int level, out uvec4 slots) {
+    uvec4 key = uvec4(cell, level);
+    uint h = key.x * 0x9e3779b1u + key.y * 0x85ebca77u + key.z * 0xc2b2ae3du + key.w * 0x27d4eb2fu + uProbeHash.y;
+    h = (h ^ h >> 15) * 0x2c1b3c6du;
+    h = (h ^ h >> 13) * 0x297a2d39u;
+    h ^= h >> 16;
+    const uvec4 keyBits = uvec4(~0u, ~0u, ~0u, 255u);
+    uint place = 2u * (h & uProbeHash.x);
+    place = (tableTexel(place) & keyBits) == key ? place : 2u * (h >> 16 & uProbeHash.x);
+    uvec4 found = tableTexel(place);
+    slots = tableTexel(place + 1u);
+    return (found & keyBits) == key ? float(found.w >> 8) / 255.0 : 0.0;
+}
+
+// probeWeight is 1 for a point that is in front of all a probe's planes, and all but 0 for one behind any. The little
+// that is left lets the least hidden probe serve a point that none sees.
+float probeWeight(uint slot, vec3 fromCorner) {
+    const float ramp = 0.04;
+    uvec4 planes = tableTexel(2u * uProbeHash.x + 2u + slot);
+    vec4 p = vec4(fromCorner, 1.0);
+    float least = min(min(dot(unpackSnorm4x8(planes.x), p), dot(unpackSnorm4x8(planes.y), p)),
+                      min(dot(unpackSnorm4x8(planes.z), p), dot(unpackSnorm4x8(planes.w), p)));
+    float tail = clamp(1.0 + least, 0.01, 1.0);
+    return clamp(least / ramp - 0.1, 0.0, 1.0) + 1e-6 * tail * tail * tail * tail;
+}
+
+// lookUpProbes interpolates between the probes that see a point, and fades from one level into the next.
+//
+// In the tip of a corner, none of a cell's probes may be in the room. The line to the eye always is, so the lookup then
+// moves along that. A cell that is not ready yet leaves its share to the next level, and at last to the open sky.
+Irradiance lookUpProbes(vec3 position, vec3 plane, vec3 toEye, vec3 normal, vec3 reflection) {
+    const float enough = 0.02, stride = 0.55; // of the weights, and in cells
+    float exact = clamp(log2(probeSpacing(position)) - uProbeSize.w, 0.0, 22.0);
+    int level = int(exact), last = min(level + 3, 23);
+    float share = 1.0 - smoothstep(0.6, 1.0, exact - float(level)), later = 1.0 - share, detour = 0.0, total = 0.0;
+    vec2 diffuseAt = inTile(normal), specularAt = inTile(reflection);
+    Irradiance sum = Irradiance(vec4(0.0), vec4(0.0));
+    do {
+        vec4 grid = uProbeLevels[level];
+        vec3 at = position * grid.w + grid.xyz + toEye * detour, lifted = at + 0.1 * plane, cell = floor(lifted);
+        vec3 across = lifted - cell, tested = at - cell + 0.03 * plane + 0.12 * toEye;
+        uvec4 slots;
+        float fade = findCell(ivec3(cell), level, slots), weights = 0.0;
+        Irradiance found = Irradiance(vec4(0.0), vec4(0.0));
+        for (int i = 0; i < 8; i++) {
+            vec3 corner = vec3(i & 1, i >> 1 & 1, i >> 2), near = mix(1.0 - across, across, corner);
+            uint slot = slots[i >> 1] >> (i & 1) * 16 & 0xffffu;
+            float weight = near.x * near.y * near.z * probeWeight(slot, tested - corner);
+            weights += weight;
+            found.diffuse += weight * probeTexel(slot, diffuseAt);
+#ifdef GLOSSY
+            found.specular += weight * probeTexel(slot, specularAt);
+#endif
+        }
+        float scale = fade > 0.0 ? share * fade / max(weights, enough) : 0.0;
+        sum = Irradiance(sum.diffuse + found.diffuse * scale, sum.specular + found.specular * scale);
+        total += weights * scale;
+        later += detour > 0.0 ? 0.0 : share * (1.0 - fade);
+        share *= fade * max(1.0 - weights / enough, 0.0);
+        bool onward = share == 0.0 || detour > stride;
+        share = onward ? later : share;
+        later = onward ? 0.0 : later;
+        detour = onward ? 0.0 : detour + stride;
+        level += int(onward);
+    } while (share > 0.0 && level <= last);
+    total = max(total + share, 1e-30);
+    return Irradiance((sum.diffuse + share * openSky(normal)) / total, (sum.specular + share * openSky(reflection)) / total);
+}
