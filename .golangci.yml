@@ -90,7 +90,7 @@ linters:
             - github.com/shadowpass/shadowpass/scene
             - github.com/shadowpass/shadowpass/internal/world
         visibility:
-          files: ["**/{cull,shadow,internal/visibility}/**.go", "!$test"]
+          files: ["**/{cull,shadow,internal/probes,internal/visibility}/**.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -115,6 +115,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/shadow
+            - github.com/shadowpass/shadowpass/internal/probes
             - github.com/shadowpass/shadowpass/internal/visibility
         assets:
           files: ["**/assets/**.go", "!$test"]
@@ -142,6 +143,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/shadow
+            - github.com/shadowpass/shadowpass/internal/probes
             - github.com/shadowpass/shadowpass/internal/visibility
             - github.com/shadowpass/shadowpass/assets
         render:
@@ -170,6 +172,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/shadow
+            - github.com/shadowpass/shadowpass/internal/probes
             - github.com/shadowpass/shadowpass/internal/visibility
             - github.com/shadowpass/shadowpass/render
         reference:
@@ -198,6 +201,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/world
             - github.com/shadowpass/shadowpass/cull
             - github.com/shadowpass/shadowpass/shadow
+            - github.com/shadowpass/shadowpass/internal/probes
             - github.com/shadowpass/shadowpass/internal/visibility
             - github.com/shadowpass/shadowpass/reference
             - github.com/shadowpass/shadowpass/internal/pathtracer

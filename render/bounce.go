@@ -12,7 +12,7 @@ import (
 // cellsAcross returns about how many cells of probes span the height of a frame's picture.
 func cellsAcross(f *Frame) float64 {
 	const leastPixels = 16 // to a cell, since a tiny picture cannot show more
-	cells := min(probes.Tune("CELLS", 10), max(float64(f.Height)/leastPixels, 2))
+	cells := min(7, max(float64(f.Height)/leastPixels, 2))
 	if f.Quality == QualityLow {
 		return cells / 2
 	}

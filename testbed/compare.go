@@ -33,10 +33,12 @@ disagree with it, and "gross" those that do so more than 2 pixels from a true sh
 Of all the pixels that a light could reach, "coverage" is the percentage scored, "lit" that which nothing
 shades, and "missing" that in a shadow or on a surface of which the mask has no trace.
 
+With --bounces it scores our whole picture against the path tracer instead, as a percentage "light error".
 With --image it gives the mean and the worst difference of a whole picture from that of render --reference.`,
 		Example: `  %[1]s compare town.glb -o errors.png
   %[1]s compare town.glb --max-gross 0.1 --json
   %[1]s compare town.glb --light 2 --mask theirs.png
+  %[1]s compare hotel.toml --bounces 4 -o light.png
   %[1]s compare town.glb --image theirs.exr --bounces 4 --max-error 0.01`,
 	}, func(ctx context.Context, name string) error {
 		if err := a.checkCompare(mask, picture); err != nil {
@@ -48,6 +50,9 @@ With --image it gives the mean and the worst difference of a whole picture from 
 				return err
 			}
 			return cmp.Or(a.saveSheet(d.sheet), a.printDifference(d), a.checkDifference(d, most))
+		}
+		if a.given("bounces") {
+			return a.compareLight(ctx, name, most)
 		}
 		result, err := a.compare(ctx, name, mask)
 		if err != nil {
@@ -62,7 +67,7 @@ With --image it gives the mean and the worst difference of a whole picture from 
 	numberFlag(c, &most.gross, "max-gross", "fail above this `percentage` grossly wrong", 0, 100)
 	numberFlag(c, &most.missing, "max-missing", "fail above this `percentage` missing", 0, 100)
 	c.Flags().StringVar(&picture, "image", "", "score this whole `picture` from another renderer: PNG, EXR or PFM")
-	numberFlag(c, &most.mean, "max-error", "with --image, fail above this mean error", 0, math.MaxFloat32)
+	numberFlag(c, &most.mean, "max-error", "fail above this mean error, or light error", 0, math.MaxFloat32)
 	numberFlag(c, &most.worst, "max-worst", "with --image, fail above this worst error", 0, math.MaxFloat32)
 	a.choiceFlag(c, session.View())
 	a.traceFlags(c)
@@ -78,8 +83,11 @@ With --image it gives the mean and the worst difference of a whole picture from 
 type limits struct{ wrong, gross, missing, mean, worst float64 }
 
 func (a *app) checkCompare(mask, picture string) error {
-	others, why := []string{"bounces", "samples", "view", "max-error", "max-worst"}, "needs --image"
-	if picture != "" {
+	others, why := []string{"samples", "view", "max-error", "max-worst"}, "needs --image or --bounces"
+	if picture == "" && a.given("bounces") {
+		others = []string{"mask", "light", "max-wrong", "max-gross", "max-missing", "max-worst"}
+		why = "does not go with --bounces"
+	} else if picture != "" {
 		others, why = []string{"mask", "max-wrong", "max-gross", "max-missing"}, "does not go with --image"
 	}
 	switch i := slices.IndexFunc(others, a.given); {

@@ -20,7 +20,7 @@ type comparison struct {
 type ambientFigures struct {
 	Scored int     `json:"scored"`
 	Mean   float64 `json:"mean_error"`
-	Flat   float64 `json:"flat_error"` // that it would have with no ambient shadows
+	Flat   float64 `json:"flat_error"` // that it would have if nothing blocked the sky
 }
 
 type figures struct {
@@ -75,7 +75,7 @@ func (a *app) printComparison(c comparison) error {
 	}
 	row("overall", c.figures)
 	if c.Ambient != nil && c.Ambient.Mean == c.Ambient.Flat {
-		fmt.Fprintf(w, "\nWith no ambient shadows, the share of the sky's light is out by %.4f on average.\n",
+		fmt.Fprintf(w, "\nWith --ambient flat, the share of the sky's light is out by %.4f on average.\n",
 			c.Ambient.Mean)
 	} else if c.Ambient != nil {
 		fmt.Fprintf(w, "\nThe share of the sky's light is out by %.4f on average, and by %.4f with --ambient flat.\n",

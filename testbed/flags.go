@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -174,14 +175,14 @@ func (f *flags) drawFlags(c *cobra.Command) {
 // traceFlags are the ray tracer's own.
 func (f *flags) traceFlags(c *cobra.Command) {
 	numberFlag(c, &f.Bounces, "bounces", "path trace, with this many bounces after the first surface", 0, 1000)
-	numberFlag(c, &f.Samples, "samples", "rays to a pixel (default 64 with --bounces, else 4, or 1 with --msaa 1)", 1,
+	numberFlag(c, &f.Samples, "samples", "rays to a pixel (default 64 if light bounces, else 4, or 1 with --msaa 1)", 1,
 		1<<24)
 }
 
-const onlyColor = "--bounces and --samples apply only to --view color"
+const onlyColor = "--bounces and --samples apply only to --view color and --view indirect"
 
 func (a *app) tracesNoColor() bool {
-	return (a.given("bounces") || a.given("samples")) && a.Frame.View != render.ViewColor
+	return (a.given("bounces") || a.given("samples")) && !pbr.View(a.Frame.View.String()).IsColor()
 }
 
 func (f *flags) outputFlag(c *cobra.Command, usage string) {

@@ -99,7 +99,9 @@ func (a *app) warn(warnings []string) {
 }
 
 // printJSON also escapes the control characters that JSON allows but a terminal obeys.
-func printJSON[T inspection | comparison | difference | bench.Report | bench.Sweep](a *app, v T) error {
+func printJSON[T inspection | comparison | lightComparison | difference | bench.Report | bench.Sweep](
+	a *app, v T,
+) error {
 	text, err := json.Marshal(v)
 	if err != nil {
 		return err

@@ -101,7 +101,8 @@ func (a *app) study(ctx context.Context, r session.Renderer, name string) (repor
 	if err != nil {
 		return report.Scene{}, err
 	}
-	frame.Ambient = a.AmbientAt(render.QualityHigh) // at every quality, so that one truth serves them all
+	// The shadows are studied with no bounced light, so that one truth, with no noise, serves every quality.
+	frame.Ambient = min(a.AmbientAt(render.QualityHigh), render.AmbientOccluded)
 	study := report.Study{
 		Renderer: r, Stage: stage, Frame: frame, Filter: session.FilterOf(&frame),
 		Settings: report.Settings(&a.Settings, &frame),

@@ -1,8 +1,6 @@
 package pathtracer
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -46,8 +44,8 @@ func stops(h *hit, why rayKind) bool {
 	switch {
 	case why < occlusionRay && !h.Front && !m.DoubleSided && (why != refractedRay || !thick(m)):
 		return false
-	case why == bounceRay:
-		return h.Blocks() || m.Emissive != mgl32.Vec3{} || m.Unlit
+	case why == bounceRay: // lines and points have no area, and so give no light
+		return h.Blocks() || rt.Glows(m) && len(h.Instance.Mesh.Lines)+len(h.Instance.Mesh.Points) == 0
 	case why == backdropRay && (m.Alpha == scene.Blend || m.Transmits()), why == maskRay && m.NeverCasts():
 		return false
 	}

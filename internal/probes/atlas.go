@@ -50,8 +50,12 @@ func (a *Atlas) claim(p *probe) bool {
 		a.First = top
 	}
 	a.First, a.End = min(a.First, top), max(a.End, top+TileSide)
-	a.Texels = cpu.Extend(a.Texels, a.End*AtlasWidth)
 	return true
+}
+
+// reserve makes room for the tiles that have been claimed.
+func (a *Atlas) reserve() {
+	a.Texels = cpu.Extend(a.Texels, (len(a.planes)+tilesPerRow-1)/tilesPerRow*TileSide*AtlasWidth)
 }
 
 func (a *Atlas) release(slot uint16) {

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
@@ -51,6 +52,15 @@ func (s *surfel) mayFace(b *beam) bool {
 	return !s.flat || b.sun && normal.Dot(b.axis) < 0 || !b.sun && normal.Dot(b.position.Sub(at)) > 0
 }
 
+// hint returns where to remember what shades a sample. A sun's shadows are far from their casters, so they cost the
+// most to find, and each sample has its own. Lamps share one.
+func (s *surfel) hint(i int, b *beam) *rt.Hint {
+	if b.sun {
+		return &s.hints[1+i]
+	}
+	return &s.hints[0]
+}
+
 func (s *surfel) spacing() float64 { return sideOf(s.level) / lineSide }
 
 // share returns the mean irradiance that a beam gives a surfel.
@@ -60,18 +70,18 @@ func (t *tracer) share(s *surfel, b *beam) float64 {
 	var lit, dark uint16
 	scouts, area := int(s.scouts), s.spacing()*s.spacing()
 	if !b.sun {
-		scouts = min(scouts, mostScoutsForLamp)
+		scouts = min(scouts-1, mostScoutsForLamp)
 	}
 	for i := range s.samples {
 		at, normal := s.point(i)
 		if falloffs[i] = b.falloff(at, normal, area); falloffs[i] == 0 {
 			continue
 		}
-		agreed := bits.OnesCount16(lit|dark) >= scouts && (lit == 0 || dark == 0)
+		agreed := bits.OnesCount16(lit|dark) >= max(scouts, 1) && (lit == 0 || dark == 0)
 		switch {
 		case agreed && lit == 0:
 			return 0
-		case agreed || t.reaches(b, at):
+		case agreed || t.reaches(b, at, s.hint(i, b)):
 			lit |= 1 << i
 		default:
 			dark |= 1 << i
@@ -93,9 +103,9 @@ func (t *tracer) share(s *surfel, b *beam) float64 {
 
 // borders reports whether a sample lies next to any of some others.
 func (s *surfel) borders(i int, others uint16) bool {
-	limit := float32(1.2 * s.spacing())
+	limit := 1.2 * s.spacing()
 	for ; others != 0; others &= others - 1 {
-		offset := s.samples[bits.TrailingZeros16(others)].offset.Sub(s.samples[i].offset)
+		offset := s.offset(bits.TrailingZeros16(others)).Sub(s.offset(i))
 		if offset.Dot(offset) < limit*limit {
 			return true
 		}
@@ -109,7 +119,7 @@ func (t *tracer) coverage(s *surfel, i int, b *beam) (seen float64) {
 	axes, step := spatial.OrthonormalBasis(normal.Unit()), s.spacing()/8
 	for _, offset := range [4][2]float64{{1, 3}, {3, -1}, {-1, -3}, {-3, 1}} {
 		// They are raised a little, since the normal is rounded and the surface may curve.
-		if t.reaches(b, at.Add(axes.Transposed(xyz(offset[0], offset[1], 0.05).Scale(step)))) {
+		if t.reaches(b, at.Add(axes.Transposed(xyz(offset[0], offset[1], 0.05).Scale(step))), &rt.Hint{}) {
 			seen += 0.25
 		}
 	}
@@ -138,7 +148,7 @@ func (t *tracer) crowd(s *surfel, l *lightSet, lights []uint32) (sum rgb) {
 		for k := 0; k < crowdRays && total > 0; k++ {
 			u, _ := r2(part, s.seed)
 			chosen, _ := slices.BinarySearch(t.weights, total*float32((float64(k)+max(u, 1e-6))/crowdRays))
-			if t.reaches(&l.lights[lights[min(chosen, len(lights)-1)]].beam, at) {
+			if t.reaches(&l.lights[lights[min(chosen, len(lights)-1)]].beam, at, &rt.Hint{}) {
 				sum = sum.Add(unshadowed.Scale(1 / float32(crowdRays*parts)))
 			}
 		}

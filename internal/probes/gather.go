@@ -13,7 +13,7 @@ type gather struct {
 	links    []link
 
 	// The rest says whether an edit could change it.
-	lengths     []uint8  // of its rays; see encodeLength
+	lengths     []uint8  // of its rays, or for a probe the longest in each sector; see encodeLength
 	missed      []*patch // those that had no surfel for a ray
 	towardsGlow *box     // round its rays to emitters
 }
@@ -53,17 +53,8 @@ func (t *tracer) begin() {
 	t.links, t.missed, t.lost, t.sky = t.links[:0], t.missed[:0], 0, [skyCount]float32{}
 }
 
-// add links a ray that hit a surface to a surfel of about some side. Rays join a link only if the cosine of their
-// angle to it is at least closeness.
-func (t *tracer) add(origin, direction vec, h *rayHit, side float64, weight, closeness float32) {
-	if h.black {
-		return
-	}
-	s := t.surfelAt(origin, direction, h, side)
-	if s == nil {
-		t.lost += weight
-		return
-	}
+// add links a ray to a surfel. Rays join a link only if the cosine of their angle to it is at least closeness.
+func (t *tracer) add(s *surfel, direction vec, weight, closeness float32) {
 	t.newest = cpu.Extend(t.newest, int(s.id)+1)
 	d := narrow(direction)
 	for at := t.newest[s.id]; at > 0; at = t.links[at-1].older {
@@ -74,6 +65,13 @@ func (t *tracer) add(origin, direction vec, h *rayHit, side float64, weight, clo
 	}
 	t.links = append(t.links, openLink{s.id, t.newest[s.id], weight, d.Scale(weight)})
 	t.newest[s.id] = int32(len(t.links))
+}
+
+func (t *tracer) forgetLinks() {
+	for i := range t.links {
+		t.newest[t.links[i].to] = 0
+	}
+	t.links = t.links[:0]
 }
 
 // end keeps the links. The weight of the rays that found no surfel is shared among those that did.
@@ -96,13 +94,13 @@ func (t *tracer) end(g *gather, directed bool) {
 		found += t.links[i].weight
 	}
 	for _, l := range t.links {
-		t.newest[l.to] = 0
 		closed := link{to: l.to, weight: round(l.weight * (1 + t.lost/found))}
 		if directed {
 			closed.lobe = uint16(sectorOf(widen(l.direction.Unit()), linkSide))
 		}
 		g.links = append(g.links, closed)
 	}
+	t.forgetLinks()
 	g.missed, g.traced = append([]*patch(nil), t.missed...), true
 }
 
@@ -115,34 +113,26 @@ type recentPatch struct {
 	missed bool
 }
 
-// surfelAt returns the surfel that stands for a hit, or nil. If a patch has none, the thing may be too small for its
-// samples, so finer patches are tried.
+// surfelAt returns the surfel of about some side that stands for a hit, or nil.
 func (t *tracer) surfelAt(origin, direction vec, h *rayHit, side float64) *surfel {
-	const finer = 2
-	at, level := origin.Add(direction.Scale(h.t)), levelOf(side)
-	for range 1 + finer {
-		key := patchKey{keyAt(at, level), facingOf(h.normal), h.back}
-		r := &t.recent[(key.hash(0)+uint32(key.facing))%uint32(len(t.recent))]
-		if r.epoch != t.epoch || r.key != key {
-			*r = recentPatch{epoch: t.epoch, key: key, patch: t.patches.get(key, t)}
-		}
-		if r.sole != nil {
-			return r.sole
-		}
-		// The ray has just come this way, so a step back along it cannot pass through a wall.
-		lifted := at.Sub(direction.Scale(min(h.t/2, lift*key.side())))
-		if s := t.nearestSeen(r.patch.surfels, lifted); s != nil {
-			if len(r.patch.surfels) == 1 {
-				r.sole = s
-			}
-			return s
-		}
-		if !r.missed {
-			r.missed, t.missed = true, append(t.missed, r.patch)
-		}
-		level--
+	at := origin.Add(direction.Scale(h.t))
+	key := patchKey{keyAt(at, levelOf(side)), facingOf(h.normal), h.back}
+	r := &t.recent[(key.hash(0)+uint32(key.facing))%uint32(len(t.recent))]
+	if r.epoch != t.epoch || r.key != key {
+		*r = recentPatch{epoch: t.epoch, key: key, patch: t.patches.get(key, t)}
 	}
-	return nil
+	if r.sole != nil {
+		return r.sole
+	}
+	// The ray has just come this way, so a step back along it cannot pass through a wall.
+	s := t.nearestSeen(r.patch.surfels, at.Sub(direction.Scale(min(h.t/2, lift*key.side()))))
+	if len(r.patch.surfels) == 1 {
+		r.sole = s
+	}
+	if s == nil && !r.missed {
+		r.missed, t.missed = true, append(t.missed, r.patch)
+	}
+	return s
 }
 
 // nearestSeen returns the surfel with the nearest anchor that a point can see. That ray is what keeps light from

@@ -8,9 +8,6 @@ import (
 // invalidate drops what a change to the geometry may have made wrong: the patches that it lies in, and the gathers that
 // link to those or whose rays cross it.
 func (f *Field) invalidate(c *change) {
-	for _, t := range f.tracers {
-		t.solids.Forget()
-	}
 	for _, one := range f.selector.cells {
 		if c.meets(one.key.bounds(margin)) {
 			one.content = unknown
@@ -41,7 +38,7 @@ func (f *Field) orphaned(g *gather) bool {
 func (c *change) crossesProbe(p *probe) bool {
 	// A divided ray strays from its middle by up to this share of its length.
 	const spread = 0.12
-	side := p.key.side()
+	side, d := p.key.side(), tables()
 	if c.meets(box{p.key.corner(), p.key.corner()}.padded(placeReach*side)) || p.towardsGlow != nil &&
 		c.meets(*p.towardsGlow) {
 		return true
@@ -49,9 +46,9 @@ func (c *change) crossesProbe(p *probe) bool {
 	for _, b := range c.boxes {
 		_, far := b.distances(p.origin)
 		b = b.padded(spread * far)
-		for i, code := range p.lengths {
-			if enter, leave := b.span(p.origin, tables().rays[i]); max(enter, 0) <= min(leave,
-				decodeLength(code, side)) {
+		for i := 0; i < rayCount && !p.buried; i++ {
+			enter, leave := b.span(p.origin, d.rays[i])
+			if max(enter, 0) <= min(leave, decodeLength(p.lengths[d.skyOf[i]], side)) {
 				return true
 			}
 		}

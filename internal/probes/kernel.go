@@ -2,8 +2,8 @@ package probes
 
 import "github.com/shadowpass/shadowpass/internal/cpu"
 
-// An irradiance is a sum of light for each normal of a tile: red, green and blue.
-type irradiance [3]cosines
+// An irradiance is a sum of lobes in red, green and blue.
+type irradiance [3]lobe
 
 // A term is some light from one direction.
 type term struct {

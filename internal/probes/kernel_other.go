@@ -4,4 +4,4 @@ package probes
 
 const hasKernel = false
 
-func addVector(*irradiance, *term, int, *cosines) { panic("unreachable") }
+func addVector(*irradiance, *term, int, *lobe) { panic("unreachable") }

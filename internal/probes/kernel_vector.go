@@ -5,4 +5,4 @@ package probes
 const hasKernel = true
 
 //go:noescape
-func addVector(sums *irradiance, terms *term, count int, lobes *cosines)
+func addVector(sums *irradiance, terms *term, count int, lobes *lobe)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
@@ -33,6 +34,10 @@ const slabs = 64
 type lightSet struct {
 	version uint32 // counts the changes to any of it
 	lights  []light
+	// local says that only lamps changed in the last version, and changes holds spheres round what they reach or
+	// reached.
+	local   bool
+	changes []sphere
 	tints   uint64
 
 	sky      [skyCount]rgb
@@ -46,6 +51,11 @@ type lightSet struct {
 	origin, perSlab  [3]float64
 }
 
+type sphere struct {
+	center vec
+	radius float64
+}
+
 type skySource struct {
 	environment scene.Environment
 	gradient    pbr.Gradient
@@ -54,6 +64,7 @@ type skySource struct {
 // moveAll has every shadow ray cast again.
 func (l *lightSet) moveAll() {
 	l.version++
+	l.local = false
 	for i := range l.lights {
 		l.lights[i].moved = l.version
 	}
@@ -61,19 +72,26 @@ func (l *lightSet) moveAll() {
 
 // follow takes on a scene's lights, sky and tints.
 func (l *lightSet) follow(s *scene.Scene) {
-	sources, changed := s.Lights(), false
+	sources, changed, local := s.Lights(), false, true
 	if len(sources) != len(l.lights) {
-		l.lights, changed = cpu.Extend(l.lights, len(sources))[:len(sources)], true
+		l.lights, changed, local = cpu.Extend(l.lights, len(sources))[:len(sources)], true, false
 		l.moveAll()
 	}
 	for i := range sources {
 		from, own := &sources[i], &l.lights[i]
 		b := beamOf(s, from)
 		color := spatial.XYZ(from.Color.Mul(from.Intensity * cmp.Or(s.Exposure, 1)).Elem())
-		if b != own.beam {
-			own.beam, own.moved, changed = b, l.version+1, true
+		if b == own.beam && color == own.color {
+			continue
+		} else if !changed {
+			l.changes = l.changes[:0]
 		}
-		own.color, changed = color, changed || color != own.color
+		l.changes = append(l.changes, sphere{b.position, b.reach}, sphere{own.position, own.reach})
+		local = local && !b.sun && !own.sun
+		if b != own.beam {
+			own.beam, own.moved = b, l.version+1
+		}
+		own.color, changed = color, true
 	}
 	if changed {
 		l.index()
@@ -81,13 +99,22 @@ func (l *lightSet) follow(s *scene.Scene) {
 	e := &s.Environment
 	sky := skySource{*e, pbr.NewGradient(e.Zenith, e.Horizon, e.Ground, sources, e.Glow)}
 	if sky != l.skyOf || l.version == 0 {
-		l.skyOf, changed = sky, true
+		l.skyOf, changed, local = sky, true, false
 		l.averageSky()
 	}
 	if tints := s.World().Tints.Latest; changed || tints != l.tints {
-		l.tints = tints
+		const fewChanges = 32
+		l.local, l.tints = local && tints == l.tints && len(l.changes) <= fewChanges, tints
 		l.version++
 	}
+}
+
+// spares reports whether the last version left all within a sphere as it was.
+func (l *lightSet) spares(center vec, radius float64) bool {
+	return l.local && !slices.ContainsFunc(l.changes, func(c sphere) bool {
+		offset := c.center.Sub(center)
+		return offset.Dot(offset) < (c.radius+radius)*(c.radius+radius)
+	})
 }
 
 func beamOf(s *scene.Scene, l *scene.Light) beam {
@@ -207,12 +234,12 @@ func (b *beam) falloff(at, normal vec, area float64) float64 {
 }
 
 // reaches reports whether nothing lies between a point and the light.
-func (t *tracer) reaches(b *beam, at vec) bool {
+func (t *tracer) reaches(b *beam, at vec, hint *rt.Hint) bool {
 	switch {
 	case b.noShadow:
 		return true
 	case b.sun:
-		return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.axis.Scale(-1), Far: farthest})
+		return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.axis.Scale(-1), Far: farthest}, hint)
 	}
-	return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.position.Sub(at), Far: 1 - 1e-4})
+	return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.position.Sub(at), Far: 1 - 1e-4}, hint)
 }

@@ -11,7 +11,7 @@ import (
 // A planeFitter chooses the four planes that keep a probe's light from leaking. The probe lights only what is in front
 // of them all. They come from the surfaces that its rays hit within the eight cells round it.
 //
-// Each is chosen greedily, for the hidden volume that it cuts off, less a little of the visible volume. So a wall
+// Each is chosen greedily, for the hidden volume that it cuts off, less the visible surfaces and volume. So a wall
 // gets a plane, however thin it is, and a table's leg does not. The depth moments of DDGI (Majercik and others, 2019)
 // leak several percent through a wall of no thickness, which in a dark room is more than all its own light.
 type planeFitter struct {
@@ -19,7 +19,9 @@ type planeFitter struct {
 	// These are cubes of distances along each ray, in cells, and so in proportion to volumes: to its hit, to the end of
 	// what the planes so far leave, and to each candidate.
 	hit, end [rayCount]float32
-	cuts     [mostCandidates][rayCount]float32
+	// worth is what it costs to cut off the surface that each ray hit, if that is near enough to be lit by the probe.
+	worth [rayCount]float32
+	cuts  [mostCandidates][rayCount]float32
 }
 
 type candidate struct {
@@ -31,6 +33,8 @@ const (
 	mostCandidates = 12
 	// visibleCost is what it costs to cut off a volume that the probe sees, beside the gain from one that it does not.
 	visibleCost = 0.05
+	// surfaceCost is the same for an area of surface. A picture on a wall must not cut off the wall round it.
+	surfaceCost = 8
 	// openPlane has everything in front of it, and shutPlane nothing.
 	openPlane, shutPlane = 0x7f << 24, 0x81 << 24
 )
@@ -76,9 +80,13 @@ func (f *planeFitter) collect(offset vec, perSide float64, rays *[rayCount]vec, 
 		_, end := region.span(offset, rays[i])
 		t := min(hits[i].t*perSide, end)
 		f.hit[i], f.end[i] = float32(t*t*t), float32(end*end*end)
+		f.worth[i] = 0
 		if t == end {
 			continue
 		}
+		at := offset.Add(rays[i].Scale(t))
+		trilinear := max(1-math.Abs(at.X), 0) * max(1-math.Abs(at.Y), 0) * max(1-math.Abs(at.Z), 0)
+		f.worth[i] = float32(surfaceCost * trilinear * t * t / max(-hits[i].normal.Dot(rays[i]), 0.3))
 		own := candidate{hits[i].normal, rays[i].Scale(t), f.end[i] - f.hit[i]}
 		same := slices.IndexFunc(f.candidates, func(c candidate) bool {
 			return c.normal.Dot(own.normal) > 0.98 && math.Abs(c.normal.Dot(own.point.Sub(c.point))) < 0.02
@@ -100,6 +108,9 @@ func (f *planeFitter) gain(cuts *[rayCount]float32) (gain float32) {
 		if end := f.end[i]; cut < end {
 			seen := cpu.Max(cpu.Min(f.hit[i], end), cut)
 			gain += end - seen - visibleCost*(seen-cut)
+			if cut < 0.9*f.hit[i] && f.hit[i] <= end {
+				gain -= f.worth[i]
+			}
 		}
 	}
 	return gain

@@ -85,7 +85,7 @@ func (f *Field) restart() {
 	for i := range c.bounces {
 		c.bounces[i].reset()
 	}
-	f.meter.active = false
+	f.meter.active, f.solver.marked = false, 0
 	f.listPending()
 }
 

@@ -1,6 +1,7 @@
 package probes
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -12,8 +13,8 @@ type probe struct {
 	buried bool // it lies inside something, and has no links
 	origin vec  // where its rays start: the corner, unless that is too near a surface
 	planes [4]uint32
-	scale  cosines     // for each normal, one over the sum of its rays' cosines
-	glow   *irradiance // from emitters; nil if there is none
+	scale  [TileSide * TileSide]float32 // for each texel, one over the sum of its rays' lobes
+	glow   *irradiance                  // from emitters; nil if there is none
 
 	active bool // the surfels that it needs are listed
 	ready  bool // and all traced
@@ -35,25 +36,27 @@ func (t *tracer) traceProbe(p *probe) {
 		glowSamples = glowRays
 	}
 	t.begin()
-	p.lengths = make([]uint8, rayCount)
+	p.lengths = make([]uint8, skyCount)
 	for i, direction := range &t.rays {
 		var glow vec
 		t.hits[i], glow = t.cast(p.origin, direction, rayCount/(4*math.Pi), float64(glowSamples))
 		t.addGlow(p, direction, glow.Scale(1.0/rayCount))
 	}
 	edges := t.edges()
+	t.probeRays = t.probeRays[:0]
 	for i := range t.hits {
 		longest := t.hits[i].t
 		if !edges[i] {
-			t.addRay(p, i, t.rays[i], &t.hits[i], 1.0/rayCount)
+			t.addRay(i, t.rays[i], &t.hits[i], 1.0/rayCount)
 		}
 		for k := 0; k < subCount && edges[i]; k++ {
 			h := t.nearest(p.origin, t.subRays[i][k], farthest)
-			t.addRay(p, i, t.subRays[i][k], &h, 1.0/rayCount/subCount)
+			t.addRay(i, t.subRays[i][k], &h, 1.0/rayCount/subCount)
 			longest = max(longest, h.t)
 		}
-		p.lengths[i] = encodeLength(longest, side)
+		p.lengths[t.skyOf[i]] = max(p.lengths[t.skyOf[i]], encodeLength(longest, side))
 	}
+	t.linkRays(p)
 	t.end(&p.gather, true)
 	for i := range glowSamples {
 		u, v := r2(i, p.key.hash(2))
@@ -65,14 +68,58 @@ func (t *tracer) traceProbe(p *probe) {
 	p.planes = t.planes.fit(p, &t.rays, &t.hits)
 }
 
-// addRay links a ray to a surfel about as wide as the gap between rays is there. That filters what the probe sees, so
-// that a patch of sunlight counts for the same whether two rays hit it or three.
-func (t *tracer) addRay(p *probe, i int, direction vec, h *rayHit, weight float32) {
-	const closeness = 0.9 // the cosine of 26°
+// linkRays links each ray to a surfel about as wide as the gap between rays is there. That filters what the probe sees,
+// so that a patch of sunlight counts for the same whether two rays hit it or three.
+//
+// Walls and floors carry the sharpest light. If the probe sees few surfels, it can afford to take those more finely.
+func (t *tracer) linkRays(p *probe) {
+	const (
+		closeness = 0.9 // the cosine of 26°
+		cone      = 0.6 // of a ray's length. A side is rounded down to a power of two, so this is the most.
+		fewLinks  = 35
+	)
+	sideFor := func(r *probeRay) float64 { return max(2*p.key.side(), cone*r.t) }
+	for i := range t.probeRays {
+		if r := &t.probeRays[i]; !r.black {
+			r.surfel = t.surfelAt(p.origin, r.direction, &r.rayHit, sideFor(r))
+			if r.surfel != nil {
+				t.add(r.surfel, r.direction, r.weight, -1)
+			}
+		}
+	}
+	few := len(t.links) <= fewLinks
+	t.forgetLinks()
+	for i := range t.probeRays {
+		r := &t.probeRays[i]
+		if r.black {
+			continue
+		}
+		// A hit that found no surfel may be on something too small for the samples of so large a patch.
+		s := r.surfel
+		if s == nil && (few || r.t < sideFor(r)/2) || s != nil && few && s.flat && len(s.samples) >= mostSamples/2 {
+			r.surfel = cmp.Or(t.surfelAt(p.origin, r.direction, &r.rayHit, sideFor(r)/2), s)
+		}
+		if r.surfel != nil {
+			t.add(r.surfel, r.direction, r.weight, closeness)
+		} else {
+			t.lost += r.weight
+		}
+	}
+}
+
+// A probeRay is one that hit a surface.
+type probeRay struct {
+	rayHit
+	direction vec
+	weight    float32
+	surfel    *surfel
+}
+
+func (t *tracer) addRay(i int, direction vec, h *rayHit, weight float32) {
 	if h.t == farthest {
 		t.sky[t.skyOf[i]] += weight
 	} else {
-		t.add(p.origin, direction, h, max(tuneLeast*p.key.side(), tuneProbeCone*h.t), weight, closeness)
+		t.probeRays = append(t.probeRays, probeRay{rayHit: *h, direction: direction, weight: weight})
 	}
 }
 
@@ -121,7 +168,7 @@ func (t *tracer) addGlow(p *probe, direction, radiance vec) {
 
 // normalize makes an even light come out as it is, in spite of the links' rounded directions.
 func (t *tracer) normalize(p *probe) {
-	var sums cosines
+	var sums lobe
 	total := float32(0)
 	for _, l := range p.links {
 		total += float32(l.weight)
@@ -129,9 +176,10 @@ func (t *tracer) normalize(p *probe) {
 			sums[i] += float32(l.weight) * cosine
 		}
 	}
-	for i, sum := range sums {
+	for i := range p.scale {
+		sum := t.normals[i].of(&sums)
 		// Rays that hit something unlit have no link, so the sum is no guide unless nearly all have.
-		p.scale[i] = 4.0 / wholeWeight
+		p.scale[i] = 2.0 / wholeWeight
 		if total > 0.99*wholeWeight && sum > 0 {
 			p.scale[i] = 1 / sum
 		}

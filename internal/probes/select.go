@@ -13,10 +13,8 @@ import (
 const (
 	// margin is how far from its surface a pixel looks up the probes, in cells, with room for a level of detail.
 	margin = 0.15
-	// detour is how far towards the eye it goes on looking, if they are all hidden.
-	detour = 1.2
-	// blendFrom is the share of a cell's side at which its level starts to fade in: 2 to the power of -0.4.
-	blendFrom = 0.757
+	// blendFrom is the share of a cell's side at which its level starts to fade in: 2 to the power of -0.3.
+	blendFrom = 0.81
 	// Levels is the most that one picture uses.
 	Levels = 24
 )
@@ -145,7 +143,7 @@ func (s *selector) visit(c *cell, first int) {
 	}
 	if (c.content == occupied || len(s.movers) > end) && (!splits || s.occlusion == nil ||
 		!s.occlusion.Hides(&rounded)) {
-		if finest < 2*side && s.resolution.at(far+detour*side) >= blendFrom*side {
+		if finest < 2*side && s.resolution.at(far) >= blendFrom*side {
 			s.want(c)
 		}
 		if splits {

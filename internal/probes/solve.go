@@ -19,11 +19,15 @@ type solver struct {
 	portable bool
 	version  uint32 // of the lights that the closure's solved parts are for
 
+	spheres  []sphere       // round each of the closure's surfels, in its order
+	links    [][]link       // by surfel, to spare the bounces a look at each
 	albedos  []rgb          // by surfel
 	radiance [Bounces][]rgb // likewise. The last is what it reflects of the lights, the sky and what glows.
 
 	lighting, bouncing, shading jobs.Task
 	ids                         []uint32 // that the running task is for
+	marked                      int      // how many of the first bounce's surfels know that they have been solved
+	current                     int      // how many of them were lit for the version before
 	bounce                      int
 	stale                       []*probe
 }
@@ -39,8 +43,11 @@ func (s *solver) init(f *Field) {
 // solve brings the tiles of the wanted probes up to date, as far as they are ready.
 func (s *solver) solve(ctx context.Context, loan jobs.Loan, table *world.Table) error {
 	c := &s.closure
-	s.table, s.portable = table, loan.Portable
+	s.table, s.portable, s.current = table, loan.Portable, 0
 	if s.version != s.lights.version {
+		if s.lights.version == s.version+1 {
+			s.current = c.all.solved
+		}
 		s.version, c.all.solved = s.lights.version, 0
 		for i := range c.bounces {
 			c.bounces[i].solved = 0
@@ -49,6 +56,8 @@ func (s *solver) solve(ctx context.Context, loan jobs.Loan, table *world.Table) 
 	}
 	s.reserveTracers(loan.Pool.Size())
 	s.albedos = cpu.Extend(s.albedos, len(s.patches.surfels))
+	s.links = cpu.Extend(s.links, len(s.albedos))
+	s.spheres = cpu.Extend(s.spheres, c.all.complete)
 	for i := range s.radiance {
 		s.radiance[i] = cpu.Extend(s.radiance[i], len(s.albedos))
 	}
@@ -63,6 +72,10 @@ func (s *solver) solve(ctx context.Context, loan jobs.Loan, table *world.Table) 
 	if err != nil {
 		return err
 	}
+	for _, id := range c.bounces[0].ids[s.marked:c.bounces[0].solved] {
+		s.patches.surfels[id].bounced = true
+	}
+	s.marked = c.bounces[0].solved
 	s.stale = s.stale[:0]
 	for _, p := range s.selector.wantedProbes {
 		if p.ready && p.shaded != s.version {
@@ -72,6 +85,7 @@ func (s *solver) solve(ctx context.Context, loan jobs.Loan, table *world.Table) 
 			}
 		}
 	}
+	s.atlas.reserve()
 	return loan.Pool.Run(ctx, &s.shading, (len(s.stale)+probesToShade-1)/probesToShade)
 }
 
@@ -85,8 +99,15 @@ func sumLinks(links []link, radiance []rgb) (sum rgb) {
 }
 
 func (s *solver) light(job int, w *jobs.Worker) {
-	for _, id := range part(s.ids, job, surfelsToLight) {
+	first := s.closure.all.complete - len(s.ids) + job*surfelsToLight
+	for i, id := range part(s.ids, job, surfelsToLight) {
+		around := &s.spheres[first+i]
+		if first+i < s.current && s.lights.spares(around.center, around.radius) {
+			continue
+		}
 		one := s.patches.surfels[id]
+		s.links[id] = one.surfelLinks()
+		*around = sphere{one.anchor, float64(one.radius)}
 		albedo := one.plain
 		for _, p := range one.paints {
 			if tint := s.table.Tint(p.instance); tint != (mgl32.Vec3{}) {
@@ -102,11 +123,8 @@ func (s *solver) light(job int, w *jobs.Worker) {
 
 func (s *solver) gather(job int, _ *jobs.Worker) {
 	for _, id := range part(s.ids, job, surfelsToBounce) {
-		bounced := sumLinks(s.patches.surfels[id].surfelLinks(), s.radiance[s.bounce+1])
+		bounced := sumLinks(s.links[id], s.radiance[s.bounce+1])
 		s.radiance[s.bounce][id] = s.radiance[Bounces-1][id].Add(times(s.albedos[id], bounced))
-		if s.bounce == 0 {
-			s.patches.surfels[id].bounced = true
-		}
 	}
 }
 
@@ -120,7 +138,7 @@ func (s *solver) shade(job int, w *jobs.Worker) {
 // counts as white there, so that it still says how much of the sky is seen.
 func (s *solver) shadeProbe(t *tracer, p *probe) {
 	var sums irradiance
-	var sky cosines
+	var sky lobe
 	addLinks := func(links []link, radiance []rgb, white bool) {
 		t.terms = cpu.Extend(t.terms, len(links))
 		for i, l := range links {
@@ -148,9 +166,9 @@ func (s *solver) shadeProbe(t *tracer, p *probe) {
 	for y := range TileSide {
 		row := s.atlas.row(p.slot, y)
 		for x := range row {
-			i := t.normalOf[y*TileSide+x]
-			scale := p.scale[i]
-			row[x] = mgl32.Vec4{sums[0][i] * scale, sums[1][i] * scale, sums[2][i] * scale, sky[i] * scale}
+			n, scale := &t.normals[y*TileSide+x], p.scale[y*TileSide+x]
+			row[x] = mgl32.Vec4{n.of(&sums[0]) * scale, n.of(&sums[1]) * scale, n.of(&sums[2]) * scale,
+				n.of(&sky) * scale}
 		}
 	}
 }
@@ -169,5 +187,6 @@ func (s *solver) shadeOpenSky() {
 		s.openSky.slot = openSlot
 	}
 	s.atlas.claim(&s.openSky)
+	s.atlas.reserve()
 	s.shadeProbe(t, &s.openSky)
 }

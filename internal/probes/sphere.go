@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 )
@@ -22,8 +23,8 @@ const (
 
 	// TileSide is the texels across a probe's irradiance. They lie as those of a pbr.Octahedron do.
 	TileSide = 7
-	// normalCount is how many of those differ, rounded up to whole vectors.
-	normalCount = 40
+	// axisCount is how many lines their normals lie along.
+	axisCount = 19
 )
 
 // tilt turns the unfolded sphere off the axes, so that no row of rays runs along a floor or a window's edge.
@@ -59,8 +60,9 @@ func middleOf(sector, side int) vec {
 	return fromSquare((float64(sector%side)+0.5)/float64(side), (float64(sector/side)+0.5)/float64(side))
 }
 
-// A cosines has a number for each normal of a tile.
-type cosines = [normalCount]float32
+// A lobe is the clamped cosine round a direction, for every normal of a tile. Since max(c, 0) = (|c| + c) / 2, it takes
+// only |c| for each axis, and then the direction itself, from which c follows. That fits three vectors.
+type lobe = [24]float32
 
 // directions are tables that never change.
 type directions struct {
@@ -69,8 +71,18 @@ type directions struct {
 	adjacent [rayCount][4]uint16
 	skyOf    [rayCount]uint16
 	skyLobes [skyCount]uint16 // each sector's row of lobes
-	lobes    [linkSide*linkSide + skyCount]cosines
-	normalOf [TileSide * TileSide]uint8 // by texel
+	lobes    [linkSide*linkSide + skyCount]lobe
+	normals  [TileSide * TileSide]tileNormal
+}
+
+type tileNormal struct {
+	direction rgb
+	axis      int
+}
+
+// of returns twice the value of a sum of lobes, for the normal.
+func (n *tileNormal) of(sum *lobe) float32 {
+	return cpu.Max(sum[n.axis]+n.direction.Dot(spatial.XYZ(sum[axisCount], sum[axisCount+1], sum[axisCount+2])), 0)
 }
 
 // subSide is how finely a ray at the edge of an opening is divided.
@@ -96,23 +108,24 @@ func newDirections() *directions {
 			d.adjacent[i][k] = uint16(to[1]*raySide + to[0])
 		}
 	}
-	var normals []mgl32.Vec3
-	for texel := range d.normalOf {
-		n := pbr.OctahedralDirection(texel%TileSide, texel/TileSide, TileSide-1)
-		i := slices.IndexFunc(normals, func(other mgl32.Vec3) bool { return other.Dot(n) > 0.999 })
+	var axes []rgb
+	for texel := range d.normals {
+		n := spatial.XYZ(pbr.OctahedralDirection(texel%TileSide, texel/TileSide, TileSide-1).Elem())
+		i := slices.IndexFunc(axes, func(axis rgb) bool { return cpu.Abs(axis.Dot(n)) > 0.999 })
 		if i < 0 {
-			i, normals = len(normals), append(normals, n)
+			i, axes = len(axes), append(axes, n)
 		}
-		d.normalOf[texel] = uint8(i)
+		d.normals[texel] = tileNormal{n, i}
 	}
 	for row := range d.lobes {
 		direction := middleOf(row, linkSide)
 		if sector := row - linkSide*linkSide; sector >= 0 {
 			direction, d.skyLobes[sector] = middleOf(sector, skySide), uint16(row)
 		}
-		for i, n := range normals {
-			d.lobes[row][i] = float32(max(direction.Dot(spatial.Wide(n)), 0))
+		for i, axis := range axes {
+			d.lobes[row][i] = cpu.Abs(axis.Dot(narrow(direction)))
 		}
+		*(*mgl32.Vec3)(d.lobes[row][axisCount:]) = spatial.Narrow(direction)
 	}
 	return d
 }

@@ -15,19 +15,20 @@ type tracer struct {
 	surfaces rt.Tracer // and at what glows
 
 	// The rest is for the gather in hand.
-	epoch   uint32
-	recent  [1024]recentPatch // by hash
-	links   []openLink
-	newest  []int32 // by surfel: one more than the place of its newest link
-	sky     [skyCount]float32
-	lost    float32 // the weight of the rays that found no surfel
-	missed  []*patch
-	hits    [rayCount]rayHit
-	points  []point
-	near    []uint32 // lights
-	weights []float32
-	terms   []term
-	planes  planeFitter
+	epoch     uint32
+	recent    [1024]recentPatch // by hash
+	links     []openLink
+	newest    []int32 // by surfel: one more than the place of its newest link
+	sky       [skyCount]float32
+	lost      float32 // the weight of the rays that found no surfel
+	missed    []*patch
+	hits      [rayCount]rayHit
+	points    []point
+	near      []uint32 // lights
+	weights   []float32
+	terms     []term
+	probeRays []probeRay
+	planes    planeFitter
 }
 
 func newTracer(g *geometry, patches *patchStore) *tracer {
@@ -47,7 +48,8 @@ const farthest = 1e18
 type rayHit struct {
 	t      float64 // farthest if it reached the sky
 	normal vec     // on the side that the ray came from
-	back   bool    // that side is not drawn
+	inside bool    // that side is the back
+	back   bool    // and is not drawn
 	black  bool    // the surface is unlit, and reflects nothing
 }
 
@@ -56,7 +58,7 @@ func describe(h *rt.Hit) rayHit {
 		return rayHit{t: farthest}
 	}
 	m := h.Instance.Mesh.Material
-	return rayHit{h.T, h.Normal(), !h.Front && !m.DoubleSided, m.Unlit}
+	return rayHit{h.T, h.Normal(), !h.Front, !h.Front && !m.DoubleSided, m.Unlit}
 }
 
 // nearest returns the first thing along a ray that blocks light.

@@ -43,7 +43,8 @@ func NewEmitters(objects []Instance) Emitters {
 	e := Emitters{triangles: map[*model.Mesh]Distribution{}}
 	for i := range objects {
 		o, power := &objects[i], 0.0
-		if m := o.Mesh; m != nil && spatial.Wide(m.Material.Emissive).MaxComponent() > 0 && !m.Material.Unlit {
+		if m := o.Mesh; m != nil && spatial.Wide(m.Material.Emissive).MaxComponent() > 0 && !m.Material.Unlit &&
+			len(m.Lines)+len(m.Points) == 0 {
 			if e.triangles[m] == nil {
 				e.triangles[m] = areas(m)
 			}

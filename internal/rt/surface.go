@@ -34,19 +34,46 @@ func (h *Hit) Vertex(vertex uint32) vec {
 	return spatial.Wide(h.Instance.Mesh.Positions[vertex])
 }
 
-// uv returns the function that gives a map's coordinates at a vertex.
-func (h *Hit) uv(m *model.Map) func(uint32) vec {
-	set := h.Instance.Mesh.UV[m.UVSet]
-	return func(v uint32) vec {
-		uv := mgl32.Vec3{0, 0, 1}
-		if len(set) > 0 {
-			uv = set[v].Vec3(1)
-		}
-		return spatial.Wide(pbr.UVTransform(m).Mul3x1(uv))
+// uv returns a map's coordinates at the hit.
+func (h *Hit) uv(m *model.Map) (u, v float64) {
+	if set := h.Instance.Mesh.UV[m.UVSet]; len(set) > 0 {
+		a, b, c, w := &set[h.Corners[0]], &set[h.Corners[1]], &set[h.Corners[2]], h.Barycentric
+		u, v = w.Dot(xyz(float64(a[0]), float64(b[0]), float64(c[0]))),
+			w.Dot(xyz(float64(a[1]), float64(b[1]), float64(c[1])))
+	}
+	if t := &m.Transform; t[8] != 0 || *t != (mgl32.Mat3{}) {
+		u, v = float64(t[0])*u+float64(t[3])*v+float64(t[6]), float64(t[1])*u+float64(t[4])*v+float64(t[7])
+	}
+	return u, v
+}
+
+// A footprint is the four texels round a hit, and their weights.
+type footprint struct {
+	offsets [4]int
+	weights [4]float64
+}
+
+func (h *Hit) footprint(m *model.Map) footprint {
+	u, v := h.uv(m)
+	size := m.Image.Rect.Size()
+	x, y := u*float64(size.X)-0.5, v*float64(size.Y)-0.5
+	if m.Nearest {
+		x, y = math.Floor(x+0.5), math.Floor(y+0.5)
+	}
+	across, down := x-math.Floor(x), y-math.Floor(y)
+	left, right := 4*wrap(int(math.Floor(x)), size.X, m.WrapU), 4*wrap(int(math.Floor(x))+1, size.X, m.WrapU)
+	top, bottom := m.Image.Stride*wrap(int(math.Floor(y)), size.Y, m.WrapV), m.Image.Stride*wrap(int(math.Floor(y))+1,
+		size.Y, m.WrapV)
+	return footprint{
+		[4]int{top + left, top + right, bottom + left, bottom + right},
+		[4]float64{(1 - across) * (1 - down), across * (1 - down), (1 - across) * down, across * down},
 	}
 }
 
 func wrap(i, size int, mode model.Wrap) int {
+	if uint(i) < uint(size) {
+		return i
+	}
 	switch mode {
 	case model.Clamp:
 		return min(max(i, 0), size-1)
@@ -63,17 +90,9 @@ func (h *Hit) Texel(m *model.Map, encoded bool) (color vec, alpha float64) {
 	if m.Image == nil {
 		return grey(1), 1
 	}
-	uv, size := h.Blend(h.uv(m)), m.Image.Rect.Size()
-	x, y := uv.X*float64(size.X)-0.5, uv.Y*float64(size.Y)-0.5
-	if m.Nearest {
-		x, y = math.Floor(x+0.5), math.Floor(y+0.5)
-	}
-	decoded := pbr.SRGBTable()
-	left, top, covered := math.Floor(x), math.Floor(y), vec{}
-	for i := range 4 {
-		dx, dy := i%2, i/2
-		weight := (1 - math.Abs(x-left-float64(dx))) * (1 - math.Abs(y-top-float64(dy)))
-		p := m.Image.Pix[wrap(int(top)+dy, size.Y, m.WrapV)*m.Image.Stride+4*wrap(int(left)+dx, size.X, m.WrapU):]
+	f, decoded, covered := h.footprint(m), pbr.SRGBTable(), vec{}
+	for i, weight := range f.weights {
+		p := m.Image.Pix[f.offsets[i]:][:4]
 		value := xyz(float64(p[0]), float64(p[1]), float64(p[2])).Scale(1.0 / 255)
 		if encoded {
 			value = xyz(decoded[p[0]], decoded[p[1]], decoded[p[2]])
@@ -108,8 +127,18 @@ func (h *Hit) Solid() bool {
 	if m.Alpha == model.Opaque {
 		return true
 	}
-	_, alpha := h.BaseColor()
-	return alpha >= float64(m.ShadowCutoff())
+	alpha := 1.0
+	if t := &m.BaseColorMap; t.Image != nil {
+		f := h.footprint(t)
+		alpha = 0
+		for i, weight := range f.weights {
+			alpha += weight * float64(t.Image.Pix[f.offsets[i]+3]) / 255
+		}
+	}
+	if colors := h.Instance.Mesh.Colors; len(colors) > 0 {
+		alpha *= h.Blend(func(v uint32) vec { return grey(float64(colors[v][3])) }).X
+	}
+	return alpha*float64(m.BaseColor[3]) >= float64(m.ShadowCutoff())
 }
 
 // Blocks reports whether the surface stops light here.

@@ -42,6 +42,7 @@ type Tracer struct {
 
 	ray         Ray
 	firstOnly   bool
+	last        Hint
 	best, next  Hit
 	sheared     *Instance // whose space shear is in
 	shear       shear
@@ -54,20 +55,30 @@ func (t *Tracer) Closest(r Ray) Hit { return t.trace(r, false) }
 // Occluder returns the first hit that it finds on an instance that casts shadows.
 func (t *Tracer) Occluder(r Ray) Hit { return t.trace(r, true) }
 
-// Blocked is Occluder for a ray that lies close to the last. It first tries the triangle that stopped that one, so
-// the tree must not have changed since, and there must be no Resolve.
-func (t *Tracer) Blocked(r Ray) bool {
-	if in, name := t.best.Instance, t.best.Name; in != nil && !in.NoCast {
-		t.ray, t.sheared, t.best.Name = r, nil, 0
-		if t.try(in, name) {
-			return true
-		}
+// A Hint names a triangle that may block a ray. Any value is safe, and the zero one names none.
+type Hint struct{ instance, triangle uint32 }
+
+// Blocked reports whether Occluder would find a hit. It first tries the hint, and the triangle that stopped the last
+// ray, and leaves in the hint what stops this one. There must be no Resolve.
+func (t *Tracer) Blocked(r Ray, hint *Hint) bool {
+	t.ray, t.sheared, t.best.Name = r, nil, 0
+	if t.tryHint(*hint) || t.last != *hint && t.tryHint(t.last) || t.trace(r, true).Instance != nil {
+		t.last = Hint{uint32(t.best.Name>>32) + 1, uint32(t.best.Name)}
+		*hint = t.last
+		return true
 	}
-	return t.trace(r, true).Instance != nil
+	*hint = Hint{}
+	return false
 }
 
-// Forget must follow a change to the tree, if Blocked is used.
-func (t *Tracer) Forget() { t.best.Instance = nil }
+func (t *Tracer) tryHint(h Hint) bool {
+	if h.instance == 0 || int(h.instance) > len(t.Instances) {
+		return false
+	}
+	in := &t.Instances[h.instance-1]
+	return in.Mesh != nil && !in.NoCast && 3*int(h.triangle) < len(in.Mesh.Indices) &&
+		t.try(in, NameOf(in.ID, int(h.triangle)))
+}
 
 func (t *Tracer) trace(r Ray, first bool) Hit {
 	t.ray, t.firstOnly, t.sheared, t.best.Instance, t.best.Name = r, first, nil, nil, 0

@@ -23,5 +23,9 @@ layout(std140) uniform Frame {
 // The columns, rows and depth slices that lights are sorted into.
 const ivec3 binCounts = ivec3(64, 36, 32);
 
-// probeSpacing returns the side that the cells of probes should have at a point.
-float probeSpacing(vec3 position) { return uProbeSize.x + uProbeSize.y * max(length(position), uProbeSize.z); }
+// probeLevel returns the level of probes for a point, counted from the first. Its fraction is the share of the next.
+float probeLevel(vec3 position) {
+    float side = uProbeSize.x + uProbeSize.y * max(length(position), uProbeSize.z);
+    float level = clamp(log2(side) - uProbeSize.w, 0.0, 22.0);
+    return floor(level) + smoothstep(0.7, 1.0, fract(level));
+}

@@ -36,14 +36,18 @@ float findCell(ivec3 cell, int level, out uvec4 slots) {
 
 // probeWeight is 1 for a point that is in front of all a probe's planes, and all but 0 for one behind any. The little
 // that is left lets the least hidden probe serve a point that none sees.
-float probeWeight(uint slot, vec3 fromCorner) {
-    const float ramp = 0.04;
-    uvec4 planes = tableTexel(2u * uProbeHash.x + 2u + slot);
-    vec4 p = vec4(fromCorner, 1.0);
-    float least = min(min(dot(unpackSnorm4x8(planes.x), p), dot(unpackSnorm4x8(planes.y), p)),
-                      min(dot(unpackSnorm4x8(planes.z), p), dot(unpackSnorm4x8(planes.w), p)));
-    float tail = clamp(1.0 + least, 0.01, 1.0);
-    return clamp(least / ramp - 0.1, 0.0, 1.0) + 1e-6 * tail * tail * tail * tail;
+//
+// A table's plane runs on past the table, and would draw a line on the wall beyond. So the weight fades well before a
+// plane, as seen from a point that is raised clear of its own surface. The second result is the weight without that fade.
+vec2 probeWeight(uint slot, vec3 fromCorner, vec3 normal) {
+    const float sharp = 0.04, soft = 0.5; // cells
+    uvec4 bytes = tableTexel(2u * uProbeHash.x + 2u + slot);
+    mat4 planes = mat4(unpackSnorm4x8(bytes.x), unpackSnorm4x8(bytes.y), unpackSnorm4x8(bytes.z), unpackSnorm4x8(bytes.w));
+    vec4 own = vec4(fromCorner, 1.0) * planes, raised = own + vec4(normal * soft, 0.0) * planes;
+    float least = min(min(own.x, own.y), min(own.z, own.w)), tail = clamp(1.0 + least, 0.01, 1.0);
+    float fade = clamp(min(min(raised.x, raised.y), min(raised.z, raised.w)) / soft, 0.03, 1.0);
+    float seen = clamp(least / sharp - 0.1, 0.0, 1.0);
+    return vec2(seen * fade + 1e-7 * tail * tail * tail * tail, seen);
 }
 
 // lookUpProbes interpolates between the probes that see a point, and fades from one level into the next.
@@ -51,10 +55,10 @@ float probeWeight(uint slot, vec3 fromCorner) {
 // In the tip of a corner, none of a cell's probes may be in the room. The line to the eye always is, so the lookup then
 // moves along that. A cell that is not ready yet leaves its share to the next level, and at last to the open sky.
 Irradiance lookUpProbes(vec3 position, vec3 plane, vec3 toEye, vec3 normal, vec3 reflection) {
-    const float enough = 0.02, stride = 0.55; // of the weights, and in cells
-    float exact = clamp(log2(probeSpacing(position)) - uProbeSize.w, 0.0, 22.0);
+    const float enough = 0.06, stride = 0.55; // of the weights, and in cells
+    float exact = probeLevel(position);
     int level = int(exact), last = min(level + 3, 23);
-    float share = 1.0 - smoothstep(0.6, 1.0, exact - float(level)), later = 1.0 - share, detour = 0.0, total = 0.0;
+    float share = 1.0 - fract(exact), later = 1.0 - share, detour = 0.0, total = 0.0;
     vec2 diffuseAt = inTile(normal), specularAt = inTile(reflection);
     Irradiance sum = Irradiance(vec4(0.0), vec4(0.0));
     do {
@@ -62,23 +66,24 @@ Irradiance lookUpProbes(vec3 position, vec3 plane, vec3 toEye, vec3 normal, vec3
         vec3 at = position * grid.w + grid.xyz + toEye * detour, lifted = at + 0.1 * plane, cell = floor(lifted);
         vec3 across = lifted - cell, tested = at - cell + 0.03 * plane + 0.12 * toEye;
         uvec4 slots;
-        float fade = findCell(ivec3(cell), level, slots), weights = 0.0;
+        float fade = findCell(ivec3(cell), level, slots);
+        vec2 weights = vec2(0.0);
         Irradiance found = Irradiance(vec4(0.0), vec4(0.0));
         for (int i = 0; i < 8; i++) {
             vec3 corner = vec3(i & 1, i >> 1 & 1, i >> 2), near = mix(1.0 - across, across, corner);
             uint slot = slots[i >> 1] >> (i & 1) * 16 & 0xffffu;
-            float weight = near.x * near.y * near.z * probeWeight(slot, tested - corner);
+            vec2 weight = near.x * near.y * near.z * probeWeight(slot, tested - corner, plane);
             weights += weight;
-            found.diffuse += weight * probeTexel(slot, diffuseAt);
+            found.diffuse += weight.x * probeTexel(slot, diffuseAt);
 #ifdef GLOSSY
-            found.specular += weight * probeTexel(slot, specularAt);
+            found.specular += weight.x * probeTexel(slot, specularAt);
 #endif
         }
-        float scale = fade > 0.0 ? share * fade / max(weights, enough) : 0.0;
+        float taken = clamp(weights.y / enough, 1e-6, 1.0), scale = share * fade * taken / max(weights.x, 1e-30);
         sum = Irradiance(sum.diffuse + found.diffuse * scale, sum.specular + found.specular * scale);
-        total += weights * scale;
+        total += weights.x * scale;
         later += detour > 0.0 ? 0.0 : share * (1.0 - fade);
-        share *= fade * max(1.0 - weights / enough, 0.0);
+        share *= fade * (1.0 - taken);
         bool onward = share == 0.0 || detour > stride;
         share = onward ? later : share;
         later = onward ? 0.0 : later;

@@ -76,8 +76,8 @@ void main() {
     vec3 toEye = uForward.w > 0.0 ? -normalize(center) : vec3(0.0, 0.0, -1.0);
     float reach = beyond * ssaoRadius(depth), radius = reach / texelAt(depth);
 #ifdef BOUNCED
-    // The probes have the still things, but for what is finer than their cells.
-    float stillShare = min(STILL * probeSpacing(center) / reach, 1.0);
+    // The probes have the still things, but for what is nearer than about half a cell.
+    float stillShare = min(0.48 * exp2(probeLevel(center) + uProbeSize.w) / reach, 1.0);
 #else
     const float stillShare = 1.0;
 #endif

@@ -6,9 +6,9 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// probesKernel keeps all 120 sums in 15 registers, and the last holds one channel of a term.
+// probesKernel keeps all the sums in nine registers.
 func probesKernel() {
-	const vectors, termSize = 5, 16
+	const vectors, termSize = 3, 16
 	TEXT("addVector", NOSPLIT, "func(sums *byte, terms *byte, count int, lobes *byte)")
 	sums, terms, count, lobes := load("sums"), load("terms"), load("count"), load("lobes")
 	var held [3 * vectors]VecVirtual

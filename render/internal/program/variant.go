@@ -8,7 +8,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
-	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -107,7 +106,7 @@ type Variant struct {
 
 func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err error) {
 	defines := append(materialDefines(v.Features), "FILTER_"+strings.ToUpper(v.Filter), "VIEW_"+strings.ToUpper(v.View),
-		fmt.Sprint("SSAO_RADIUS_SHARE ", pbr.SSAORadiusShare), fmt.Sprintf("STILL %f", probes.Tune("STILL", 0.35)))
+		fmt.Sprint("SSAO_RADIUS_SHARE ", pbr.SSAORadiusShare))
 	for bit, name := range strings.Fields(
 		"POSED SKINNED EXTRAS CUTOUT GLOSSY LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED SMOOTH " +
 			"TEXTURED") {

@@ -12,6 +12,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -31,7 +32,9 @@ type Job struct {
 	Frames, Warmup int
 	Filter         string // the name of the frame's
 
-	now func() time.Duration
+	now    func() time.Duration
+	drawn  int         // frames
+	texels []texelSize // by light and slot
 }
 
 // NewJob returns a job whose fields are yet to be set.
@@ -39,8 +42,9 @@ func NewJob() *Job { return &Job{now: new(cpu.NewClock()).Now} }
 
 type sample struct {
 	render.Stats
-	gpu   render.GPUTime
-	total time.Duration
+	gpu     render.GPUTime
+	total   time.Duration
+	resized bool
 }
 
 func (j *Job) draw(ctx context.Context, k int) (sample, error) {
@@ -55,7 +59,26 @@ func (j *Job) drawFrame(ctx context.Context, f render.Frame) (s sample, err erro
 		s.gpu = j.Renderer.Finish()
 	}
 	s.total = j.now() - start
+	s.resized = j.resized(s.Maps)
 	return s, err
+}
+
+type texelSize struct {
+	size  [2]float64
+	frame int
+}
+
+// resized reports whether any map that the last frame had too now has texels of another size.
+func (j *Job) resized(maps []shadow.View) (resized bool) {
+	j.drawn++
+	j.texels = cpu.Extend(j.texels, shadow.Slots*len(j.Scene.Lights()))
+	for i := range maps {
+		v := &maps[i]
+		side, last := float64(v.Tile.Size), &j.texels[shadow.Slots*v.Light+v.Slot]
+		now := texelSize{[2]float64{v.HalfSize[0] / side, v.HalfSize[1] / side}, j.drawn + 1}
+		resized, *last = resized || last.frame == j.drawn && last.size != now.size, now
+	}
+	return resized
 }
 
 // warmUp returns the frames that it drew, and how many to time.

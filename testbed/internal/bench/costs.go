@@ -115,19 +115,21 @@ func (r *Report) addCosts(lights []LightCost, s *render.Stats, weight float64) {
 // remedy says what would make a pass cheaper.
 func remedy(pass string) string {
 	return map[string]string{
-		"prepare": "advancing the scene and finding what is seen; fewer things that move would help",
-		"upload":  "sending what has moved; fewer things that move would help",
-		"clear":   "clearing stale maps; try a lower --quality",
-		"cull":    "culling and posing; fewer lights, objects or characters would help",
-		"maps":    "drawing shadow maps; see the lights above, or try a lower --quality",
-		"trees":   "building trees for --filter exact",
-		"ambient": "ambient shadows; try --ambient flat",
-		"depth":   "laying depths; fewer triangles in view would help",
-		"opaque":  "shading; try a smaller --size, --msaa 1, or lamps that reach less of the picture",
-		"sky":     "drawing the sky; try a smaller --size",
-		"blended": "shading glass and blended surfaces",
-		"prepass": "the depth-normal prepass; try --ambient flat",
-		"resolve": "resolving samples; try --msaa 1",
+		"prepare":     "advancing the scene and finding what is seen; fewer things that move would help",
+		"upload":      "sending what has moved; fewer things that move would help",
+		"clear":       "clearing stale maps; try a lower --quality",
+		"cull":        "culling and posing; fewer lights, objects or characters would help",
+		"maps":        "drawing shadow maps; see the lights above, or try a lower --quality",
+		"trees":       "building trees for --filter exact",
+		"ambient":     "SSAO; try --ambient flat",
+		"probes":      "tracing and relighting the probes; try a lower --quality, or --ambient occluded",
+		"reflections": "screen-space reflections; try --ambient occluded",
+		"depth":       "laying depths; fewer triangles in view would help",
+		"opaque":      "shading; try a smaller --size, --msaa 1, or lamps that reach less of the picture",
+		"sky":         "drawing the sky; try a smaller --size",
+		"blended":     "shading glass and blended surfaces",
+		"prepass":     "the depth-normal prepass; try --ambient flat",
+		"resolve":     "resolving samples; try --msaa 1",
 	}[pass]
 }
 

@@ -27,6 +27,7 @@ type Report struct {
 		Plan    Timing `json:"plan"`
 		See     Timing `json:"see"` // part of Plan
 		Shadows Timing `json:"shadows"`
+		Bounce  Timing `json:"bounce"`
 		Main    Timing `json:"main"`
 		Finish  Timing `json:"finish"`
 	} `json:"stages"`
@@ -35,6 +36,14 @@ type Report struct {
 	Passes []PassCost  `json:"passes,omitempty"`
 	Lights []LightCost `json:"lights,omitzero"`
 
+	// A median hides the frames that redraw, so these are means. Resized is the percentage of the frames in which some
+	// map's texels changed size.
+	Mean                float64 `json:"mean_ms"`
+	MeanDrawCalls       float64 `json:"mean_draw_calls"`
+	MeanShadowTriangles float64 `json:"mean_shadow_triangles"`
+	Resized             float64 `json:"resized_percent"`
+
+	Probes             int     `json:"probes"`
 	DrawCalls          int     `json:"draw_calls"`
 	ShadowDrawCalls    int     `json:"shadow_draw_calls"`
 	ObjectsDrawn       int     `json:"objects_drawn"`
@@ -93,8 +102,9 @@ func summarize(samples []sample) (r Report) {
 	r.Stages.Plan = timing(func(s *sample) time.Duration { return s.Plan })
 	r.Stages.See = timing(func(s *sample) time.Duration { return s.See })
 	r.Stages.Shadows = timing(func(s *sample) time.Duration { return s.Shadows })
+	r.Stages.Bounce = timing(func(s *sample) time.Duration { return s.Bounce })
 	r.Stages.Main = timing(func(s *sample) time.Duration { return s.Main })
-	r.Stages.Finish = timing(func(s *sample) time.Duration { return s.total - s.Advance - s.Plan - s.Shadows - s.Main })
+	r.Stages.Finish = timing(func(s *sample) time.Duration { return s.total - s.Advance - s.Plan - s.Shadows - s.Bounce - s.Main })
 	g := GPU{
 		Shadows: timing(func(s *sample) time.Duration { return s.gpu.Shadows }),
 		Main:    timing(func(s *sample) time.Duration { return s.gpu.Main }),
@@ -102,6 +112,16 @@ func summarize(samples []sample) (r Report) {
 	if g != (GPU{}) {
 		r.GPU = &g
 	}
+	for i := range samples {
+		s, share := &samples[i], 1/float64(len(samples))
+		r.Mean += share * milliseconds(s.total)
+		r.MeanDrawCalls += share * float64(s.DrawCalls)
+		r.MeanShadowTriangles += share * float64(s.ShadowTriangles)
+		if s.resized {
+			r.Resized += 100 * share
+		}
+	}
+	r.Probes = count(func(s *sample) int { return s.Probes })
 	r.DrawCalls = count(func(s *sample) int { return s.DrawCalls })
 	r.ShadowDrawCalls = count(func(s *sample) int { return s.ShadowDrawCalls })
 	r.ShadowViews = count(func(s *sample) int { return s.ShadowViews })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/bench"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -48,6 +49,15 @@ type Viewpoint struct {
 	Lights, Reached int // those that were scored, and those that reach the picture
 	Truth           Picture
 	Results         []Result
+	PathTraced      Picture
+	Ambients        []AmbientResult
+}
+
+// An AmbientResult is what one way of finding the indirect light costs, and how wrong the whole picture then is.
+type AmbientResult struct {
+	Ambient     render.Ambient
+	Cost, Error float64 // in milliseconds, and in percent
+	Picture     Picture
 }
 
 // A Result is what one setting costs, and how wrong it is.
@@ -59,7 +69,7 @@ type Result struct {
 }
 
 // Steps returns the length of the study.
-func (s *Study) Steps() int { return len(s.Cameras)*(1+len(s.Settings)) + bench.SweepRows() }
+func (s *Study) Steps() int { return len(s.Cameras)*(2+len(s.Settings)) + bench.SweepRows() }
 
 // Run tries every setting through every camera, and then sweeps the optimisations through the first.
 func (s *Study) Run(ctx context.Context, name string) (found Scene, err error) {
@@ -154,7 +164,33 @@ func (s *Study) view(ctx context.Context, camera int) (v Viewpoint, err error) {
 		v.Results = append(v.Results, result)
 		s.Progress()
 	}
-	return v, nil
+	defer s.Progress()
+	return v, s.tryAmbients(ctx, f, &v)
+}
+
+func (s *Study) tryAmbients(ctx context.Context, f render.Frame, v *Viewpoint) error {
+	world := s.Stage.Scene
+	truth, err := session.LightTruth(ctx, world, f, session.Tracing{Bounces: probes.Bounces}, nil)
+	if err != nil {
+		return err
+	}
+	v.PathTraced = photograph(truth.Image)
+	for f.Ambient = render.AmbientFlat; f.Ambient <= render.AmbientBounced; f.Ambient++ {
+		score, err := session.ScoreLight(ctx, s.Renderer, world, f, truth.Linear)
+		if err != nil {
+			return err
+		}
+		cost, _, _, err := s.job(f).Repeat(ctx)
+		if err != nil {
+			return err
+		}
+		picture, err := s.Renderer.Image()
+		if err != nil {
+			return err
+		}
+		v.Ambients = append(v.Ambients, AmbientResult{f.Ambient, cost, score.Error, photograph(picture)})
+	}
+	return nil
 }
 
 // lightsInView returns the lights that cast shadows into a frame, starting with the one that reaches most of it.

@@ -44,7 +44,7 @@ func Choices() []Choice {
 		Set:       func(s *Settings, i int) { s.Frame.Quality = render.Quality(i) },
 		Given:     func(s *Settings) { s.QualityGiven = true },
 	}, {
-		Name: "ambient", Usage: "whether things block the sky's light (default by quality)", Key: 'O',
+		Name: "ambient", Usage: "how indirect light is found (default bounced, or flat at low quality)", Key: 'O',
 		Values: fixed(names[render.Ambient]()[1:]),
 		Get:    func(s *Settings) int { return int(s.Frame.AmbientUsed()) - 1 },
 		Set:    func(s *Settings, i int) { s.Frame.Ambient, s.AmbientGiven = render.Ambient(i+1), true },

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -37,18 +38,23 @@ func Tracer(
 
 // Truth traces what the rasteriser aims at in a frame, which must be the tracer's.
 func Truth(ctx context.Context, t *pathtracer.Tracer, f *render.Frame) (*image.RGBA, error) {
-	picture, err := t.Picture(ctx, pathtracer.Shot{
+	shot := pathtracer.Shot{
 		View: pbr.View(f.View.String()), Light: f.Light, Exposure: cmp.Or(f.Exposure, 1),
 		Samples: tracedSamples(f), Occluded: f.Ambient == render.AmbientOccluded,
-	})
+	}
+	if bounces(f) {
+		shot.PathTraced, shot.Bounces, shot.Samples = true, probes.Bounces, 8*shot.Samples
+	}
+	picture, err := t.Picture(ctx, shot)
 	if err != nil {
 		return nil, fmt.Errorf("tracing the truth: %w", err)
 	}
 	return picture.Image, nil
 }
 
-// Draw rasterises a frame and reads it back.
+// Draw rasterises a settled frame and reads it back.
 func Draw(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) (*image.RGBA, render.Stats, error) {
+	f.Wait = render.WaitAlways
 	stats, err := r.Draw(ctx, s, f)
 	if err != nil {
 		return nil, stats, err

@@ -12,6 +12,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
@@ -35,10 +36,16 @@ func tracedSamples(f *render.Frame) int {
 	return 4
 }
 
+// bounces reports whether what the rasteriser aims at in a frame takes the path tracer to find.
+func bounces(f *render.Frame) bool { return f.AmbientUsed() == render.AmbientBounced }
+
 // Trace ray traces a frame.
 func (t Tracing) Trace(
 	ctx context.Context, s *scene.Scene, f render.Frame, progress func(stage string, done, total int),
 ) (reference.Picture, error) {
+	if !t.PathTraced && bounces(&f) {
+		t.PathTraced, t.Bounces = true, probes.Bounces
+	}
 	if t == (Tracing{}) {
 		t.Samples = tracedSamples(&f)
 	}

@@ -30,6 +30,7 @@ func (o *overlay) draw() {
 		room = o.drawControls(room)
 	}
 	room = u.Note(room, o.reloader.loader.status(), ui.Left, ui.Backdrop)
+	room = u.Note(room, o.picture.status(), ui.Left, ui.Backdrop)
 	for _, text := range o.notices.problems {
 		room = u.Note(room, text, ui.Left, ui.Alarm)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
@@ -28,6 +29,9 @@ const (
 // How long nothing must change before each is drawn. On a software driver the last holds the window up for a second
 // or more, so it also waits until the mouse has been left alone.
 const sharpWait, refinedWait = 300 * time.Millisecond, 700 * time.Millisecond
+
+// settleWait is the time between a software driver's frames while they wait for bounced light.
+const settleWait = 400 * time.Millisecond
 
 // A picture keeps the renderer's frame up to date, and draws no more than that needs:
 //
@@ -50,6 +54,7 @@ type picture struct {
 	motion  motion
 	resting bool // the last step of time moved nothing
 	changed time.Time
+	drawnAt time.Time
 }
 
 // A shot is all that a frame depends on, but for what time does to the scene.
@@ -98,10 +103,18 @@ func (p *picture) update(ctx context.Context, window image.Point, dragging bool,
 		p.resting, p.changed = !p.motion.moved(s, eye), time.Now()
 		p.motion.remember(s, eye)
 		return true, err
+	case !p.settled() && (p.finish != quick || dragging || time.Since(p.changed) < sharpWait):
+		// Bounced light is being traced. A software driver's frames would take the cores from that.
+		if gpu.IsSoftware(p.renderer.Driver()) && time.Since(p.drawnAt) < settleWait {
+			return false, nil
+		}
+		return false, p.draw(ctx, p.drawn, p.finish)
 	case p.finish == refined:
 		p.tracing.collect(ctx, p)
 	case dragging || time.Since(p.changed) < sharpWait:
-	case p.drawn.Width == best.Width && p.drawn.Height == best.Height && p.drawn.Quality == best.Quality:
+	case p.settled() && p.drawn.Width == best.Width && p.drawn.Height == best.Height &&
+		p.drawn.Quality == best.Quality &&
+		p.drawn.Ambient == best.Ambient:
 		p.finish, p.repaint = refined, true
 		return false, p.tracing.start(ctx, p)
 	case p.finish == quick:
@@ -117,7 +130,7 @@ func (p *picture) update(ctx context.Context, window image.Point, dragging bool,
 
 // best returns a frame at the window's full size, without what the governor took away.
 func (p *picture) best(f render.Frame, window image.Point) render.Frame {
-	f.Width, f.Height = window.X, window.Y
+	f.Width, f.Height, f.Ambient = window.X, window.Y, p.AmbientAt(render.QualityHigh)
 	if !p.governor.keepQuality {
 		f.Quality = render.QualityHigh
 	}
@@ -131,7 +144,7 @@ func (p *picture) draw(ctx context.Context, f render.Frame, is finish) (err erro
 	}
 	other := p.split.draw(ctx, f)
 	p.stats, err = p.renderer.Draw(ctx, p.stage.Scene, f)
-	p.drawn, p.frames, p.failed = f, p.frames+1, err != nil
+	p.drawn, p.drawnAt, p.frames, p.failed = f, time.Now(), p.frames+1, err != nil
 	p.notices.report(drawProblem, cmp.Or(err, other))
 	if p.frames > 1 && ctx.Err() == nil {
 		return nil // the last good frame shows, if there still is one
@@ -164,4 +177,16 @@ func (p *picture) saveScreenshot(ctx context.Context, window image.Point) {
 	} else {
 		p.notices.tell("saved %s", path)
 	}
+}
+
+func (p *picture) settled() bool {
+	return p.frames == 0 || p.failed || p.stats.Settled && (p.split.against != againstSettings || p.split.settled)
+}
+
+// status says how far the bounced light is, while that takes long enough to notice.
+func (p *picture) status() string {
+	if p.settled() || p.stats.Progress > 0.9 {
+		return ""
+	}
+	return fmt.Sprintf("bouncing light: %.0f%%", 100*p.stats.Progress)
 }

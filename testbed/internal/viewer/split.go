@@ -29,6 +29,7 @@ const (
 // A split shows something else to the left of a line. The right has the settings that the panel shows.
 type split struct {
 	*state
+	settled bool // its last frame was
 	against against
 	line    float64 // a share of the window's width
 	kept    render.Frame
@@ -92,7 +93,9 @@ func (s *split) draw(ctx context.Context, live render.Frame) (err error) {
 	}
 	defer tuningOf(s.stage.Scene).apply(s.stage.Scene)
 	s.tuning.apply(s.stage.Scene)
-	if _, err := s.renderer.Draw(ctx, s.stage.Scene, *f); err != nil {
+	stats, err := s.renderer.Draw(ctx, s.stage.Scene, *f)
+	s.settled = stats.Settled || err != nil
+	if err != nil {
 		return err
 	}
 	return s.layer.setFrame(s.renderer, image.Pt(f.Width, f.Height))

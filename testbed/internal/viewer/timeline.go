@@ -21,6 +21,7 @@ func activityColor(a render.Activity) ui.Color {
 		render.Posing:    0xb98af2ff,
 		render.Drawing:   0xf0524aff,
 		render.Seeing:    0x4fd6d0ff,
+		render.Bouncing:  0xf08fc0ff,
 	}[a]
 }
 
@@ -59,7 +60,8 @@ func (t *timeline) draw(u *ui.UI, room image.Rectangle, s *render.Stats) image.R
 	u.Text(row, fmt.Sprintf("%.2f ms", milliseconds(t.span)), ui.Right, ui.Faint)
 	legend := row
 	for _, a := range []render.Activity{
-		render.Advancing, render.Seeing, render.Planning, render.Culling, render.Posing, render.Drawing,
+		render.Advancing, render.Seeing, render.Planning, render.Culling, render.Posing, render.Bouncing,
+		render.Drawing,
 	} {
 		u.Disc(image.Pt(legend.Min.X+u.Px(4), (row.Min.Y+row.Max.Y)/2), u.Px(4), activityColor(a))
 		legend.Min.X += u.Px(12)

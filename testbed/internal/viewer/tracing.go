@@ -3,6 +3,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"image"
 
@@ -62,6 +63,7 @@ func (t *tracing) start(ctx context.Context, p *picture) (err error) {
 		if !session.Traces(full.View) {
 			full.View = render.ViewColor
 		}
+		full.Exposure = cmp.Or(full.Exposure, 1) * p.stats.Gain
 		rough := full
 		rough.Width, rough.Height, rough.Samples = max(full.Width/roughness, 1), max(full.Height/roughness, 1), 1
 		t.queue = append(t.queue, trace{frame: rough}, trace{frame: full})
