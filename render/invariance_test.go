@@ -175,3 +175,91 @@ func TestTwoViewsOfAStillSceneKeepTheirMaps(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryViewLearnsOfEditsAndSettingsThatItSatOut(t *testing.T) {
+	r, y, f := newRig(t, render.Options{}), newYard(t), small()
+	must(y.AddCamera(scene.Camera{Transform: geom.LookAt(vec3{9, 5, -4}, vec3{})}))
+	other := newYard(t)
+	must(other.AddCamera(scene.Camera{Transform: geom.LookAt(vec3{9, 5, -4}, vec3{})}))
+	check(other.Move(other.crate, geom.Translate(3, 1, 0)))
+	shown := y.Scene
+	for name, change := range map[string]func(){
+		"an edit":       func() { must(y.Add(scene.Instance{Mesh: y.box, Transform: geom.Translate(2, 1, -1)})) },
+		"another scene": func() { shown = other.Scene },
+	} {
+		shown, f.Camera = y.Scene, 0
+		for frame := range 6 {
+			f.Camera = frame % 2
+			r.draw(shown, f)
+		}
+		change()
+		for _, f.Camera = range []int{0, 1} {
+			kept, _ := r.draw(shown, f)
+			if fresh, _ := r.second(render.Options{}).draw(shown, f); differing(kept, fresh, 0) > 0 {
+				t.Errorf("after %s, camera %d has stale maps", name, f.Camera)
+			}
+		}
+	}
+}
+
+func TestEachSideOfThePictureMayChangeAlone(t *testing.T) {
+	r, y, f := newRig(t, render.Options{}), newYard(t), small()
+	f.Ambient = render.AmbientOccluded
+	for _, size := range [][2]int{{96, 54}, {96, 120}, {60, 120}} {
+		f.Width, f.Height = size[0], size[1]
+		kept, _ := r.draw(y.Scene, f)
+		if fresh, _ := r.second(render.Options{}).draw(y.Scene, f); differing(kept, fresh, 0) > 0 {
+			t.Errorf("at %v it is not a fresh renderer's picture", size)
+		}
+	}
+}
+
+func TestBlendedPanesAreDrawnFromBackToFrontFromEverySide(t *testing.T) {
+	r, s := newRig(t, render.Options{}), &scene.Scene{}
+	for i, color := range []vec3{{1, 0, 0}, {0, 1, 0}} {
+		m := scene.Matte(color.Elem())
+		m.Unlit, m.Alpha, m.BaseColor[3] = true, scene.Blend, 0.8
+		must(s.Add(scene.Instance{Mesh: scene.Box(vec3{2, 2, 0.1}, m), Transform: geom.Translate(0, 0.1*float32(i),
+			float32(i))}))
+	}
+	for z, nearer := range map[float32]int{-5: 0, 5: 1} {
+		f := small()
+		f.Eye = &scene.Camera{Transform: geom.LookAt(vec3{0, 0, z}, vec3{})}
+		picture, _ := r.draw(s, f)
+		if p := picture.Pix[picture.PixOffset(f.Width/2, f.Height/2):]; p[nearer] <= p[1-nearer] {
+			t.Errorf("from z = %v the middle is %v", z, p[:3])
+		}
+	}
+}
+
+func TestTwoMirrorsCancel(t *testing.T) {
+	r, mirror := newRig(t, render.Options{}), anim.At(0, 0, 0)
+	mirror.Scale[0] = -1
+	card := scene.Plane(2, 2, scene.Matte(1, 1, 1))
+	card.Material.Unlit = true
+	model := must(scene.NewModel(scene.ModelSpec{Nodes: []scene.Node{
+		{Joint: anim.Joint{Parent: anim.NoParent, Rest: mirror}, Meshes: []*scene.Mesh{card}},
+	}}))
+	for _, x := range []float32{1, -1} {
+		s, f := &scene.Scene{}, small()
+		must(s.AddActor(scene.Actor{Model: model, Transform: geom.Scale(x, 1, 1)}))
+		f.Eye = &scene.Camera{Transform: geom.LookAt(vec3{0, 3, 1}, vec3{})}
+		if picture, _ := r.draw(s, f); picture.RGBAAt(f.Width/2, f.Height/2).R != 255 {
+			t.Errorf("scaled by %v, the card's front is culled", x)
+		}
+	}
+}
+
+func TestASecondTraceHasTheEditsSinceTheFirst(t *testing.T) {
+	edit := func(y yard) {
+		check(y.Move(y.crate, geom.Translate(-5, 1, -4)))
+		check(y.SetTint(y.Owner(0), vec3{1, 0.2, 1}))
+	}
+	traced, fresh, f := newYard(t), newYard(t), small()
+	trace(traced.Scene, f)
+	edit(traced)
+	edit(fresh)
+	if share := differing(trace(traced.Scene, f).Image, trace(fresh.Scene, f).Image, 0); share > 0 {
+		t.Errorf("%.2f%% of the picture differs", 100*share)
+	}
+}

@@ -342,3 +342,25 @@ func TestEveryCascadeServesSomethingSeen(t *testing.T) {
 		t.Error("it took a buffer with no depths")
 	}
 }
+
+func TestASpotsSphereHoldsAllOfItsCone(t *testing.T) {
+	var plan shadow.Plan
+	for cone := float32(0.1); cone < 1.5; cone += 0.1 {
+		s := lit(t, scene.Light{Kind: scene.Spot, Intensity: 1, OuterCone: cone, Range: 10})
+		update(t, &plan, s, scene.Camera{Transform: geom.Translate(0, 0, 5)}, field(50, 20), shadow.Options{})
+		sin, cos := math.Sincos(float64(cone))
+		for _, p := range []vec3{{}, {0, 0, -10}, {10 * float32(sin), 0, -10 * float32(cos)}} {
+			if l := plan.Lights[0]; p.Sub(l.Center).Len() > 1.0001*l.Radius {
+				t.Errorf("with a cone of %v, %v is outside", cone, p)
+			}
+		}
+	}
+}
+
+func TestALampsReachIsTheSameInTrueUnits(t *testing.T) {
+	lamp := scene.Light{Kind: scene.Point, Color: vec3{1, 1, 1}, Intensity: 900}
+	shown, linear := scene.Scene{Exposure: 0.01}, scene.Scene{NominalExposure: 0.01}
+	if a, b := shown.Reach(&lamp), linear.Reach(&lamp); a != b || mgl32.Abs(a-27.08) > 0.01 {
+		t.Errorf("it is %v and %v", a, b)
+	}
+}

@@ -86,8 +86,12 @@ func TestFlagsNarrowAReport(t *testing.T) {
 		"--filter=hard", "--splits=fitted", "-o", page)
 	text := string(read(t, page))
 	if got := regexp.MustCompile(`<b>camera \d|<td>\w[\w ]*, \w+`).FindAllString(text, -1); !slices.Equal(got,
-		[]string{"<td>pcf, low", "<td>hard, low", "<b>camera 1"}) {
+		[]string{"<td>pcf, low", "<td>hard, low", "<b>camera 1", "<b>camera 1"}) {
 		t.Errorf("it has %q", got)
+	}
+	if got := regexp.MustCompile(`(\w+)</code>: light error \d`).FindAllStringSubmatch(text, -1); len(got) != 3 ||
+		got[2][1] != "bounced" {
+		t.Errorf("its light errors are %q", got)
 	}
 }
 
@@ -119,4 +123,23 @@ func TestAReportSaysWhatWasAddedToAScene(t *testing.T) {
 	if !strings.Contains(string(read(t, page)), "so suns get 1.5°") {
 		t.Error("the page does not say that the lights were given a size")
 	}
+}
+
+func TestCompareScoresOurOwnLight(t *testing.T) {
+	path := testkit.WriteFile(t, t.TempDir(), "s.toml", `version = 1
+light = [{ type = "sun", direction = [0.3, -1, 0.2] }]
+camera = [{ position = [0, 0.5, 2], target = [0, 0.3, 0] }]
+shape = [{ type = "box", size = [9, 0.1, 9] }, { type = "box", position = [0, 1, 0], size = [6, 0.1, 6] }]`)
+	score := func(status int, flags ...string) float64 {
+		out, _ := run(t, status, append([]string{"compare", path, "--bounces=4", "--samples=32", "--size=192x108",
+			"--json"}, flags...)...)
+		return decode[struct {
+			Error float64 `json:"light_error"`
+		}](t, out).Error
+	}
+	if bounced, flat := score(0), score(1, "--ambient=flat", "--max-error=20"); !(bounced > 0 && bounced < 8 &&
+		flat > 50) {
+		t.Errorf("the errors are %v with bounced light, and %v without", bounced, flat)
+	}
+	run(t, 2, "compare", path, "--bounces=4", "--max-wrong=1")
 }

@@ -71,13 +71,14 @@ func (t *Table) list(cells []*cell, now time.Time, lazy bool) (settled bool) {
 // build writes the texels, unless they are as they were.
 func (t *Table) build(r *Request, a *Atlas) {
 	first := r.Resolution.firstLevel()
-	if !a.edited && first == t.first && len(t.Texels) > 0 && slices.Equal(t.entries, t.built) {
+	var anchors [Levels]gridKey
+	for i := range anchors {
+		anchors[i] = keyAt(r.eye(), first+int32(i))
+	}
+	if !a.edited && anchors == t.anchors && slices.Equal(t.entries, t.built) {
 		return
 	}
-	a.edited, t.Changed, t.first, t.built = false, true, first, append(t.built[:0], t.entries...)
-	for i := range t.anchors {
-		t.anchors[i] = keyAt(r.eye(), first+int32(i))
-	}
+	a.edited, t.Changed, t.first, t.anchors, t.built = false, true, first, anchors, append(t.built[:0], t.entries...)
 	places := min(max(1<<bits.Len(uint(5*len(t.entries)/2)), TableWidth), 1<<16)
 	size := (2*places + len(a.planes) + TableWidth - 1) / TableWidth * TableWidth
 	t.Texels = cpu.Extend(t.Texels[:0], size)

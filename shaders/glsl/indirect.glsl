@@ -1,6 +1,7 @@
 // The light that does not come straight from a sun or a lamp: the sky's, and with probes all that has bounced.
 #include "sky.glsl"
 #include "ssao.glsl"
+#include "table.glsl"
 #ifdef BOUNCED
 #include "probes.glsl"
 #endif

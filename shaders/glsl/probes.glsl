@@ -10,8 +10,8 @@ struct Irradiance {
     vec4 diffuse, specular;
 };
 
-// A tile is unfolded as an octahedron.
-vec2 inTile(vec3 direction) { return 0.5 + 6.0 * octahedral(direction); }
+// A tile is unfolded as an octahedron. The place is rounded, so that adding the tile's own is exact wherever that lies.
+vec2 inTile(vec3 direction) { return 0.5 + round(6.0 * 256.0 * octahedral(direction)) / 256.0; }
 vec4 probeTexel(uint slot, vec2 at) { return texture(uProbes, vec2(ivec2(slot & 63u, slot >> 6)) * 7.0 + at); }
 
 // openSky is what a probe would hold if there were nothing but the sky.

@@ -71,9 +71,9 @@ type texelSize struct {
 // resized reports whether any map that the last frame had too now has texels of another size.
 func (j *Job) resized(maps []shadow.View) (resized bool) {
 	j.drawn++
-	j.texels = cpu.Extend(j.texels, shadow.Slots*len(j.Scene.Lights()))
 	for i := range maps {
 		v := &maps[i]
+		j.texels = cpu.Extend(j.texels, shadow.Slots*(v.Light+1))
 		side, last := float64(v.Tile.Size), &j.texels[shadow.Slots*v.Light+v.Slot]
 		now := texelSize{[2]float64{v.HalfSize[0] / side, v.HalfSize[1] / side}, j.drawn + 1}
 		resized, *last = resized || last.frame == j.drawn && last.size != now.size, now

@@ -104,7 +104,9 @@ func summarize(samples []sample) (r Report) {
 	r.Stages.Shadows = timing(func(s *sample) time.Duration { return s.Shadows })
 	r.Stages.Bounce = timing(func(s *sample) time.Duration { return s.Bounce })
 	r.Stages.Main = timing(func(s *sample) time.Duration { return s.Main })
-	r.Stages.Finish = timing(func(s *sample) time.Duration { return s.total - s.Advance - s.Plan - s.Shadows - s.Bounce - s.Main })
+	r.Stages.Finish = timing(func(s *sample) time.Duration {
+		return s.total - s.Advance - s.Plan - s.Shadows - s.Bounce - s.Main
+	})
 	g := GPU{
 		Shadows: timing(func(s *sample) time.Duration { return s.gpu.Shadows }),
 		Main:    timing(func(s *sample) time.Duration { return s.gpu.Main }),
@@ -151,6 +153,7 @@ func (r Report) Print(out io.Writer) error {
 	row("  see and plan", r.Stages.Plan)
 	row("    see", r.Stages.See)
 	row("  cull and shadows", r.Stages.Shadows)
+	row("  bounced light", r.Stages.Bounce)
 	row("  main pass", r.Stages.Main)
 	row("  wait for the GPU", r.Stages.Finish)
 	if r.GPU != nil {
@@ -164,6 +167,8 @@ func (r Report) Print(out io.Writer) error {
 		r.ShadowViews, r.ShadowViewsDrawn, r.Casters, r.StillCasters)
 	fmt.Fprintf(w, "lights\t%d visible, %d unshadowed\ncharacters posed\t%d\n",
 		r.LightsVisible, r.LightsUnshadowed, r.CharactersPosed)
+	fmt.Fprintf(w, "means\t%.3f ms, %.0f draw calls, %.0f triangles for shadows; maps resized in %.0f%% of frames\n",
+		r.Mean, r.MeanDrawCalls, r.MeanShadowTriangles, r.Resized)
 	if r.CharactersUntraced > 0 {
 		fmt.Fprintf(w, "characters untraced\t%d\n", r.CharactersUntraced)
 	}

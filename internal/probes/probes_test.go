@@ -1,0 +1,187 @@
+package probes
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shadow"
+)
+
+func TestTheGridsNest(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		p, level := xyz(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()).Scale(50), random.Int32N(12)-6
+		parent, found := keyAt(p, level), false
+		for i := range 8 {
+			found = found || parent.child(i) == keyAt(p, level-1)
+		}
+		bounds := parent.bounds(0)
+		if near, _ := bounds.distances(p); !found || near > 0 {
+			t.Fatalf("%v is not in a child of %v", p, parent)
+		}
+	}
+}
+
+func TestSectorsHaveEqualAreasAndHoldTheirMiddles(t *testing.T) {
+	var counts [skyCount]float64
+	const each = 2000
+	for i := range skyCount * each {
+		u, v := r2(i, 0)
+		sin, cos := math.Sincos(2 * math.Pi * u)
+		radius := 2 * math.Sqrt(v*(1-v))
+		counts[sectorOf(xyz(radius*cos, radius*sin, 1-2*v), skySide)]++
+	}
+	if least, most := slices.Min(counts[:]), slices.Max(counts[:]); least < 0.98*each || most > 1.02*each {
+		t.Errorf("sectors get from %v to %v directions", least, most)
+	}
+	d := tables()
+	for i, ray := range &d.rays {
+		if sectorOf(ray, raySide) != i || sectorOf(ray, skySide) != int(d.skyOf[i]) {
+			t.Errorf("ray %d is in another's square", i)
+		}
+		for _, k := range d.adjacent[i] {
+			if ray.Dot(d.rays[k]) < 0.95 {
+				t.Errorf("rays %d and %d are not adjacent", i, k)
+			}
+		}
+	}
+}
+
+func TestBothKernelsSumClampedCosines(t *testing.T) {
+	random, d := rand.New(rand.NewPCG(3, 4)), tables()
+	terms := make([]term, 37)
+	for i := range terms {
+		terms[i] = term{spatial.XYZ(random.Float32(), random.Float32(), random.Float32()),
+			random.Uint32N(linkSide * linkSide)}
+	}
+	for _, portable := range []bool{false, true} {
+		var sums irradiance
+		sums.add(terms[:20], d, portable)
+		sums.add(terms[20:], d, portable)
+		for _, n := range &d.normals {
+			var want rgb
+			for _, one := range terms {
+				want = want.Add(one.light.Scale(2 * max(n.direction.Dot(narrow(middleOf(int(one.lobe), linkSide))), 0)))
+			}
+			if got := spatial.XYZ(n.of(&sums[0]), n.of(&sums[1]), n.of(&sums[2])); got.Sub(want).Length() > 1e-4 {
+				t.Fatalf("portable %v, normal %v: got %v, want %v", portable, n.direction, got, want)
+			}
+		}
+	}
+}
+
+func TestLengthsAreRoundedUpALittle(t *testing.T) {
+	for length := 0.1; length < 1e6; length *= 1.03 {
+		if got := decodeLength(encodeLength(length, 0.5), 0.5); got < length || got > 1.13*length {
+			t.Fatalf("%v became %v", length, got)
+		}
+	}
+}
+
+// street returns a long row of boxes on a ground, under a sun.
+func street(tb testing.TB) *scene.Scene {
+	tb.Helper()
+	s, grey := &scene.Scene{Environment: scene.Daylight()}, scene.Matte(0.6, 0.6, 0.6)
+	_, err := s.Add(scene.Instance{Mesh: scene.Plane(400, 30, grey)})
+	house := scene.Box(mgl32.Vec3{3, 4, 3}, grey)
+	for i := 0; i < 80 && err == nil; i++ {
+		_, err = s.Add(scene.Instance{Mesh: house, Transform: geom.Translate(float32(5*i-200), 2, -4)})
+	}
+	if err == nil {
+		_, err = s.AddLight(scene.Light{Transform: geom.LookAt(mgl32.Vec3{1, 2, 1}, mgl32.Vec3{})})
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	s.Advance(0)
+	return s
+}
+
+func update(tb testing.TB, f *Field, s *scene.Scene, c scene.Camera) {
+	tb.Helper()
+	pool := jobs.New(nil)
+	defer pool.Close()
+	var plan shadow.Plan
+	c, err := c.Resolved()
+	if err = cmp.Or(err, plan.Update(s, c, s.Bounds(), shadow.Options{})); err == nil {
+		r := Request{Eye: c.Transform, Resolution: ResolutionFor(&c, 7), Frustum: plan.Frustum, Bounds: s.Bounds()}
+		_, err = f.Update(tb.Context(), jobs.Loan{Pool: pool}, s, &r, nil)
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+func TestALongWalkKeepsFewProbesAndEndsAsAFreshFieldDoes(t *testing.T) {
+	s, walked, fresh := street(t), New(), New()
+	var c scene.Camera
+	traced := 0
+	for x := float32(-190); x < 70; x += 10 {
+		c.Transform = geom.LookAt(mgl32.Vec3{x, 1.7, 0}, mgl32.Vec3{x + 1, 1, -4})
+		update(t, walked, s, c)
+		traced += walked.result.Traced
+	}
+	if kept := len(walked.selector.probes); kept >= traced {
+		t.Errorf("it keeps %d of %d probes", kept, traced)
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	update(t, fresh, s, c)
+	for _, p := range fresh.selector.wantedProbes {
+		for y := range TileSide {
+			if other := walked.selector.probes[p.key]; !slices.Equal(fresh.atlas.row(p.slot, y),
+				walked.atlas.row(other.slot, y)) {
+				t.Fatalf("probe %v differs", p.key)
+			}
+		}
+	}
+}
+
+// BenchmarkLevel prepares the first view of the scene that SCENE names, and then moves its first two lights. It runs on
+// one core, so its times are CPU times.
+func BenchmarkLevel(b *testing.B) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	stage, err := assets.Load(b.Context(), os.Getenv("SCENE"), assets.Options{Unprepared: true})
+	if err != nil {
+		b.Fatal(err)
+	}
+	s, f := stage.Scene, New()
+	s.Advance(0)
+	heap := func() float64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return float64(m.HeapAlloc) / (1 << 20)
+	}
+	b.Run("prepare", func(b *testing.B) {
+		for b.Loop() {
+			f = New()
+			update(b, f, s, s.Cameras()[0])
+		}
+		with, geometry := heap(), f.geometry
+		f = New()
+		b.ReportMetric(with-heap(), "MB")
+		runtime.KeepAlive(geometry)
+	})
+	update(b, f, s, s.Cameras()[0])
+	for light := range min(2, len(s.Lights())) {
+		b.Run("move "+s.Lights()[light].Kind.String(), func(b *testing.B) {
+			for b.Loop() {
+				_ = s.PinLight(light, new(geom.Rotate(0.002, mgl32.Vec3{0, 1, 0}).Mul(s.Lights()[light].Transform)))
+				s.Advance(0)
+				update(b, f, s, s.Cameras()[0])
+			}
+		})
+	}
+}
