@@ -2,7 +2,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORM = $(shell go env GOOS)-$(shell go env GOARCH)
 XVFB = $(if $(filter Linux,$(shell uname -s)),xvfb-run -a -s "-screen 0 1280x800x24")
 PURE = ./geom ./octree ./anim ./model ./scene ./shadow ./cull ./shaders ./assets/... ./internal/jobs \
-	./internal/lod ./internal/rig ./internal/world ./internal/visibility ./internal/pathtracer ./internal/rt ./reference
+	./internal/lod ./internal/rig ./internal/world ./internal/visibility ./internal/pathtracer ./internal/probes ./internal/rt ./reference
 QEMU = $(if $(and $(filter Linux-x86_64,$(shell uname -s)-$(shell uname -m)),$(shell command -v apt-get || command -v qemu-aarch64)),qemu-aarch64)
 SLOW_EMULATED = EveryRay|AShadow
 # What macOS lacks, and GPU timers.

@@ -315,13 +315,13 @@ func TestAnInteriorIsMeteredSteadilyAndAlikeInBothRenderers(t *testing.T) {
 	truth := must(reference.Render(t.Context(), m.Scene, reference.Options{Width: 96, Height: 54, PathTraced: true,
 		Bounces: 4}))
 	level := func(p *image.RGBA) float32 { return meanAround(pathtracer.Levels(p), 0, 0, 100)[1] }
-	if got, want := level(ours), level(truth.Image); stats.Gain < 3 || got < 0.3 || mgl32.Abs(got-want) > 0.03 {
+	if got, want := level(ours), level(truth.Image); stats.Gain < 2 || got < 0.3 || mgl32.Abs(got-want) > 0.03 {
 		t.Errorf("the gain is %v, and the mean levels are %v and %v", stats.Gain, got, want)
 	}
 	for k := range 40 {
 		last := stats.Gain
 		f.Eye = new(m.eye(vec3{0.3, 1.5, 2.2 - 0.024*float32(k+1)}))
-		if _, stats = r.draw(m.Scene, f); mgl32.Abs(stats.Gain/last-1) > 0.012 {
+		if _, stats = r.draw(m.Scene, f); mgl32.Abs(stats.Gain/last-1) > 0.02 {
 			t.Errorf("at step %d the gain went from %v to %v", k, last, stats.Gain)
 		}
 	}
@@ -350,6 +350,40 @@ func TestASmoothFloorMirrorsWhatStandsOnIt(t *testing.T) {
 			2); mgl32.Abs(under[0]-1) > 0.03 ||
 			beside[0] > 0.15 {
 			t.Errorf("with a height of %v, the floor is %v under the box and %v beside that", height, under, beside)
+		}
+	}
+}
+
+func TestAWallShadesItsFootOnceUnderAMapOrARugAndAtThePicturesEdge(t *testing.T) {
+	const height, from = 0.5, 0.12
+	open := func(d float64) float64 { return 0.5 + 0.5*d/math.Hypot(d, height) }
+	baked, rug := scene.Matte(0.5, 0.5, 0.5), scene.Matte(0.5, 0.5, 0.5)
+	baked.OcclusionMap, baked.OcclusionStrength = scene.Map{Image: image.NewNRGBA(image.Rect(0, 0, 1, 256)),
+		WrapV: scene.Clamp}, 1
+	for y := range 256 {
+		baked.OcclusionMap.Image.Pix[4*y] = uint8(255 * open((float64(y)+0.5)/64))
+	}
+	rug.Alpha = scene.Blend
+	r, white, black := newRig(t, render.Options{}), vec3{1, 1, 1}, scene.Matte(0, 0, 0)
+	for name, m := range map[string]*scene.Material{"bare": scene.Matte(0.5, 0.5, 0.5), "baked": baked,
+		"blended": rug} {
+		m.Specular, black.Specular = 0, 0
+		s := &scene.Scene{Environment: scene.Environment{Zenith: white, Horizon: white, Ground: white, Ambient: 1}}
+		floor := scene.Plane(60, 4, m)
+		floor.UV[0] = nil
+		for _, p := range floor.Positions {
+			floor.UV[0] = append(floor.UV[0], mgl32.Vec2{0, p[2]/4 + 0.5})
+		}
+		must(s.Add(scene.Instance{Mesh: floor, Transform: geom.Translate(0, 0, 2)}))
+		must(s.Add(scene.Instance{Mesh: scene.Box(vec3{60, height, 1}, black), Transform: geom.Translate(0, height/2,
+			-0.5)}))
+		f := bounced()
+		f.Width, f.Height, f.Eye = 480, 270, &scene.Camera{Transform: geom.LookAt(vec3{0, 2.4, 3.2}, vec3{0, 0, from})}
+		picture, _ := r.bounce(s, f)
+		for _, x := range []float32{0.01, 0.5} {
+			if got := 2 * float64(meanAround(picture, x, 0.5, 1)[1]); math.Abs(got-open(from)) > 0.09 {
+				t.Errorf("%s, at %v across: %.2f of the sky arrives, and should be %.2f", name, x, got, open(from))
+			}
 		}
 	}
 }

@@ -83,3 +83,23 @@ func TestLargePanoramasAreKeptAt8K(t *testing.T) {
 		}
 	}
 }
+
+func TestIrradianceDoesNotRingOppositeABrightWindow(t *testing.T) {
+	const dim = 0.04
+	panorama := linear.New(128, 64)
+	for i := range panorama.Pix {
+		panorama.Pix[i] = mgl32.Vec3{dim, dim, dim}
+		if x, y := i%128-64, i/128-32; x*x+y*y < 100 {
+			panorama.Pix[i] = mgl32.Vec3{3, 3, 3}
+		}
+	}
+	s, err := NewSky(panorama)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, n := range []mgl32.Vec3{{-1, 0, 0}, {-0.6, 0.8, 0}, {-0.8, 0, 0.6}} {
+		if got := s.Irradiance(n)[0]; mgl32.Abs(got/dim-1) > 0.01 {
+			t.Errorf("facing %v it is %v", n, got)
+		}
+	}
+}

@@ -48,8 +48,11 @@ func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
 
 // mayFace is false if the light is behind all of a flat surfel.
 func (s *surfel) mayFace(b *beam) bool {
+	if !s.flat {
+		return true
+	}
 	at, normal := s.point(0)
-	return !s.flat || b.sun && normal.Dot(b.axis) < 0 || !b.sun && normal.Dot(b.position.Sub(at)) > 0
+	return b.sun && normal.Dot(b.axis) < 0 || !b.sun && normal.Dot(b.position.Sub(at)) > 0
 }
 
 // hint returns where to remember what shades a sample. A sun's shadows are far from their casters, so they cost the
@@ -116,10 +119,11 @@ func (s *surfel) borders(i int, others uint16) bool {
 // coverage divides a sample at the edge of a sun's shadow, so that a room's light does not flicker as that edge creeps.
 func (t *tracer) coverage(s *surfel, i int, b *beam) (seen float64) {
 	at, normal := s.point(i)
+	hint := *s.hint(i, b)
 	axes, step := spatial.OrthonormalBasis(normal.Unit()), s.spacing()/8
 	for _, offset := range [4][2]float64{{1, 3}, {3, -1}, {-1, -3}, {-3, 1}} {
 		// They are raised a little, since the normal is rounded and the surface may curve.
-		if t.reaches(b, at.Add(axes.Transposed(xyz(offset[0], offset[1], 0.05).Scale(step))), &rt.Hint{}) {
+		if t.reaches(b, at.Add(axes.Transposed(xyz(offset[0], offset[1], 0.05).Scale(step))), &hint) {
 			seen += 0.25
 		}
 	}

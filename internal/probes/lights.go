@@ -98,6 +98,9 @@ func (l *lightSet) follow(s *scene.Scene) {
 	}
 	e := &s.Environment
 	sky := skySource{*e, pbr.NewGradient(e.Zenith, e.Horizon, e.Ground, sources, e.Glow)}
+	if e.Glow == 0 || e.Panorama != nil {
+		sky.gradient.ToSun = vec{} // it makes no difference
+	}
 	if sky != l.skyOf || l.version == 0 {
 		l.skyOf, changed, local = sky, true, false
 		l.averageSky()

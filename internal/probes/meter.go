@@ -80,11 +80,22 @@ func (m *meter) activate(c *closure, surfels []*surfel) {
 // gain returns what to multiply the picture by. It only brightens, and only part of the way, so that a dim room still
 // looks dimmer than the street. It reports false if too little has been lit to say.
 func (m *meter) gain(s *solver, forward vec) (gain float64, known bool) {
-	const key, adaptation, most = 0.18, 0.8, 64
+	const key, adaptation, most = 0.13, 0.8, 64
 	const darkest = key / (4 * most)
 	if m.enclosure == 0 {
 		return 1, m.traced
 	}
+	// A second mean holds each ray to within two stops of the first. Else one that crosses a window's edge would show.
+	mean, known := m.logMean(s, forward, 0, math.MaxFloat32, darkest)
+	if known {
+		mean, _ = m.logMean(s, forward, mean/4, 4*mean, darkest)
+		return math.Pow(min(max(math.Pow(key/mean, adaptation), 1), most), m.enclosure), true
+	}
+	return 1, len(m.rays) == 0 && m.traced
+}
+
+// logMean returns the geometric mean of the luminance, plus a floor, with each ray kept within limits.
+func (m *meter) logMean(s *solver, forward vec, least, most, floor float64) (mean float64, known bool) {
 	d, sum, total, count := tables(), 0.0, 0.0, 0
 	for _, r := range m.rays {
 		light := r.glow
@@ -97,13 +108,9 @@ func (m *meter) gain(s *solver, forward vec) (gain float64, known bool) {
 			light += luminance(s.radiance[0][r.surfel.id])
 		}
 		weight := (1 + forward.Dot(d.rays[r.direction])) / 2
-		weight *= weight
-		sum, total, count = sum+weight*math.Log(float64(light)+darkest), total+weight, count+1
+		sum, total, count = sum+weight*math.Log(min(max(float64(light)+floor, least), most)), total+weight, count+1
 	}
-	if 2*count <= len(m.rays) {
-		return 1, len(m.rays) == 0 && m.traced
-	}
-	return math.Pow(min(max(math.Pow(key/math.Exp(sum/total), adaptation), 1), most), m.enclosure), true
+	return math.Exp(sum / total), 2*count > len(m.rays)
 }
 
 // Meter returns the gain that a renderer gives a scene, as of its last advance, through a resolved camera.

@@ -126,7 +126,8 @@ func (t *tracer) samplePatch(key patchKey) []point {
 				break
 			}
 			hit, at := describe(&h), r.Origin.Add(direction.Scale(h.T))
-			if h.T >= lift*side && facingOf(hit.normal) == key.facing && hit.back == key.back && !hit.black {
+			if h.T >= lift*side && facingOf(hit.normal) == key.facing && hit.back == key.back && !hit.black &&
+				h.T-r.Near > 2*sampleHeight*side {
 				p := point{at: at, normal: hit.normal, instance: h.Instance.ID}
 				p.lifted = at.Sub(direction.Scale(min((h.T-r.Near)/2, lift*side)))
 				p.tinted, p.plain = albedo(&h)

@@ -32,9 +32,10 @@ type candidate struct {
 const (
 	mostCandidates = 12
 	// visibleCost is what it costs to cut off a volume that the probe sees, beside the gain from one that it does not.
-	visibleCost = 0.05
-	// surfaceCost is the same for an area of surface. A picture on a wall must not cut off the wall round it.
-	surfaceCost = 8
+	visibleCost = 0.012
+	// These are the same for an area of surface. A picture on a wall must not cut off the wall round it. But a probe
+	// under the open sky is far brighter than any room, so there a leak is worse than a seam.
+	indoorCost, outdoorCost = 20, 3
 	// openPlane has everything in front of it, and shutPlane nothing.
 	openPlane, shutPlane = 0x7f << 24, 0x81 << 24
 )
@@ -76,6 +77,13 @@ func (f *planeFitter) collect(offset vec, perSide float64, rays *[rayCount]vec, 
 	const mostKinds = 64
 	region := box{xyz(-1, -1, -1), xyz(1, 1, 1)}.padded(margin)
 	f.candidates = f.candidates[:0]
+	open := 0.0
+	for i := range hits {
+		if hits[i].t == farthest {
+			open += 1.0 / rayCount
+		}
+	}
+	surfaceCost := indoorCost + (outdoorCost-indoorCost)*min(open/0.2, 1)
 	for i := range hits {
 		_, end := region.span(offset, rays[i])
 		t := min(hits[i].t*perSide, end)
@@ -86,6 +94,9 @@ func (f *planeFitter) collect(offset vec, perSide float64, rays *[rayCount]vec, 
 		}
 		at := offset.Add(rays[i].Scale(t))
 		trilinear := max(1-math.Abs(at.X), 0) * max(1-math.Abs(at.Y), 0) * max(1-math.Abs(at.Z), 0)
+		if hits[i].back {
+			trilinear = 0 // it is not drawn
+		}
 		f.worth[i] = float32(surfaceCost * trilinear * t * t / max(-hits[i].normal.Dot(rays[i]), 0.3))
 		own := candidate{hits[i].normal, rays[i].Scale(t), f.end[i] - f.hit[i]}
 		same := slices.IndexFunc(f.candidates, func(c candidate) bool {

@@ -74,8 +74,8 @@ func (t *tracer) traceProbe(p *probe) {
 // Walls and floors carry the sharpest light. If the probe sees few surfels, it can afford to take those more finely.
 func (t *tracer) linkRays(p *probe) {
 	const (
-		closeness = 0.9 // the cosine of 26°
-		cone      = 0.6 // of a ray's length. A side is rounded down to a power of two, so this is the most.
+		closeness = 0.87 // the cosine of 30°
+		cone      = 0.6  // of a ray's length. A side is rounded down to a power of two, so this is the most.
 		fewLinks  = 35
 	)
 	sideFor := func(r *probeRay) float64 { return max(2*p.key.side(), cone*r.t) }
@@ -96,7 +96,7 @@ func (t *tracer) linkRays(p *probe) {
 		}
 		// A hit that found no surfel may be on something too small for the samples of so large a patch.
 		s := r.surfel
-		if s == nil && (few || r.t < sideFor(r)/2) || s != nil && few && s.flat && len(s.samples) >= mostSamples/2 {
+		if s == nil && (few || r.t < sideFor(r)/4) || s != nil && few && s.flat && len(s.samples) >= mostSamples/2 {
 			r.surfel = cmp.Or(t.surfelAt(p.origin, r.direction, &r.rayHit, sideFor(r)/2), s)
 		}
 		if r.surfel != nil {

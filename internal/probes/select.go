@@ -13,8 +13,8 @@ import (
 const (
 	// margin is how far from its surface a pixel looks up the probes, in cells, with room for a level of detail.
 	margin = 0.15
-	// blendFrom is the share of a cell's side at which its level starts to fade in: 2 to the power of -0.3.
-	blendFrom = 0.81
+	// blendFrom is the share of a cell's side at which its level starts to fade in: 2 to the power of -0.25.
+	blendFrom = 0.84
 	// Levels is the most that one picture uses.
 	Levels = 24
 )

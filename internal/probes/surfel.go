@@ -83,7 +83,8 @@ func (s *surfel) take(points []*point) {
 	s.flat = true
 	for k := range s.samples {
 		p := points[next]
-		offset := p.at.Sub(s.anchor).Scale(sideOf(-s.level)).Add(p.normal.Scale(sampleHeight)).Array()
+		// It moves only along its own line, which is known to be clear, and rounding cannot move it off that.
+		offset := p.at.Sub(s.anchor).Scale(sideOf(-s.level)).Add(p.lifted.Sub(p.at).Unit().Scale(sampleHeight)).Array()
 		for axis, n := range p.normal.Array() {
 			s.samples[k].offset[axis] = int16(math.Round(offset[axis] / offsetStep))
 			s.samples[k].normal[axis] = int8(math.Round(n * math.MaxInt8))
@@ -123,7 +124,7 @@ func (t *tracer) traceSurfel(s *surfel) {
 		length := t.nearest(origin, direction, 32*side).t
 		longest = [2]float64{max(longest[0], length), max(longest[1], min(longest[0], length))}
 	}
-	influence := min(3*side/longest[1], 1) // it is 1 for a surfel a third as wide as its room
+	influence := min(2.5*side/longest[1], 1) // it is 1 for a surfel nearly half as wide as its room
 	count := max(int(most*influence*influence)*len(s.samples)/mostSamples, scouting+len(s.samples)/2)
 	s.scouts = uint8(min(max(mostSamples*influence*influence, 3), float64(len(s.samples))))
 	least := min(max(longest[1]/2, side), 4*side)

@@ -3,12 +3,14 @@
 
 uniform sampler2DRect uDepth;
 
-// depthAt returns how far a pixel's surface is along the camera's axis, in metres. The sky is at the far plane.
-float depthAt(vec2 pixel) {
-    float stored = texture(uDepth, pixel).r, near = uLogDepth.z, far = uLogDepth.w;
+// linearDepth returns how far a stored depth is along the camera's axis, in metres. The sky's is 1, at the far plane.
+float linearDepth(float stored) {
+    float near = uLogDepth.z, far = uLogDepth.w;
 #ifdef LOG_DEPTH
     return near * exp2(stored / uLogDepth.y);
 #else
     return uForward.w > 0.0 ? near * far / mix(far, near, stored) : mix(near, far, stored);
 #endif
 }
+
+float depthAt(vec2 pixel) { return linearDepth(texture(uDepth, pixel).r); }

@@ -27,5 +27,5 @@ const ivec3 binCounts = ivec3(64, 36, 32);
 float probeLevel(vec3 position) {
     float side = uProbeSize.x + uProbeSize.y * max(length(position), uProbeSize.z);
     float level = clamp(log2(side) - uProbeSize.w, 0.0, 22.0);
-    return floor(level) + smoothstep(0.7, 1.0, fract(level));
+    return floor(level) + smoothstep(0.75, 1.0, fract(level));
 }

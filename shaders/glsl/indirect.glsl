@@ -48,25 +48,38 @@ float bakedOcclusion(Surface s, float sky) {
 
 Ambient findAmbient(Surface s) {
     vec3 reflection = dominantDirection(s.normal, s.toEye, s.roughness);
-    Irradiance found = lookUpProbes(s.position, s.plane, s.toEye, s.normal, reflection);
-    vec4 open = openSky(s.normal);
-    found.diffuse = vReceives > 0.0 ? found.diffuse : open;
+#if defined(GLOSSY) && !defined(SMOOTH)
+    // Irradiance is nearly linear in direction, so one lookup between two broad lobes serves them both.
+    vec3 normal = normalize(s.normal * (brightest(s.diffuse) + 1e-4) + reflection * brightest(s.specularAlbedo));
+#else
+    vec3 normal = s.normal;
+#endif
+    Irradiance found = lookUpProbes(s.position, s.plane, s.toEye, normal, reflection);
+    vec4 open = openSky(normal);
+    found.diffuse = vReceives > 0.0 ? found.diffuse + found.missing * open : open;
     Ambient a;
     a.sky = skyVisibility(found.diffuse, open);
     a.diffuse = found.diffuse.rgb;
 #ifdef PANORAMA
     // A tile has few directions, so a panorama with a bright window in it needs its own finer map.
-    a.diffuse = max(a.diffuse + a.sky * (skyIrradiance(s.normal) * uZenith.w - open.rgb), 0.0);
+    a.diffuse = max(a.diffuse + a.sky * (skyIrradiance(normal) * uZenith.w - open.rgb), 0.0);
 #endif
     float ao = min(ambientOcclusion(s), bakedOcclusion(s, a.sky));
+    // What blocks the light also reflects some. It is taken to have this surface's colour, but to be no brighter than
+    // the surfaces that the probes see.
+    vec3 others = max(found.diffuse.rgb - a.sky * open.rgb, 0.0) / max(1.0 - a.sky, 0.05);
+    vec3 blocker = min(min(s.diffuse, 0.95), others / max(a.diffuse, 1e-20));
+    a.diffuse *= ao / max(1.0 - blocker * (1.0 - ao), 1e-3);
     a.sky *= ao;
-    // What blocks the light also reflects some, and is taken to have this surface's colour.
-    a.diffuse *= ao / max(1.0 - min(s.diffuse, 0.95) * (1.0 - ao), 1e-3);
     a.specular = a.coat = a.diffuse;
     a.skyShown = 0.0;
 #ifdef GLOSSY
+#ifdef SMOOTH
     open = openSky(reflection);
-    found.specular = vReceives > 0.0 ? found.specular : open;
+    found.specular = vReceives > 0.0 ? found.specular + found.missing * open : open;
+#else
+    found.specular = found.diffuse;
+#endif
 #ifdef COAT
     a.coat = sharpened(found.specular, open, skyPrefiltered(s.coatNormal, s.toEye, s.coatRoughness) * uZenith.w,
                        s.coatRoughness, a.skyShown) * specularOcclusion(s.coatNormal, s.toEye, s.coatRoughness, ao);

@@ -5,9 +5,10 @@
 uniform sampler2DRect uProbes;      // a tile of 7 x 7 for each: the mean radiance by normal, and the sky's part of it
 uniform usampler2DRect uProbeTable; // the cells, and then each probe's planes
 
-// What the probes give for a surface's normal, and for its reflection.
+// What the probes give for a surface's normal, and for its reflection if it is smooth.
 struct Irradiance {
     vec4 diffuse, specular;
+    float missing; // the share that no cell was ready to give
 };
 
 // A tile is unfolded as an octahedron. The place is rounded, so that adding the tile's own is exact wherever that lies.
@@ -42,10 +43,11 @@ float findCell(ivec3 cell, int level, out uvec4 slots) {
 vec2 probeWeight(uint slot, vec3 fromCorner, vec3 normal) {
     const float sharp = 0.04, soft = 0.5; // cells
     uvec4 bytes = tableTexel(2u * uProbeHash.x + 2u + slot);
-    mat4 planes = mat4(unpackSnorm4x8(bytes.x), unpackSnorm4x8(bytes.y), unpackSnorm4x8(bytes.z), unpackSnorm4x8(bytes.w));
-    vec4 own = vec4(fromCorner, 1.0) * planes, raised = own + vec4(normal * soft, 0.0) * planes;
-    float least = min(min(own.x, own.y), min(own.z, own.w)), tail = clamp(1.0 + least, 0.01, 1.0);
-    float fade = clamp(min(min(raised.x, raised.y), min(raised.z, raised.w)) / soft, 0.03, 1.0);
+    ivec4 q = ivec4(bytes);
+    mat3x4 normals = mat3x4(vec4(q << 24 >> 24), vec4(q << 16 >> 24), vec4(q << 8 >> 24)); // a plane to a row, in 127ths
+    vec4 own = normals * fromCorner + vec4(q >> 24), raised = own + normals * (normal * soft);
+    float least = min(min(own.x, own.y), min(own.z, own.w)) / 127.0, tail = clamp(1.0 + least, 0.01, 1.0);
+    float fade = clamp(min(min(raised.x, raised.y), min(raised.z, raised.w)) / (127.0 * soft), 0.03, 1.0);
     float seen = clamp(least / sharp - 0.1, 0.0, 1.0);
     return vec2(seen * fade + 1e-7 * tail * tail * tail * tail, seen);
 }
@@ -55,12 +57,12 @@ vec2 probeWeight(uint slot, vec3 fromCorner, vec3 normal) {
 // In the tip of a corner, none of a cell's probes may be in the room. The line to the eye always is, so the lookup then
 // moves along that. A cell that is not ready yet leaves its share to the next level, and at last to the open sky.
 Irradiance lookUpProbes(vec3 position, vec3 plane, vec3 toEye, vec3 normal, vec3 reflection) {
-    const float enough = 0.06, stride = 0.55; // of the weights, and in cells
+    const float enough = 0.04, stride = 0.55; // of the weights, and in cells
     float exact = probeLevel(position);
     int level = int(exact), last = min(level + 3, 23);
     float share = 1.0 - fract(exact), later = 1.0 - share, detour = 0.0, total = 0.0;
     vec2 diffuseAt = inTile(normal), specularAt = inTile(reflection);
-    Irradiance sum = Irradiance(vec4(0.0), vec4(0.0));
+    Irradiance sum = Irradiance(vec4(0.0), vec4(0.0), 0.0);
     do {
         vec4 grid = uProbeLevels[level];
         vec3 at = position * grid.w + grid.xyz + toEye * detour, lifted = at + 0.1 * plane, cell = floor(lifted);
@@ -68,19 +70,19 @@ Irradiance lookUpProbes(vec3 position, vec3 plane, vec3 toEye, vec3 normal, vec3
         uvec4 slots;
         float fade = findCell(ivec3(cell), level, slots);
         vec2 weights = vec2(0.0);
-        Irradiance found = Irradiance(vec4(0.0), vec4(0.0));
+        Irradiance found = Irradiance(vec4(0.0), vec4(0.0), 0.0);
         for (int i = 0; i < 8; i++) {
             vec3 corner = vec3(i & 1, i >> 1 & 1, i >> 2), near = mix(1.0 - across, across, corner);
             uint slot = slots[i >> 1] >> (i & 1) * 16 & 0xffffu;
             vec2 weight = near.x * near.y * near.z * probeWeight(slot, tested - corner, plane);
             weights += weight;
             found.diffuse += weight.x * probeTexel(slot, diffuseAt);
-#ifdef GLOSSY
+#ifdef SMOOTH
             found.specular += weight.x * probeTexel(slot, specularAt);
 #endif
         }
         float taken = clamp(weights.y / enough, 1e-6, 1.0), scale = share * fade * taken / max(weights.x, 1e-30);
-        sum = Irradiance(sum.diffuse + found.diffuse * scale, sum.specular + found.specular * scale);
+        sum = Irradiance(sum.diffuse + found.diffuse * scale, sum.specular + found.specular * scale, 0.0);
         total += weights.x * scale;
         later += detour > 0.0 ? 0.0 : share * (1.0 - fade);
         share *= fade * (1.0 - taken);
@@ -91,5 +93,5 @@ Irradiance lookUpProbes(vec3 position, vec3 plane, vec3 toEye, vec3 normal, vec3
         level += int(onward);
     } while (share > 0.0 && level <= last);
     total = max(total + share, 1e-30);
-    return Irradiance((sum.diffuse + share * openSky(normal)) / total, (sum.specular + share * openSky(reflection)) / total);
+    return Irradiance(sum.diffuse / total, sum.specular / total, share / total);
 }

@@ -19,14 +19,15 @@ vec3 project(vec3 p, vec2 size) {
 
 // behind returns by what share of its depth a point of the ray lies behind the picture's surface. The sky is behind all.
 float behind(vec3 at) {
-    float depth = uForward.w > 0.0 ? -1.0 / at.z : at.z, surface = depthAt(at.xy);
-    return texture(uDepth, at.xy).r < 1.0 ? (depth - surface) / (uForward.w > 0.0 ? depth : length(uUp.xyz)) : -1.0;
+    float depth = uForward.w > 0.0 ? -1.0 / at.z : at.z, stored = texture(uDepth, at.xy).r;
+    return stored < 1.0 ? (depth - linearDepth(stored)) / (uForward.w > 0.0 ? depth : length(uUp.xyz)) : -1.0;
 }
 
 // reflected returns the light along a surface's reflection, and in alpha how far to trust that.
 vec4 reflected(Surface s, vec3 normal, float roughness, float skyShown) {
     vec2 size = vec2(textureSize(uColor, 0));
     vec3 direction = reflect(-s.toEye, normal);
+    direction += s.plane * max(0.02 - dot(direction, s.plane), 0.0); // a smooth normal may turn it into its own facet
     float depth = dot(s.position, uForward.xyz), away = dot(direction, uForward.xyz);
     float pixel = 2.0 * length(uUp.xyz) * mix(1.0, depth, uForward.w) / size.y;
     // It starts clear of its own surface, and ends at its vanishing point or short of the camera.
@@ -37,7 +38,7 @@ vec4 reflected(Surface s, vec3 normal, float roughness, float skyShown) {
     float onScreen = clamp(min(room.x, room.y), 0.0, 1.0), before = 0.0, after = 0.0;
     span *= onScreen;
 
-    int count = roughness < 0.4 && dot(direction, s.plane) > 0.0 ? 0 : steps;
+    int count = roughness < 0.4 ? 0 : steps;
     bool crossed = false;
     do {
         float even = float(++count) / float(steps);

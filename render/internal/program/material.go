@@ -97,7 +97,7 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 	}
 	for feature, needed := range map[Feature]bool{
 		Glossy: pbr.IsGlossy(m), Layered: pbr.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
-		Smooth: isSmooth(m), Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: pbr.Refracts(m),
+		Smooth: SmoothShare(m) >= 0.1, Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: pbr.Refracts(m),
 		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
 	} {
 		if needed {
@@ -144,12 +144,12 @@ func materialDefines(with Feature) (defines []string) {
 	return append(defines, samplers, fmt.Sprint("MATERIAL_VECTORS ", len(vectors)))
 }
 
-// isSmooth reports whether a tenth of a material or more is smooth enough to show a reflection. ssr.frag.glsl fades
-// them out towards this roughness.
-func isSmooth(m *scene.Material) bool {
-	const roughest, taps = 0.4, 32
+// SmoothShare returns how much of a material is smooth enough to show a reflection. ssr.frag.glsl fades those out at
+// about this roughness.
+func SmoothShare(m *scene.Material) float32 {
+	const roughest, taps = 0.35, 32
 	if m.Unlit || m.Clearcoat > 0 && m.ClearcoatRoughness < roughest {
-		return !m.Unlit
+		return pbr.Flag(!m.Unlit)
 	}
 	texel := func(t *scene.Map, i, channel int) float32 {
 		if t.Image == nil {
@@ -164,8 +164,8 @@ func isSmooth(m *scene.Material) bool {
 			smooth++
 		}
 		if m.MetallicRoughnessMap.Image == nil && m.GlossinessMap.Image == nil {
-			return smooth > 0
+			return float32(smooth)
 		}
 	}
-	return 10*smooth >= taps*taps
+	return float32(smooth) / (taps * taps)
 }

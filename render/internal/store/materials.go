@@ -16,12 +16,13 @@ import (
 
 // A Material is a scene.Material on the GPU.
 type Material struct {
-	Features program.Feature // that it needs
-	maps     []boundMap
-	packed   boundMap // the array texture, which is its own
-	uniforms []mgl32.Vec4
-	users    int
-	source   *scene.Material
+	Features    program.Feature // that it needs
+	SmoothShare float32
+	maps        []boundMap
+	packed      boundMap // the array texture, which is its own
+	uniforms    []mgl32.Vec4
+	users       int
+	source      *scene.Material
 }
 
 // A boundMap is one of a material's maps.
@@ -67,6 +68,7 @@ func (s *materialStore) get(source *scene.Material) *Material {
 		return m
 	}
 	m := &Material{Features: program.MaterialFeatures(source), users: 1, source: source}
+	m.SmoothShare = program.SmoothShare(source)
 	m.uniforms = program.MaterialUniforms(source, m.Features)
 	for slot, t := range source.Maps() {
 		if _, packed := program.PackedLayer(m.Features, slot); t.Image == nil || packed {

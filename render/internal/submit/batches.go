@@ -89,7 +89,12 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	solid.oneSided = true
 	main := bare
 	main.files, main.material = program.Main(), m.Material
-	main.features |= m.Material.Features &^ program.Smooth
+	main.features |= m.Material.Features
+	// Small triangles cost much to shade twice, and show little of a reflection unless they are mostly smooth.
+	const manyIndices = 3 * 1024
+	if len(m.Source.Indices) > manyIndices && m.Material.SmoothShare < 0.5 {
+		main.features &^= program.Smooth
+	}
 	if thin {
 		main.features |= program.NoArea
 	}
@@ -118,7 +123,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	leftOut := [passes]bool{
 		Main:        !colored && source.NeverCasts(),
 		Depth:       seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
-		Reflections: m.Material.Features&program.Smooth == 0 || seeThrough || thin,
+		Reflections: main.features&program.Smooth == 0 || seeThrough || thin,
 		DepthNormal: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
 			source.Transmits() && !pbr.Refracts(source),
