@@ -4,6 +4,7 @@ package render_test
 
 import (
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shaders"
 )
 
 // These tests change several things at once, or change how a scene is described and not what it shows.
@@ -179,24 +181,21 @@ func TestTwoViewsOfAStillSceneKeepTheirMaps(t *testing.T) {
 func TestEveryViewLearnsOfEditsAndSettingsThatItSatOut(t *testing.T) {
 	r, y, f := newRig(t, render.Options{}), newYard(t), small()
 	must(y.AddCamera(scene.Camera{Transform: geom.LookAt(vec3{9, 5, -4}, vec3{})}))
-	other := newYard(t)
-	must(other.AddCamera(scene.Camera{Transform: geom.LookAt(vec3{9, 5, -4}, vec3{})}))
-	check(other.Move(other.crate, geom.Translate(3, 1, 0)))
-	shown := y.Scene
-	for name, change := range map[string]func(){
-		"an edit":       func() { must(y.Add(scene.Instance{Mesh: y.box, Transform: geom.Translate(2, 1, -1)})) },
-		"another scene": func() { shown = other.Scene },
+	path := tempFile(t, "depth.frag.glsl", "void main() { discard; }")
+	var o render.Options
+	for _, change := range []func(){
+		func() { must(y.Add(scene.Instance{Mesh: y.box, Transform: geom.Translate(2, 1, -1)})) },
+		func() { o.Shaders = must(shaders.Load(filepath.Dir(path))); check(r.SetShaders(o.Shaders)) },
 	} {
-		shown, f.Camera = y.Scene, 0
 		for frame := range 6 {
 			f.Camera = frame % 2
-			r.draw(shown, f)
+			r.draw(y.Scene, f)
 		}
 		change()
 		for _, f.Camera = range []int{0, 1} {
-			kept, _ := r.draw(shown, f)
-			if fresh, _ := r.second(render.Options{}).draw(shown, f); differing(kept, fresh, 0) > 0 {
-				t.Errorf("after %s, camera %d has stale maps", name, f.Camera)
+			kept, _ := r.draw(y.Scene, f)
+			if fresh, _ := r.second(o).draw(y.Scene, f); differing(kept, fresh, 0) > 0 {
+				t.Errorf("camera %d has stale maps", f.Camera)
 			}
 		}
 	}
@@ -210,6 +209,64 @@ func TestEachSideOfThePictureMayChangeAlone(t *testing.T) {
 		kept, _ := r.draw(y.Scene, f)
 		if fresh, _ := r.second(render.Options{}).draw(y.Scene, f); differing(kept, fresh, 0) > 0 {
 			t.Errorf("at %v it is not a fresh renderer's picture", size)
+		}
+	}
+}
+
+func TestTwoMirrorsCancel(t *testing.T) {
+	r, mirror := newRig(t, render.Options{}), anim.At(0, 0, 0)
+	mirror.Scale[0] = -1
+	card := scene.Plane(2, 2, scene.Matte(1, 1, 1))
+	card.Material.Unlit = true
+	skinned := scene.Box(vec3{0.01, 0.01, 0.01}, card.Material) // which makes the card a character's prop
+	skinned.Influences = [][]scene.Influence{slices.Repeat([]scene.Influence{{Weights: mgl32.Vec4{1}}},
+		len(skinned.Positions))}
+	model := must(scene.NewModel(scene.ModelSpec{Nodes: []scene.Node{
+		{
+			Joint: anim.Joint{Parent: anim.NoParent, Rest: anim.At(0, 0, 0)}, Meshes: []*scene.Mesh{skinned},
+			Skin: &scene.Skin{Joints: []int{0}, InverseBind: []geom.Affine{geom.Identity()}},
+		},
+		{Joint: anim.Joint{Parent: 0, Rest: mirror}, Meshes: []*scene.Mesh{card}},
+	}}))
+	for _, x := range []float32{1, -1} {
+		s, f := &scene.Scene{}, small()
+		must(s.AddActor(scene.Actor{Model: model, Transform: geom.Scale(x, 1, 1)}))
+		f.Eye = &scene.Camera{Transform: geom.LookAt(vec3{0, 3, 1}, vec3{})}
+		if picture, _ := r.draw(s, f); picture.RGBAAt(f.Width/2+9, f.Height/2).R != 255 {
+			t.Errorf("scaled by %v, the card's front is culled", x)
+		}
+	}
+}
+
+func TestASecondTraceHasTheEditsSinceTheFirst(t *testing.T) {
+	edit := func(y yard) {
+		check(y.Move(y.crate, geom.Translate(-5, 1, -4)))
+		check(y.Remove(y.Owner(23)))
+		check(y.SetTint(y.Owner(0), vec3{1, 0.2, 1}))
+	}
+	traced, fresh, f := newYard(t), newYard(t), small()
+	trace(traced.Scene, f)
+	edit(traced)
+	edit(fresh)
+	if share := differing(trace(traced.Scene, f).Image, trace(fresh.Scene, f).Image, 0); share > 0 {
+		t.Errorf("%.2f%% of the picture differs", 100*share)
+	}
+}
+
+func TestSmallLampsAllOverAWidePictureLightWhatTheRayTracerDoes(t *testing.T) {
+	r, s := newRig(t, render.Options{}), &scene.Scene{}
+	must(s.Add(scene.Instance{Mesh: scene.Plane(60, 60, scene.Matte(1, 1, 1))}))
+	for i := range 150 {
+		must(s.AddLight(scene.Light{
+			Kind: scene.Point, Intensity: 0.3, Range: 1, NoShadow: true,
+			Transform: geom.Translate(float32(i%15)*1.9-13, 0.4, float32(i/15)*1.3-7),
+		}))
+	}
+	for _, height := range []float32{0, 9} {
+		f := small()
+		f.Width, f.Eye = 400, &scene.Camera{Transform: geom.LookAt(vec3{0, 6, 6}, vec3{}), Height: height}
+		if picture, _ := r.draw(s, f); differing(picture, trace(s, f).Image, 3) > 0.001 {
+			t.Errorf("with a height of %v, %.1f%% differs", height, 100*differing(picture, trace(s, f).Image, 3))
 		}
 	}
 }
@@ -229,37 +286,5 @@ func TestBlendedPanesAreDrawnFromBackToFrontFromEverySide(t *testing.T) {
 		if p := picture.Pix[picture.PixOffset(f.Width/2, f.Height/2):]; p[nearer] <= p[1-nearer] {
 			t.Errorf("from z = %v the middle is %v", z, p[:3])
 		}
-	}
-}
-
-func TestTwoMirrorsCancel(t *testing.T) {
-	r, mirror := newRig(t, render.Options{}), anim.At(0, 0, 0)
-	mirror.Scale[0] = -1
-	card := scene.Plane(2, 2, scene.Matte(1, 1, 1))
-	card.Material.Unlit = true
-	model := must(scene.NewModel(scene.ModelSpec{Nodes: []scene.Node{
-		{Joint: anim.Joint{Parent: anim.NoParent, Rest: mirror}, Meshes: []*scene.Mesh{card}},
-	}}))
-	for _, x := range []float32{1, -1} {
-		s, f := &scene.Scene{}, small()
-		must(s.AddActor(scene.Actor{Model: model, Transform: geom.Scale(x, 1, 1)}))
-		f.Eye = &scene.Camera{Transform: geom.LookAt(vec3{0, 3, 1}, vec3{})}
-		if picture, _ := r.draw(s, f); picture.RGBAAt(f.Width/2, f.Height/2).R != 255 {
-			t.Errorf("scaled by %v, the card's front is culled", x)
-		}
-	}
-}
-
-func TestASecondTraceHasTheEditsSinceTheFirst(t *testing.T) {
-	edit := func(y yard) {
-		check(y.Move(y.crate, geom.Translate(-5, 1, -4)))
-		check(y.SetTint(y.Owner(0), vec3{1, 0.2, 1}))
-	}
-	traced, fresh, f := newYard(t), newYard(t), small()
-	trace(traced.Scene, f)
-	edit(traced)
-	edit(fresh)
-	if share := differing(trace(traced.Scene, f).Image, trace(fresh.Scene, f).Image, 0); share > 0 {
-		t.Errorf("%.2f%% of the picture differs", 100*share)
 	}
 }

@@ -82,6 +82,7 @@ func (t *tracer) share(s *surfel, b *beam) float64 {
 		}
 		agreed := bits.OnesCount16(lit|dark) >= max(scouts, 1) && (lit == 0 || dark == 0)
 		switch {
+		case b.sun && s.vast:
 		case agreed && lit == 0:
 			return 0
 		case agreed || t.reaches(b, at, s.hint(i, b)):
@@ -96,8 +97,12 @@ func (t *tracer) share(s *surfel, b *beam) float64 {
 		if seen > 0 {
 			others = dark
 		}
-		if b.sun && falloff > 0 && s.borders(i, others) {
-			seen = t.coverage(s, i, b)
+		switch {
+		case !b.sun || falloff == 0:
+		case s.vast:
+			seen = t.coverage(s, i, b, lattice{13, 5})
+		case s.borders(i, others):
+			seen = t.coverage(s, i, b, lattice{5, 2})
 		}
 		sum += falloff * seen
 	}
@@ -116,16 +121,26 @@ func (s *surfel) borders(i int, others uint16) bool {
 	return false
 }
 
+// A lattice is a Fibonacci lattice in a square: point k is in column k, and in row k × stride modulo the points.
+type lattice struct{ points, stride int }
+
 // coverage divides a sample at the edge of a sun's shadow, so that a room's light does not flicker as that edge creeps.
-func (t *tracer) coverage(s *surfel, i int, b *beam) (seen float64) {
+func (t *tracer) coverage(s *surfel, i int, b *beam, l lattice) (seen float64) {
 	at, normal := s.point(i)
-	hint := *s.hint(i, b)
-	axes, step := spatial.OrthonormalBasis(normal.Unit()), s.spacing()/8
-	for _, offset := range [4][2]float64{{1, 3}, {3, -1}, {-1, -3}, {-3, 1}} {
+	axes := spatial.OrthonormalBasis(normal.Unit())
+	hint, parts := *s.hint(i, b), float64(l.points)
+	for column := range l.points {
+		row := (column*l.stride + l.points/2 + 1) % l.points
 		// They are raised a little, since the normal is rounded and the surface may curve.
-		if t.reaches(b, at.Add(axes.Transposed(xyz(offset[0], offset[1], 0.05).Scale(step))), &hint) {
-			seen += 0.25
+		step := axes.Transposed(xyz((float64(column)+0.5)/parts-0.5, (float64(row)+0.5)/parts-0.5,
+			1.0/160).Scale(s.spacing()))
+		// One that lies through a wall does not count.
+		if t.reaches(b, at.Add(step), &hint) && t.nearest(at, step.Unit(), step.Length()).t >= step.Length() {
+			seen += 1 / parts
 		}
+	}
+	if s.vast {
+		*s.hint(i, b) = hint
 	}
 	return seen
 }

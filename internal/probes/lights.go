@@ -40,9 +40,10 @@ type lightSet struct {
 	changes []sphere
 	tints   uint64
 
-	sky      [skyCount]rgb
-	skyOf    skySource
-	blackSky bool
+	sky        [skyCount]rgb
+	skyOf      skySource
+	blackSky   bool
+	skyOrWhite [skyCount]rgb // white in place of a black one
 
 	// A lamp may reach a box if, along each axis, it starts before the box ends and ends after the box starts. These
 	// have a bit for each light, for each slab.
@@ -159,6 +160,10 @@ func (l *lightSet) averageSky() {
 		sector := &l.sky[d.skyOf[i]]
 		*sector = sector.Add(narrow(sum.Scale(float64(e.Ambient) / count / (rayCount / skyCount))))
 		l.blackSky = l.blackSky && *sector == rgb{}
+	}
+	l.skyOrWhite = l.sky
+	for i := 0; i < skyCount && l.blackSky; i++ {
+		l.skyOrWhite[i] = spatial.XYZ(1, 1, 1)
 	}
 }
 

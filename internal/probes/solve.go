@@ -139,25 +139,22 @@ func (s *solver) shade(job int, w *jobs.Worker) {
 func (s *solver) shadeProbe(t *tracer, p *probe) {
 	var sums irradiance
 	var sky lobe
-	addLinks := func(links []link, radiance []rgb, white bool) {
+	addLinks := func(links []link, radiance []rgb) {
 		t.terms = cpu.Extend(t.terms, len(links))
+		terms := t.terms[:len(links)]
 		for i, l := range links {
-			light := radiance[l.to]
-			if white {
-				light = spatial.XYZ(1, 1, 1)
-			}
-			t.terms[i] = term{light.Scale(float32(l.weight)), uint32(l.lobe)}
+			terms[i] = term{radiance[l.to].Scale(float32(l.weight)), uint32(l.lobe)}
 		}
-		sums.add(t.terms[:len(links)], t.directions, s.portable)
+		sums.add(terms, t.directions, s.portable)
 	}
-	addLinks(p.links[:p.skyLinks], s.lights.sky[:], s.lights.blackSky)
+	addLinks(p.links[:p.skyLinks], s.lights.skyOrWhite[:])
 	for i := range sky {
 		sky[i] = luminance(spatial.XYZ(sums[0][i], sums[1][i], sums[2][i]))
 	}
 	if s.lights.blackSky {
 		sums = irradiance{}
 	}
-	addLinks(p.surfelLinks(), s.radiance[0], false)
+	addLinks(p.surfelLinks(), s.radiance[0])
 	for k := 0; k < len(sums) && p.glow != nil; k++ {
 		for i, glow := range &p.glow[k] {
 			sums[k][i] += glow

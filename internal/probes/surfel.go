@@ -23,6 +23,7 @@ type surfel struct {
 	// scouts is how many of its samples must agree on a light's shadow, for the others to be spared their rays.
 	scouts  uint8
 	flat    bool // its samples lie in one plane
+	vast    bool // it sees the sky, and is a third as wide as its room or more; all its samples are divided for a sun
 	bounced bool // its first bounce has been solved
 	queued  bool // to be traced
 	*lit         // made when it is traced
@@ -151,6 +152,7 @@ func (t *tracer) traceSurfel(s *surfel) {
 		}
 	}
 	t.end(&s.gather, false)
+	s.vast = influence > 0.9 && s.flat && s.skyLinks > 0
 	for i := range glowSamples {
 		origin, normal := s.point(i % len(s.samples))
 		u, v := r2(i, ^s.seed)
