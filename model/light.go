@@ -43,6 +43,9 @@ type Light struct {
 	// diameter: in radians for a sun, else in metres.
 	Size     float32
 	NoShadow bool
+	// Movable says that a program will move it often. Its shadow maps are then sized for each frame alone, which is
+	// cheaper than sizing them to be kept. A light that has a Motion, or that something animated carries, need not say.
+	Movable bool
 }
 
 // Direction returns the way that the light shines.

@@ -3,6 +3,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/shadowpass/shadowpass/cull"
@@ -52,7 +53,7 @@ func (v *view) draw(ctx context.Context, r *resident, f *Frame, stats *Stats) er
 			return err
 		}
 	}
-	if err := r.culler.Wait(); err != nil {
+	if err := cmp.Or(r.culler.Wait(), v.shadows.Flush(v.submitter)); err != nil {
 		return err
 	}
 	v.shadows.End(v.submitter)
@@ -79,7 +80,7 @@ func (v *view) see(ctx context.Context, r *resident, f *Frame) error {
 	v.watch.start(Seeing)
 	r.culler.Start(ctx, v.sight.Begin(visibility.Request{
 		Scene: r.scene, Bounds: r.culler.Bounds(), Camera: &v.planner.culled, Width: f.Width, Height: f.Height,
-		Workers: v.pool.Size(), Hide: f.Disable&OptOcclusion == 0, Portable: v.poser.Portable,
+		Workers: v.pool.Size(), Hide: v.hiding.begin(f, v.frame.Bounced), Portable: v.poser.Portable,
 	}))
 	for r.culler.Next() { //revive:disable-line:empty-block
 	}
@@ -93,11 +94,11 @@ func (v *view) see(ctx context.Context, r *resident, f *Frame) error {
 // listWork turns the plan into jobs.
 func (v *view) listWork(r *resident, f *Frame) {
 	plan, cache, shown := &v.planner.maps, &v.shadows.Cache, f.View.spec()
-	cache.Begin()
+	v.shadows.Plan(plan)
 	v.work.reset(plan)
 	for light := range plan.Lights {
 		if maps := plan.Lights[light].Views; len(maps) > 0 && shown.needsMaps(light == f.Light) {
-			v.work.addMaps(maps, cache, v.lists.ForLight())
+			v.work.addMaps(maps, cache.Search(&plan.Lights[light], r.scene.Lights()[light].Movable), v.lists.ForLight())
 			if r.trees != nil {
 				v.work.addRays(maps, v.lists.ForRays())
 			}
@@ -108,7 +109,7 @@ func (v *view) listWork(r *resident, f *Frame) {
 	v.lists.Begin(drawlist.Frame{
 		Scene: r.scene, Camera: &v.planner.culled, Width: f.Width, Height: f.Height, Plan: plan,
 		Candidates: v.sight.Instances[:], Visible: v.sight.Visible[:], Sight: v.planner.sight, Simplify: v.simplify,
-		Jobs: v.work.jobs, Maps: v.work.mapsOf, AllCasters: v.planner.allCasters(),
+		Searches: v.work.searches, Maps: v.work.mapsOf, AllCasters: v.planner.allCasters(),
 	})
 }
 
@@ -128,18 +129,25 @@ func (v *view) upload(r *resident, f *Frame) error {
 	v.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
 	v.meter.charge("upload")
 	defer v.meter.charge("clear")
-	return v.shadows.Begin(v.submitter, v.work.mapsOf)
+	return v.shadows.Begin(v.submitter, v.work.maps > 0)
 }
 
 // drawResult does the GL thread's part of a job.
 func (v *view) drawResult(r *resident, result *cull.Result) error {
-	switch p, list := v.work.purposes[result.Job], v.lists.List(result.Job); p.kind {
+	p, list := v.work.purposes[result.Job], v.lists.List(result.Job)
+	if p.kind != tableJob {
+		v.hiding.spared += list.Spared
+	}
+	switch p.kind {
 	case mapsJob:
 		v.sendPoses(list)
 		v.meter.charge("cull")
 		defer v.watch.drew(result.Job, v.pool.Now())
 		defer v.meter.chargeLight("maps", p.light)
-		return v.shadows.Draw(v.submitter, v.planner.maps.Lights[p.light].Views, list)
+		if err := v.shadows.Draw(v.submitter, v.planner.maps.Lights[p.light].Views, list); err != nil || !v.meter.on {
+			return err
+		}
+		return v.shadows.Flush(v.submitter) // so that each light is charged for its own
 	case raysJob:
 		r.trees.Add(p.light, result.Views)
 	case cameraJob:
@@ -179,9 +187,10 @@ func (v *view) count(r *resident, stats *Stats) {
 	stats.ShadowViewsDrawn, stats.Casters, stats.StillCasters = drawn.Maps, drawn.Casters, drawn.StillCasters
 	stats.ShadowViews, stats.LightsUnshadowed = v.work.maps, v.planner.maps.Unshadowed
 	stats.DrawCalls, stats.CharactersPosed = v.submitter.Issued().Calls, v.poser.Posed()
-	seen := &v.lists.List(v.work.job(cameraJob, -1)).Views[0]
+	seen := v.lists.List(v.work.job(cameraJob, -1))
 	stats.ObjectsDrawn, stats.ObjectsHidden = seen.Count, len(seen.Hidden)
 	stats.Triangles = v.submitter.Issued().Triangles
+	v.hiding.end(stats, v.planner.hiddenMaps, v.sight.Edges)
 	stats.LightsVisible = len(v.lighting.Rows)
 	if r.trees != nil {
 		stats.CharactersUntraced = r.trees.Untraced()

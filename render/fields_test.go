@@ -41,6 +41,7 @@ func TestSwatches(t *testing.T) {
 func TestEveryFieldHasAKnownAnswer(t *testing.T) {
 	covered := swatch.Covered()
 	covered = append(covered, "Instance.Movable", "Actor.Movable", "Scene.Metered", "Frame.Wait") // see bounce_test.go
+	covered = append(covered, "Light.Movable")                                                    // see lasting_test.go
 	for fields := range frameCases() {
 		covered = append(covered, strings.Fields(fields)...)
 	}

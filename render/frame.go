@@ -169,6 +169,7 @@ const (
 	// OptOcclusion is leaving out what is hidden, the lamps that light only that, and the casters that shade only that.
 	OptOcclusion
 	// OptLOD is drawing prepared meshes with fewer triangles, where that moves their surfaces by under a pixel in
-	// the picture, and by under a third of a texel in a map. [FilterExact] never does.
+	// the picture, and by under a texel in a map; [FilterExact] never does. It is also letting one lamp stand for a far
+	// group of lamps that have no range.
 	OptLOD
 )

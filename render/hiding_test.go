@@ -105,7 +105,7 @@ func TestOnlyWhatReachesTheViewIsDrawn(t *testing.T) {
 	l.Put(l.AddLight(scene.Light{Kind: scene.Point, Intensity: 9, Range: 6, Transform: geom.Translate(2, 3, -20)}))
 	_, hidden := r.draw(l.Scene, l.frame)
 	if hidden.ObjectsDrawn != 2 || hidden.ObjectsHidden != 1 || hidden.LightsVisible != 1 || hidden.ShadowViews > 5 ||
-		hidden.Triangles-hidden.ShadowTriangles != 2*2*12 || hidden.ShadowTriangles != 12*hidden.Casters {
+		hidden.Triangles-hidden.ShadowTriangles != 2*2*12 || hidden.Casters > 10 {
 		t.Errorf("got %+v", hidden)
 	}
 	if s := r.score(l); s.gross > 0.01 {

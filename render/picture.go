@@ -28,7 +28,7 @@ func (v *view) schedule(s *scene.Scene, f *Frame) program.Style {
 		Filter: f.Filter.String(), View: f.View.String(), LogDepth: v.planner.logDepth,
 		Technique: f.Technique, OwnMap: v.planner.technique.Format != "",
 		Tinted: v.store.Tinted(), Linear: shape.Format != pass.Display, SSAO: v.frame.SSAO,
-		Bounced: v.frame.Bounced, IndirectOnly: f.View == ViewIndirect,
+		Grouped: v.planner.groups.Any, Bounced: v.frame.Bounced, IndirectOnly: f.View == ViewIndirect,
 	}
 	if shape.Samples > 1 {
 		style.Samples = shape.Samples

@@ -21,11 +21,13 @@ type planner struct {
 
 	eye     scene.Camera // the picture is seen through it
 	culled  scene.Camera // culling and shadows are done for it; it is the eye, but for Frame.CullFrom
+	groups  lighting.Groups
 	maps    shadow.Plan
 	outside shadow.Plan // for the eye, when culling is for another camera
 
-	sight   *visibility.Occlusion // nil if nothing is hidden
-	sighted visibility.Occlusion  // what that points to
+	sight      *visibility.Occlusion // nil if nothing is hidden
+	sighted    visibility.Occlusion  // what that points to
+	hiddenMaps int
 
 	near, far float32 // of the picture's projection
 	logDepth  bool
@@ -58,7 +60,9 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage,
 			return err
 		}
 	}
+	p.groups.Update(s, !f.View.spec().oneLight && f.Disable&OptLOD == 0)
 	o := shadow.Options{
+		Reaches:   p.groups.Reaches,
 		Width:     f.Width,
 		Height:    f.Height,
 		AtlasSize: f.Quality.atlasSize(),
@@ -67,11 +71,12 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage,
 		Seen:      &sight.Seen,
 		Border:    p.technique.Border + 1, // the point's own texel may be the first of it
 		Splits:    f.Splits,
+		Cached:    p.technique.Format == "", // its own map cannot wrap, and would take too much memory
 	}
 	if err := p.maps.Update(s, p.culled, bounds, o); err != nil {
 		return err
 	}
-	p.sight = nil
+	p.sight, p.hiddenMaps = nil, 0
 	if sight.Occluders.Painted() {
 		p.sight, p.sighted = &p.sighted, visibility.NewOcclusion(&sight.Occluders, p.maps.Frustum[:], bounds)
 		p.dropHidden(s.Lights())
@@ -80,7 +85,7 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage,
 		p.chooseDepths(p.maps.Near, p.maps.Far, sight.Nearest, sight.Deepest)
 		return nil
 	}
-	o.Seen, o.Splits = nil, nil
+	o.Seen, o.Splits, o.Cached = nil, nil, false
 	err := p.outside.Update(s, p.eye, bounds, o)
 	p.chooseDepths(p.outside.Near, p.outside.Far, 0, p.outside.Far)
 	return err
@@ -92,16 +97,19 @@ func (p *planner) dropHidden(lights []scene.Light) {
 	kept := p.maps.Views[:0]
 	for i := range p.maps.Lights {
 		l, first := &p.maps.Lights[i], len(kept)
-		lamp := lights[i].Kind != scene.Sun
-		l.Visible = l.Visible && !(lamp && p.sight.HidesSphere(l.Center, l.Radius, nil))
-		for k := 0; k < len(l.Views) && l.Visible; k++ {
-			if v := &l.Views[k]; !lamp || !p.sight.HidesSphere(l.Center, l.Radius, v.Volume) {
+		slots := uint8(math.MaxUint8)
+		if l.Visible && lights[i].Kind != scene.Sun {
+			slots = p.sight.LitSlots(l, lights[i].Transform.Position())
+		}
+		l.Visible = l.Visible && slots != 0
+		for k := range l.Views {
+			if v := &l.Views[k]; slots>>v.Slot&1 != 0 {
 				kept = append(kept, *v)
 			}
 		}
 		l.Visible, l.Views = l.Visible && (len(l.Views) == 0 || len(kept) > first), kept[first:]
 	}
-	p.maps.Views = kept
+	p.maps.Views, p.hiddenMaps = kept, len(p.maps.Views)-len(kept)
 }
 
 // deepRatio is how many times the near depth a surface may lie at, under the usual depth test.
@@ -128,7 +136,7 @@ func (p *planner) chooseDepths(near, far, nearest, deepest float32) {
 // lighting returns what the lighting table is made from.
 func (p *planner) lighting(s *scene.Scene, f *Frame) lighting.Source {
 	return lighting.Source{
-		Scene: s, Plan: &p.maps, Eye: &p.eye, Near: p.near, Far: p.far, Culled: &p.culled,
+		Scene: s, Plan: &p.maps, Groups: &p.groups, Eye: &p.eye, Near: p.near, Far: p.far, Culled: &p.culled,
 		Width: f.Width, Height: f.Height, Light: f.Light, Exposure: f.Exposure, Exact: f.Linear,
 	}
 }

@@ -18,6 +18,7 @@ type view struct {
 	idle   int // frames since it was drawn
 
 	sight    visibility.Stage
+	hiding   hiding
 	planner  planner
 	work     work
 	lighting lighting.Table
@@ -46,6 +47,7 @@ func (v *view) configure(f *Frame, technique gpu.Technique) {
 		v.shadows.Cache.Forget()
 	}
 	v.simplify, v.technique, v.planner.technique, v.linear = simplify, f.Technique, technique, f.Linear
+	v.shadows.Cache.Scissor = f.CullFrom == nil && !shown.atlas
 	v.shadows.Prepare(f.Quality.atlasSize(), technique)
 	v.frame.SSAO = f.Ambient != AmbientFlat && (f.View.isColor() || f.View == ViewAmbient)
 	v.frame.Bounced = v.frame.SSAO && f.Ambient == AmbientBounced

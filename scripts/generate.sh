@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/../tools"
 fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
-for package in octree anim internal/visibility internal/rt internal/probes; do
+for package in octree anim internal/visibility internal/lod internal/rt internal/probes; do
 	for pair in kernels:amd64 neon:arm64; do
 		[ $package/$pair != internal/probes/neon:arm64 ] || continue # it has only plain Go there
 		file=$package/kernel_${pair#*:}.s

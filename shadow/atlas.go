@@ -7,19 +7,20 @@ import (
 	"slices"
 )
 
-// minTile is the smallest map. Lights lose their shadows only when all are this small.
+// minTile is the smallest map.
 const minTile = 32
 
-// A request is a claim on a half of the atlas, for maps of one light that are all one size.
+// A request is a claim on a part of the atlas, for maps of one light that are all one size.
 type request struct {
 	light int
 	slots uint8   // a bit for each map
 	want  float64 // the side of each, in texels
 	most  int
+	rank  float64 // the want of its light, or less for a faint one
 
 	size   int          // as granted, or 0
 	places [Slots]int32 // by slot: the Morton index of its tile, in tiles of its own size
-	left   int          // of its half
+	left   int          // of its part
 }
 
 func (r *request) area(size int) int { return bits.OnesCount8(r.slots) * size * size }
@@ -28,47 +29,63 @@ func (r *request) sizeAt(scale float64) int {
 	return min(int(ceilPow2(max(r.want*scale, minTile))), r.most)
 }
 
-// fit sizes the tiles to share a square. It shrinks them all in proportion, then gives
-// what room is left to the earliest lights. If even the smallest do not fit, some lights get none.
-func fit(requests []request, side int) {
-	room := side * side
-	for scale := 1.0; ; scale /= math.Sqrt2 {
-		total, smallest := 0, true
+// fit sizes the tiles to share an area. It shrinks them all in proportion, by a ratio at a time, and returns by how
+// much. Lights that would then be far under the smallest size give way, rather than take the texels of the foreground.
+func fit(requests []request, room int, ratio float64) (scale float64) {
+	const negligible = minTile / 4
+	for scale = 1; ; scale /= ratio {
+		total, foreground, spare := 0, 0, 0
 		for i := range requests {
 			r := &requests[i]
 			r.size = r.sizeAt(scale)
-			total, smallest = total+r.area(r.size), smallest && r.size == minTile
-		}
-		if total > room && !smallest {
-			continue
-		}
-		if total > room {
-			drop(requests, total-room)
-			return
-		}
-		for i := range requests {
-			r := &requests[i]
-			if extra := 3 * r.area(r.size); scale < 1 && total+extra <= room && r.size < r.sizeAt(scale*math.Sqrt2) {
-				total, r.size = total+extra, 2*r.size
+			total += r.area(r.size)
+			if r.size > minTile {
+				foreground += r.area(r.size)
+			}
+			if r.rank*scale < negligible {
+				spare += r.area(r.size)
 			}
 		}
-		return
+		switch {
+		case total <= room:
+			return scale
+		case foreground == 0 || foreground <= room/2 && total-spare <= room:
+			drop(requests, total-room)
+			return scale
+		}
 	}
 }
 
-// drop frees an area by taking every map from the lights that want least, and of equals the latest.
-func drop(requests []request, area int) {
-	for first := 0; first < len(requests); {
-		own, most := ofLight(requests[first:], requests[first].light), 0.0
-		for i := range own {
-			most = max(most, own[i].want)
-		}
-		for i := range own {
-			own[i].want = most
-		}
-		first += len(own)
+// fill fits tiles to a square, and then gives what room is left to the earliest lights.
+func fill(requests []request, side int) {
+	scale, left := fit(requests, side*side, math.Sqrt2), side*side
+	for i := range requests {
+		left -= requests[i].area(requests[i].size)
 	}
-	slices.SortFunc(requests, func(a, b request) int { return cmp.Or(cmp.Compare(a.want, b.want), b.light-a.light) })
+	for i := 0; i < len(requests) && scale < 1; i++ {
+		r := &requests[i]
+		if extra := 3 * r.area(r.size); extra <= left && r.size < r.sizeAt(scale*math.Sqrt2) {
+			left, r.size = left-extra, 2*r.size
+		}
+	}
+}
+
+// rankLight gives the requests of one light their rank. Its brightness is that of a white surface half way to its
+// reach.
+func rankLight(own []request, brightness float64) {
+	const faint = 0.02
+	most := 0.0
+	for i := range own {
+		most = max(most, own[i].want)
+	}
+	for i := range own {
+		own[i].rank = most * min(math.Sqrt(brightness/faint), 1)
+	}
+}
+
+// drop frees an area by taking every map from the lights of least rank, and of equals the latest.
+func drop(requests []request, area int) {
+	slices.SortFunc(requests, func(a, b request) int { return cmp.Or(cmp.Compare(a.rank, b.rank), b.light-a.light) })
 	for i := 0; i < len(requests) && (area > 0 || requests[i].light == requests[i-1].light); i++ {
 		area, requests[i].size = area-requests[i].area(requests[i].size), 0
 	}
@@ -106,11 +123,15 @@ func pack(requests []request, left int) {
 // scatter is pack for tiles whose sizes follow the picture, and so change often. Packed in a row, one change
 // would move all the tiles after it, and they would be drawn again. So each tile has a place of its own, by a hash
 // of its light and slot, and takes the first free one from there on. Largest first, they still all fit.
-// taken has a bit for each of the smallest tiles in a square of some side, along the Morton curve.
-func scatter(requests []request, left, side int, taken []uint64) {
+// They share one or two squares of some side, which start at a column.
+func (p *Plan) scatter(requests []request, left, squares int) {
+	side := p.options.AtlasSize
+	words := squares*(side/minTile)*(side/minTile)/64 + 1
+	p.taken = slices.Grow(p.taken[:0], words)[:words]
+	taken := p.taken
 	clear(taken)
 	for size := side / 2; size >= minTile; size /= 2 {
-		count, cells := (side/size)*(side/size), (size/minTile)*(size/minTile)
+		count, cells := squares*(side/size)*(side/size), (size/minTile)*(size/minTile)
 		for i := range requests {
 			r := &requests[i]
 			for slots := r.slots; slots != 0 && r.size == size; slots &= slots - 1 {

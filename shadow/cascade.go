@@ -1,6 +1,7 @@
 package shadow
 
 import (
+	"image"
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/spatial"
@@ -24,12 +25,12 @@ func (p *Plan) requestSun(index int, l *scene.Light) {
 	if !l.NoShadow {
 		size := p.options.AtlasSize / 2
 		p.requests[0] = append(p.requests[0], request{
-			light: index, slots: 1<<Cascades - 1, want: float64(size), most: size,
+			light: index, slots: 1<<Cascades - 1, want: float64(size), rank: float64(size), most: size,
 		})
 		if p.Splits[Cascades-1] < p.Far {
 			// The four cascades fill the suns' half, so this one goes with the lamps.
 			p.requests[1] = append(p.requests[1], request{
-				light: index, slots: 1 << OuterSlot, want: float64(size), most: size / 2,
+				light: index, slots: 1 << OuterSlot, want: float64(size), rank: float64(size), most: size / 2,
 			})
 		}
 	}
@@ -60,8 +61,7 @@ func (p *Plan) addCascades(r *request, l *scene.Light) {
 		var slice hexahedron
 		p.cascadeSlice(&slice, slot, &p.Splits)
 		if extent, ok := overlap(&slice, &p.bounds, &sun); ok {
-			v := View{Light: r.light, Slot: slot, Projection: Projection{Tile: r.tile(slot)}}
-			p.addCascade(v, sun, &slice, extent, world)
+			p.addCascade(p.nextView(r, slot), sun, &slice, extent, world, p.options.Cached && !l.Movable)
 		}
 	}
 }
@@ -130,7 +130,7 @@ func (p *Plan) widths(slot int, receivers, world [3]span) (widths [2]float64) {
 }
 
 // addCascade fits a view round the receivers, whose extent is in the sun's frame. world is the extent of the scene.
-func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world [3]span) {
+func (p *Plan) addCascade(v *View, sun frame, slice *hexahedron, receivers, world [3]span, scrolls bool) {
 	texels := float64(v.Tile.Size)
 	border, steps := float64(p.options.border(v.Tile.Size)), min(snapSteps, texels)
 	// The receivers must clear the border on each side, wherever snapping puts the centre.
@@ -146,8 +146,15 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 	// The ends move in steps of the size too, and the far one clears the last receiver by a hundredth.
 	far := math.Ceil(receivers[2].hi/size+0.01) * size
 	near := max(math.Floor(world[2].lo/size), math.Floor(receivers[2].lo/size)-casterDepths) * size
-	sun.origin = sun.point(center[0], center[1], near)
+	v.Anchor, sun.origin = sun.point(0, 0, near).Array(), sun.point(center[0], center[1], near)
 	v.Origin, v.Axes, v.Far = sun.origin.Array(), sun.axes(), far-near
+	const mostScroll = 1 << 30
+	if x, y := math.Round(center[0]/v.HalfSize[0]*texels/2), math.Round(center[1]/v.HalfSize[1]*texels/2); scrolls &&
+		max(x, -x, y, -y) < mostScroll {
+		v.Scroll = image.Pt(int(x), int(y))
+	} else {
+		v.Anchor = v.Origin
+	}
 	// A technique flattens casters onto the start of the span, so that stays well clear of the first receiver.
 	v.Span = far - math.Floor(receivers[2].lo/size-0.25)*size
 
@@ -164,7 +171,9 @@ func (p *Plan) addCascade(v View, sun frame, slice *hexahedron, receivers, world
 	// Under multisampling, behindWall in shadow.glsl looks along the receiver towards the camera: up to
 	// 7.5 pixels across the screen, or 20 pixels' widths in depth.
 	pixel := func(corner int) float64 { return p.pixel(p.eye.z.Dot(slice.corners[corner].Sub(p.eye.origin))) }
-	p.addView(v, first, &casters, slack+max(math.Sqrt2*border*size/texels, 20*pixel(0), 7.5*pixel(7)))
+	p.finishView(v, first, &casters, slack+max(math.Sqrt2*border*size/texels, 20*pixel(0), 7.5*pixel(7)))
+	p.setReceivers(v, span{receivers[0].lo - center[0], receivers[0].hi - center[0]},
+		span{receivers[1].lo - center[1], receivers[1].hi - center[1]})
 }
 
 // roundUp keeps six bits of a number.

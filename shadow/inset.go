@@ -1,6 +1,9 @@
 package shadow
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // An inset is a lamp's further map, for the part of the view that is nearest the camera. A face of a cube
 // spreads its texels over a quarter turn, though what is near the camera may fill a tiny angle from the lamp:
@@ -58,6 +61,23 @@ func (p *Plan) chooseInset(l *lamp, s *survey, guess demand) (best inset, asked 
 	return best, asked, ok
 }
 
+// requestLastingInset asks for an inset if a lamp's lasting tiles are plainly too coarse for what is near the camera.
+func (p *Plan) requestLastingInset(index int, l *lamp, lasting []request) {
+	const coarse, leastShare = 2, 0.05 // pixels to a texel, and of the picture
+	face, _ := l.direction(p.eye.origin.Sub(l.position))
+	i := slices.IndexFunc(lasting, func(r request) bool { return r.slots>>face&1 != 0 })
+	if _, fits := p.window(l, 0); !fits || i < 0 {
+		return
+	}
+	var s survey
+	p.survey(&s, l)
+	in, d, ok := p.chooseInset(l, &s, demand{})
+	if ok && d.share > leastShare && d.texels/d.share*l.slope/in.half > coarse*float64(lasting[i].size) {
+		l.inset = in
+		p.ask(index, InsetSlot, d)
+	}
+}
+
 // window fits an inset round the view up to the end of a slice.
 func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 	var view hexahedron
@@ -72,7 +92,7 @@ func (p *Plan) window(l *lamp, slice int) (in inset, fits bool) {
 			return in, false
 		}
 		for k, v := range [3]float64{in.frame.x.Dot(d) / z, in.frame.y.Dot(d) / z, z} {
-			extent[k] = span{min(extent[k].lo, v), max(extent[k].hi, v)}
+			extent[k].include(v)
 		}
 	}
 	// The width is a power of √2, with room for snapping and for the widest border. It follows the
@@ -102,18 +122,19 @@ func (p *Plan) addInset(r *request, l *lamp) {
 	in, first, slack := &l.inset, len(p.planes), l.slack()
 	depth := p.binSplits[in.slice]
 	p.Lights[r.light].InsetDepth = depth
-	p.planes = append(p.planes, in.frame.plane(0, 0, -1, in.far).rounded(slack))
 	for _, s := range [4][2]float64{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
 		slope := in.half - s[0]*in.center[0] - s[1]*in.center[1]
 		k := 1 / math.Sqrt(1+slope*slope)
 		p.planes = append(p.planes, in.frame.plane(s[0]*k, s[1]*k, slope*k, 0).rounded(slack))
 	}
+	p.planes = append(p.planes, in.frame.plane(0, 0, -1, in.far).rounded(slack))
 	var view hexahedron
 	var casters hull
 	p.eye.slice(&view, float64(p.Near), float64(depth)*(1+overshoot))
 	casters.wrap(&view, l.position, 1)
 	border := float64(p.options.border(r.size)) / float64(r.size)
-	v := View{Light: r.light, Slot: InsetSlot, Projection: perspective(r.tile(InsetSlot), &in.frame, in.half, in.far)}
+	v := p.nextView(r, InsetSlot)
+	v.setPerspective(&in.frame, in.half, in.far)
 	v.Center = in.center
-	p.addView(v, first, &casters, slack+math.Sqrt2*2*border*in.half*in.far)
+	p.finishView(v, first, &casters, slack+math.Sqrt2*2*border*in.half*in.far)
 }

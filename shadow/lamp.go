@@ -1,8 +1,10 @@
 package shadow
 
 import (
+	"cmp"
 	"math"
 
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -18,29 +20,59 @@ const (
 	depthRatio = 4096
 )
 
-// A lamp is the geometry of a spot or point light.
+// A lamp is a spot or point light in one frame.
 type lamp struct {
+	lampShape
+	brightness float64 // of a white surface half way to its reach, to the nearest power of two
+	seen       uint8   // a bit for each map that the camera may see
+	inset      inset
+}
+
+// A lampShape is all of a lamp that its lasting tiles depend on.
+type lampShape struct {
 	position, axis vec
 	cosine         float64 // of its cone, or -1
 	far            float64 // where its light or the scene ends
 	center         vec     // of a sphere round all that it lights
 	radius         float64
-	cube           bool
+	cube, lasts    bool
+	faces          uint8   // a bit for each map that its cone reaches
 	slope          float64 // half the width of each map, at depth 1
-	inset          inset
 }
 
-func (p *Plan) newLamp(l *scene.Light, reach float64) lamp {
-	position := spatial.Wide(l.Transform.Position())
-	var farthest float64
-	for _, corner := range &p.bounds.corners {
-		d := corner.Sub(position)
-		farthest = max(farthest, d.Dot(d))
+// measureLamps works out the lamps, and reports whether any that has lasting tiles has changed.
+func (p *Plan) measureLamps(s *scene.Scene) (changed bool) {
+	lights, exposure := s.Lights(), float64(cmp.Or(s.NominalExposure, s.Exposure, 1))
+	for i := range lights {
+		l, now := &lights[i], lamp{}
+		if l.Kind != scene.Sun {
+			reach := s.Reach(l)
+			if p.options.Reaches != nil {
+				reach = p.options.Reaches[i]
+			}
+			p.measureLamp(&now.lampShape, l, float64(reach))
+			light := exposure * float64(l.Intensity*max(l.Color[0], l.Color[1], l.Color[2]))
+			now.brightness = ceilPow2(min(light/(math.Pi*now.far*now.far/4), 1))
+		}
+		old := &p.lamps[i]
+		changed = changed || (old.lasts || now.lasts) && (old.lampShape != now.lampShape ||
+			old.brightness != now.brightness)
+		*old = now
 	}
-	far := min(reach, ceilPow2(math.Sqrt(farthest)))
-	m := lamp{position: position, cosine: -1, far: far, center: position, radius: far, cube: true, slope: 1}
+	return changed
+}
+
+func (p *Plan) measureLamp(m *lampShape, l *scene.Light, reach float64) {
+	position, lo, hi := spatial.Wide(l.Transform.Position()), p.bounds.corners[0], p.bounds.corners[7]
+	span := func(at, lo, hi float64) float64 { return cpu.Max(at-lo, hi-at) }
+	farthest := xyz(span(position.X, lo.X, hi.X), span(position.Y, lo.Y, hi.Y), span(position.Z, lo.Z, hi.Z))
+	far := min(reach, ceilPow2(farthest.Length()))
+	*m = lampShape{
+		position: position, cosine: -1, far: far, center: position, radius: far, cube: true, faces: 1<<6 - 1, slope: 1,
+		lasts: far > 0 && p.lasts(l),
+	}
 	if l.Kind == scene.Point {
-		return m
+		return
 	}
 	cone := float64(l.OuterCone)
 	sin, cos := math.Sincos(cone)
@@ -52,9 +84,14 @@ func (p *Plan) newLamp(l *scene.Light, reach float64) lamp {
 		m.center, m.radius = position.Add(m.axis.Scale(far*cos)), far*sin
 	}
 	if cone <= widestCone {
-		m.cube, m.slope = false, sin/cos
+		m.cube, m.faces, m.slope = false, 1, sin/cos
+		return
 	}
-	return m
+	for slot := range 6 {
+		if faceDirection(slot).Dot(m.axis) < math.Cos(cone+faceCone) {
+			m.faces &^= 1 << slot
+		}
+	}
 }
 
 func (l *lamp) slack() float64 { return slackShare * (l.position.Length() + l.far) }
@@ -67,10 +104,15 @@ func faceDirection(slot int) vec {
 
 // frame returns the space of one of its maps.
 func (l *lamp) frame(slot int) frame {
-	if l.cube {
-		return along(l.position, faceDirection(slot))
+	if !l.cube {
+		return along(l.position, l.axis).rolled()
 	}
-	return along(l.position, l.axis).rolled()
+	// This is what along gives, with no roots to take.
+	x, z := xyz(1, 0, 0), faceDirection(slot)
+	if z.Y == 0 {
+		x = xyz(z.Z, 0, -z.X)
+	}
+	return frame{l.position, x, z.Cross(x), z}
 }
 
 // direction returns the map that an offset from the lamp falls on, and its depth in that.
@@ -98,11 +140,11 @@ func (l *lamp) face(d vec) (slot int, width float64) {
 	return slot, 2 * l.slope * depth
 }
 
-// requestLamp finds which maps of a spot or point light the camera may see, and how large they should be.
-func (p *Plan) requestLamp(index int, source *scene.Light, reach float64) {
+// requestLamp finds which maps of a spot or point light the camera may see, and how large they should be. It is given
+// any lasting tiles that the lamp has.
+func (p *Plan) requestLamp(index int, source *scene.Light, lasting []request) {
 	l := &p.lamps[index]
-	*l = p.newLamp(source, reach)
-	if !(l.far > 0) || p.view.excludesSphere(l.center, l.radius) || p.bounds.excludesSphere(l.center, l.radius) {
+	if !(l.far > 0) || p.view.excludesSphere(l.center, l.radius) {
 		return
 	}
 	// Blindly, the aim is a texel to a pixel where the lit sphere is nearest the camera.
@@ -111,19 +153,18 @@ func (p *Plan) requestLamp(index int, source *scene.Light, reach float64) {
 	if !l.cube {
 		r.most, r.want = p.options.AtlasSize/2, 2*math.Sin(float64(source.OuterCone))*l.far/pixel
 	}
-	for slot := range 6 {
-		inCone := source.Kind == scene.Point || slot == 0 && !l.cube ||
-			l.cube && faceDirection(slot).Dot(l.axis) >= math.Cos(float64(source.OuterCone)+faceCone)
-		if inCone && p.sees(l, slot) {
-			r.slots |= 1 << slot
-		}
-	}
+	l.seen = l.facesIn(&p.view, p.facesInBounds(l), p.eye.slack, r.want > smallTile)
 	p.Lights[index] = Light{
-		Visible: r.slots != 0, Cube: l.cube, Center: spatial.Narrow(l.center), Radius: float32(l.radius + p.eye.slack),
+		Visible: l.seen != 0, Cube: l.cube, Center: spatial.Narrow(l.center), Radius: float32(l.radius + p.eye.slack),
 	}
-	switch {
+	first, near := len(p.requests[1]), p.options.Seen != nil && r.want > float64(r.most)
+	switch r.slots = l.seen; {
 	case r.slots == 0 || source.NoShadow:
-	case p.options.Seen != nil && r.want > float64(r.most):
+	case granted(lasting):
+		if near {
+			p.requestLastingInset(index, l, lasting)
+		}
+	case near:
 		p.requestBySight(r, l)
 	default:
 		r.want = min(r.want, float64(r.most))
@@ -132,7 +173,10 @@ func (p *Plan) requestLamp(index int, source *scene.Light, reach float64) {
 		}
 		p.requests[1] = append(p.requests[1], r)
 	}
+	rankLight(p.requests[1][first:], l.brightness)
 }
+
+func granted(requests []request) bool { return len(requests) > 0 && requests[0].size > 0 }
 
 // guess returns the demand on each map of a lamp, from its size on the screen alone. A far lamp covers too few
 // cells to count them: its maps would flicker between sizes as the camera moved.
@@ -148,14 +192,9 @@ func (p *Plan) guess(blind *request) (d demand) {
 func (p *Plan) requestBySight(blind request, l *lamp) {
 	var s survey
 	p.survey(&s, l)
-	atlas, guess := p.options.AtlasSize, p.guess(&blind)
-	ask := func(slot int, d demand) {
-		d = d.plus(guess) // which drowns the noise of a few cells
-		// More than two texels to a pixel gain little, and are slow to fill.
-		most := min(ceilPow2(max(2*d.texels/d.share, minTile)), float64(atlas/2))
-		p.requests[1] = append(p.requests[1],
-			request{light: blind.light, slots: 1 << slot, want: d.want(atlas), most: int(most)})
-	}
+	guess := p.guess(&blind)
+	// the guess drowns the noise of a few cells
+	ask := func(slot int, d demand) { p.ask(blind.light, slot, d.plus(guess)) }
 	first := 0 // slice that the faces serve
 	in, inset, ok := p.chooseInset(l, &s, guess)
 	if ok {
@@ -171,55 +210,9 @@ func (p *Plan) requestBySight(blind request, l *lamp) {
 	}
 }
 
-// sees reports whether the camera may see something in a pyramid of a lamp.
-func (p *Plan) sees(l *lamp, slot int) bool {
-	var pyramid hexahedron
-	f := l.frame(slot)
-	pyramid.frustum(&f, [2]float64{p.eye.slack, p.eye.slack}, [2]float64{l.slope, l.slope}, 0, l.far)
-	return !p.view.separates(&pyramid) && !pyramid.separates(&p.view) &&
-		!p.bounds.separates(&pyramid) && !pyramid.separates(&p.bounds)
-}
-
-// addLampViews adds the maps of a lamp's requests.
-func (p *Plan) addLampViews(requests []request, l *lamp) {
-	var casters hull
-	casters.wrap(&p.view, l.position, 1)
-	casters.keepCutting(l.position, l.far)
-	for i := range requests {
-		r := &requests[i]
-		for slot := range 6 {
-			if r.slots>>slot&1 != 0 {
-				p.addFace(r, l, slot, &casters)
-			}
-		}
-		if r.slots>>InsetSlot != 0 {
-			p.addInset(r, l)
-		}
-	}
-}
-
-func (p *Plan) addFace(r *request, l *lamp, slot int, casters *hull) {
-	// A map is wider than its cone or face by the border, so the filter never leaves it and faces have no seams.
-	border := float64(p.options.border(r.size)) / float64(r.size)
-	slope, slack := l.slope/(1-2*border), l.slack()
-	side, corner := 1/math.Sqrt(1+slope*slope), 1/math.Sqrt(1+slope*slope/2) // these make normals unit
-	f, first := l.frame(slot), len(p.planes)
-	p.planes = append(p.planes, f.plane(0, 0, -1, l.far).rounded(slack))
-	for _, s := range [4][2]float64{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
-		// Beside each side goes a plane that touches the light's sphere half way to a corner, to cut that off.
-		x, y := (s[0]-s[1])*slope/2*corner, (s[0]+s[1])*slope/2*corner
-		p.planes = append(p.planes, f.plane(s[0]*side, s[1]*side, slope*side, 0).rounded(slack),
-			f.plane(x, y, -corner, l.far).rounded(slack))
-	}
-	// A caster as far aside as the border reaches, diagonally and at the far end, may still shade a tap.
-	margin := slack + math.Sqrt2*2*border*slope*l.far
-	p.addView(View{Light: r.light, Slot: slot, Projection: perspective(r.tile(slot), &f, slope, l.far)},
-		first, casters, margin)
-}
-
-func perspective(tile Tile, f *frame, half, far float64) Projection {
-	return Projection{
-		Tile: tile, Origin: f.origin.Array(), Axes: f.axes(), HalfSize: [2]float64{half, half},
-		Near: far / max(depthRatio*min(half, 1), 16), Far: far, Perspective: true,
-	}
+func (p *Plan) ask(light, slot int, d demand) {
+	// More than two texels to a pixel gain little, and are slow to fill.
+	most := min(ceilPow2(max(2*d.texels/d.share, minTile)), float64(p.options.AtlasSize/2))
+	p.requests[1] = append(p.requests[1], request{light: light, slots: 1 << slot, want: d.want(p.options.AtlasSize),
+		most: int(most)})
 }

@@ -15,6 +15,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"math"
 	"math/bits"
 	"slices"
@@ -50,6 +51,11 @@ type Options struct {
 	// away needs n + 1. A tile gives up no more than 3/32 of its side.
 	Border int
 	Splits *SplitScheme // if set, chooses where the cascades end
+	// Cached is for a renderer that keeps maps from frame to frame. The lights that are not Movable then get maps that
+	// stay put: a sun's scroll, as [View.Scroll] says, and a lamp's lie in up to two more squares, farther right.
+	Cached bool
+	// Reaches, if set, has a distance for each light, in place of [scene.Scene.Reach].
+	Reaches []float32
 }
 
 // A Plan is the shadow maps of one frame. Its slices are valid until the next [Plan.Update],
@@ -59,6 +65,8 @@ type Plan struct {
 	Views  []View  // in order of light
 	// Unshadowed counts the visible lights that should have a shadow and found no room in the atlas.
 	Unshadowed int
+	// Squares is how many squares wide the atlas must be: 2, or up to 4 with [Options.Cached].
+	Squares int
 
 	// Near and Far enclose the depths at which the camera can see something.
 	Near, Far float32
@@ -75,7 +83,8 @@ type Plan struct {
 	lamps     []lamp            // by light
 	requests  [2][]request      // of the suns and of the lamps
 	planes    []geom.Plane
-	taken     []uint64 // for scatter
+	lasting   lasting
+	taken     []uint64 // for scatter: a bit for each of the smallest tiles, along the Morton curve
 	lent      Seen     // to a split scheme
 }
 
@@ -103,9 +112,17 @@ type View struct {
 	// Span is a length in metres such that all that the map serves lies between the depths Far - Span and Far.
 	Span float64
 
-	// Volume holds every caster that the map can show. Casters holds those whose
-	// shadows may fall where the camera looks.
+	// Volume holds every caster that the map can show: it is the four sides, and the far end. Casters adds to those, to
+	// hold only the casters whose shadows may fall where the camera looks.
 	Volume, Casters []geom.Plane
+	// Receivers is the part of the map that the picture may read, in texels from its own corner.
+	Receivers image.Rectangle
+	// A cascade that scrolls is a window on an endless grid of texels. It lies Scroll texels from where it would if its
+	// Origin were the Anchor, and a texel is stored at its place in that grid, modulo the tile's size. So when the
+	// window moves, all but a strip of the tile stays right. For any other map Scroll is zero, and Anchor is the
+	// Origin.
+	Scroll image.Point
+	Anchor [3]float64
 }
 
 // Update plans the maps for a camera, in a scene that has been advanced and lies within
@@ -123,6 +140,8 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 		return errors.New("the scene is nil")
 	case o.Width < 0 || o.Height < 0:
 		return fmt.Errorf("a picture cannot be %dx%d", o.Width, o.Height)
+	case o.Reaches != nil && len(o.Reaches) != len(s.Lights()):
+		return fmt.Errorf("there are %d reaches for %d lights", len(o.Reaches), len(s.Lights()))
 	case o.Splits != nil && o.Splits.Split == nil:
 		return fmt.Errorf("the split scheme %q has no Split function", o.Splits.Name)
 	case o.AtlasSize < 4*minTile || o.AtlasSize > 16384 || bits.OnesCount(uint(o.AtlasSize)) != 1:
@@ -133,7 +152,7 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	}
 	lights := s.Lights()
 	p.reserve(len(lights))
-	p.options, p.Unshadowed = o, 0
+	p.options, p.Unshadowed, p.Squares = o, 0, 2
 	p.Lights = slices.Grow(p.Lights[:0], len(lights))[:len(lights)]
 	clear(p.Lights)
 	cpu.PrefetchForWrite(p.planes) // other cores have been reading them
@@ -145,28 +164,36 @@ func (p *Plan) Update(s *scene.Scene, camera scene.Camera, bounds geom.Box, o Op
 	if err := p.split(lights); err != nil {
 		return err
 	}
+	p.updateLasting(lights, p.measureLamps(s))
+	p.Squares += p.lasting.squares
+	p.request(lights)
+	p.addViews(lights)
+	return nil
+}
+
+// request gives out the tiles that serve this frame alone.
+func (p *Plan) request(lights []scene.Light) {
+	left, side := p.lasting.requests, p.options.AtlasSize
 	for i := range lights {
+		lasting := ofLight(left, i)
+		left = left[len(lasting):]
 		switch l := &lights[i]; {
 		case l.Intensity == 0:
 		case l.Kind == scene.Sun:
 			p.requestSun(i, l)
 		default:
-			p.requestLamp(i, l, float64(s.Reach(l)))
+			p.requestLamp(i, l, lasting)
 		}
 	}
 	for _, requests := range p.requests {
-		fit(requests, o.AtlasSize)
+		fill(requests, side)
 	}
 	pack(p.requests[0], 0)
-	if o.Seen == nil {
-		pack(p.requests[1], o.AtlasSize)
+	if p.options.Seen == nil {
+		pack(p.requests[1], side)
 	} else {
-		words := (o.AtlasSize/minTile)*(o.AtlasSize/minTile)/64 + 1
-		p.taken = slices.Grow(p.taken[:0], words)[:words]
-		scatter(p.requests[1], o.AtlasSize, o.AtlasSize, p.taken)
+		p.scatter(p.requests[1], side, 1)
 	}
-	p.addViews(lights)
-	return nil
 }
 
 // split improves on the blind splits, if it has a scheme or knows what is seen.
@@ -185,21 +212,22 @@ func (p *Plan) split(lights []scene.Light) (err error) {
 	return err
 }
 
-// addViews merges the requests of the suns and the lamps back into order of light.
+// addViews merges the three lists of requests back into order of light.
 func (p *Plan) addViews(lights []scene.Light) {
-	left := p.requests
+	left := [3][]request{p.requests[0], p.requests[1], p.lasting.requests}
 	for i := range lights {
-		sun, lamp := ofLight(left[0], i), ofLight(left[1], i)
-		left = [2][]request{left[0][len(sun):], left[1][len(lamp):]}
+		sun, lamp, lasting := ofLight(left[0], i), ofLight(left[1], i), ofLight(left[2], i)
+		left = [3][]request{left[0][len(sun):], left[1][len(lamp):], left[2][len(lasting):]}
 		first := len(p.Views)
 		switch {
-		case len(sun) > 0 && sun[0].size > 0:
+		case !p.Lights[i].Visible:
+		case granted(sun):
 			p.addCascades(&sun[0], &lights[i])
-			if len(lamp) > 0 && lamp[0].size > 0 {
+			if granted(lamp) {
 				p.addCascades(&lamp[0], &lights[i])
 			}
-		case len(sun) == 0 && len(lamp) > 0 && lamp[0].size > 0:
-			p.addLampViews(lamp, &p.lamps[i])
+		case len(sun) == 0 && (granted(lamp) || granted(lasting)):
+			p.addLampViews(&p.lamps[i], lasting, lamp)
 		case len(sun)+len(lamp) > 0:
 			p.Unshadowed++
 		}
@@ -210,27 +238,31 @@ func (p *Plan) addViews(lights []scene.Light) {
 // reserve makes room for the most views and planes that the lights can need, so that
 // slices of them stay valid and later frames do not allocate.
 func (p *Plan) reserve(lights int) {
-	const planesPerView = 9 + 12
+	const planesPerView = 5 + 12
 	if views := Slots * lights; cap(p.Views) < views {
 		p.Views = make([]View, 0, views)
 		p.planes = make([]geom.Plane, 0, views*planesPerView)
 		p.requests[1], p.lamps = make([]request, 0, views), make([]lamp, lights)
+		p.lasting.madeFor = lastingKey{}
 	}
 }
 
-// addView completes a view whose Volume is the planes from first on. hull narrows that to its casters.
-func (p *Plan) addView(v View, first int, hull *hull, margin float64) {
-	v.Volume, v.Border = p.planes[first:], p.options.border(v.Tile.Size)
-	if v.Perspective {
-		v.Span = v.Far
-	}
-	if !p.options.Loose {
-		for _, side := range hull.planes[:hull.count] {
-			p.planes = append(p.planes, side.rounded(margin))
-		}
+// nextView adds a view for one map of a request.
+func (p *Plan) nextView(r *request, slot int) *View {
+	p.Views = p.Views[:len(p.Views)+1]
+	v := &p.Views[len(p.Views)-1]
+	*v = View{Light: r.light, Slot: slot, Border: p.options.border(r.size), Receivers: image.Rect(0, 0, r.size, r.size)}
+	v.Tile = r.tile(slot)
+	return v
+}
+
+// finishView completes a view whose Volume is the planes from first on. hull narrows that to its casters.
+func (p *Plan) finishView(v *View, first int, hull *hull, margin float64) {
+	v.Volume = p.planes[first:]
+	for i := 0; i < hull.count && !p.options.Loose; i++ {
+		p.planes = append(p.planes, hull.planes[i].rounded(margin))
 	}
 	v.Casters = p.planes[first:]
-	p.Views = append(p.Views, v)
 }
 
 // leastBorder serves a filter of 3 x 3 texels. Its share of the smallest tile is the most that any border takes.
@@ -244,10 +276,8 @@ func (o Options) border(tileSize int) int {
 	return min(wanted, tileSize*leastBorder/minTile)
 }
 
+// ceilPow2 rounds a positive number up to a power of two, by carrying its fraction into its exponent.
 func ceilPow2(x float64) float64 {
-	fraction, exponent := math.Frexp(x)
-	if fraction == 0.5 {
-		return x
-	}
-	return math.Ldexp(1, exponent)
+	const fraction = 1<<52 - 1
+	return math.Float64frombits((math.Float64bits(x) + fraction) &^ fraction)
 }

@@ -182,7 +182,8 @@ func TestEveryVisiblePointHasAMapThatHoldsItsCasters(t *testing.T) {
 				Transform: geom.LookAt(randomPoint(r, around), randomPoint(r, bounds)),
 			})
 		}
-		s, o := lit(t, lights...), shadow.Options{Soft: r.IntN(2) == 0, AtlasSize: 512 << r.IntN(4)}
+		s, o := lit(t, lights...), shadow.Options{Soft: r.IntN(2) == 0, AtlasSize: 512 << r.IntN(4),
+			Cached: r.IntN(2) == 0}
 		if r.IntN(4) > 0 { // whatever it is told, nothing may go without a map
 			o.Seen = &shadow.Seen{Width: 8, Height: 4}
 			for near, spread := 0.3+9*r.Float32(), 30*r.Float32()*r.Float32(); len(o.Seen.Depths) < 32; {
@@ -238,6 +239,9 @@ func checkReceiver(t *rapid.T, plan *shadow.Plan, i int, l *scene.Light, p vec3,
 	x, y := texel(v, p)
 	if border := float64(v.Border) - 0.01; min(x, y) < border || max(x, y) > float64(v.Tile.Size)-border {
 		t.Fatalf("light %d puts %v at %v, %v of a tile of %d", i, p, x, y, v.Tile.Size)
+	}
+	if !image.Pt(int(x), int(y)).In(v.Receivers) {
+		t.Fatalf("light %d puts %v at %v, %v, outside its receivers %v", i, p, x, y, v.Receivers)
 	}
 	caster := p.Add(toLight.Mul(along))
 	if box := (geom.Box{Min: caster, Max: caster}); box.Outside(v.Casters) || v.Rows(p)[2][3] > v.Far {
@@ -362,5 +366,28 @@ func TestALampsReachIsTheSameInTrueUnits(t *testing.T) {
 	shown, linear := scene.Scene{Exposure: 0.01}, scene.Scene{NominalExposure: 0.01}
 	if a, b := shown.Reach(&lamp), linear.Reach(&lamp); a != b || mgl32.Abs(a-27.08) > 0.01 {
 		t.Errorf("it is %v and %v", a, b)
+	}
+}
+
+func TestAFullAtlasKeepsTheForegroundAndDropsTheFarAndTheFaint(t *testing.T) {
+	for _, movable := range []bool{false, true} {
+		var lights []scene.Light
+		for i := range 3000 {
+			lights = append(lights, scene.Light{
+				Kind: scene.Point, Intensity: 5, Range: 8, Movable: movable,
+				Transform: geom.Translate(float32(i%30-15)*6, 2, float32(i/30)*-6),
+			})
+		}
+		const nearest, faint, farthest = 15 + 30, 16 + 5*30, 15 + 99*30
+		lights[faint].Intensity = 1e-5
+		var plan shadow.Plan
+		update(t, &plan, lit(t, lights...), scene.Camera{Transform: geom.Translate(0, 1.7, 0)}, field(700, 5),
+			shadow.Options{AtlasSize: 2048, Cached: true})
+		l := plan.Lights
+		if len(l[nearest].Views) == 0 || l[nearest].Views[0].Tile.Size < 128 ||
+			len(l[faint].Views)+len(l[farthest].Views) > 0 || len(l[faint-1].Views) == 0 {
+			t.Errorf("movable %v: the nearest lamp has %+v, the faint one %d maps and the farthest %d", movable,
+				l[nearest].Views[0].Tile, len(l[faint].Views), len(l[farthest].Views))
+		}
 	}
 }

@@ -1,10 +1,12 @@
 package shadow
 
 import (
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
@@ -114,6 +116,8 @@ type span struct{ lo, hi float64 }
 
 func (s span) size() float64 { return s.hi - s.lo }
 
+func (s *span) include(v float64) { s.lo, s.hi = cpu.Min(s.lo, v), cpu.Max(s.hi, v) }
+
 func noExtent() [3]span {
 	none := span{math.Inf(1), math.Inf(-1)}
 	return [3]span{none, none, none}
@@ -123,7 +127,7 @@ func noExtent() [3]span {
 func (f *frame) include(extent *[3]span, p vec) {
 	p = p.Sub(f.origin)
 	for k, v := range [3]float64{f.x.Dot(p), f.y.Dot(p), f.z.Dot(p)} {
-		extent[k] = span{min(extent[k].lo, v), max(extent[k].hi, v)}
+		extent[k].include(v)
 	}
 }
 
@@ -135,26 +139,33 @@ func (h *hexahedron) extent(f *frame) [3]span {
 	return extent
 }
 
-// overlap measures the intersection of two hexahedra along the axes of a frame. Every
-// vertex of it is an end of an edge of one, clipped by the other.
+// overlap measures the intersection of two hexahedra along the axes of a frame.
 func overlap(a, b *hexahedron, f *frame) (extent [3]span, ok bool) {
 	extent = noExtent()
-	for _, pair := range [2][2]*hexahedron{{a, b}, {b, a}} {
-		for edge := range 24 {
-			i, bit := edge/3, 1<<(edge%3)
+	for corner := range sharedCorners(a, b) {
+		f.include(&extent, corner)
+		ok = true
+	}
+	return extent, ok
+}
+
+// sharedCorners yields the vertices of that intersection. Each is an end of an edge of one, clipped by the other.
+func sharedCorners(a, b *hexahedron) iter.Seq[vec] {
+	return func(yield func(vec) bool) {
+		for edge := range 48 {
+			own, other, i, bit := a, b, edge%24/3, 1<<(edge%3)
+			if edge >= 24 {
+				own, other = b, a
+			}
 			if i&bit != 0 {
 				continue
 			}
-			from, to, inside := pair[1].clip(pair[0].corners[i], pair[0].corners[i|bit])
-			if !inside {
-				continue
+			if from, to, inside := other.clip(own.corners[i], own.corners[i|bit]); inside &&
+				!(yield(from) && yield(to)) {
+				return
 			}
-			f.include(&extent, from)
-			f.include(&extent, to)
-			ok = true
 		}
 	}
-	return extent, ok
 }
 
 func (h *hexahedron) clip(from, to vec) (_, _ vec, inside bool) {

@@ -1,5 +1,7 @@
 package cpu
 
+import "slices"
+
 // Pop removes the last element, if there is one.
 func Pop[E any](stack *[]E) (top E, ok bool) {
 	n := len(*stack)
@@ -16,4 +18,13 @@ func Extend[E any](s []E, n int) []E {
 		return s
 	}
 	return append(s, make([]E, n-len(s))...)
+}
+
+// Reserve makes room for n more. If it must grow the slice it leaves plenty, so that a list whose length wanders from
+// frame to frame soon stops allocating.
+func Reserve[E any](s []E, n int) []E {
+	if len(s)+n <= cap(s) {
+		return s
+	}
+	return slices.Grow(s, 2*len(s)+3*n+256)
 }

@@ -1,6 +1,7 @@
 package lod
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,19 +10,43 @@ import (
 	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
-// Build takes about ten microseconds of CPU a triangle. It shares a large mesh that can be cut among all cores, and
-// the result does not depend on their number. It fails only if the context ends or its work panics.
+// Build takes about ten microseconds of CPU a triangle, or twice that for a mesh with many seams. It shares a large
+// mesh that can be cut among all cores, and the result does not depend on their number. It fails only if the context
+// ends or its work panics.
 func Build(ctx context.Context, s *Source) (_ *Mesh, err error) {
-	b := builder{Mesh: &Mesh{}, source: s}
 	defer jobs.Recover(&err)
-	if err := b.build(ctx); err != nil {
+	m, place := &Mesh{}, weldPlaces(s)
+	builders := []*builder{{source: new(*s)}}
+	if bare := s.positionsOnly(place); bare != nil {
+		builders = append(builders, &builder{source: bare})
+	}
+	shape := builders[len(builders)-1]
+	shape.source.clustered = !s.deforms() && !s.Blended && len(s.Indices) >= 3*LeastTriangles
+	errs := make([]error, len(builders))
+	err = jobs.For(ctx, len(builders)+1, func(task int) {
+		if task < len(builders) {
+			errs[task] = builders[task].build(ctx, place)
+		} else if !s.deforms() && !s.Blended && !s.CutOut {
+			across := pairEdges(s.Indices, place)
+			m.Faces, m.Solid = findFaces(s, across), isSolid(s, place, across)
+		}
+	})
+	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	return b.Mesh, nil
+	runs := builders[0].runs
+	if last := builders[0].Levels[len(builders[0].Levels)-1]; len(builders) > 1 {
+		shape.shift(last.First + last.Count)
+		runs = append(runs, shape.runs...)
+	}
+	m.Indices = slices.Concat(runs...)
+	shape.boundClusters(m.Indices)
+	m.Hierarchy, m.Shape = builders[0].Hierarchy, new(shape.Hierarchy)
+	return m, nil
 }
 
 type builder struct {
-	*Mesh
+	Hierarchy
 	whole
 	source *Source
 	runs   [][]uint32 // that will make up Indices
@@ -48,27 +73,11 @@ type span struct{ first, last int32 }
 type patch struct {
 	indices []uint32
 	error   Error
+	depth   int // it is in 2^depth clusters
 }
 
-func (b *builder) build(ctx context.Context) error {
-	s := b.source
-	var place []int32
-	var leaves []group
-	err := jobs.For(ctx, 2, func(task int) {
-		if task == 0 {
-			leaves = b.cut()
-			return
-		}
-		place = weldPlaces(s)
-		if !s.deforms() && !s.Blended && !s.CutOut {
-			across := pairEdges(s.Indices, place)
-			b.Faces, b.Solid = findFaces(s, across), isSolid(s, place, across)
-		}
-	})
-	if err != nil {
-		return err
-	}
-
+func (b *builder) build(ctx context.Context, place []int32) (err error) {
+	s, leaves := b.source, b.cut()
 	top := &submesh{source: s, groups: leaves}
 	if len(leaves) >= leastBlocks*blockLeaves {
 		if top, err = b.reduceBlocks(ctx, leaves, place); err != nil {
@@ -86,7 +95,6 @@ func (b *builder) build(ctx context.Context) error {
 		for len(b.Levels) < MaxLevels && top.coarsen(ctx) && b.addIfWorthIt(top) { //revive:disable-line:empty-block
 		}
 	}
-	b.Indices = slices.Concat(b.runs...)
 	return context.Cause(ctx)
 }
 
@@ -135,9 +143,12 @@ func (b *builder) addLevel(patches []patch) {
 	if n := len(b.Levels); n > 0 {
 		level.First = b.Levels[n-1].First + b.Levels[n-1].Count
 	}
+	level.Clusters.First = uint32(len(b.Starts))
 	for i, p := range patches {
+		clusters := b.addClusters(level.First+level.Count, p)
+		level.Clusters.Count += clusters.Count
 		if at := len(patches) + i; at < len(b.Pieces) && b.Pieces[at].Count == 0 {
-			b.Pieces[at].Level = Level{Run{level.First + level.Count, uint32(len(p.indices))}, p.error}
+			b.Pieces[at].Level = Level{Run{level.First + level.Count, uint32(len(p.indices))}, p.error, clusters}
 		}
 		level.Count += uint32(len(p.indices))
 		level.Error = level.atLeast(p.error)
@@ -165,7 +176,7 @@ func (b *builder) boundPieces(leaves []patch) {
 		p.Bounds.Add(&right.Bounds)
 		p.Error = Error{infinity(), infinity()}
 		if simplifiedLeaves*i >= len(b.Pieces) { // it is just its children, which lie in a row
-			p.Level = Level{Run: Run{left.First, left.Count + right.Count}}
+			p.Level = Level{Run: left.join(right.Run), Clusters: left.Clusters.join(right.Clusters)}
 		}
 	}
 }

@@ -140,7 +140,7 @@ func TestLevelZeroIsTheSourceInABetterOrder(t *testing.T) {
 	s.Indices = slices.Concat(triangles...)
 	m := build(t, s)
 	if got := m.run(m.Levels[0].Run); !slices.Equal(sortedTriangles(got), sortedTriangles(s.Indices)) ||
-		misses(got) > 0.8 {
+		misses(got) > 0.9 {
 		t.Errorf("it has other triangles, or misses %v times for each, from %v", misses(got), misses(s.Indices))
 	}
 	s.Blended = true

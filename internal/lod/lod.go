@@ -29,7 +29,8 @@ const (
 	// MaxLevels is the most that a mesh has.
 	MaxLevels = 32
 
-	pieceTriangles = 128 // at most, in level 0
+	pieceTriangles   = 128 // at most, in level 0
+	clusterTriangles = 40  // at most
 	// So many of those are merged before any is simplified. A smaller piece is mostly border, which must stay.
 	simplifiedLeaves = 8
 	cutTriangles     = 2048 // a mesh with more is cut
@@ -55,6 +56,8 @@ type Source struct {
 
 	// Progress, if set, is told how many more triangles are done. Several goroutines may call it at once.
 	Progress func(triangles int)
+
+	clustered bool
 }
 
 // A Weight is how much a joint moves a vertex.
@@ -74,16 +77,35 @@ func (s *Source) deforms() bool { return len(s.Weights)+len(s.Morphs) > 0 }
 // A Mesh is the ways to draw one. It never changes.
 type Mesh struct {
 	Indices []uint32 // of all the levels. Level 0 comes first, and has the source's triangles.
-	Levels  []Level  // from the finest
-	// Pieces is empty unless the mesh was cut. The root is 1, and the children of i are 2i and 2i + 1.
-	Pieces []Piece
-	Faces  Faces
+	Hierarchy
+	// Shape is for where only the shape counts, as in a shadow map. Its levels are made from the positions alone, so no
+	// seam holds them back. If the mesh has few seams, they are the same levels.
+	Shape *Hierarchy
+	Faces Faces
 	// Solid says that it is opaque, rigid and closed, so that its back faces add nothing to a shadow.
 	Solid bool
 }
 
+// A Hierarchy is a mesh's levels and pieces.
+type Hierarchy struct {
+	Levels []Level // from the finest
+	// Pieces is empty unless the mesh was cut. The root is 1, and the children of i are 2i and 2i + 1.
+	Pieces []Piece
+	// The Shape of a rigid mesh is also in clusters, which are the least that is culled. Cluster i has the indices from
+	// Starts[i] to Starts[i+1]. Boxes has the pieces' boxes, and after them the clusters'.
+	Starts []uint32
+	Boxes  Boxes
+}
+
+// InFull reports whether a piece has the source's own triangles.
+func (h *Hierarchy) InFull(p *Piece) bool {
+	return p.Count > 0 && p.First-h.Levels[0].First < h.Levels[0].Count
+}
+
 // HasChoices reports whether there is more than one way to draw the mesh, which may be nil.
-func (m *Mesh) HasChoices() bool { return m != nil && len(m.Levels)+len(m.Pieces) > 1 }
+func (m *Mesh) HasChoices() bool {
+	return m != nil && (len(m.Levels)+len(m.Pieces) > 1 || len(m.Shape.Levels)+len(m.Shape.Starts) > 1)
+}
 
 // A Run is some of a mesh's indices.
 type Run struct{ First, Count uint32 }
@@ -99,7 +121,8 @@ func (e Error) atLeast(f Error) Error { return Error{max(e.Shape, f.Shape), max(
 // A Level is one way to draw a mesh or a piece.
 type Level struct {
 	Run
-	Error // infinite for a piece that can only be drawn as its children
+	Error    // infinite for a piece that can only be drawn as its children
+	Clusters Run
 }
 
 // A Piece is part of a mesh.

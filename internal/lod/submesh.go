@@ -37,6 +37,7 @@ func extract(s *Source, corners []uint32, triangles []triangle, groups []group) 
 	m.source = &Source{
 		Indices: corners, Positions: pick(s.Positions, m.original), Normals: pick(s.Normals, m.original),
 		Tangents: pick(s.Tangents, m.original), Colors: pick(s.Colors, m.original), CutOut: s.CutOut,
+		clustered: s.clustered,
 	}
 	for set, uv := range s.UV {
 		m.source.UV[set] = pick(uv, m.original)
@@ -77,16 +78,17 @@ func (m *submesh) patches(corners []uint32) []patch {
 	patches := make([]patch, len(m.groups))
 	for i, g := range m.groups {
 		indices := make([]uint32, 0, 3*len(g.triangles))
-		for _, t := range g.triangles {
+		triangles, depth := m.source.sortIntoClusters(g.triangles, corners)
+		for _, t := range triangles {
 			indices = append(indices, corners[3*t:][:3]...)
 		}
-		if !m.source.Blended {
-			m.orderer.reorder(indices, len(m.source.Positions))
+		patches[i] = patch{indices, g.error, depth}
+		for k := 0; k < 1<<depth && !m.source.Blended; k++ {
+			m.orderer.reorder(indices[patches[i].start(k):patches[i].start(k+1)], len(m.source.Positions))
 		}
 		for k := 0; k < len(indices) && m.original != nil; k++ {
 			indices[k] = m.original[indices[k]]
 		}
-		patches[i] = patch{indices, g.error}
 	}
 	return patches
 }

@@ -24,8 +24,8 @@ type directCache struct {
 // direct returns the mean radiance that a white surfel would reflect of the suns and lamps. It casts rays only to those
 // that have moved.
 func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
-	t.near = l.near(t.near[:0], s.anchor, float64(s.radius))
-	lights := slices.DeleteFunc(t.near, func(i uint32) bool { return !s.mayFace(&l.lights[i].beam) })
+	t.near = l.near(t.near, s)
+	lights := t.near
 	old, crowd := s.direct, lights[:0]
 	s.direct = directCache{version: l.version, crowded: len(lights) > fewLights}
 	for _, i := range lights {
@@ -44,15 +44,6 @@ func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
 		c.count++
 	}
 	return sum.Add(t.crowd(s, l, crowd)).Scale(1 / math.Pi)
-}
-
-// mayFace is false if the light is behind all of a flat surfel.
-func (s *surfel) mayFace(b *beam) bool {
-	if !s.flat {
-		return true
-	}
-	at, normal := s.point(0)
-	return b.sun && normal.Dot(b.axis) < 0 || !b.sun && normal.Dot(b.position.Sub(at)) > 0
 }
 
 // hint returns where to remember what shades a sample. A sun's shadows are far from their casters, so they cost the

@@ -47,6 +47,7 @@ type lightSet struct {
 
 	// A lamp may reach a box if, along each axis, it starts before the box ends and ends after the box starts. These
 	// have a bit for each light, for each slab.
+	places           []place // by light
 	words            int
 	started, unended [3][]uint64
 	origin, perSlab  [3]float64
@@ -55,6 +56,13 @@ type lightSet struct {
 type sphere struct {
 	center vec
 	radius float64
+}
+
+// A place is all that near reads of a light, to keep that in the cache. A sun is at a unit of distance, and has no
+// reach.
+type place struct {
+	at    vec
+	reach float64
 }
 
 type skySource struct {
@@ -172,7 +180,14 @@ func (l *lightSet) slab(axis int, at float64) int {
 }
 
 func (l *lightSet) index() {
-	l.words = (len(l.lights) + 63) / 64
+	l.words, l.places = (len(l.lights)+63)/64, l.places[:0]
+	for i := range l.lights {
+		if b := &l.lights[i].beam; b.sun {
+			l.places = append(l.places, place{at: b.axis.Scale(-1)})
+		} else {
+			l.places = append(l.places, place{b.position, b.reach})
+		}
+	}
 	for axis := range 3 {
 		lo, hi := math.Inf(1), math.Inf(-1)
 		for i := range l.lights {
@@ -204,8 +219,16 @@ func (l *lightSet) index() {
 	}
 }
 
-// near appends the lights that may reach a sphere, in order.
-func (l *lightSet) near(list []uint32, center vec, radius float64) []uint32 {
+// near fills a list with the lights that may reach a surfel, in order.
+func (l *lightSet) near(list []uint32, s *surfel) []uint32 {
+	center, radius := s.anchor, float64(s.radius)
+	var normal vec // unless it is flat, no light is behind all of it
+	var height float64
+	if s.flat {
+		at, n := s.point(0)
+		normal, height = n, n.Dot(center.Sub(at))
+	}
+	list, n := slices.Grow(list[:0], len(l.places))[:len(l.places)], 0
 	var rows [6][]uint64
 	for axis, at := range center.Array() {
 		rows[axis] = l.started[axis][l.slab(axis, at+radius)*l.words:]
@@ -215,13 +238,20 @@ func (l *lightSet) near(list []uint32, center vec, radius float64) []uint32 {
 		left := rows[0][w] & rows[1][w] & rows[2][w] & rows[3][w] & rows[4][w] & rows[5][w]
 		for ; left != 0; left &= left - 1 {
 			i := 64*w + bits.TrailingZeros64(left)
-			b := &l.lights[i].beam
-			if offset := b.position.Sub(center); b.sun || offset.Dot(offset) < (b.reach+radius)*(b.reach+radius) {
-				list = append(list, uint32(i))
+			p := &l.places[i]
+			offset := p.at.Sub(center)
+			margin := cpu.Min((p.reach+radius)*(p.reach+radius)-offset.Dot(offset), normal.Dot(offset)+height)
+			if p.reach == 0 {
+				margin = normal.Dot(p.at)
+			}
+			// A branch on whether to keep it would often be mispredicted.
+			list[n] = uint32(i)
+			if margin >= 0 {
+				n++
 			}
 		}
 	}
-	return list
+	return list[:n]
 }
 
 // falloff returns the irradiance that a beam of unit strength would give a point with nothing in the way. The point

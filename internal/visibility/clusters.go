@@ -17,12 +17,16 @@ type clusters struct {
 	mesh      *scene.Mesh
 	indices   []uint32
 	triangles int
-	levels    [][]geom.Box // from the finest; none for a small mesh
+	levels    [][]geom.Box   // from the finest; none for a small mesh
+	shape     *lod.Hierarchy // if it was prepared with clusters of its own, which are used instead
 }
 
 func newClusters(m *scene.Mesh, d *lod.Mesh) clusters {
 	c := clusters{mesh: m, indices: m.Indices, triangles: len(m.Indices) / 3}
-	if d != nil {
+	if d != nil && len(d.Shape.Starts) > 0 {
+		c.indices, c.shape = d.Indices, d.Shape
+		return c
+	} else if d != nil {
 		c.indices = d.Indices[:len(m.Indices)] // they lie closer together
 	}
 	for count := c.triangles; count > fanOut; count = len(c.levels[len(c.levels)-1]) {

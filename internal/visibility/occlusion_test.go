@@ -207,7 +207,9 @@ func TestAShadowIsUnseenOnlyIfAllOfItIs(t *testing.T) {
 			t.Errorf("under %s, Unseen should be %v", name, c.unseen)
 		}
 	}
-	if !s.HidesSphere(vec3{0, 0, -30}, 8, nil) || s.HidesSphere(vec3{0, 0, -30}, 14, nil) {
+	at := vec3{0, 0, -30}
+	if s.LitSlots(&shadow.Light{Center: at, Radius: 8}, at) != 0 ||
+		s.LitSlots(&shadow.Light{Center: at, Radius: 14}, at) == 0 {
 		t.Error("a sphere should be hidden until it reaches past the block")
 	}
 }

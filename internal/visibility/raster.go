@@ -3,11 +3,13 @@ package visibility
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
-func (s *strip) drawMesh(c *clusters, toWorld *geom.Affine) {
+func (s *strip) drawMesh(c *clusters, toWorld *geom.Affine, box *extent) {
 	relative := *toWorld
 	for row := range 3 {
 		relative[4*row+3] -= s.eye[4*row+3]
@@ -21,24 +23,17 @@ func (s *strip) drawMesh(c *clusters, toWorld *geom.Affine) {
 	default:
 		s.facing = 1
 	}
-	s.drawRun(c, &toView, len(c.levels)-1, 0)
+	if c.shape != nil {
+		s.drawShape(c, &toView, box)
+	} else {
+		s.drawRun(c, &toView, len(c.levels)-1, 0)
+	}
 }
 
 // drawRun draws up to fanOut clusters of a level, from the first on. Level -1 is the triangles.
 func (s *strip) drawRun(c *clusters, toView *geom.Affine, level, first int) {
 	if level < 0 {
-		indices, positions := c.indices, c.mesh.Positions
-		for i := 3 * first; i < 3*min(first+fanOut, c.triangles); i += 3 {
-			var corners [3]corner
-			for k := range corners {
-				m, p := toView, &positions[indices[i+k]]
-				z := m[8]*p[0] + m[9]*p[1] + m[10]*p[2] + m[11]
-				corners[k] = corner{
-					m[0]*p[0] + m[1]*p[1] + m[2]*p[2] + m[3], m[4]*p[0] + m[5]*p[1] + m[6]*p[2] + m[7], s.w(z), z,
-				}
-			}
-			s.drawTriangle(&corners)
-		}
+		s.drawTriangles(c.mesh.Positions, c.indices[3*first:3*min(first+fanOut, c.triangles)], toView)
 		return
 	}
 	boxes := c.levels[level]
@@ -50,6 +45,19 @@ func (s *strip) drawRun(c *clusters, toView *geom.Affine, level, first int) {
 		default:
 			s.drawRun(c, toView, level-1, i*fanOut)
 		}
+	}
+}
+
+func (s *strip) drawTriangles(positions []mgl32.Vec3, indices []uint32, m *geom.Affine) {
+	for ; len(indices) >= 3; indices = indices[3:] {
+		var corners [3]corner
+		for k := range corners {
+			p := &positions[indices[k]]
+			z := m[8]*p[0] + m[9]*p[1] + m[10]*p[2] + m[11]
+			corners[k] = corner{m[0]*p[0] + m[1]*p[1] + m[2]*p[2] + m[3], m[4]*p[0] + m[5]*p[1] + m[6]*p[2] + m[7],
+				s.w(z), z}
+		}
+		s.drawTriangle(&corners)
 	}
 }
 

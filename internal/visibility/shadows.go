@@ -36,21 +36,37 @@ func (s *Occlusion) clip(box *geom.Box) (unseen bool) {
 	return hidden || !judged && box.Outside(s.frustum)
 }
 
-// HidesSphere reports whether nothing can be seen in that part of a sphere which is inside some planes.
-func (s *Occlusion) HidesSphere(center mgl32.Vec3, radius float32, planes []geom.Plane) bool {
+// LitSlots returns a bit for each slot of a lamp whose map may serve something that can be seen.
+func (s *Occlusion) LitSlots(l *shadow.Light, position mgl32.Vec3) uint8 {
 	// Three halvings halve its width. Parts that are only a few cells wide would tell no more than the whole.
 	const mostHalvings, leastCells = 6, 4
-	depth := max(s.divisor[0]*(center.Sub(s.eye).Dot(s.axes[2])-radius)+s.divisor[1], 0)
+	depth := max(s.divisor[0]*(l.Center.Sub(s.eye).Dot(s.axes[2])-l.Radius)+s.divisor[1], 0)
 	halvings := 0
-	for width := radius * s.axes[1].Len(); halvings < mostHalvings && width > leastCells*depth; width /= 2 {
+	for width := l.Radius * s.axes[1].Len(); halvings < mostHalvings && width > leastCells*depth; width /= 2 {
 		halvings += 3
 	}
-	return s.hidesPart(geom.Box{Min: center, Max: center}.Padded(radius+s.slack), center, radius, planes, halvings)
+	search := litSearch{Occlusion: s, light: l, position: position}
+	search.visit(geom.Box{Min: l.Center, Max: l.Center}.Padded(l.Radius+s.slack), halvings)
+	if search.lit != 0 {
+		search.lit |= 1 << shadow.InsetSlot
+	}
+	return search.lit
 }
 
-func (s *Occlusion) hidesPart(box geom.Box, center mgl32.Vec3, radius float32, planes []geom.Plane, halvings int) bool {
-	if box.Outside(planes) || distance(&box, &center) > radius || s.clip(&box) {
-		return true
+// A litSearch halves a lamp's box until it has found a visible part in each face, or there is none.
+type litSearch struct {
+	*Occlusion
+	light    *shadow.Light
+	position mgl32.Vec3
+	lit      uint8
+}
+
+func (s *litSearch) visit(box geom.Box, halvings int) {
+	if s.faces(&box)&^s.lit == 0 || distance(&box, &s.light.Center) > s.light.Radius || s.clip(&box) {
+		return
+	} else if halvings == 0 {
+		s.lit |= s.faces(&box)
+		return
 	}
 	size, axis := box.Size(), 0
 	for k := range size {
@@ -59,10 +75,31 @@ func (s *Occlusion) hidesPart(box geom.Box, center mgl32.Vec3, radius float32, p
 		}
 	}
 	low, high := box, box
-	low.Max[axis] = box.Center()[axis]
+	low.Max[axis] = box.Min[axis]/2 + box.Max[axis]/2
 	high.Min[axis] = low.Max[axis]
-	return halvings > 0 && s.hidesPart(low, center, radius, planes, halvings-1) &&
-		s.hidesPart(high, center, radius, planes, halvings-1)
+	s.visit(low, halvings-1)
+	s.visit(high, halvings-1)
+}
+
+// faces returns those that a box touches.
+func (s *litSearch) faces(box *geom.Box) (slots uint8) {
+	if !s.light.Cube {
+		return 1
+	}
+	var gap float32 // a point is in a face only if it is at least this far along its axis
+	for k, at := range &s.position {
+		gap = cpu.Max(gap, cpu.Max(box.Min[k]-at, at-box.Max[k]))
+	}
+	gap -= s.slack + 1e-4*s.light.Radius
+	for k, at := range &s.position {
+		if box.Max[k]-at >= gap {
+			slots |= 1 << (2 * k)
+		}
+		if at-box.Min[k] >= gap {
+			slots |= 2 << (2 * k)
+		}
+	}
+	return slots
 }
 
 func distance(box *geom.Box, p *mgl32.Vec3) float32 {

@@ -84,7 +84,11 @@ type extent struct{ x, y, z, halfX, halfY, halfZ float32 }
 // measure takes a box, less an origin, into the view.
 func measure(m *geom.Affine, b *geom.Box, ox, oy, oz float32) extent {
 	hx, hy, hz := (b.Max[0]-b.Min[0])/2, (b.Max[1]-b.Min[1])/2, (b.Max[2]-b.Min[2])/2
-	cx, cy, cz := b.Min[0]-ox+hx, b.Min[1]-oy+hy, b.Min[2]-oz+hz
+	return extentOf(m, b.Min[0]-ox+hx, b.Min[1]-oy+hy, b.Min[2]-oz+hz, hx, hy, hz)
+}
+
+// extentOf takes a box's centre and half size.
+func extentOf(m *geom.Affine, cx, cy, cz, hx, hy, hz float32) extent {
 	return extent{
 		m[0]*cx + m[1]*cy + m[2]*cz + m[3], m[4]*cx + m[5]*cy + m[6]*cz + m[7], m[8]*cx + m[9]*cy + m[10]*cz + m[11],
 		cpu.Abs(m[0])*hx + cpu.Abs(m[1])*hy + cpu.Abs(m[2])*hz,
@@ -177,7 +181,7 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 		s.splat(&e, thingFill)
 	} else {
 		s.classify(box, &e, meshes[flags.Mesh()].Material)
-		s.drawMesh(&clustered[flags.Mesh()], &w.Transforms[id])
+		s.drawMesh(&clustered[flags.Mesh()], &w.Transforms[id], &e)
 	}
 }
 

@@ -56,6 +56,8 @@ type Stage struct {
 	Nearest float32
 	// Deepest is at least the depth of any place where two surfaces lie close together.
 	Deepest float32
+	// Edges is how many were painted into Occluders, which is most of what hiding costs.
+	Edges int
 
 	world    *world.World
 	hiding   bool
@@ -123,11 +125,14 @@ func (s *Stage) Process(worker int, r *cull.Result) {
 // End puts the strips together.
 func (s *Stage) End() {
 	s.Seen = shadow.Seen{Width: coarseColumns, Height: coarseRows, Depths: s.depths[:]}
-	s.Nearest, s.Deepest = float32(math.Inf(1)), 0
+	s.Nearest, s.Deepest, s.Edges = float32(math.Inf(1)), 0, 0
 	var standing octaves
 	ground := false
 	for i := range s.strips {
 		part := &s.strips[i]
+		if s.Occluders.painted[i].is {
+			s.Edges += s.painters[i].work
+		}
 		s.Instances[i], s.Visible[i] = part.ids, part.ids[:part.visible]
 		s.Nearest, s.Deepest = min(s.Nearest, part.nearest), max(s.Deepest, part.deepest)
 		standing, ground = standing|part.standing, ground || part.sheets[0] > 0

@@ -143,7 +143,8 @@ func (w *World) Fits(m *rig.Model, count int) error {
 func attach[T model.Light | model.Camera](
 	list []attached[T], sources *[]*source[T], f rig.Attachment[T], a *actor,
 ) []attached[T] {
-	m := attached[T]{&source[T]{value: f.Value, serial: a.serial, carrier: &geom.Affine{}}, f.Joint, f.Track}
+	m := attached[T]{&source[T]{value: f.Value, serial: a.serial, carrier: &geom.Affine{}, actor: a,
+		jointed: f.Rig > 0}, f.Joint, f.Track}
 	*sources = append(*sources, m.source)
 	return append(list, m)
 }

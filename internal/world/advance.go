@@ -49,6 +49,7 @@ func (w *World) End() {
 	w.lights, w.cameras = w.lights[:0], w.cameras[:0]
 	for _, source := range w.lightSources {
 		l := source.value
+		l.Movable = l.Movable || l.Motion != nil || source.travels()
 		l.Transform, l.Motion = source.placed(spatial.TransformAt(l.Motion, w.time, &l.Transform)), nil
 		if source.hidden || source.link != nil && source.link.hidden {
 			l.Intensity = 0
@@ -65,6 +66,11 @@ func (w *World) End() {
 		c.Transform, c.Motion = source.placed(spatial.TransformAt(c.Motion, w.time, &c.Transform)), nil
 		w.cameras = append(w.cameras, c)
 	}
+}
+
+// travels reports whether what carries it is described as moving.
+func (s *source[T]) travels() bool {
+	return s.link != nil || s.actor != nil && (s.jointed || s.actor.Motion != nil || s.actor.Movable)
 }
 
 func (s *source[T]) placed(own geom.Affine) geom.Affine {

@@ -17,6 +17,8 @@ type source[T model.Light | model.Camera] struct {
 	serial  uint64 // its actor's, if it has one
 	hidden  bool
 	carrier *geom.Affine // on an actor, where its joint was last put
+	actor   *actor       // that it came with, if any
+	jointed bool         // a clip may move it there
 	link    *link        // if it is attached to one
 	pin     *geom.Affine // if it is held there
 }

@@ -4,13 +4,14 @@
 uniform sampler2DRect uAtlas, uMap;
 uniform vec4 uShownTile;   // its centre and half size in texels, and the depth that shows as black
 uniform vec4 uDepthCoding; // as ShadowLookup.coding, then the range of depth to show
+uniform vec2 uScroll;      // by how many texels the map wraps round its tile
 
 in vec2 vScreen;
 out vec4 fragment;
 
 float storedAt(vec2 offset) {
     vec2 inTile = clamp(floor(vScreen * uShownTile.z) + offset, -uShownTile.z, uShownTile.z - 1.0);
-    return fetch(uAtlas, floor(uShownTile.xy + inTile)).r;
+    return fetch(uAtlas, floor(uShownTile.xy - uShownTile.z + mod(inTile + uShownTile.z + uScroll, 2.0 * uShownTile.z))).r;
 }
 
 // outline is 0 on a plane, across which stored depth is linear, and near 1 at a step.

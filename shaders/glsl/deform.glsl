@@ -1,6 +1,9 @@
 // Puts a vertex in the world: morph targets, then joints, then its instance's transform.
 // scene.Surfaces does the same on the CPU.
 #include "table.glsl"
+#ifdef TILED
+#include "tiled.glsl"
+#endif
 
 layout(location = 0) in uvec2 aInstance; // its number and its data, as drawlist.Instance has them
 layout(location = 1) in vec3 aPosition;
@@ -90,10 +93,19 @@ Vertex placeVertex() {
 #endif
     // Subtracting the origin before multiplying keeps far-off scenes exact.
     mat3x4 world = fetchMatrix(uTransforms, aInstance.x);
-    world[0].w -= uOrigin.x;
-    world[1].w -= uOrigin.y;
-    world[2].w -= uOrigin.z;
+#ifdef TILED
+    vec3 origin = uTiles[4u * (aInstance.y >> 24)].xyz;
+#else
+    vec3 origin = uOrigin;
+#endif
+    world[0].w -= origin.x;
+    world[1].w -= origin.y;
+    world[2].w -= origin.z;
     transform(v, world);
+#ifdef TILED
+    gl_Position = uClip * inTile(aInstance.y >> 24, v.position);
+#else
     gl_Position = uClip * vec4(v.position, 1.0);
+#endif
     return v;
 }

@@ -14,7 +14,8 @@ layout(std140) uniform Frame {
     vec4 uSkyTurn;      // the cosine and sine of a panorama's rotation, and its strength
     vec4 uExposure;         // the exposure, the most that the target holds, the sky's dither, and any fixed ambient reach
     vec4 uPrepassScale;  // the size of a texel of the prepass at depth 1, and the middle of it in texels
-    ivec4 uCounts;      // words in a bin, the row of the light that a debug view shows, and the trees' directory
+    ivec4 uCounts;      // a bin's summary words in use, the row of a debug view's light, the trees' directory, and
+                        // where a bin's lights start
     vec4 uProbeSize;    // the side that cells should have is x + y * max(distance, z); w is the first level
     uvec4 uProbeHash;   // the table's places less one, and its seed
     vec4 uProbeLevels[24]; // the eye's position in the cells of each level, and the cells to a metre

@@ -11,7 +11,7 @@
 //       # # #  .  /                            nearer the light than the point is, since a surface
 //       - - -.- -o  the point                  beyond it may bend up towards the light
 //
-// The lift also covers the map's level of detail, which is out by a third of a texel at most. The picture's level
+// The lift also covers the map's level of detail, nearly all of which is nearer than that. The picture's level
 // may be out by more, so that is added. The lookup itself is never moved, so shadows stay attached to their casters.
 #include "lights.glsl"
 
@@ -29,7 +29,7 @@ struct ShadowLookup {
     float lightSize; // as in Incoming
     float distance;  // of the point along the map's axis, in metres
     vec2 coding;     // the map stores x + y * distance, or x + y / distance if y < 0
-    vec4 tile;       // its first and last texels
+    vec4 tile;       // its first and last texels; if it has scrolled, they run past the tile and wrap round
 #ifdef TECHNIQUE
     float mapDepth, mapSpan; // see technique.glsl
 #endif
@@ -55,7 +55,7 @@ vec2 alongAxis(vec4 axis, Receiver r) {
 // lookUp finds a receiver in one of a light's maps. Each texel is used up before the next is fetched, so
 // that a GPU needs few registers.
 ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
-    int first = 4 + 5 * slot;
+    int first = mapColumn + 5 * slot;
     mat3 axes;
     mat3x2 along;
     for (int i = 0; i < 3; i++) {
@@ -73,12 +73,11 @@ ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     vec2 recession = perspective ? p.xy / p.z : vec2(0.0);
     s.shift = transpose(mat2x3((axes[0] - axes[2] * recession.x) * s.density.x,
                                (axes[1] - axes[2] * recession.y) * s.density.y));
-    s.border = coding.w - 1.0;
+    s.border = 1024.0 * fract(coding.w) - 1.0;
     s.lightSize = light.size;
     s.distance = p.z;
     s.coding = vec2(perspective ? 0.5 : 0.0, coding.y);
-    s.tile.xy = 32.0 * vec2(int(coding.x) & 1023, int(coding.x) >> 10);
-    s.tile.zw = s.tile.xy + coding.z - 1.0;
+    s.tile = vec4(coding.xz, coding.xz + floor(coding.w) - 1.0);
 
     // In the map's space the receiver's plane is n.q = n.p, and lifting it adds to the right-hand side.
     //
@@ -106,8 +105,14 @@ ShadowLookup lookUp(Incoming light, int slot, Receiver r) {
     return s;
 }
 
+// storedAt returns the depth in a texel of the map. A tile's corner is a multiple of its size, which is a power of two.
+float storedAt(ShadowLookup s, vec2 texel) {
+    int mask = int(s.tile.z - s.tile.x);
+    return fetch(uAtlas, vec2(ivec2(s.tile.xy) & ~mask | ivec2(texel) & mask)).r;
+}
+
 // shadowTexel returns the depth stored in the texel that holds a position.
-float shadowTexel(ShadowLookup s, vec2 at) { return fetch(uAtlas, floor(clamp(at, s.tile.xy, s.tile.zw))).r; }
+float shadowTexel(ShadowLookup s, vec2 at) { return storedAt(s, clamp(at, s.tile.xy, s.tile.zw)); }
 
 // shadowPlane returns the depth of the lifted plane in that texel.
 float shadowPlane(ShadowLookup s, vec2 at) { return s.depth + dot(floor(at) + 0.5 - s.texel, s.slope); }
@@ -131,7 +136,7 @@ struct Votes {
 // vote adds a texel, where the receiver's plane is deeper than the point by some amount.
 void vote(inout Votes votes, ShadowLookup s, vec2 at, float plane, float weight) {
     const float tolerance = 0.06; // of the lift
-    float stored = fetch(uAtlas, at).r - (s.depth + s.lift);
+    float stored = storedAt(s, at) - (s.depth + s.lift);
     bool shaded = stored < min(plane - s.lift, 0.0), clear = min(stored, plane) > -s.stride;
     bool inPlane = abs(stored - plane) < tolerance * s.lift, doubtful = !(shaded || clear);
     // Written as sums, these would all be put off to the end, with a register for each term.

@@ -43,11 +43,15 @@ vec3 shade(inout Surface s) {
     color = s.unlit > 0.0 ? s.color.rgb : color;
     s.hazeTransmittance = s.unlit > 0.0 ? 0.0 : hazeTransmittance;
 #ifndef INDIRECT_ONLY
-    int word = 0, bins = findBins(s.position);
+    int summary = 0, bins = findBins(s.position);
+    uint words = wordsIn(bins, 0);
     do {
-        uint lights = reaching(bins, word, s.position, s.normal);
+        int word = 32 * summary + findLSB(words);
+        uint lights = words != 0u ? reaching(bins, word, s.position, s.normal) : 0u;
         if (lights != 0u) addLights(color, word, lights, s);
-    } while (++word < uCounts.x);
+        words &= words - 1u;
+        if (words == 0u && ++summary < uCounts.x) words = wordsIn(bins, summary);
+    } while (summary < uCounts.x);
 #endif
     return color;
 }

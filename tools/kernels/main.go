@@ -1,4 +1,4 @@
-// Command kernels writes the AVX2 assembly of the octree, anim, visibility, rt and probes packages.
+// Command kernels writes the AVX2 assembly of the octree, anim, visibility, lod, rt and probes packages.
 // Each kernel has a plain Go twin in its package, which documents what it computes.
 //
 //	make generate
@@ -28,10 +28,12 @@ func main() {
 		occlusionKernels()
 	case "rt":
 		bvhKernel()
+	case "lod":
+		lodKernel()
 	case "probes":
 		probesKernel()
 	default:
-		log.Fatal("name the package: octree, anim, visibility, rt or probes")
+		log.Fatal("name the package: octree, anim, visibility, lod, rt or probes")
 	}
 	Generate()
 }

@@ -52,3 +52,13 @@ const (
 	ToLeaf  = 1
 	Nowhere = 3
 )
+
+// The fields of lod's Query and Classes, and the size of its planes.
+const (
+	QueryStretch  = 48
+	QueryRadius   = 96
+	QueryQuads    = 100
+	QueryPlanes   = 104
+	QueryPlane    = 32
+	ClassesInside = 2 * Row
+)

@@ -1,4 +1,4 @@
-// Command neon writes the arm64 assembly of the octree, anim, visibility and rt packages. The kernels are those of
+// Command neon writes the arm64 assembly of the octree, anim, visibility, lod and rt packages. The kernels are those of
 // ../kernels, on the same data: a row of eight lanes is two vectors here.
 //
 //	make generate
@@ -15,12 +15,13 @@ import (
 func packages() map[string]func(*asm) {
 	return map[string]func(*asm){
 		"octree": octreeKernels, "anim": animKernels, "visibility": occlusionKernels, "rt": bvhKernel,
+		"lod": lodKernel,
 	}
 }
 
 func main() {
 	if len(os.Args) != 2 || packages()[os.Args[1]] == nil {
-		log.Fatal("name the package: octree, anim, visibility or rt")
+		log.Fatal("name the package: octree, anim, visibility, lod or rt")
 	}
 	fmt.Print(generate(packages()[os.Args[1]]))
 }

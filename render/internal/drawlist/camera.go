@@ -18,21 +18,21 @@ func (s cameraStage) Process(worker int, r *cull.Result) {
 	for _, ids := range s.Candidates {
 		total += len(ids)
 	}
-	b := s.newBatcher(worker, 1, total)
+	b := s.newBatcher(worker, 0, total)
 	v := viewpoint{lodMetric: cameraMetric(s.Camera, s.Width, s.Height), planes: s.Plan.Frustum[:]}
 	var visible set
 	if s.Sight != nil {
 		v.buffer, visible = s.Sight.OcclusionBuffer, b.setOf(s.Visible)
 	}
 	opaque, blended := b.order(total, visible)
-	draws := Draws{Opaque: b.group(opaque)}
+	draws := Picture{Opaque: b.group(opaque)}
 	if visible != nil {
 		draws.Hidden = b.dropHidden(draws.Opaque, visible)
 	}
 	draws.Blended = b.keepOrder(blended)
 	draws.Count = len(b.list.Instances)
 	draws.Opaque, draws.Blended = b.withLODs(draws.Opaque, &v), b.withLODs(draws.Blended, &v)
-	b.list.Views[0] = draws
+	b.list.Picture = draws
 	s.finish(&b, r.Job)
 }
 
@@ -101,6 +101,7 @@ func (b *batcher) dropHidden(draws []Draw, visible set) (hidden []uint32) {
 				kept = append(kept, in)
 			} else {
 				hidden = append(hidden, in.ID)
+				b.countSpared(world.BatchKey(d.Batch))
 			}
 		}
 		d.First, d.Count = first, uint32(len(kept))-first

@@ -1,6 +1,9 @@
 package drawlist
 
 import (
+	"image"
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -11,25 +14,34 @@ import (
 	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/render/internal/mapcache"
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
 type raysStage struct{ *Builder }
 
-func (s raysStage) Process(_ int, r *cull.Result) {
+func (s raysStage) Process(worker int, r *cull.Result) {
+	b := s.newBatcher(worker, 0, 0)
 	for i := 0; i < len(r.Views) && s.Sight != nil; i++ {
 		found, shadows := &r.Views[i], s.Sight.Of(&s.Maps[r.Job][i])
-		found.Still, found.Moving = s.dropUnseen(found.Still, &shadows), s.dropUnseen(found.Moving, &shadows)
+		found.Still, found.Moving = b.dropUnseen(found.Still, &shadows), b.dropUnseen(found.Moving, &shadows)
 	}
+	s.finish(&b, r.Job)
 }
 
 // dropUnseen leaves out the casters whose shadows fall on nothing that can be seen.
-func (b *Builder) dropUnseen(ids []uint32, shadows *visibility.CasterOcclusion) []uint32 {
+func (b *batcher) dropUnseen(ids []uint32, shadows *visibility.CasterOcclusion) []uint32 {
 	if shadows.Occlusion == nil {
 		return ids
 	}
 	cpu.PrefetchEach(b.table.Bounds, ids)
-	return slices.DeleteFunc(ids, func(id uint32) bool { return shadows.Unseen(&b.table.Bounds[id]) })
+	return slices.DeleteFunc(ids, func(id uint32) bool {
+		unseen := shadows.Unseen(&b.table.Bounds[id])
+		if unseen {
+			b.countSpared(b.table.Keys[id])
+		}
+		return unseen
+	})
 }
 
 type lightStage struct{ *Builder }
@@ -39,23 +51,124 @@ func (s lightStage) Process(worker int, r *cull.Result) {
 	for _, found := range r.Views {
 		total += len(found.Still) + len(found.Moving)
 	}
-	b := s.newBatcher(worker, len(r.Views), total)
+	d := s.dealers[worker]
+	d.batcher, d.maps = s.newBatcher(worker, len(s.Maps[r.Job]), 2*total), s.Maps[r.Job]
+	clear(d.list.Maps)
 	for i, found := range r.Views {
-		search, m, draws := &s.Jobs[r.Job].Views[i], &s.Maps[r.Job][i], &b.list.Views[i]
-		v := viewpoint{planes: search.Planes}
-		if s.Sight != nil && !s.AllCasters {
-			v.shadows = s.Sight.Of(m)
-		}
-		moving := s.dropUnseen(found.Moving, &v.shadows)
-		*draws = Draws{Moving: b.casters(moving, &v, m), MovingCount: len(moving)}
-		draws.Digest = b.digest(moving, draws.Moving)
-		if search.StillPlanes != nil { // they will be kept, so they must be right wherever the camera goes
-			v = viewpoint{planes: search.StillPlanes}
-		}
-		still := s.dropUnseen(found.Still, &v.shadows)
-		draws.Still, draws.StillCount = b.casters(still, &v, m), len(still)
+		d.search = &s.Searches[r.Job][i]
+		d.deal(found.Still, false)
+		d.deal(found.Moving, true)
 	}
-	s.finish(&b, r.Job)
+	s.finish(&d.batcher, r.Job)
+}
+
+// A dealer deals the casters that one search found out to the regions that they touch.
+type dealer struct {
+	batcher
+	maps   []shadow.View
+	search *mapcache.Search
+
+	query   lod.Query
+	regions []mapcache.Region
+	shadows visibility.CasterOcclusion // if they may be hidden
+	metrics [lod.MaxRegions]lodMetric
+	whole   [lod.MaxRegions][]uint32 // the instances that are drawn whole
+	cut     [lod.MaxRegions][]Draw
+	boxes   lod.Boxes
+	cutter
+}
+
+// each yields the numbers of a set's regions.
+func each(set lod.RegionSet) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; set != 0 && yield(bits.TrailingZeros64(set)/8); set &= set - 1 { //revive:disable-line:empty-block
+		}
+	}
+}
+
+func (d *dealer) deal(ids []uint32, moving bool) {
+	wanted := &d.search.Still
+	if moving {
+		wanted = &d.search.Moving
+	}
+	d.shadows = visibility.CasterOcclusion{}
+	if len(ids) > 0 && d.Sight != nil && !d.AllCasters && !wanted.Whole {
+		d.shadows = d.Sight.Of(d.search.Map)
+	}
+	if ids = d.dropUnseen(ids, &d.shadows); len(ids) == 0 || len(wanted.Regions) == 0 {
+		return
+	}
+	d.begin(wanted, len(ids))
+	origin := &d.search.Map.Origin
+	for batch := range slices.Chunk(ids, lod.Lanes) {
+		var classes lod.Classes
+		for lane, id := range batch {
+			d.boxes.Set(lane, &d.table.Bounds[id])
+		}
+		d.query.Place(new(geom.Identity()), origin)
+		d.query.Classify(&d.boxes, 0, &classes)
+		for lane, id := range batch {
+			if set := classes.Regions(lane); set != 0 {
+				d.count(id, set, moving)
+				d.dealOne(id, set, d.distance(&classes, lane))
+			}
+		}
+	}
+	d.end(moving)
+}
+
+func (d *dealer) begin(wanted *mapcache.Wanted, instances int) {
+	origin := &d.search.Map.Origin
+	d.regions = wanted.Regions
+	d.boxes.Reset(lod.Lanes)
+	d.query.Reset(d.search.Radius, d.poser.Portable)
+	for i := range d.regions {
+		r := &d.regions[i]
+		d.query.AddRegion(r.Sides, origin)
+		d.metrics[i] = mapMetric(&d.maps[r.View].Projection)
+		d.whole[i], d.cut[i] = d.scratch.Take(d.worker, instances)[:0], nil
+	}
+	d.query.AddShared(wanted.Shared, origin)
+}
+
+// count notes an instance in the maps that it touches.
+func (d *dealer) count(id uint32, set lod.RegionSet, moving bool) {
+	last := -1
+	for region := range each(set) {
+		view := d.regions[region].View
+		switch m := &d.list.Maps[view]; {
+		case view == last:
+		case moving:
+			m.Moving.Count++
+			m.Digest += lod.Mix(d.table.Stamps[id]<<32 ^ uint64(id))
+			if d.search.Still.Whole {
+				m.Cover = m.Cover.Union(cover(&d.maps[view].Projection, &d.table.Bounds[id]))
+			}
+		default:
+			m.Still.Count++
+		}
+		last = view
+	}
+}
+
+// end makes the parts.
+func (d *dealer) end(moving bool) {
+	parts := d.parts.Take(d.worker, len(d.regions))
+	for i := range parts {
+		r, m := &d.regions[i], &d.list.Maps[d.regions[i].View]
+		parts[i] = Part{Region: r, Whole: d.casters(d.whole[i], &viewpoint{lodMetric: d.metrics[i]}, &d.maps[r.View])}
+		parts[i].Cut = append(d.draws.Take(d.worker, len(d.cut[i]))[:0], d.cut[i]...)
+		casters := &m.Still
+		if moving {
+			casters = &m.Moving
+			for _, run := range d.cut[i] { // which of them are drawn follows the camera
+				m.Digest += lod.Mix(lod.Mix(uint64(run.Indices.First)<<32|uint64(run.Indices.Count)) +
+					uint64(d.list.Instances[run.First].ID))
+			}
+			m.Digest |= uint64(min(m.Moving.Count, 1))
+		}
+		casters.Parts = parts[i-len(casters.Parts) : i+1] // a map's regions lie in a row
+	}
 }
 
 func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
@@ -63,44 +176,49 @@ func (b *batcher) casters(ids []uint32, v *viewpoint, m *shadow.View) []Draw {
 		cpu.PrefetchEach(b.table.Transforms, ids)
 	}
 	draws := b.group(ids)
-	b.markSolids(draws, m)
-	if len(draws) > 0 && b.choices {
-		v.lodMetric = mapMetric(&m.Projection)
+	for i := range draws {
+		d := &draws[i]
+		d.Solid = b.isSolid(world.BatchKey(d.Batch), b.list.Instances[d.First:][:d.Count], m)
+	}
+	if len(draws) > 0 {
 		return b.withLODs(draws, v)
 	}
 	return draws
 }
 
-// markSolids finds the draws of closed meshes that the light is outside. For a lamp that takes a look at each
-// box, which pays only if there are many texels or triangles to save.
-func (b *batcher) markSolids(draws []Draw, m *shadow.View) {
+// isSolid reports whether some instances are of a closed mesh that the light is outside. For a lamp that takes a look
+// at each box, which pays only if there are many texels or triangles to save.
+func (b *batcher) isSolid(key world.Key, instances []Instance, m *shadow.View) bool {
 	const largeTile = 1024
-	if m.Perspective && m.Tile.Size < largeTile && !b.choices {
-		return
+	mesh := b.lods[key.Mesh()]
+	if mesh == nil || !mesh.Solid || key&world.Posed != 0 || m.Perspective && m.Tile.Size < largeTile && !b.choices {
+		return false
 	}
 	at := mgl32.Vec3{float32(m.Origin[0]), float32(m.Origin[1]), float32(m.Origin[2])}
-	lamp := geom.Box{Min: at, Max: at}
-	for i := range draws {
-		d, key := &draws[i], world.BatchKey(draws[i].Batch)
-		mesh := b.lods[key.Mesh()]
-		d.Solid = mesh != nil && mesh.Solid && key&world.Posed == 0
-		for k := d.First; k < d.First+d.Count && d.Solid && m.Perspective; k++ {
-			d.Solid = !b.table.Bounds[b.list.Instances[k].ID].Contains(&lamp)
-		}
-	}
+	return !m.Perspective || !slices.ContainsFunc(instances, func(in Instance) bool {
+		return b.table.Bounds[in.ID].Contains(&geom.Box{Min: at, Max: at})
+	})
 }
 
-// digest sums a hash of each instance and its version, and of the pieces that are drawn of it. So it does not
-// depend on their order.
-func (b *batcher) digest(ids []uint32, draws []Draw) (sum uint64) {
-	for _, id := range ids {
-		sum += lod.Mix(b.table.Stamps[id]<<32 ^ uint64(id))
-	}
-	for i := 0; i < len(draws) && b.choices; i++ {
-		if d := &draws[i]; d.Count == 1 {
-			run := lod.Mix(uint64(d.Indices.First)<<32 | uint64(d.Indices.Count))
-			sum += lod.Mix(run + uint64(b.list.Instances[d.First].ID))
+// cover returns the texels of a map that something in a box may touch.
+func cover(p *shadow.Projection, box *geom.Box) image.Rectangle {
+	var lo, hi [3]float64
+	for i, axis := range &p.Axes {
+		for k, a := range axis {
+			from, to := a*(float64(box.Min[k])-p.Origin[k]), a*(float64(box.Max[k])-p.Origin[k])
+			lo[i], hi[i] = lo[i]+cpu.Min(from, to), hi[i]+cpu.Max(from, to)
 		}
 	}
-	return sum | uint64(min(len(ids), 1))
+	near, far := 1.0, 1.0
+	if p.Perspective {
+		near, far = cpu.Max(lo[2], 1e-30), cpu.Max(hi[2], 1e-30)
+	}
+	const margin = 2 // texels, for rounding
+	size := float64(p.Tile.Size)
+	texel := func(at float64, axis int, outwards float64) int {
+		return int(cpu.Min(cpu.Max(((at-p.Center[axis])/p.HalfSize[axis]+1)/2*size+outwards*margin, 0), size))
+	}
+	return image.Rect(
+		texel(cpu.Min(lo[0]/near, lo[0]/far), 0, -1), texel(cpu.Min(lo[1]/near, lo[1]/far), 1, -1),
+		texel(cpu.Max(hi[0]/near, hi[0]/far), 0, 1), texel(cpu.Max(hi[1]/near, hi[1]/far), 1, 1))
 }

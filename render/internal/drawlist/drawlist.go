@@ -3,6 +3,7 @@
 package drawlist
 
 import (
+	"image"
 	"math"
 
 	"github.com/shadowpass/shadowpass/cull"
@@ -11,36 +12,55 @@ import (
 	"github.com/shadowpass/shadowpass/internal/lod"
 	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/render/internal/mapcache"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // A List is the draws of one job.
 type List struct {
-	Views     []Draws
-	Instances []Instance // of all its views, ready for a vertex buffer
+	Maps      []MapDraws // for a light, by view
+	Picture              // for the camera
+	Instances []Instance // of all its draws, ready for a vertex buffer
 	// Poses is how many of the poser's batches must be on the GPU before it is drawn.
 	Poses int
+	// Spared is about how many triangles were left out because they, or their shadows, are hidden.
+	Spared int
 }
 
 // Prefetch asks for the draws of a light's list, which another core may have made.
 func (l *List) Prefetch() {
-	cpu.Prefetch(l.Views)
-	for i := range l.Views {
-		cpu.Prefetch(l.Views[i].Still)
-		cpu.Prefetch(l.Views[i].Moving)
+	cpu.Prefetch(l.Maps)
+	for i := range l.Maps {
+		cpu.Prefetch(l.Maps[i].Still.Parts)
+		cpu.Prefetch(l.Maps[i].Moving.Parts)
 	}
 }
 
-// Draws are those of one view.
-type Draws struct {
-	// A shadow view has Still and Moving, in no particular order.
-	Still, Moving           []Draw
-	StillCount, MovingCount int // of instances
-	// Digest changes when a moving caster of a shadow view comes, goes or changes. It is 0 with none.
+// MapDraws are those of one shadow map.
+type MapDraws struct {
+	Still, Moving Casters
+	// Digest changes when a moving caster comes, goes or changes. It is 0 with none.
 	Digest uint64
-	// A camera view has Opaque, in an order that depends only on what is seen, and
-	// Blended, one instance at a time from back to front.
+	Cover  image.Rectangle // the texels that they may touch, from the map's corner
+}
+
+// Casters are the still or the moving ones of a map.
+type Casters struct {
+	Parts []Part
+	Count int // of instances
+}
+
+// A Part is the draws of one region of a map, in no particular order. Whole has those of whole instances, and Cut runs
+// of the clusters of others.
+type Part struct {
+	*mapcache.Region
+	Whole, Cut []Draw
+}
+
+// A Picture is the draws of a camera.
+type Picture struct {
+	// Opaque is in an order that depends only on what is seen. Blended has one instance at a time, from back to front.
 	Opaque, Blended []Draw
 	Count           int      // of the instances in both
 	Hidden          []uint32 // the opaque instances that were left out
@@ -60,7 +80,7 @@ type Instance struct {
 	// Data has bit 0 set if no shadow falls on it. For a part of a character, the next 22 bits are the index of its
 	// first matrix in the frame's palette; for anything else, the first of them is set if it moves.
 	// The next is set if it does not cast. In the picture, the top eight
-	// are the error of its level in metres.
+	// are the error of its level in metres. In a map they are left for the number of its tile in a batch.
 	Data uint32
 }
 
@@ -86,9 +106,9 @@ type Frame struct {
 	Sight               *visibility.Occlusion
 	AllCasters          bool // keeps the casters whose shadows are hidden
 	Simplify            bool // has it use levels of detail
-	// Jobs are the culler's, and Maps has the map of each of their views.
-	Jobs []cull.Job
-	Maps [][]shadow.View
+	// These have the maps of each of the culler's jobs, and what each of its views is a search for.
+	Maps     [][]shadow.View
+	Searches [][]mapcache.Search
 }
 
 // A Builder makes the lists of one frame at a time.
@@ -102,16 +122,22 @@ type Builder struct {
 	workers int
 	lists   []List // by job
 
-	instances, spare jobs.Arena[Instance]
-	draws            jobs.Arena[Draw]
-	views            jobs.Arena[Draws]
-	ids, scratch     jobs.Arena[uint32] // spare and scratch last only for a job
+	instances, spare  jobs.Arena[Instance]
+	draws, spareDraws jobs.Arena[Draw]
+	views             jobs.Arena[MapDraws]
+	parts             jobs.Arena[Part]
+	dealers           []*dealer          // by worker
+	ids, scratch      jobs.Arena[uint32] // the spare ones and scratch last only for a job
 }
 
 // NewBuilder returns a builder for the workers of a pool, which has the poser as its spare work.
 func NewBuilder(pool *jobs.Pool, poser *Poser) *Builder {
 	poser.pool = pool
-	return &Builder{workers: pool.Size(), poser: poser}
+	b := &Builder{workers: pool.Size(), poser: poser}
+	for range b.workers {
+		b.dealers = append(b.dealers, &dealer{})
+	}
+	return b
 }
 
 // Begin drops the last frame's lists, and makes room for those of another.
@@ -121,14 +147,16 @@ func (b *Builder) Begin(f Frame) {
 	b.Frame, b.table, b.lods, b.batches = f, &w.Table, w.LODs, len(meshes)*world.BatchesPerMesh
 	b.choices = w.Choices > 0
 	b.poser.begin(w)
-	if count := len(f.Jobs); len(b.lists) < count {
+	if count := len(f.Maps); len(b.lists) < count {
 		b.lists = cpu.Extend(b.lists, 2*count)
 	}
 	b.instances.Reset(b.workers, ownInstances)
 	b.spare.Reset(b.workers, ownInstances/4)
 	b.ids.Reset(b.workers, ownInstances/4)
 	b.draws.Reset(b.workers, ownDraws)
+	b.spareDraws.Reset(b.workers, ownDraws)
 	b.views.Reset(b.workers, ownViews)
+	b.parts.Reset(b.workers, ownViews)
 	b.scratch.Reset(b.workers, ownScratch)
 }
 
@@ -147,8 +175,9 @@ func (b *Builder) ForCamera() cull.Stage { return cameraStage{b} }
 func (b *Builder) newBatcher(worker, views, instances int) batcher {
 	b.scratch.Rewind(worker)
 	b.spare.Rewind(worker)
+	b.spareDraws.Rewind(worker)
 	return batcher{Builder: b, worker: worker, list: List{
-		Views: b.views.Take(worker, views), Instances: b.instances.Take(worker, instances)[:0],
+		Maps: b.views.Take(worker, views), Instances: b.instances.Take(worker, instances)[:0],
 	}}
 }
 

@@ -15,14 +15,26 @@ const fewIndices = 3 * 1024
 // A viewpoint is what a view wants of the instances that were found for it.
 type viewpoint struct {
 	lodMetric
+	// These cull the pieces of the picture's instances.
 	planes []geom.Plane
-	// At most one of these is set.
-	buffer  *visibility.OcclusionBuffer
-	shadows visibility.CasterOcclusion
+	buffer *visibility.OcclusionBuffer
 }
 
-func (v *viewpoint) hides(box *geom.Box) bool {
-	return v.buffer != nil && v.buffer.Hides(box) || v.shadows.Occlusion != nil && v.shadows.Unseen(box)
+// hierarchy returns the levels that it draws a mesh with.
+func (v *viewpoint) hierarchy(m *lod.Mesh) *lod.Hierarchy {
+	if v.picture {
+		return &m.Hierarchy
+	}
+	return m.Shape
+}
+
+// countSpared counts an instance that is hidden as if it would have had its middle level.
+func (b *batcher) countSpared(key world.Key) {
+	if m := b.lods[key.Mesh()]; m != nil {
+		b.list.Spared += int(m.Levels[len(m.Levels)/2].Count) / 3
+	} else {
+		b.list.Spared += len(b.Scene.World().Meshes[key.Mesh()].Indices) / 3
+	}
 }
 
 func (v *viewpoint) accepts(l *lod.Level, allowed float32) bool {
@@ -42,13 +54,13 @@ func (b *batcher) stretch(id uint32, key world.Key) float32 {
 }
 
 // choose returns the coarsest level that an instance may have, or len(m.Levels) if it should be drawn in pieces.
-func (b *batcher) choose(in *Instance, key world.Key, m *lod.Mesh, v *viewpoint) (level int) {
+func (b *batcher) choose(in *Instance, key world.Key, m *lod.Hierarchy, v *viewpoint) (level int) {
 	allowed, large := v.measure(&b.table.Bounds[in.ID])
 	stretch := b.stretch(in.ID, key)
 	for allowed /= stretch; b.Simplify && level+1 < len(m.Levels) && v.accepts(&m.Levels[level+1], allowed); {
 		level++
 	}
-	if large && len(m.Pieces) > 0 && key&world.Posed == 0 && m.Levels[level].Count > fewIndices {
+	if v.picture && large && len(m.Pieces) > 0 && key&world.Posed == 0 && m.Levels[level].Count > fewIndices {
 		return len(m.Levels)
 	}
 	if v.picture {
@@ -60,8 +72,13 @@ func (b *batcher) choose(in *Instance, key world.Key, m *lod.Mesh, v *viewpoint)
 // refine adds the draws for a run of one batch: one for each level in use, from the finest, and then the pieces.
 func (b *batcher) refine(d Draw, v *viewpoint) {
 	key := world.BatchKey(d.Batch)
-	m := b.lods[key.Mesh()]
-	if m == nil || len(m.Pieces) == 0 && (len(m.Levels) == 1 || !b.Simplify) || d.Count == 0 {
+	if b.lods[key.Mesh()] == nil || d.Count == 0 {
+		b.add(d)
+		return
+	}
+	m := v.hierarchy(b.lods[key.Mesh()])
+	if len(m.Pieces) == 0 && (len(m.Levels) == 1 || !b.Simplify) {
+		d.Indices = m.Levels[0].Run
 		b.add(d)
 		return
 	}
@@ -84,7 +101,7 @@ func (b *batcher) refine(d Draw, v *viewpoint) {
 		run[starts[level]] = unsorted[i]
 		starts[level]++
 	}
-	if cut == 0 {
+	if cut == 0 && v.picture {
 		b.add(Draw{Batch: d.Batch}) // it keeps its turn, even if all its pieces are hidden
 	}
 	for place := d.First + cut; place < d.First+d.Count; place++ {
@@ -96,7 +113,7 @@ func (b *batcher) refine(d Draw, v *viewpoint) {
 
 type cutInstance struct {
 	draw    Draw
-	mesh    *lod.Mesh
+	mesh    *lod.Hierarchy
 	toWorld *geom.Affine
 	stretch float32
 }
@@ -106,12 +123,15 @@ func (b *batcher) addPieces(c *cutInstance, node int, v *viewpoint) {
 	piece := &c.mesh.Pieces[node]
 	var box geom.Box
 	c.toWorld.Box(&box, &piece.Bounds)
-	if box.Outside(v.planes) || v.hides(&box) {
+	if box.Outside(v.planes) {
+		return
+	} else if v.buffer != nil && v.buffer.Hides(&box) {
+		b.list.Spared += int(piece.Count) / 3
 		return
 	}
 	// A piece in full detail is split only to cull its parts, which pays only if it is large in the view.
 	allowed, split := v.measure(&box)
-	if full := piece.Count > 0 && piece.First < c.mesh.Levels[0].Count; !full {
+	if !c.mesh.InFull(piece) {
 		split = !b.Simplify || piece.Count == 0 || !v.accepts(&piece.Level, allowed/c.stretch)
 	}
 	if split && 2*node < len(c.mesh.Pieces) {
@@ -120,9 +140,7 @@ func (b *batcher) addPieces(c *cutInstance, node int, v *viewpoint) {
 		return
 	}
 	in, d := b.list.Instances[c.draw.First], c.draw
-	if v.picture {
-		in.setError(piece.Shape * c.stretch)
-	}
+	in.setError(piece.Shape * c.stretch)
 	d.Indices = piece.Run
 	if n := len(b.pending); n > 0 {
 		last := &b.pending[n-1]

@@ -15,8 +15,10 @@ const (
 	// pixelError is the most that a level of detail may be out in the picture, in pixels.
 	pixelError = 1.0
 	// texelError is the same for a map, in widths of a texel at that depth.
-	// Simplifying mostly thins things, and with more than this, light slips between two shadows that overlap.
-	texelError = 1.0 / 3
+	// It is a bound, and most of a level is well within the half texel by which lookup.glsl lifts a receiver.
+	texelError = 1.0
+	// An instance is worth drawing in parts if it spans more than largeShare of the view's width.
+	largeShare = 0.3
 )
 
 // A lodMetric says how large an error may be in one view.
@@ -58,7 +60,6 @@ func cosineAt(x, y float64) float32 { return float32(1 / math.Sqrt(1+x*x+y*y)) }
 // At an angle θ from the axis a perspective view is stretched: a pixel spans cos² θ of the angle that it does in
 // the middle. So a picture's allowance is the box's distance, times that for the widest angle at which it may be seen.
 func (g *lodMetric) measure(box *geom.Box) (allowed float32, large bool) {
-	const largeShare = 0.3 // of the view's width
 	var gaps, reaches, sizes, depth float32
 	for k := range 3 {
 		lo, hi := box.Min[k]-g.origin[k], box.Max[k]-g.origin[k]

@@ -1,7 +1,9 @@
 package lighting
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -9,15 +11,40 @@ import (
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
+type lightDepth struct {
+	light int
+	depth float32
+}
+
+// sort lists the visible lights. Many are put in order of depth, so that those of one slice share a few words, and a
+// pixel can skip the rest. The wide ones, which are in most slices, go first.
+func (l *Table) sort() {
+	lights, eye := l.Source.Plan.Lights, &l.Source.Eye.Transform
+	l.order = slices.Grow(l.order[:0], len(lights))
+	for i := range lights {
+		if lights[i].Visible {
+			depth := eye.Position().Sub(lights[i].Center).Dot(eye.Axis(2)) - lights[i].Radius
+			l.order = append(l.order, lightDepth{i, depth})
+		}
+	}
+	if len(lights) > 32 {
+		slices.SortFunc(l.order, func(a, b lightDepth) int {
+			return cmp.Or(cmp.Compare(a.depth, b.depth),
+				a.light-b.light)
+		})
+	}
+}
+
 // bin sets a light's bit in the columns, rows and depth slices that its sphere covers. A pixel
 // takes the lights that its column, its row and its slice all have. That is nearly as tight as a list
 // for every cell of the view, and takes their sum in memory instead of their product.
 func (l *Table) bin(row int, light *scene.Light, planned *shadow.Light) {
 	const slack = 0.01 // of a bin, for the GPU's rounding
 	mark := func(first, count int, lo, hi float32) {
-		bins, bit := l.Bins[first*l.Words+row/32:], uint32(1)<<(row%32)
+		bins, word := l.Bins[first*l.Words:], row/32
 		for i, last := int(max(lo-slack, 0)), int(mgl32.Clamp(hi+slack, 0, float32(count-1))); i <= last; i++ {
-			bins[i*l.Words] |= bit
+			bins[i*l.Words+word/32] |= 1 << (word % 32)
+			bins[i*l.Words+l.summaries+word] |= 1 << (row % 32)
 		}
 	}
 	if light.Kind == scene.Sun {

@@ -4,6 +4,7 @@ package lighting
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 	"unsafe"
@@ -32,6 +33,7 @@ type Row struct {
 	cone  mgl32.Vec4 // the axis times the falloff's scale, and its offset
 	color mgl32.Vec4 // and the kind of maps
 	size  mgl32.Vec4 // size and inset as in Incoming, and the number of the light
+	far   mgl32.Vec4 // as Groups.farLight
 	maps  [shadow.Slots]mapTexels
 	spans [8]float32 // by slot
 }
@@ -58,8 +60,9 @@ type Block struct {
 
 // A Source is what a table is made from.
 type Source struct {
-	Scene *scene.Scene
-	Plan  *shadow.Plan
+	Scene  *scene.Scene
+	Plan   *shadow.Plan
+	Groups *Groups
 	// Eye is the camera that the picture is seen through, and Near and Far enclose what it sees.
 	Eye       *scene.Camera
 	Near, Far float32
@@ -84,10 +87,14 @@ type Table struct {
 	Source Source
 
 	Block *Block
-	Rows  []Row    // one for each visible light
-	Bins  []uint32 // BinCount rows of Words, with a bit for each of Rows
-	Words int
-	Clip  mgl32.Mat4 // from world space less the eye's position
+	Rows  []Row // one for each visible light
+	// Bins has BinCount rows of Words. Each starts with a bit for each of its later words that is not zero, and those
+	// have a bit for each of Rows.
+	Bins      []uint32
+	Words     int
+	summaries int // the words of those first bits
+	order     []lightDepth
+	Clip      mgl32.Mat4 // from world space less the eye's position
 }
 
 // Process fills the table. It needs nothing of the job's result.
@@ -103,23 +110,21 @@ func (l *Table) Process(int, *cull.Result) {
 	}
 
 	lights := from.Scene.Lights()
-	l.Words = len(lights)/32 + 1
-	l.Rows = slices.Grow(l.Rows[:0], len(lights))
+	l.summaries = len(lights)/(32*32) + 1
+	l.Words = l.summaries + len(lights)/32 + 1
 	l.Bins = slices.Grow(l.Bins[:0], BinCount*l.Words)[:BinCount*l.Words]
 	clear(l.Bins)
-	l.Block.counts = [4]int32{0, -1}
-	for i := range lights {
-		if planned := &from.Plan.Lights[i]; planned.Visible {
-			if i == from.Light {
-				l.Block.counts[1] = int32(len(l.Rows))
-			}
-			l.bin(len(l.Rows), &lights[i], planned)
-			l.Rows = append(l.Rows, Row{})
-			l.Rows[len(l.Rows)-1].fill(from.Scene, &lights[i], planned, origin)
-			l.Rows[len(l.Rows)-1].size[2] = float32(i)
+	l.sort()
+	l.Rows = slices.Grow(l.Rows[:0], len(lights))[:len(l.order)]
+	clear(l.Rows)
+	l.Block.counts = [4]int32{int32(len(l.Rows)+32*32-1) / (32 * 32), -1, 0, int32(l.summaries)}
+	for row, o := range l.order {
+		if o.light == from.Light {
+			l.Block.counts[1] = int32(row)
 		}
+		l.bin(row, &lights[o.light], &from.Plan.Lights[o.light])
+		l.Rows[row].fill(from, o.light, origin)
 	}
-	l.Block.counts[0] = int32(len(l.Rows)+31) / 32
 }
 
 // SetDirectory says where the exact filter finds the tree of each light. Call it once the table is filled.
@@ -185,14 +190,16 @@ func (l *Table) describeSky(s *scene.Scene) {
 	}
 }
 
-func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, origin mgl32.Vec3) {
-	maps := float32(coneMap)
+func (row *Row) fill(from *Source, number int, origin mgl32.Vec3) {
+	s, maps := from.Scene, float32(coneMap)
+	l, planned, far := &s.Lights()[number], &from.Plan.Lights[number], from.Groups.farLight(number)
+	row.size[2], row.far = float32(number), far.Vec3().Mul(cmp.Or(s.Exposure, 1)).Vec4(far[3])
 	if l.Kind == scene.Sun {
 		maps = cascadeMaps
 		row.place = l.Direction().Mul(-1).Vec4(-1)
 		row.size[0] = float32(math.Tan(float64(min(l.Size/2, 1))))
 	} else {
-		reach := s.Reach(l)
+		reach := from.Groups.Reaches[number]
 		row.place = l.Transform.Position().Sub(origin).Vec4(1 / (reach * reach))
 		row.size[0], row.size[1] = l.Size/2, planned.InsetDepth
 	}
@@ -211,9 +218,9 @@ func (row *Row) fill(s *scene.Scene, l *scene.Light, planned *shadow.Light, orig
 		row.spans[v.Slot] = float32(v.Span)
 		_, b := v.Depth()
 		x, y := half/v.HalfSize[0], half/v.HalfSize[1]
-		m.place = narrow(x, y, float64(v.Tile.X)+half-x*v.Center[0], float64(v.Tile.Y)+half-y*v.Center[1])
-		// A tile's corner is a multiple of 32 texels, so both of its coordinates fit one float.
-		m.coding = narrow(float64(v.Tile.X/32+v.Tile.Y/32*1024), b, float64(v.Tile.Size), float64(v.Border))
+		corner := image.Pt(v.Tile.X+v.Scroll.X&(v.Tile.Size-1), v.Tile.Y+v.Scroll.Y&(v.Tile.Size-1))
+		m.place = narrow(x, y, float64(corner.X)+half-x*v.Center[0], float64(corner.Y)+half-y*v.Center[1])
+		m.coding = narrow(float64(corner.X), b, float64(corner.Y), float64(v.Tile.Size)+float64(v.Border)/1024)
 	}
 }
 

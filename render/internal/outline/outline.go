@@ -67,14 +67,14 @@ func (l *Lines) Octree(from Source) {
 // Bounds outlines everything that is drawn, in yellow if it is animated, and in red what was found to be hidden.
 func (l *Lines) Bounds(from Source) {
 	w := from.Scene.World()
-	for _, in := range from.Seen.Instances[:from.Seen.Views[0].Count] {
+	for _, in := range from.Seen.Instances[:from.Seen.Count] {
 		color := slotColor(5, 140)
 		if w.Keys[in.ID]&(world.Posed|world.Animated) != 0 {
 			color = slotColor(3, 200)
 		}
 		l.box(w.Bounds[in.ID].Corner, color)
 	}
-	for _, id := range from.Seen.Views[0].Hidden {
+	for _, id := range from.Seen.Hidden {
 		l.box(w.Bounds[id].Corner, slotColor(0, 160))
 	}
 }
@@ -90,12 +90,11 @@ func (l *Lines) Skeletons(from Source) {
 func (l *Lines) Frusta(from Source) {
 	w := from.Scene.World()
 	for i := range from.Maps {
-		v, found := &from.Maps[i], &from.Casters.Views[i]
-		for _, draws := range [2][]drawlist.Draw{found.Still, found.Moving} {
-			for _, d := range draws {
-				for _, in := range from.Casters.Instances[d.First:][:d.Count] {
-					l.box(w.Bounds[in.ID].Corner, slotColor(v.Slot, 110))
-				}
+		v, found := &from.Maps[i], &from.Casters.Maps[i]
+		for _, parts := range [2][]drawlist.Part{found.Still.Parts, found.Moving.Parts} {
+			for _, part := range parts {
+				l.casters(w, from.Casters, part.Whole, slotColor(v.Slot, 110))
+				l.casters(w, from.Casters, part.Cut, slotColor(v.Slot, 110))
 			}
 		}
 		l.box(func(i int) mgl32.Vec3 { return mapCorner(&v.Projection, i) }, slotColor(v.Slot, 255))
@@ -109,6 +108,14 @@ func (l *Lines) Frusta(from Source) {
 			return from.Culled.Transform.Point(mgl32.Vec3{x, y, -depth})
 		}, white())
 		near = far
+	}
+}
+
+func (l *Lines) casters(w *world.World, list *drawlist.List, draws []drawlist.Draw, color rgba) {
+	for i, d := range draws {
+		for k := d.First; k < d.First+d.Count && (i == 0 || d.First != draws[i-1].First); k++ {
+			l.box(w.Bounds[list.Instances[k].ID].Corner, color)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ package pass
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
@@ -49,8 +50,8 @@ func (a *atlas) allocate(width, height int, depths bool, format string) error {
 	return nil
 }
 
-// copyTo copies a tile to one of the same size in another atlas, and leaves that bound for drawing.
-func (a *atlas) copyTo(other *atlas, from, to shadow.Tile) {
+// copyTo copies a rectangle to one of the same size in another atlas, and leaves that bound for drawing.
+func (a *atlas) copyTo(other *atlas, from, to image.Rectangle) {
 	var buffers uint32
 	if a.depths != 0 && other.depths != 0 {
 		buffers |= gl.DEPTH_BUFFER_BIT
@@ -60,8 +61,8 @@ func (a *atlas) copyTo(other *atlas, from, to shadow.Tile) {
 	}
 	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, a.framebuffer)
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, other.framebuffer)
-	gl.BlitFramebuffer(int32(from.X), int32(from.Y), int32(from.X+from.Size), int32(from.Y+from.Size),
-		int32(to.X), int32(to.Y), int32(to.X+to.Size), int32(to.Y+to.Size), buffers, gl.NEAREST)
+	gl.BlitFramebuffer(int32(from.Min.X), int32(from.Min.Y), int32(from.Max.X), int32(from.Max.Y),
+		int32(to.Min.X), int32(to.Min.Y), int32(to.Max.X), int32(to.Max.Y), buffers, gl.NEAREST)
 }
 
 func (a *atlas) free() {

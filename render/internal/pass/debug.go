@@ -45,7 +45,7 @@ func (p *lines) free() {
 	gpu.Free(gl.DeleteVertexArrays, &p.array)
 }
 
-// atlasView fits the shadow atlas to the picture, with a gap round each tile.
+// atlasView fits the shadow atlas to the picture, two squares to a row, with a gap round each tile.
 type atlasView struct{}
 
 func (atlasView) Declare(f *Frame) Declaration {
@@ -60,16 +60,19 @@ func (atlasView) Draw(f *Frame) error {
 		return nil
 	}
 	gl.Disable(gl.DEPTH_TEST)
-	side := min(width/2, height)
+	rows := (from.Plan.Squares + 1) / 2
+	side := min(width/2, height/rows)
 	scaled := func(n int) int32 { return int32(n * side / texels) }
 	for i := range views {
 		v := &views[i]
 		size, half := max(scaled(v.Tile.Size)-1, 1), float32(v.Tile.Size)/2
 		a, b := v.Depth()
-		gl.Viewport(int32(width/2-side)+scaled(v.Tile.X), int32(height-side)/2+scaled(v.Tile.Y), size, size)
+		x, y := v.Tile.X%(2*texels), v.Tile.Y+(rows-1-v.Tile.X/(2*texels))*texels
+		gl.Viewport(int32(width/2-side)+scaled(x), int32(height-rows*side)/2+scaled(y), size, size)
 		gl.Uniform4f(p.Uniform("uShownTile"), float32(v.Tile.X)+half, float32(v.Tile.Y)+half, half, float32(v.Far))
 		gl.Uniform4f(p.Uniform("uDepthCoding"), float32(a), float32(b), float32(outline.ShownDepth(&v.Projection)/1.5),
 			0)
+		gl.Uniform2f(p.Uniform("uScroll"), float32(v.Scroll.X&(v.Tile.Size-1)), float32(v.Scroll.Y&(v.Tile.Size-1)))
 		f.DrawFullScreen()
 	}
 	return nil

@@ -65,7 +65,7 @@ type Frame struct {
 	Lighting *lighting.Table
 	// These say how the indirect light is found.
 	SSAO, Bounced, SSR bool
-	// Atlas, if above 0, has the shadow atlas shown in place of the scene. It is the side of each half.
+	// Atlas, if above 0, has the shadow atlas shown in place of the scene. It is the side of its squares.
 	Atlas int
 	// Lines are drawn over the picture. With XRay, surfaces do not hide them.
 	Lines            outline.Lines

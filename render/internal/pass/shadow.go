@@ -3,6 +3,8 @@
 package pass
 
 import (
+	"image"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
@@ -19,38 +21,41 @@ type Shadow struct {
 	// Counts are those of the frame so far.
 	Counts ShadowCounts
 
-	size      int // of each half of the atlas
-	technique gpu.Technique
-	atlas     atlas
-	wiper     wiper
-	still     atlas // made when a map's still casters must first be saved
-	spare     atlas // one tile, for a technique's passes
+	size, squares int // the atlas is a row of so many squares
+	technique     gpu.Technique
+	atlas         atlas
+	wiper         wiper
+	batch         tileBatch
+	parts         []queuedPart // of the light that is being drawn
+	still         atlas        // made when a map's still casters must first be saved
+	spare         atlas        // one tile, for a technique's passes
 }
 
 // ShadowCounts say how much was drawn.
 type ShadowCounts struct{ Maps, Casters, StillCasters int }
 
-// Prepare sets the side of each half of the atlas, and what that holds. If either is new, every map is lost.
+// Prepare sets the side of the atlas's squares, and what they hold. If either is new, every map is lost.
 func (p *Shadow) Prepare(size int, t gpu.Technique) {
 	if size != p.size || t != p.technique {
 		p.Free()
-		p.size, p.technique = size, t
+		p.size, p.squares, p.technique = size, 0, t
 		p.Cache.Spans, p.Cache.Filtered = t.Format != "", t.Passes > 0
 	}
 }
 
-// Begin starts a frame with the maps that the cache has been searched for, and clears those that are stale.
-func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
-	p.Counts, p.wiper.tiles = ShadowCounts{}, p.wiper.tiles[:0]
-	needed := false
-	for _, views := range maps {
-		for i := range views {
-			needed = true
-			if p.Cache.Stale(&views[i]) {
-				p.wiper.add(views[i].Tile, p.size)
-			}
-		}
+// Plan starts a frame. Search the cache next.
+func (p *Shadow) Plan(plan *shadow.Plan) {
+	if plan.Squares > p.squares {
+		p.Free()
+		p.squares = plan.Squares
 	}
+	p.Cache.Begin(plan, p.squares*p.size, p.size)
+}
+
+// Begin clears what the cache found to be stale, if the frame has any maps.
+func (p *Shadow) Begin(s *submit.Submitter, needed bool) error {
+	p.Counts = ShadowCounts{}
+	p.batch.reset()
 	if !needed {
 		return nil
 	}
@@ -63,7 +68,7 @@ func (p *Shadow) Begin(s *submit.Submitter, maps [][]shadow.View) error {
 	gl.Enable(gl.DEPTH_TEST)
 	gl.CullFace(gl.FRONT)     // a map is a mirror image
 	gl.Enable(gl.DEPTH_CLAMP) // a caster in front of the near plane still casts
-	p.wiper.wipe(s, p.size)
+	p.wiper.wipe(s, p.Cache.Stale, p.size)
 	gl.DepthFunc(gl.LESS)
 	return s.Err()
 }
@@ -72,72 +77,121 @@ func (p *Shadow) allocate(a *atlas) error {
 	if a.framebuffer != 0 {
 		return nil
 	}
-	return a.allocate(2*p.size, p.size, true, p.technique.Format)
+	return a.allocate(p.squares*p.size, p.size, true, p.technique.Format)
 }
 
-// A tileWork is what brings one tile up to date.
-type tileWork struct {
-	mapcache.Steps
-	before, after []submit.Call // the tile is saved
-}
-
-// Draw brings the maps of one light up to date.
+// Draw brings the maps of one light up to date, or leaves the small ones in a batch for [Shadow.Flush].
 func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.List) error {
-	var work [shadow.Slots]tileWork
+	if len(p.batch.tiles)+len(views) > mostTiles {
+		if err := p.Flush(s); err != nil {
+			return err
+		}
+	}
 	list.Prefetch()
+	p.parts = p.parts[:0]
 	s.Open()
+	var steps [shadow.Slots]mapcache.Steps
 	for i := range views {
-		w, found := &work[i], &list.Views[i]
-		w.Steps = p.Cache.Steps(&views[i], found.Digest)
-		var still, moving []drawlist.Draw
-		if w.DrawStill {
+		v, found, todo := &views[i], &list.Maps[i], p.Cache.Steps(&views[i], list.Maps[i].Digest, list.Maps[i].Cover)
+		if !todo.Any() {
+			continue
+		}
+		var still, moving drawlist.Casters
+		if todo.DrawStill {
 			still = found.Still
-			p.Counts.Casters += found.StillCount
-			p.Counts.StillCasters += found.StillCount
 		}
-		if w.DrawMoving {
+		if todo.DrawMoving {
 			moving = found.Moving
-			p.Counts.Casters += found.MovingCount
 		}
-		if w.Save {
-			w.before, w.after = s.Queue(submit.Shadow, still), s.Queue(submit.Shadow, moving)
+		p.Counts = ShadowCounts{p.Counts.Maps + 1, p.Counts.Casters + still.Count + moving.Count,
+			p.Counts.StillCasters + still.Count}
+		if err := p.copy(&p.still, &p.atlas, todo.Restore); err != nil {
+			return err
+		}
+		if v.Perspective && v.Tile.Size <= batchedSize && p.technique.Format == "" {
+			p.batch.add(v, list, still.Parts, todo.Save, moving.Parts)
 		} else {
-			w.after = s.Queue(submit.Shadow, still, moving)
+			steps[i] = todo
+			p.queue(s, still.Parts, moving.Parts, len(todo.Save) > 0)
 		}
 	}
 	s.Send(list.Instances)
-
 	for i := range views {
-		if work[i].Steps == (mapcache.Steps{}) {
-			continue
-		}
-		if err := p.drawTile(s, &views[i], &work[i]); err != nil {
-			return err
+		if steps[i].Any() {
+			if err := p.drawTile(s, &views[i], i, steps[i].Save); err != nil {
+				return err
+			}
 		}
 	}
 	return s.Err()
 }
 
-func (p *Shadow) drawTile(s *submit.Submitter, v *shadow.View, w *tileWork) error {
-	p.Counts.Maps++
-	origin, clip := v.Clip()
-	s.Look(origin, &clip)
-	s.Encode(casterCoding(v))
-	lookAtTile(v.Tile)
-	s.Issue(w.before)
-	if w.Save {
-		if err := p.allocate(&p.still); err != nil {
-			return err
+// A queuedPart is the calls for one region.
+type queuedPart struct {
+	*mapcache.Region
+	calls []submit.Call
+	onTop bool // it is drawn once the tile has been saved
+}
+
+func (p *Shadow) queue(s *submit.Submitter, still, moving []drawlist.Part, saved bool) {
+	for _, part := range still {
+		var same drawlist.Part // the moving casters of that region, which may go in the same calls
+		if len(moving) > 0 && !saved && moving[0].Rect == part.Rect {
+			same, moving = moving[0], moving[1:]
 		}
-		p.atlas.copyTo(&p.still, v.Tile, v.Tile)
-		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, p.atlas.framebuffer)
-	} else if w.Restore {
-		p.still.copyTo(&p.atlas, v.Tile, v.Tile)
+		p.parts = append(p.parts, queuedPart{part.Region, s.Queue(submit.Shadow, part.Whole, part.Cut, same.Whole,
+			same.Cut), false})
 	}
-	s.Issue(w.after)
+	for _, part := range moving {
+		p.parts = append(p.parts, queuedPart{part.Region, s.Queue(submit.Shadow, part.Whole, part.Cut), true})
+	}
+}
+
+func (p *Shadow) drawTile(s *submit.Submitter, v *shadow.View, index int, save []image.Rectangle) error {
+	lookAtTile(v.Tile)
+	p.issue(s, v, index, false)
+	if err := p.copy(&p.atlas, &p.still, save); err != nil {
+		return err
+	}
+	p.issue(s, v, index, true)
 	if p.technique.Passes > 0 {
 		return p.runPasses(s, v)
 	}
+	return nil
+}
+
+func (p *Shadow) issue(s *submit.Submitter, v *shadow.View, index int, onTop bool) {
+	for _, part := range p.parts {
+		if part.View != index || part.onTop != onTop || len(part.calls) == 0 {
+			continue
+		}
+		page := mapcache.Projection(v, part.Page)
+		origin, clip := page.Clip()
+		s.Look(origin, &clip)
+		s.Encode(casterCoding(v))
+		r := part.Rect
+		if r == mapcache.Rect(v.Tile) {
+			s.Issue(part.calls)
+			continue
+		}
+		gl.Enable(gl.SCISSOR_TEST)
+		gl.Scissor(int32(r.Min.X), int32(r.Min.Y), int32(r.Dx()), int32(r.Dy()))
+		s.Issue(part.calls)
+		gl.Disable(gl.SCISSOR_TEST)
+	}
+}
+
+// copy copies some rectangles between the two atlases, and binds the first one again.
+func (p *Shadow) copy(from, to *atlas, rects []image.Rectangle) error {
+	if len(rects) == 0 {
+		return nil
+	} else if err := p.allocate(&p.still); err != nil {
+		return err
+	}
+	for _, r := range rects {
+		from.copyTo(to, r, r)
+	}
+	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, p.atlas.framebuffer)
 	return nil
 }
 
@@ -153,6 +207,7 @@ func (p *Shadow) End(s *submit.Submitter) {
 func (p *Shadow) Free() {
 	p.Cache.Forget()
 	p.wiper.free()
+	gpu.Free(gl.DeleteBuffers, &p.batch.buffer)
 	p.atlas.free()
 	p.still.free()
 	p.spare.free()

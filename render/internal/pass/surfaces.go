@@ -12,7 +12,7 @@ import (
 
 // Queue sends the camera's list, for all the passes that draw it.
 func (f *Frame) Queue(seen *drawlist.List) {
-	view, c := &seen.Views[0], &f.calls
+	view, c := &seen.Picture, &f.calls
 	f.Open()
 	c.depthNormal, c.depths = nil, nil
 	if f.SSAO {

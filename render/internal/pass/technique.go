@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/render/internal/mapcache"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -46,7 +47,7 @@ func (p *Shadow) runPasses(s *submit.Submitter, v *shadow.View) error {
 	}
 	s.Bind("uMap", 0)
 	if p.technique.Passes%2 == 1 {
-		p.spare.copyTo(&p.atlas, tiles[1], tiles[0])
+		p.spare.copyTo(&p.atlas, mapcache.Rect(tiles[1]), mapcache.Rect(tiles[0]))
 	}
 	gl.Enable(gl.DEPTH_TEST)
 	return nil

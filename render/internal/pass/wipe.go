@@ -3,13 +3,15 @@
 package pass
 
 import (
+	"image"
+	"slices"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
-	"github.com/shadowpass/shadowpass/shadow"
 )
 
 // A wiper clears many tiles of the atlas in one draw. To clear one behind a scissor, a driver saves all its state,
@@ -21,14 +23,15 @@ type wiper struct {
 	stream gpu.Stream
 }
 
-// add lists a tile of an atlas whose halves have some side.
-func (w *wiper) add(t shadow.Tile, side int) {
-	x, y, size := float32(t.X)/float32(side)-1, 2*float32(t.Y)/float32(side)-1, float32(t.Size)/float32(side)
-	w.tiles = append(w.tiles, mgl32.Vec4{x, y, x + size, y + 2*size})
-}
-
-// wipe clears the listed tiles of the bound atlas. It leaves the depth test always passing.
-func (w *wiper) wipe(s *submit.Submitter, side int) {
+// wipe clears some rectangles of the bound atlas, whose squares have some side. It leaves the depth test always
+// passing.
+func (w *wiper) wipe(s *submit.Submitter, rects []image.Rectangle, side int) {
+	w.tiles = slices.Grow(w.tiles[:0], cap(rects))
+	x, y := 2/float32(widestAtlas*side), 2/float32(side)
+	for _, r := range rects {
+		w.tiles = append(w.tiles, mgl32.Vec4{float32(r.Min.X)*x - 1, float32(r.Min.Y)*y - 1, float32(r.Max.X)*x - 1,
+			float32(r.Max.Y)*y - 1})
+	}
 	v := program.Variant{Files: program.Files{Vertex: "tile", Fragment: "tile"}}
 	if s.Style().OwnMap {
 		v = program.Variant{Files: program.Files{Vertex: "tile", Fragment: "empty"}, Style: s.Style().ForMap()}
@@ -44,7 +47,7 @@ func (w *wiper) wipe(s *submit.Submitter, side int) {
 	gl.EnableVertexAttribArray(0)
 	gl.VertexAttribDivisor(0, 1)
 	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, 0, uintptr(w.stream.Append(gpu.Data(w.tiles))))
-	gl.Viewport(0, 0, int32(2*side), int32(side))
+	gl.Viewport(0, 0, int32(widestAtlas*side), int32(side))
 	gl.DepthFunc(gl.ALWAYS)
 	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(len(w.tiles)))
 	s.Resume()

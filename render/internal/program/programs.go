@@ -75,8 +75,10 @@ func (l *Library) Get(v Variant) (*Program, error) {
 			gl.ProgramUniform1i(name, p.Uniform(uniform), int32(l.driver.Unit(uniform)))
 		}
 	}
-	if block := gl.GetUniformBlockIndex(name, gl.Str("Frame\x00")); block != gl.INVALID_INDEX {
-		gl.UniformBlockBinding(name, block, FrameBinding)
+	for binding, blockName := range [...]string{FrameBinding: "Frame\x00", TilesBinding: "Tiles\x00"} {
+		if block := gl.GetUniformBlockIndex(name, gl.Str(blockName)); block != gl.INVALID_INDEX {
+			gl.UniformBlockBinding(name, block, uint32(binding))
+		}
 	}
 	p.Origin, p.Clip, p.Material = p.Uniform("uOrigin"), p.Uniform("uClip"), p.Uniform("uMaterial")
 	p.ExtraLayout, p.CasterCoding = p.Uniform("uExtraLayout"), p.Uniform("uCasterCoding")

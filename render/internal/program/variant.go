@@ -32,8 +32,8 @@ func Caster() Files { return Files{"depth", "caster"} }
 // MostMaps is how many of its 16 texture units the main fragment shader has left for a material.
 const MostMaps = 7
 
-// FrameBinding is the binding point of the Frame uniform block.
-const FrameBinding = 0
+// The binding points of the uniform blocks Frame and Tiles.
+const FrameBinding, TilesBinding = 0, 1
 
 // A Feature is something that a shader is compiled with only when a draw needs it. A
 // software driver pays for both sides of every branch, so these are not uniforms.
@@ -83,6 +83,10 @@ type Style struct {
 	SSAO bool
 	// Bounced says that probes give the indirect light, and IndirectOnly that the suns and lamps add nothing to it.
 	Bounced, IndirectOnly bool
+	// Tiled says that each caster goes to a tile of its own.
+	Tiled bool
+	// Grouped says that some lamps stand for others.
+	Grouped bool
 	// Tinted says that instances have tints.
 	Tinted bool
 	// Panorama says that one lights the scene, and PanoramaShown that it is the background too.
@@ -119,7 +123,8 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 
 		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "SSAO": v.SSAO,
 		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted, "TECHNIQUE": v.Technique != "",
-		"OWN_MAP": v.OwnMap, "BOUNCED": v.Bounced, "INDIRECT_ONLY": v.IndirectOnly,
+		"OWN_MAP": v.OwnMap, "TILED": v.Tiled, "GROUPED": v.Grouped, "BOUNCED": v.Bounced,
+		"INDIRECT_ONLY": v.IndirectOnly,
 	} {
 		if on {
 			defines = append(defines, name)
@@ -143,10 +148,11 @@ func sampleVariants() []Variant {
 		}},
 		{Reflections(), Glossy | Smooth | Layered | Coat, Style{View: ColorView, Linear: true, SSAO: true,
 			Bounced: true}},
-		{Main(), Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
+		{Main(), Posed, Style{Filter: "hard", View: "shadow", Tinted: true, Grouped: true}},
 		{Main(), NoArea, Style{Filter: "pcf", View: "density"}},
 		{Main(), 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, SSAO: true, Bounced: true}},
-		{Depth(), Posed | Skinned | Extras | Cutout | Textured, Style{}}, {Depth(), Cutout, Style{Filter: "exact"}},
+		{Depth(), Posed | Skinned | Extras | Cutout | Textured, Style{}},
+		{Depth(), Cutout, Style{Filter: "exact", Tiled: true}},
 		{Files{"depth", "dense"}, Cutout | Textured, Style{LogDepth: true}}, {Files{"depthnormal", "depthnormal"},
 			Cutout, Style{}},
 		{Screen("sky"), 0, Style{Panorama: true, PanoramaShown: true}}, {Files{"line", "line"}, 0,

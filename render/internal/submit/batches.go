@@ -22,6 +22,7 @@ type setup struct {
 	mode     uint32          // of the primitives
 	oneSided bool
 	mirrored bool
+	tiled    bool
 }
 
 // A bucket gathers the draws of one setup.
@@ -43,6 +44,7 @@ const (
 	DepthNormal // the depth-normal prepass
 	Dense       // the depths of what hides the blended surfaces behind it
 	Reflections // smooth surfaces, for screen-space reflections
+	Tiled       // Shadow, for many maps at once
 	solidShadow // Shadow, for a draw that is solid
 	passes
 )
@@ -110,6 +112,8 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.material = m.Material
 		depth.features |= program.Cutout | m.Material.Features&program.Textured
 	}
+	tiled := depth
+	tiled.tiled = true
 	dense := bare
 	dense.files, dense.features, dense.material = program.Files{Vertex: "depth", Fragment: "dense"}, depth.features,
 		depth.material
@@ -131,7 +135,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{
 		Shadow: depth, Main: main, Depth: bare, DepthNormal: prepass, Dense: dense, solidShadow: solid,
-		Reflections: reflections,
+		Reflections: reflections, Tiled: tiled,
 	} {
 		if leftOut[i] {
 			continue

@@ -153,7 +153,7 @@ func (s *Submitter) sendView() {
 
 func (s *Submitter) bind(b *bucket) {
 	if b.program == nil {
-		v := program.Variant{Files: b.files, Features: b.features}
+		v := program.Variant{Files: b.files, Features: b.features, Style: program.Style{Tiled: b.tiled}}
 		switch {
 		case b.files == program.Main(), b.files == program.Reflections():
 			v.Style = s.style

@@ -111,7 +111,7 @@ func (p *picture) update(ctx context.Context, window image.Point, dragging bool,
 		return false, p.draw(ctx, p.drawn, p.finish)
 	case p.finish == refined:
 		p.tracing.collect(ctx, p)
-	case dragging || time.Since(p.changed) < sharpWait:
+	case dragging || p.draft || time.Since(p.changed) < sharpWait:
 	case p.settled() && p.drawn.Width == best.Width && p.drawn.Height == best.Height &&
 		p.drawn.Quality == best.Quality &&
 		p.drawn.Ambient == best.Ambient:

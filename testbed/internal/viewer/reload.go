@@ -52,7 +52,7 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 		if *r.wanted != r.Path {
 			settings.Scene, settings.Variant = "", ""
 		}
-		r.loader.start(ctx, settings, *r.wanted)
+		r.loader.start(ctx, settings, *r.wanted, false)
 		r.wanted = nil
 	}
 	if shaders {
@@ -61,7 +61,7 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 	job := r.loader.finished()
 	switch {
 	case job == nil:
-	case job.err != nil && r.stage == nil:
+	case job.err != nil && (r.stage == nil || r.draft && job.name == r.Path):
 		return job.err
 	case job.err != nil && job.name != r.Path: // a dropped file; what is on show is not broken
 		r.notices.tell("%v", job.err)
@@ -122,7 +122,9 @@ func (r *reloader) adopt(job *loading) {
 		r.changed = false
 		r.cameras.reset()
 	default:
-		verb = "reloaded"
+		if !r.draft {
+			verb = "reloaded"
+		}
 		r.keepDragged(before, dragged)
 		if r.stage.Play(r.Clip) != nil {
 			r.Clip = ""
@@ -134,8 +136,11 @@ func (r *reloader) adopt(job *loading) {
 	if before != nil && before.Filter != job.stage.Filter {
 		r.Frame.Filter, r.Frame.Technique = job.frame.Filter, job.frame.Technique
 	}
-	r.Path = job.name
+	r.Path, r.draft = job.name, job.draft
 	r.softenLights()
+	if r.draft {
+		return
+	}
 	r.notices.report(sceneProblem, nil)
 	r.watcher.await(nil)
 	r.window.SetTitle(filepath.Base(cmp.Or(r.Path, "demo")) + " - " + r.Program)

@@ -23,6 +23,7 @@ type Config struct {
 type state struct {
 	Config                       // its Frame is the one to draw next
 	stage    *assets.Stage       // nil until the first has loaded
+	draft    bool                // it lacks its images and its levels of detail, which are still loading
 	edition  int                 // counts the changes to the scene and the shaders
 	dragged  map[int]geom.Affine // where the mouse has put some of the stage's lights, by number
 	governor governor
@@ -35,6 +36,9 @@ func (s *state) chooseAmbient() {
 	s.Frame.Ambient = s.AmbientAt(render.QualityHigh)
 	if s.governor.keepQuality {
 		s.Frame.Ambient = s.AmbientAt(s.Frame.Quality)
+	}
+	if s.draft {
+		s.Frame.Ambient = render.AmbientFlat
 	}
 }
 

@@ -82,7 +82,7 @@ func open(ctx context.Context, c Config) (*viewer, error) {
 	}
 	v.reloader.warn(options.Shaders.Warnings())
 	glfw.SwapInterval(1)
-	v.reloader.loader.start(ctx, v.Settings, c.Path)
+	v.reloader.loader.start(ctx, v.Settings, c.Path, true)
 	return v, nil
 }
 
