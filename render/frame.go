@@ -107,7 +107,7 @@ const (
 type Quality uint8
 
 // The qualities. The suns' cascades share one square of the atlas, and the lamps and the suns'
-// outer maps another. No map gets more than half its side.
+// outer maps another. Still lamps have two more. No map gets more than half the side of one.
 const (
 	QualityHigh   Quality = iota // squares of 4096 texels, and 4 samples
 	QualityMedium                // 2048, and 2 samples
@@ -169,7 +169,7 @@ const (
 	// OptOcclusion is leaving out what is hidden, the lamps that light only that, and the casters that shade only that.
 	OptOcclusion
 	// OptLOD is drawing prepared meshes with fewer triangles, where that moves their surfaces by under a pixel in
-	// the picture, and by under a texel in a map; [FilterExact] never does. It is also letting one lamp stand for a far
+	// the picture, and by half a texel in a map; [FilterExact] never does. It is also letting one lamp stand for a far
 	// group of lamps that have no range.
 	OptLOD
 )

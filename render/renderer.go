@@ -98,6 +98,7 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame, technique gpu.Technique) {
 func (r *Renderer) forgetMaps() {
 	for _, v := range r.views {
 		v.shadows.Cache.Forget()
+		v.hiding = hiding{}
 	}
 }
 

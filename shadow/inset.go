@@ -63,7 +63,11 @@ func (p *Plan) chooseInset(l *lamp, s *survey, guess demand) (best inset, asked 
 
 // requestLastingInset asks for an inset if a lamp's lasting tiles are plainly too coarse for what is near the camera.
 func (p *Plan) requestLastingInset(index int, l *lamp, lasting []request) {
-	const coarse, leastShare = 2, 0.05 // pixels to a texel, and of the picture
+	const leastShare = 0.05 // of the picture
+	coarse := 0.5           // pixels to a texel
+	if l.cube {
+		coarse = 2 // there tend to be many such lamps near the camera, whose insets would keep changing
+	}
 	face, _ := l.direction(p.eye.origin.Sub(l.position))
 	i := slices.IndexFunc(lasting, func(r request) bool { return r.slots>>face&1 != 0 })
 	if _, fits := p.window(l, 0); !fits || i < 0 {

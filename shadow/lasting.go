@@ -80,7 +80,7 @@ func (p *Plan) requestLasting(index int, l *lamp, eye vec) {
 	distance, slots := eye.Sub(l.position).Length(), p.facesInBounds(l)
 	depth := min(max(distance, l.far/8), l.far/2)
 	ask := func(slots uint8, receiver vec) {
-		pixel := p.pixel(max(receiver.Sub(eye).Length(), depth/2))
+		pixel := p.pixel(max(receiver.Sub(eye).Length(), depth*min(l.slope, 1)/2))
 		p.lasting.requests = append(p.lasting.requests, request{
 			light: index, slots: slots, want: lastingTexels * 2 * l.slope * depth / pixel,
 			most: p.options.AtlasSize / 2,

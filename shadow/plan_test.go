@@ -257,7 +257,7 @@ func TestTilesShrinkBeforeALightLosesItsShadow(t *testing.T) {
 func tilesShrink(t *testing.T, seen *shadow.Seen) {
 	t.Helper()
 	r := rand.New(rand.NewPCG(1, 1))
-	for count, fits := range map[int]bool{1: true, 7: true, 60: true, 160: true, 400: false} {
+	for count, fits := range map[int]bool{1: true, 7: true, 60: true, 100: true, 400: false} {
 		lights := []scene.Light{sun(vec3{1, 1, 1}), sun(vec3{-1, 1, 1})}
 		for range count {
 			lights = append(lights, scene.Light{
@@ -384,7 +384,7 @@ func TestAFullAtlasKeepsTheForegroundAndDropsTheFarAndTheFaint(t *testing.T) {
 		update(t, &plan, lit(t, lights...), scene.Camera{Transform: geom.Translate(0, 1.7, 0)}, field(700, 5),
 			shadow.Options{AtlasSize: 2048, Cached: true})
 		l := plan.Lights
-		if len(l[nearest].Views) == 0 || l[nearest].Views[0].Tile.Size < 128 ||
+		if len(l[nearest].Views) == 0 || l[nearest].Views[0].Tile.Size < 64 ||
 			len(l[faint].Views)+len(l[farthest].Views) > 0 || len(l[faint-1].Views) == 0 {
 			t.Errorf("movable %v: the nearest lamp has %+v, the faint one %d maps and the farthest %d", movable,
 				l[nearest].Views[0].Tile, len(l[faint].Views), len(l[farthest].Views))

@@ -26,7 +26,7 @@ func TestPlugInsGoByTheirOwnNamesBesideTheBuiltInOnes(t *testing.T) {
 	mask := func(o testbed.Options, flags string) []byte {
 		path := filepath.Join(dir, "mask.png")
 		runWith(t, o, 0,
-			strings.Fields("render --size=64x36 --quality=low --view=shadow "+flags+" -o "+path+" "+stillLife)...)
+			strings.Fields("render --size=256x144 --quality=low --view=shadow "+flags+" -o "+path+" "+stillLife)...)
 		return read(t, path)
 	}
 	label := func(o testbed.Options, flags string) string {

@@ -11,7 +11,7 @@
 //       # # #  .  /                            nearer the light than the point is, since a surface
 //       - - -.- -o  the point                  beyond it may bend up towards the light
 //
-// The lift also covers the map's level of detail, nearly all of which is nearer than that. The picture's level
+// The lift also covers the map's level of detail, which is out by no more than that. The picture's level
 // may be out by more, so that is added. The lookup itself is never moved, so shadows stay attached to their casters.
 #include "lights.glsl"
 

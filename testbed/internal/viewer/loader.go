@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
@@ -16,12 +18,15 @@ import (
 // A loader loads one scene at a time, off the main thread.
 type loader struct {
 	job *loading
-	// draft is the same scene with no images and no levels of detail, to show meanwhile.
+	// draft is the same scene with no images, shadows or levels of detail, to show meanwhile.
 	draft *loading
 }
 
 // draftWait is how long a load may take before a draft is worth making.
-const draftWait = 150 * time.Millisecond
+const draftWait = 50 * time.Millisecond
+
+// draftFrame is about how long its first frame takes, with the shaders to compile.
+const draftFrame = 400 * time.Millisecond
 
 type loading struct {
 	name     string
@@ -38,13 +43,15 @@ type loading struct {
 // start abandons any load that is under way.
 func (l *loader) start(ctx context.Context, s session.Settings, name string, withDraft bool) {
 	l.close()
-	l.job, l.draft = load(ctx, s, name, false), nil
+	drafting := &sync.RWMutex{}
+	l.job, l.draft = load(ctx, s, name, false, drafting), nil
 	if withDraft && name != "" && !slices.Contains(assets.Builtins(), name) {
-		l.draft = load(ctx, s, name, true)
+		l.draft = load(ctx, s, name, true, drafting)
 	}
 }
 
-func load(ctx context.Context, s session.Settings, name string, draft bool) *loading {
+// load starts one. The full load stands still while a draft holds the lock, to leave it the cores.
+func load(ctx context.Context, s session.Settings, name string, draft bool, drafting *sync.RWMutex) *loading {
 	job := &loading{name: name, draft: draft, finished: make(chan struct{})}
 	ctx, job.cancel = context.WithCancel(ctx)
 	go func() {
@@ -57,12 +64,23 @@ func load(ctx context.Context, s session.Settings, name string, draft bool) *loa
 				job.err = ctx.Err()
 				return
 			}
+			drafting.Lock()
+			defer func() { time.AfterFunc(draftFrame, drafting.Unlock) }()
 		}
 		var task string
 		job.stage, job.frame, job.err = s.Load(ctx, name, assets.Options{
 			NoImages: draft, Unprepared: draft, StartTask: func(what string) { task = what },
-			Progress: func(done, total int) { job.progress.Store(fmt.Sprintf(": %s, %d%%", task, 100*done/total)) },
+			Progress: func(done, total int) {
+				if !draft {
+					drafting.RLock()
+					defer drafting.RUnlock()
+				}
+				job.progress.Store(fmt.Sprintf(": %s, %d%%", task, 100*done/total))
+			},
 		})
+		if draft && job.err == nil {
+			lighten(job.stage.Scene.World())
+		}
 	}()
 	return job
 }
@@ -105,6 +123,21 @@ func (l *loader) close() {
 	for _, job := range [...]*loading{l.job, l.draft} {
 		if job != nil {
 			job.cancel()
+		}
+	}
+}
+
+// lighten takes the shadows out of a draft, since its meshes would be drawn into every map in full. It also takes out
+// the metal. Most materials leave that to a map, and are all metal without it.
+func lighten(w *world.World) {
+	for _, m := range w.Meshes {
+		if m != nil {
+			m.Material.Metallic = 0
+		}
+	}
+	for id := range w.Keys {
+		if !w.Bounds[id].Empty() {
+			w.SetCasts(uint32(id), false)
 		}
 	}
 }
