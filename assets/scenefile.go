@@ -3,13 +3,16 @@ package assets
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"image"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/assets/internal/gltf"
+	"github.com/shadowpass/shadowpass/assets/internal/images"
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/scene"
@@ -26,6 +29,10 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	}
 	s.warn(f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment, s.sky = f.Exposure, f.Environment, f.Sky
+	s.Scene.ToneMapper, s.Scene.Bloom = f.ToneMapper, f.Bloom
+	if err := s.loadSlides(ctx, f.Lights); err != nil {
+		return nil, err
+	}
 	attachments, err := s.addSources(f)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.name, err)
@@ -67,6 +74,29 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 // sourceOf returns the glTF file of a group of models, and what is chosen of it.
 func (o *Options) sourceOf(g *scenefile.Group) source {
 	return source{g.Path, g.Scene, cmp.Or(g.Variant, o.Variant), joinFiles(g.ClipFiles), g.RootMotion, g.RootJoint}
+}
+
+// loadSlides gives the spots the pictures that they project.
+func (s *Stage) loadSlides(ctx context.Context, lights []scenefile.Light) error {
+	const mostBytes = 1 << 30
+	var requests []images.Request
+	for i := range lights {
+		if l := &lights[i]; l.TexturePath != "" {
+			s.Files = append(s.Files, l.TexturePath)
+			requests = append(requests, images.Request{
+				Name: l.Where + ": " + l.TexturePath, Key: l.TexturePath,
+				Read:    func() ([]byte, error) { return files.Read(l.TexturePath, mostBytes) },
+				Deliver: func(picture *image.NRGBA) { l.Texture = picture },
+			})
+		}
+	}
+	warnings, err := images.Decode(ctx, requests, images.Options{Budget: mostBytes})
+	if err == nil && len(warnings) > 0 && slices.ContainsFunc(lights,
+		func(l scenefile.Light) bool { return l.TexturePath != "" && l.Texture == nil }) {
+		return errors.New(warnings[0])
+	}
+	s.warn(warnings...)
+	return err
 }
 
 // addSources adds the cameras and the lights. An attached light has a copy for each of the model's, and a camera

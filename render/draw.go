@@ -57,7 +57,7 @@ func (v *view) draw(ctx context.Context, r *resident, f *Frame, stats *Stats) er
 		return err
 	}
 	v.shadows.End(v.submitter)
-	if err := v.sendTrees(ctx, r); err != nil {
+	if err := cmp.Or(v.drawTints(r), v.sendTrees(ctx, r)); err != nil {
 		return err
 	}
 	stats.Shadows = v.watch.lap()
@@ -121,7 +121,7 @@ func (v *view) upload(r *resident, f *Frame) error {
 	if err != nil {
 		return err
 	}
-	style := v.schedule(r.scene, f)
+	style := v.schedule(r, f)
 	if r.trees != nil {
 		r.trees.Begin(r.scene, v.planner.eye.Transform.Position())
 		style.RayCutouts = r.trees.CutOuts()
@@ -153,6 +153,33 @@ func (v *view) drawResult(r *resident, result *cull.Result) error {
 	case cameraJob:
 		v.sendPoses(list)
 	case tableJob:
+	}
+	return nil
+}
+
+// drawTints draws the glass and the blended surfaces into each map that has some, if that has changed.
+func (v *view) drawTints(r *resident) error {
+	if !v.submitter.Style().TintedShadows {
+		return nil
+	}
+	v.meter.charge("cull")
+	defer v.meter.charge("tints")
+	for job, maps := range v.work.mapsOf {
+		for i := 0; i < len(maps) && v.work.purposes[job].kind == mapsJob; i++ {
+			m := &maps[i]
+			ids, digest := r.filters.Find(m.Volume)
+			if len(ids) == 0 {
+				continue
+			}
+			v.lighting.SetTinted(m.Light, m.Slot)
+			if v.shadows.NeedsTint(m, digest) {
+				list := v.lists.InOrder(ids)
+				v.sendPoses(list)
+				if err := v.shadows.DrawTint(v.submitter, m, list); err != nil {
+					return err
+				}
+			}
+		}
 	}
 	return nil
 }

@@ -46,7 +46,10 @@ type Frame struct {
 	Filter        Filter
 	Ambient       Ambient
 	Exposure      float32 // multiplies the whole linear picture; 0 means 1
-	Linear        bool    // keeps the linear picture, for [Renderer.LinearImage]
+	Linear        bool    // keeps the linear picture, for [Renderer.LinearImage]; there is then no bloom
+	// Draft leaves out what a software driver is slowest at: soft and tinted shadows, fog, bloom, and the ordering of
+	// blended surfaces at each pixel.
+	Draft bool
 
 	// Technique, if set, names one of [shaders.Set.Techniques], such as "moments", to use in place of the filter.
 	// Filter must not then be exact. With PCSS, the technique gets that filter's wide border. A map of its own
@@ -124,11 +127,11 @@ type Filter uint8
 
 // The filters.
 const (
-	FilterPCF  Filter = iota // 3x3 texels
-	FilterHard               // one texel
-	FilterPCSS               // as soft as the light's size makes it, and sharp at contact
-	// FilterExact traces rays at the edges of shadows, which are then where a ray tracer puts them, and
-	// smooth. Like the other sharp filters, it ignores a light's size.
+	FilterPCF  Filter = iota // 3x3 texels; or PCSS for a light that has a size, which is soft but sharp at contact
+	FilterHard               // one texel, whatever the light's size
+	FilterPCSS               // the same as PCF, but soft even in a draft
+	// FilterExact traces rays at the edges of shadows and in their penumbras, which are then where a ray tracer puts
+	// them.
 	FilterExact
 )
 

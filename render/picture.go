@@ -8,12 +8,18 @@ import (
 	"github.com/shadowpass/shadowpass/render/internal/outline"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
 	"github.com/shadowpass/shadowpass/render/internal/program"
-	"github.com/shadowpass/shadowpass/scene"
 )
+
+// mostLayers is how many layers of blended surfaces are put in order at each pixel, from the back. Any in front of
+// those go by the order of their objects.
+const mostLayers = 3
 
 // schedule chooses the passes and the target, once the store has followed the scene. It returns what the frame asks
 // of the shaders.
-func (v *view) schedule(s *scene.Scene, f *Frame) program.Style {
+func (v *view) schedule(r *resident, f *Frame) program.Style {
+	s, rich := r.scene, f.View.isColor() && !f.Draft
+	v.frame.Fog, v.frame.Bloom = rich && s.Environment.Fog.Density > 0, s.Bloom*pbr.Flag(rich && !f.Linear)
+	v.frame.MostLayers = mostLayers * int(pbr.Flag(rich))
 	shape := pass.Shape{Width: f.Width, Height: f.Height, Format: pass.Display}
 	switch linear := v.passes.Schedule(&v.frame); {
 	case f.Linear || f.View.spec().data:
@@ -28,7 +34,12 @@ func (v *view) schedule(s *scene.Scene, f *Frame) program.Style {
 		Filter: f.Filter.String(), View: f.View.String(), LogDepth: v.planner.logDepth,
 		Technique: f.Technique, OwnMap: v.planner.technique.Format != "",
 		Tinted: v.store.Tinted(), Linear: shape.Format != pass.Display, SSAO: v.frame.SSAO,
-		Grouped: v.planner.groups.Any, Bounced: v.frame.Bounced, IndirectOnly: f.View == ViewIndirect,
+		Lights: v.planner.kinds, Fog: v.frame.Fog, Tone: s.ToneMapper, Bounced: v.frame.Bounced,
+		IndirectOnly: f.View == ViewIndirect,
+	}
+	if rich && v.store.Has(program.SeeThrough) {
+		r.filters.Follow(s.World())
+		style.TintedShadows = r.filters.Count > 0
 	}
 	if shape.Samples > 1 {
 		style.Samples = shape.Samples

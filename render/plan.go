@@ -4,13 +4,17 @@ package render
 
 import (
 	"fmt"
+	"image"
 	"math"
+	"slices"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/gpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/visibility"
 	"github.com/shadowpass/shadowpass/internal/world"
 	"github.com/shadowpass/shadowpass/render/internal/lighting"
+	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -22,6 +26,8 @@ type planner struct {
 	eye     scene.Camera // the picture is seen through it
 	culled  scene.Camera // culling and shadows are done for it; it is the eye, but for Frame.CullFrom
 	groups  lighting.Groups
+	kinds   program.Lights
+	slides  []*image.NRGBA
 	maps    shadow.Plan
 	outside shadow.Plan // for the eye, when culling is for another camera
 
@@ -61,12 +67,17 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage,
 		}
 	}
 	p.groups.Update(s, !f.View.spec().oneLight && f.Disable&OptLOD == 0)
+	p.survey(s.Lights(), f)
+	if s.Environment.Fog.Density > 0 && f.View.isColor() && !f.Draft {
+		bounds = p.withAir(bounds, s.Lights())
+	}
 	o := shadow.Options{
 		Reaches:   p.groups.Reaches,
 		Width:     f.Width,
 		Height:    f.Height,
 		AtlasSize: f.Quality.atlasSize(),
-		Soft:      f.Filter == FilterPCSS,
+		Soft:      f.Filter == FilterPCSS && f.Technique != "",
+		Sized:     p.kinds.Soft,
 		Loose:     f.Disable&OptTight != 0 || p.allCasters(),
 		Seen:      &sight.Seen,
 		Border:    p.technique.Border + 1, // the point's own texel may be the first of it
@@ -89,6 +100,31 @@ func (p *planner) plan(s *scene.Scene, bounds geom.Box, sight *visibility.Stage,
 	err := p.outside.Update(s, p.eye, bounds, o)
 	p.chooseDepths(p.outside.Near, p.outside.Far, 0, p.outside.Far)
 	return err
+}
+
+// survey notes what the shaders need for a scene's lights.
+func (p *planner) survey(lights []scene.Light, f *Frame) {
+	p.kinds, p.slides = program.Lights{Grouped: p.groups.Any}, p.slides[:0]
+	for i := range lights {
+		l := &lights[i]
+		p.kinds.Soft = p.kinds.Soft || pbr.ShadowSize(l) > 0 && !l.NoShadow
+		p.kinds.Rects = p.kinds.Rects || l.Kind == scene.Rect
+		if l.Texture != nil && !slices.Contains(p.slides, l.Texture) {
+			p.kinds.Slides, p.slides = true, append(p.slides, l.Texture)
+		}
+	}
+	p.kinds.Soft = p.kinds.Soft && f.Filter != FilterHard && f.Technique == "" && (!f.Draft || f.Filter == FilterPCSS)
+}
+
+// withAir widens a scene's bounds to hold the fog in which shadows may be seen: round the camera, and round the lamps.
+func (p *planner) withAir(bounds geom.Box, lights []scene.Light) geom.Box {
+	bounds.AddPoint(p.culled.Transform.Position())
+	for i := range lights {
+		if at := lights[i].Transform.Position(); lights[i].Kind != scene.Sun {
+			bounds.Add(new(geom.Box{Min: at, Max: at}.Padded(p.groups.Reaches[i])))
+		}
+	}
+	return bounds.Padded(0.01*bounds.Size().Len() + p.culled.Near*2)
 }
 
 // dropHidden takes out of the plan each lamp, and each map of one, that reaches nothing visible. The
@@ -136,7 +172,8 @@ func (p *planner) chooseDepths(near, far, nearest, deepest float32) {
 // lighting returns what the lighting table is made from.
 func (p *planner) lighting(s *scene.Scene, f *Frame) lighting.Source {
 	return lighting.Source{
-		Scene: s, Plan: &p.maps, Groups: &p.groups, Eye: &p.eye, Near: p.near, Far: p.far, Culled: &p.culled,
-		Width: f.Width, Height: f.Height, Light: f.Light, Exposure: f.Exposure, Exact: f.Linear,
+		Scene: s, Plan: &p.maps, Groups: &p.groups, Slides: p.slides, Eye: &p.eye, Near: p.near, Far: p.far,
+		Culled: &p.culled,
+		Width:  f.Width, Height: f.Height, Light: f.Light, Exposure: f.Exposure, Exact: f.Linear,
 	}
 }

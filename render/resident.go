@@ -5,6 +5,7 @@ package render
 import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/probes"
+	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/exact"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
 	"github.com/shadowpass/shadowpass/scene"
@@ -18,6 +19,7 @@ type resident struct {
 	culler   *cull.Culler
 	cullerOf Optimization // the switches that it was made for
 	lights   pass.Lights
+	filters  drawlist.Filters
 	trees    *exact.Trees  // nil unless the filter is exact
 	field    *probes.Field // nil until a frame has bounced light
 	probes   pass.Probes

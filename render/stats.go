@@ -49,8 +49,8 @@ type Stats struct {
 type Cost struct {
 	// Pass is "upload", "clear" (of stale tiles), "cull" (or the wait for it), "maps", "trees" (for the exact filter),
 	// "probes", "prepass", "ambient" (SSAO), "depth", "opaque", "sky", "reflections",
-	// "blended" or "resolve". The lights are added up in
-	// "opaque" and "blended". A later release may have other passes.
+	// "blended", "fog", "bloom" or "resolve". "tints" follows the maps if glass tints their light. The lights are added
+	// up in "opaque" and "blended". A later release may have other passes.
 	Pass                 string
 	Light                int // the number of the light whose maps they are, or -1
 	Time                 time.Duration

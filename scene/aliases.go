@@ -19,6 +19,8 @@ type (
 	Layer       = model.Layer
 	Light       = model.Light
 	LightKind   = model.LightKind
+	Fog         = model.Fog
+	ToneMapper  = model.ToneMapper
 	Map         = model.Map
 	Material    = model.Material
 	Mesh        = model.Mesh
@@ -35,8 +37,11 @@ type (
 
 // The kinds of light, the alpha modes, the wrap modes, and the clip numbers with a special meaning.
 const (
-	Sun, Spot, Point      = model.Sun, model.Spot, model.Point
-	Opaque, Mask, Blend   = model.Opaque, model.Mask, model.Blend
-	Repeat, Clamp, Mirror = model.Repeat, model.Clamp, model.Mirror
-	AllClips, RestPose    = model.AllClips, model.RestPose
+	Sun, Spot, Point, Rect = model.Sun, model.Spot, model.Point, model.Rect
+
+	ToneDefault, ToneNeutral = model.ToneDefault, model.ToneNeutral
+	ToneAgX, ToneNone        = model.ToneAgX, model.ToneNone
+	Opaque, Mask, Blend      = model.Opaque, model.Mask, model.Blend
+	Repeat, Clamp, Mirror    = model.Repeat, model.Clamp, model.Mirror
+	AllClips, RestPose       = model.AllClips, model.RestPose
 )

@@ -18,6 +18,8 @@ type Environment struct {
 	Glow                    float32 // the strength of the halo round the first sun
 	Haze                    float32 // per metre; far surfaces fade into the sky
 
+	Fog Fog
+
 	// Panorama, if set, is the sky in place of the three colours and the halo. Any sun in it lights nothing
 	// until [Scene.SkySun] is added as a light.
 	Panorama *Panorama

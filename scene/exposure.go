@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
@@ -94,9 +95,9 @@ func (r *room) distance(p mgl32.Vec3, root float32) (distance float32) {
 	return max(distance, gap.Len())
 }
 
-func brightness(l *Light) float32 { return l.Intensity * max(l.Color[0], l.Color[1], l.Color[2]) }
+func brightness(l *Light) float32 { return pbr.Candela(l) * max(l.Color[0], l.Color[1], l.Color[2]) }
 
-// Reach returns the distance at which the rasteriser ends a spot or point light: its
+// Reach returns the distance at which the rasteriser ends a lamp: its
 // Range, or else where it adds 1/(256√n) of white to a white surface, in a scene of n
 // lights. That is then the most by which it differs anywhere from an unlimited light.
 func (s *Scene) Reach(l *Light) float32 {
@@ -104,6 +105,6 @@ func (s *Scene) Reach(l *Light) float32 {
 		return l.Range
 	}
 	faintest := 1 / (256 * math.Sqrt(float64(max(len(s.Lights()), 1))))
-	return float32(math.Sqrt(float64(brightness(l)) * float64(cmp.Or(s.NominalExposure, s.Exposure,
-		1)) / math.Pi / faintest))
+	return float32(math.Sqrt(float64(brightness(l))*float64(cmp.Or(s.NominalExposure, s.Exposure,
+		1))/math.Pi/faintest)) + (l.Width+l.Height)/2
 }

@@ -42,6 +42,10 @@ type Scene struct {
 	// Metered has a picture with bounced light brightened when the camera is indoors, as an eye adapts. A linear
 	// picture never is. The loader sets it unless the scene file gives an exposure.
 	Metered bool
+	// ToneMapper and Bloom shape the picture, but never a linear one. Bloom is the share of each pixel's light that is
+	// spread widely round it, from 0 to 1; 0.04 is like a good lens.
+	ToneMapper ToneMapper
+	Bloom      float32
 	// SunSize and LampSize, if above 0, replace the Size of every sun and of every other light.
 	SunSize, LampSize float32
 
@@ -151,5 +155,8 @@ func (s *Scene) Check() error {
 		!spatial.Finite(e.Rotation) {
 		return errors.New("the scene's environment has a NaN or infinite colour or rotation")
 	}
-	return nil
+	if !(s.Bloom >= 0 && s.Bloom <= 1) || s.ToneMapper > ToneNone {
+		return errors.New("the scene's bloom is not from 0 to 1, or its tone mapper is unknown")
+	}
+	return e.Fog.Check()
 }

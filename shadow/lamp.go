@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -51,7 +52,7 @@ func (p *Plan) measureLamps(s *scene.Scene) (changed bool) {
 				reach = p.options.Reaches[i]
 			}
 			p.measureLamp(&now.lampShape, l, float64(reach))
-			light := exposure * float64(l.Intensity*max(l.Color[0], l.Color[1], l.Color[2]))
+			light := exposure * float64(pbr.Candela(l)*max(l.Color[0], l.Color[1], l.Color[2]))
 			now.brightness = ceilPow2(min(light/(math.Pi*now.far*now.far/4), 1))
 		}
 		old := &p.lamps[i]

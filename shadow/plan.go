@@ -24,6 +24,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
@@ -45,6 +46,7 @@ type Options struct {
 	// lies to its right. It is a power of two from 128 to 16384, and defaults to 4096.
 	AtlasSize int
 	Soft      bool  // leaves a wide border round each map, for a filter that follows the light's size
+	Sized     bool  // is Soft for the lights that have a size, and for rectangles
 	Loose     bool  // keeps every caster in a map, even one whose shadow the camera cannot see
 	Seen      *Seen // if set, is what the camera sees
 	// Border asks for so many texels round each map, if that is more than the usual 3. A filter that looks n texels
@@ -215,7 +217,9 @@ func (p *Plan) split(lights []scene.Light) (err error) {
 // addViews merges the three lists of requests back into order of light.
 func (p *Plan) addViews(lights []scene.Light) {
 	left := [3][]request{p.requests[0], p.requests[1], p.lasting.requests}
+	soft := p.options.Soft
 	for i := range lights {
+		p.options.Soft = soft || p.options.Sized && pbr.ShadowSize(&lights[i]) > 0
 		sun, lamp, lasting := ofLight(left[0], i), ofLight(left[1], i), ofLight(left[2], i)
 		left = [3][]request{left[0][len(sun):], left[1][len(lamp):], left[2][len(lasting):]}
 		first := len(p.Views)

@@ -51,7 +51,8 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 	if shown == nil {
 		developed := pbr.NewPicture(theirs.Width, theirs.Height)
 		for i, p := range theirs.Pix {
-			developed.Set(i%theirs.Width, i/theirs.Width, p, pbr.View(frame.View.String()).ToneMap(p, 0))
+			developed.Set(i%theirs.Width, i/theirs.Width, p,
+				pbr.View(frame.View.String()).ToneMap(stage.Scene.ToneMapper, p, 0))
 		}
 		shown = developed.Image
 	}

@@ -139,8 +139,16 @@ func (f *flags) drawFlags(c *cobra.Command) {
 	for _, choice := range session.Choices() {
 		f.choiceFlag(c, choice)
 	}
+	f.choiceFlag(c, session.ToneMapper())
+	c.Flags().Var(&value{kind: "number", set: func(text string) error {
+		x, err := strconv.ParseFloat(text, 32)
+		if f.Bloom = new(float32(x)); err != nil || !(x >= 0 && x <= 1) {
+			return errors.New("it must be a share from 0 to 1, such as 0.04")
+		}
+		return nil
+	}}, "bloom", "share of the light that is spread round each pixel (default 0)")
 	numberFlag(c, &f.LightSize, "light-size",
-		"diameter of every light: degrees for a sun, else metres (implies --filter pcss)", 0, 90)
+		"diameter of every light: degrees for a sun, else metres", 0, 90)
 	c.Flags().StringVar(&f.Environment, "environment", "",
 		"light it with the panorama in this .hdr, .exr or .pfm `file`")
 	exposure := &value{kind: "number", set: func(text string) error {

@@ -104,7 +104,11 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 	}
 	for i, l := range s.Lights() {
 		info := lightInfo{
-			i, l.Name, l.Kind.String(), l.Transform.Position(), l.Direction(), l.Color, l.Intensity, l.Range, 0, 0,
+			i, l.Name, l.Kind.String(), l.Transform.Position(), l.Direction(), l.Color, l.Intensity, l.Range, 0, 0, nil,
+			l.Texture != nil,
+		}
+		if l.Kind == scene.Rect {
+			info.Size = []float32{l.Width, l.Height}
 		}
 		if l.Kind == scene.Spot {
 			info.Inner = mgl32.RadToDeg(l.InnerCone)
@@ -112,6 +116,10 @@ func inspect(stage *assets.Stage, f render.Frame) inspection {
 		}
 		in.Lights = append(in.Lights, info)
 	}
+	if f := &s.Environment.Fog; f.Density > 0 {
+		in.Fog = &fogInfo{f.Density, cmp.Or(f.Color, mgl32.Vec3{1, 1, 1}), f.Anisotropy, f.Height, f.Falloff}
+	}
+	in.ToneMapper, in.Bloom = s.ToneMapper.String(), s.Bloom
 	return in
 }
 

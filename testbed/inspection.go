@@ -17,19 +17,22 @@ import (
 
 // An inspection is the output of inspect. Matrices are column-major.
 type inspection struct {
-	Triangles int                   `json:"triangles"`
-	Instances int                   `json:"instances"`
-	Materials int                   `json:"materials"`
-	Bounds    *boundsInfo           `json:"bounds"` // null with no triangle
-	Clips     []clipInfo            `json:"clips"`
-	Nodes     map[string]mgl32.Mat4 `json:"nodes"`
-	Camera    *cameraInfo           `json:"camera"` // the chosen one, or null
-	Cameras   []cameraInfo          `json:"cameras"`
-	Lights    []lightInfo           `json:"lights"`
-	Scenes    []string              `json:"scenes"`
-	Variants  []string              `json:"variants"`
-	Names     []namesInfo           `json:"names"`
-	Warnings  []string              `json:"warnings"`
+	Triangles  int                   `json:"triangles"`
+	Instances  int                   `json:"instances"`
+	Materials  int                   `json:"materials"`
+	Bounds     *boundsInfo           `json:"bounds"` // null with no triangle
+	Clips      []clipInfo            `json:"clips"`
+	Nodes      map[string]mgl32.Mat4 `json:"nodes"`
+	Camera     *cameraInfo           `json:"camera"` // the chosen one, or null
+	Cameras    []cameraInfo          `json:"cameras"`
+	Lights     []lightInfo           `json:"lights"`
+	Fog        *fogInfo              `json:"fog,omitempty"`
+	ToneMapper string                `json:"tonemap"`
+	Bloom      float32               `json:"bloom"`
+	Scenes     []string              `json:"scenes"`
+	Variants   []string              `json:"variants"`
+	Names      []namesInfo           `json:"names"`
+	Warnings   []string              `json:"warnings"`
 }
 
 // A namesInfo is what a scene file may call the parts of one model.
@@ -76,6 +79,16 @@ type lightInfo struct {
 	Range     float32    `json:"range,omitempty"`
 	Inner     float32    `json:"inner_angle,omitempty"` // degrees
 	Outer     float32    `json:"outer_angle,omitempty"`
+	Size      []float32  `json:"size,omitempty"` // of a rectangle
+	Projects  bool       `json:"projects,omitempty"`
+}
+
+type fogInfo struct {
+	Density    float32    `json:"density"`
+	Color      mgl32.Vec3 `json:"color"`
+	Anisotropy float32    `json:"anisotropy"`
+	Height     float32    `json:"height"`
+	Falloff    float32    `json:"falloff"`
 }
 
 func (a *app) printInspection(in inspection) error {
@@ -98,7 +111,15 @@ func (a *app) printInspection(in inspection) error {
 		} else if l.Range > 0 {
 			where += fmt.Sprintf(", range %.4g", l.Range)
 		}
+		if l.Size != nil {
+			where += fmt.Sprintf(", %.4g x %.4g m", l.Size[0], l.Size[1])
+		} else if l.Projects {
+			where += ", with a texture"
+		}
 		fmt.Fprintf(w, "  %d\t%s\t%s\tintensity %.4g\t%s\n", l.Index, name(l.Name), l.Type, l.Intensity, where)
+	}
+	if f := in.Fog; f != nil {
+		fmt.Fprintf(w, "\nfog: density %.4g, anisotropy %.2g, falloff %.4g\n", f.Density, f.Anisotropy, f.Falloff)
 	}
 	fmt.Fprintf(w, "\nclips: %d\n", len(in.Clips))
 	for _, c := range in.Clips {

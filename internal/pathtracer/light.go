@@ -7,23 +7,40 @@ import (
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 type light struct {
 	scene.Light
 	position, axis, color vec
+	x, y                  vec // as pbr.Axes
+	center                vec // a point of a rectangle has a position of its own
 	coneScale, coneOffset float64
 	reach                 float64 // where the rasteriser ends it
+	slide                 *linear.Image
+	fog                   *fog
 }
 
-func newLight(s *scene.Scene, l *scene.Light) light {
+func newLight(s *scene.Scene, l *scene.Light, slide *linear.Image, air *fog) light {
 	scale, offset := pbr.ConeFalloff(l)
+	x, y := pbr.Axes(l)
+	position := spatial.Wide(l.Transform.Position())
 	return light{
-		*l, spatial.Wide(l.Transform.Position()), spatial.Wide(l.Direction()).Unit(),
-		spatial.Wide(l.Color).Scale(float64(l.Intensity) * float64(cmp.Or(s.Exposure, 1))),
-		float64(scale), float64(offset), float64(s.Reach(l)),
+		*l, position, spatial.Wide(l.Direction()).Unit(),
+		spatial.Wide(l.Color).Scale(float64(pbr.Candela(l)) * float64(cmp.Or(s.Exposure, 1))),
+		spatial.Wide(x), spatial.Wide(y), position, float64(scale), float64(offset), float64(s.Reach(l)), slide, air,
 	}
+}
+
+// at returns the light itself, or the point of a rectangle that two numbers from 0 to 1 pick, in some room.
+func (l *light) at(u, v float64, room *light) *light {
+	if l.Kind != scene.Rect {
+		return l
+	}
+	*room = *l
+	room.position, room.Size = l.center.Add(l.x.Scale(2*u-1)).Add(l.y.Scale(2*v-1)), 0
+	return room
 }
 
 // from returns the way to the light, its distance, and the share of it that would arrive.
@@ -39,11 +56,37 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 	toLight, distance = offset.Unit(), max(offset.Length(), 1e-6)
 	spot := saturate(l.coneOffset - l.coneScale*l.axis.Dot(toLight))
 	share = spot * spot / (distance * distance)
+	if l.Kind == scene.Rect {
+		share, offset = saturate(-l.axis.Dot(toLight))/(distance*distance), l.center.Sub(p)
+	}
 	if l.Range > 0 {
-		used := distance / float64(l.Range)
-		share *= max(1-used*used*used*used, 0)
+		used := offset.Dot(offset) / float64(l.Range*l.Range)
+		share *= max(1-used*used, 0)
+	}
+	if l.fog.density > 0 {
+		share *= math.Exp(-l.fog.opticalDepth(p.Y, toLight.Y, distance))
 	}
 	return toLight, distance, share
+}
+
+// colorTowards returns its colour for a point from which it lies in some direction.
+func (l *light) colorTowards(toLight vec) vec {
+	if l.slide == nil {
+		return l.color
+	}
+	return l.color.Mul(pbr.Project(l.slide, toLight.Scale(-1), l.axis, l.x, l.y))
+}
+
+// soft reports whether its shadows are.
+func (l *light) soft() bool { return l.Size > 0 || l.Kind == scene.Rect }
+
+// tint returns what glass leaves of the light on its way to a point, along the ray to its middle.
+func (t *Tracer) tint(l *light, o *rt.Instance, p *point) vec {
+	if t.filter == nil || l.NoShadow || o.NoReceive {
+		return grey(1)
+	}
+	s, _ := l.shadowRayFrom(o, p)
+	return t.filter.Along(s.Ray)
 }
 
 // A facet that faces the light by less than this cosine is not trusted to shade itself. The ray then starts
@@ -89,6 +132,14 @@ func (t *Tracer) visibility(l *light, o *rt.Instance, p *point, rays int, spin f
 		return 1
 	case !faces:
 		return 0
+	case l.Kind == scene.Rect && rays > 1:
+		var room light
+		lit := 0.0
+		for i := range rays {
+			u, v := sampling{rays: rays, spin: spin}.square(i)
+			lit += t.visibility(l.at(u, v, &room), o, p, 1, 0)
+		}
+		return lit / float64(rays)
 	case l.Size == 0 || rays == 1:
 		return t.unoccludedToCenter(l, s.Ray)
 	}

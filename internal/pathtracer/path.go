@@ -16,8 +16,8 @@ import (
 // a direction that the material picks. The sky and what glows can be found either way, so each way counts by how
 // likely it was to find them (Veach and Guibas, 1995).
 //
-// What casts no shadow blocks no light here either. The camera sees it, and sees through glass by refraction, but
-// reflected light passes through, and picks up only its glow.
+// The camera sees through glass by refraction. Any other light goes straight through that and through blended
+// surfaces, and is tinted by them. What has been told to cast no shadow adds only its glow.
 type pathTracer struct {
 	bounces  int
 	indirect bool // the suns and lamps do not light the first surface
@@ -65,6 +65,14 @@ func (p *path) traceCamera(r rt.Ray) {
 	var inside *scene.Material
 	for range maxLayers {
 		h, direction := p.trace(r, refractedRay), r.Direction.Unit()
+		if p.fog.density > 0 && inside == nil {
+			through := p.throughFog(r, &h)
+			if along, choice := p.random.pair(); !p.indirect {
+				across, _ := p.random.pair()
+				p.addRadiance(p.scattered(&through, along, choice, across))
+			}
+			p.throughput = p.throughput.Scale(through.transmittance)
+		}
 		if h.Instance == nil {
 			p.addRadiance(p.sky.background(direction))
 			return
@@ -169,6 +177,12 @@ func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) 
 	}
 	for range maxLayers {
 		h := p.trace(r, bounceRay)
+		if stretch := r; p.filter != nil && receives {
+			if h.Instance != nil {
+				stretch.Far = h.T * (1 - 1e-9)
+			}
+			p.throughput = p.throughput.Mul(p.filter.Along(stretch))
+		}
 		if h.Instance == nil {
 			p.addRadiance(skyLight())
 			break
@@ -191,7 +205,9 @@ func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) 
 			p.addRadiance(skyLight())
 			break
 		}
-		r.Near = h.T * (1 + 1e-9)
+		if r.Near = h.T * (1 + 1e-9); h.Instance.Filters {
+			p.throughput = p.throughput.Mul(p.filter.Along(newRay(r.Origin, r.Direction, h.T*(1-1e-9), r.Near)))
+		}
 	}
 	return hit{}
 }
@@ -217,27 +233,35 @@ func (p *path) sampleLights(s *surface, o *rt.Instance) {
 	var adds vec
 	var total float64
 	for i := range p.lights {
-		l := &p.lights[i]
+		l := p.lights[i].at(u, v, &p.room)
 		toLight, _, share := l.from(s.position)
 		if share <= 0 || s.normal.Dot(toLight) <= 0 {
 			continue
 		}
-		light := l.color.Mul(s.brdfCosine(toLight)).Scale(share)
+		light := l.colorTowards(toLight).Mul(s.brdfCosine(toLight)).Scale(share)
 		if l.Kind == scene.Sun {
-			p.addRadiance(light.Scale(p.sampleVisibility(l, o, &s.point, u, v)))
+			p.addRadiance(p.shadowed(light, l, o, &s.point, u, v))
 			continue
 		}
 		// Each takes the place of the one before by its share of the total so far. What is left of choice is reused.
 		total += light.MaxComponent()
 		if chance := light.MaxComponent() / total; choice < chance {
-			chosen, adds, choice = l, light, choice/chance
+			chosen, adds, choice = &p.lights[i], light, choice/chance
 		} else if chance > 0 {
 			choice = (choice - chance) / (1 - chance)
 		}
 	}
 	if chosen != nil {
-		p.addRadiance(adds.Scale(total / adds.MaxComponent() * p.sampleVisibility(chosen, o, &s.point, u, v)))
+		p.addRadiance(p.shadowed(adds.Scale(total/adds.MaxComponent()), chosen.at(u, v, &p.room), o, &s.point, u, v))
 	}
+}
+
+// shadowed returns what is left of a light's radiance after one shadow ray.
+func (p *path) shadowed(radiance vec, l *light, o *rt.Instance, at *point, u, v float64) vec {
+	if p.sampleVisibility(l, o, at, u, v) == 0 {
+		return vec{}
+	}
+	return radiance.Mul(p.tint(l, o, at))
 }
 
 func (p *path) sampleSky(s *surface, o *rt.Instance, probabilities lobeProbabilities) {
@@ -247,7 +271,10 @@ func (p *path) sampleSky(s *surface, o *rt.Instance, probabilities lobeProbabili
 	inPanorama := p.skyLight.sample(p.random.pair())
 	direction, pdf := p.sky.inWorld(inPanorama), p.skyLight.pdf(inPanorama)
 	light := s.brdfCosine(direction)
-	if r, _ := s.leave(o, direction); light != (vec{}) && (o.NoReceive || p.unoccluded(r) > 0) {
+	if r, _ := s.leave(o, direction); light != (vec{}) && !o.NoReceive {
+		light = light.Mul(p.arriving(r))
+	}
+	if light != (vec{}) {
 		p.addRadiance(light.Mul(p.sky.light(direction)).Scale(powerHeuristic(pdf,
 			s.pdf(probabilities, direction)) / pdf))
 	}
@@ -265,9 +292,8 @@ func (p *path) sampleEmitters(s *surface, o *rt.Instance, probabilities lobeProb
 	offset := at.position.Sub(r.Origin)
 	r.Direction, r.Far, h.Front = offset.Unit(), offset.Length()*(1-1e-7), at.plane.Dot(offset) < 0
 	pdf := p.emitters.PDF(&h, r.Direction, r.Far)
-	if light := s.brdfCosine(r.Direction); !turned && pdf < math.Inf(1) && light != (vec{}) &&
-		p.unoccluded(r) > 0 {
-		p.addRadiance(light.Mul(p.emitted(&h, r.Direction)).Scale(powerHeuristic(pdf,
+	if light := s.brdfCosine(r.Direction); !turned && pdf < math.Inf(1) && light != (vec{}) {
+		p.addRadiance(light.Mul(p.arriving(r)).Mul(p.emitted(&h, r.Direction)).Scale(powerHeuristic(pdf,
 			s.pdf(probabilities, r.Direction)) / pdf))
 	}
 }

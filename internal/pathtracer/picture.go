@@ -35,25 +35,45 @@ func (t *Tracer) Picture(ctx context.Context, shot Shot) (pbr.Picture, error) {
 		paths = newPathTracer(t, shot.Bounces)
 		paths.indirect = shot.View == pbr.ViewIndirect
 	}
-	return picture, t.eachPixel(ctx, func(t *Tracer, x, y int) {
+	var unlit []float32
+	gain := float32(1)
+	if paths != nil {
+		gain = cmp.Or(shot.Gain, 1)
+	}
+	if t.bloom > 0 && shot.View.IsColor() {
+		unlit = make([]float32, t.width*t.height)
+	}
+	err := t.eachPixel(ctx, func(t *Tracer, x, y int) {
+		var g radiance
+		var developed mgl32.Vec3
 		switch {
 		case !shot.View.IsColor():
-			held := spatial.Narrow(t.measure(x, y, &shot))
-			picture.Set(x, y, held, shot.View.ToneMap(held, 0))
+			g.light = t.measure(x, y, &shot)
+			developed = shot.View.ToneMap(t.toneMapper, spatial.Narrow(g.light), 0)
 		case paths != nil: // its samples are too noisy to tone map one by one
-			g := paths.pixel(ctx, t, x, y, shot.Samples)
-			held := spatial.Narrow(g.light).Mul(shot.Exposure)
-			picture.Set(x, y, held, pbr.ViewColor.ToneMap(held.Mul(cmp.Or(shot.Gain, 1)), float32(g.unlit)))
+			g = paths.pixel(ctx, t, x, y, shot.Samples)
+			g.light = g.light.Scale(float64(shot.Exposure))
+			developed = shot.View.ToneMap(t.toneMapper, spatial.Narrow(g.light).Mul(gain), float32(g.unlit))
 		default:
-			held, developed := t.smooth(ctx, x, y, &shot)
-			picture.Set(x, y, held, developed)
+			g, developed = t.smooth(ctx, x, y, &shot)
+		}
+		picture.Set(x, y, spatial.Narrow(g.light), developed)
+		if unlit != nil {
+			unlit[y*t.width+x] = float32(g.unlit)
 		}
 	})
+	if unlit != nil && err == nil {
+		for i, p := range pbr.Bloom(picture.Linear, t.bloom).Pix {
+			picture.Set(i%t.width, i/t.width, picture.Linear.Pix[i], shot.View.ToneMap(t.toneMapper, p.Mul(gain),
+				unlit[i]))
+		}
+	}
+	return picture, err
 }
 
 // smooth averages a pixel's samples, both before they are developed and after, as the rasteriser does.
-func (t *Tracer) smooth(ctx context.Context, x, y int, shot *Shot) (held, developed mgl32.Vec3) {
-	var light, color vec
+func (t *Tracer) smooth(ctx context.Context, x, y int, shot *Shot) (held radiance, developed mgl32.Vec3) {
+	var color vec
 	n := float64(shot.Samples)
 	for i := 0; i < shot.Samples && (i%64 != 63 || ctx.Err() == nil); i++ {
 		across, down := fraction(0.5+float64(i)*1.6180339887), (float64(i)+0.5)/n
@@ -66,10 +86,10 @@ func (t *Tracer) smooth(ctx context.Context, x, y int, shot *Shot) (held, develo
 		}
 		g := t.see(t.view(float64(x)+across, float64(y)+down), cameraRay, e)
 		exposed := spatial.Narrow(g.light).Mul(shot.Exposure)
-		light, color = light.Add(spatial.Wide(exposed)),
-			color.Add(spatial.Wide(pbr.ViewColor.ToneMap(exposed, float32(g.unlit))))
+		held.add(radiance{spatial.Wide(exposed), g.unlit}, grey(1/n))
+		color = color.Add(spatial.Wide(pbr.ViewColor.ToneMap(t.toneMapper, exposed, float32(g.unlit))))
 	}
-	return spatial.Narrow(light.Scale(1 / n)), spatial.Narrow(color.Scale(1 / n))
+	return held, spatial.Narrow(color.Scale(1 / n))
 }
 
 // measure returns the numbers that a view holds at a pixel's centre.

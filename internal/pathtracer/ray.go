@@ -36,7 +36,26 @@ func (t *Tracer) trace(r rt.Ray, why rayKind) hit {
 func (s *snapshot) fork() *Tracer {
 	t := &Tracer{snapshot: s}
 	t.rays = rt.Tracer{Tree: s.tree, Accept: func(h *rt.Hit) bool { return stops(h, t.kind) }}
+	if s.filtered {
+		t.filter = rt.NewFilter(s.tree)
+	}
 	return t
+}
+
+// transmittance returns what glass and blended surfaces leave of the light along a ray.
+func (t *Tracer) transmittance(r rt.Ray) vec {
+	if t.filter == nil {
+		return grey(1)
+	}
+	return t.filter.Along(r)
+}
+
+// arriving returns the share of light that gets along a ray.
+func (t *Tracer) arriving(r rt.Ray) vec {
+	if t.unoccluded(r) == 0 {
+		return vec{}
+	}
+	return t.transmittance(r)
 }
 
 func stops(h *hit, why rayKind) bool {

@@ -38,6 +38,15 @@ func (t *Tracer) see(r rt.Ray, why rayKind, e sampling) (sum radiance) {
 	kept, direction := grey(1), r.Direction.Unit()
 	for range maxLayers {
 		h := t.trace(r, why)
+		if t.fog.density > 0 {
+			through := t.throughFog(r, &h)
+			for i := 0; i < e.rays && !e.indirect; i++ {
+				u, v := e.square(i)
+				sum.add(radiance{light: t.scattered(&through, v, u, fraction(u+v*math.Sqrt2*float64(e.rays)))},
+					kept.Scale(1/float64(e.rays)))
+			}
+			kept = kept.Scale(through.transmittance)
+		}
 		if h.Instance == nil {
 			break
 		}
@@ -69,10 +78,19 @@ func (t *Tracer) shade(s *surface, h *hit, e sampling) vec {
 	}
 	sum := s.emissive.Add(t.sky.ambient(s, m, open))
 	for i := 0; i < len(t.lights) && !e.indirect; i++ {
-		l := &t.lights[i]
-		if toLight, _, share := l.from(s.position); share > 0 && s.normal.Dot(toLight) > 0 {
-			seen := t.visibility(l, h.Instance, &s.point, e.rays, e.spin)
-			sum = sum.Add(l.color.Mul(s.brdfCosine(toLight)).Scale(share * seen))
+		points := 1
+		if t.lights[i].Kind == scene.Rect {
+			points = max(e.rays, 16)
+		}
+		var room light
+		for k := range points {
+			u, v := sampling{rays: points, spin: e.spin}.square(k)
+			l := t.lights[i].at(u, v, &room)
+			if toLight, _, share := l.from(s.position); share > 0 && s.normal.Dot(toLight) > 0 {
+				share *= t.visibility(l, h.Instance, &s.point, max(e.rays/points, 1), e.spin) / float64(points)
+				sum = sum.Add(l.colorTowards(toLight).Mul(t.tint(l, h.Instance,
+					&s.point)).Mul(s.brdfCosine(toLight)).Scale(share))
+			}
 		}
 	}
 	return sum
@@ -83,6 +101,11 @@ func (e sampling) spiral(i int) (x, y float64) {
 	sin, cos := math.Sincos(2 * math.Pi * (float64(i)*math.Phi + e.spin))
 	radius := math.Sqrt((float64(i) + fraction(7*e.spin+0.5)) / float64(e.rays))
 	return radius * cos, radius * sin
+}
+
+// square returns point i of one that covers the unit square.
+func (e sampling) square(i int) (u, v float64) {
+	return fraction(float64(i)*math.Phi + e.spin), (float64(i) + fraction(7*e.spin+0.5)) / float64(e.rays)
 }
 
 func fraction(x float64) float64 { return x - math.Floor(x) }

@@ -9,12 +9,15 @@ package pathtracer
 import (
 	"cmp"
 	"context"
+	"image"
 	"math"
 	"sync"
 
 	"github.com/shadowpass/shadowpass/internal/jobs"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/model"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -26,15 +29,21 @@ type Tracer struct {
 
 	*snapshot
 	// Each goroutine has a tracer of its own.
-	rays rt.Tracer
-	kind rayKind // of the ray on its way
+	rays   rt.Tracer
+	kind   rayKind    // of the ray on its way
+	room   light      // for a point of a rectangle
+	filter *rt.Filter // nil if nothing tints light
 }
 
 // A snapshot is the part of a tracer that never changes.
 type snapshot struct {
-	tree   *rt.Tree
-	lights []light
-	sky    environment
+	tree       *rt.Tree
+	lights     []light
+	sky        environment
+	fog        fog
+	filtered   bool
+	toneMapper scene.ToneMapper
+	bloom      float32
 
 	camera        scene.Camera
 	eye           spatial.Transform
@@ -51,13 +60,22 @@ func Build(
 	}
 	t := &snapshot{
 		camera: camera, eye: spatial.WideTransform(camera.Transform), width: width, height: height,
-		sky: newEnvironment(s),
+		sky: newEnvironment(s), fog: newFog(&s.Environment.Fog), toneMapper: s.ToneMapper, bloom: s.Bloom,
 	}
-	for i := range s.Lights() {
-		t.lights = append(t.lights, newLight(s, &s.Lights()[i]))
+	slides := map[*image.NRGBA]*linear.Image{nil: nil}
+	for i, l := range s.Lights() {
+		if _, ok := slides[l.Texture]; !ok {
+			slides[l.Texture] = pbr.NewSlide(l.Texture, pbr.SlideSize)
+		}
+		t.lights = append(t.lights, newLight(s, &s.Lights()[i], slides[l.Texture], &t.fog))
 	}
 	w := s.World()
 	t.tree, err = w.BVH().Snapshot(ctx, func(id uint32) model.Instance { return t.thicken(w.Surface(id)) }, progress)
+	for id := 0; err == nil && id < len(t.tree.Instances); id++ {
+		if in := &t.tree.Instances[id]; in.Mesh != nil && w.Filters(in.ID) {
+			in.Filters, t.filtered = true, true
+		}
+	}
 	return t.fork(), err
 }
 

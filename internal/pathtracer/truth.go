@@ -77,7 +77,7 @@ func (s *Survey) Truth(ctx context.Context, light int) ([]Verdict, error) {
 			v.Scored = l.scores(p, toLight, distance)
 			hard := t.visibility(l, p.object, &p.point, 1, 0)
 			v.Lit, v.Soft = hard > 0, pbr.Level(float32(hard))
-			if l.Size > 0 && v.Scored {
+			if l.soft() && v.Scored {
 				v.Soft = pbr.Level(float32(t.visibility(l, p.object, &p.point, softRays, spin(x, y))))
 			}
 		}

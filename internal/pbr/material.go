@@ -85,3 +85,11 @@ func IsGlossy(m *model.Material) bool {
 
 // SSAORadiusShare is how far things block the sky's light, unless the scene says, in half heights of the view.
 const SSAORadiusShare = 0.6
+
+// Filters reports whether light may be tinted or dimmed on its way through a material. Clear glass does neither.
+func Filters(mesh *model.Mesh) bool {
+	m := mesh.Material
+	isClear := m.Transmission == 1 && m.Metallic == 0 && m.BaseColor.Vec3() == grey(1) && len(mesh.Colors) == 0 &&
+		m.BaseColorMap.Image == nil && m.TransmissionMap.Image == nil && Absorption(m) == mgl32.Vec3{} && !m.Unlit
+	return m.Transparent() && !isClear
+}

@@ -3,10 +3,12 @@ package pbr
 import (
 	"image"
 	"image/color"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/linear"
+	"github.com/shadowpass/shadowpass/model"
 )
 
 // This file turns what a pixel holds into its colour in a picture. It is the twin of tonemap.glsl.
@@ -38,11 +40,47 @@ func grey(v float32) mgl32.Vec3 { return mgl32.Vec3{v, v, v} }
 
 func lerp(a, b mgl32.Vec3, share float32) mgl32.Vec3 { return a.Mul(1 - share).Add(b.Mul(share)) }
 
-func toneMap(c mgl32.Vec3) mgl32.Vec3 {
-	const knee = 0.6
+// neutral is Khronos PBR Neutral. It takes off the 4% that every non-metal mirrors, so that base colours come out true.
+func neutral(c mgl32.Vec3) mgl32.Vec3 {
+	const knee, bleaching = 0.76, 0.15
+	least := min(c[0], c[1], c[2], 0.08)
+	c = c.Sub(grey(least - 6.25*least*least))
+	return shoulder(c, knee, bleaching)
+}
+
+// agx follows Sobotka's AgX: narrow the gamut, take a sigmoid of the logarithm, and widen it again. The sigmoid is
+// Wrensch's polynomial.
+func agx(c mgl32.Vec3) mgl32.Vec3 {
+	inset := mgl32.Mat3{0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143}
+	c = inset.Mul3x1(c)
+	for k, v := range c {
+		x := mgl32.Clamp(float32(math.Log2(float64(max(v, 1e-9)))+12.47393)/16.5, 0, 1)
+		c[k] = (((((15.5*x-40.14)*x+31.96)*x-6.868)*x+0.4298)*x+0.1191)*x - 0.00232
+	}
+	c = inset.Inv().Mul3x1(c)
+	for k, v := range c {
+		c[k] = float32(math.Pow(float64(max(v, 0)), 2.2))
+	}
+	return c
+}
+
+func toneMap(t model.ToneMapper, c mgl32.Vec3) mgl32.Vec3 {
+	switch t {
+	case model.ToneNeutral:
+		return neutral(c)
+	case model.ToneAgX:
+		return agx(c)
+	case model.ToneNone:
+		return mgl32.Vec3{min(c[0], 1), min(c[1], 1), min(c[2], 1)}
+	default:
+		return shoulder(c, 0.6, 0.12)
+	}
+}
+
+func shoulder(c mgl32.Vec3, knee, bleaching float32) mgl32.Vec3 {
 	peak := max(c[0], c[1], c[2], knee)
 	shown := 1 - (1-knee)*(1-knee)/(peak+1-2*knee)
-	excess := 0.12 * (peak - shown)
+	excess := bleaching * (peak - shown)
 	return lerp(c.Mul(shown/peak), grey(shown), excess/(1+excess))
 }
 
@@ -54,10 +92,10 @@ func encode(c mgl32.Vec3) mgl32.Vec3 {
 }
 
 // ToneMap returns a pixel's colour from 0 to 1. unlit is the share of its light that is not to be tone mapped.
-func (v View) ToneMap(held mgl32.Vec3, unlit float32) mgl32.Vec3 {
+func (v View) ToneMap(t model.ToneMapper, held mgl32.Vec3, unlit float32) mgl32.Vec3 {
 	switch v {
 	case ViewColor, ViewIndirect:
-		return encode(lerp(toneMap(held), mgl32.Vec3{min(held[0], 1), min(held[1], 1), min(held[2], 1)}, unlit))
+		return encode(lerp(toneMap(t, held), toneMap(model.ToneNone, held), unlit))
 	case ViewAlbedo:
 		return encode(held)
 	case ViewNormal:

@@ -16,9 +16,11 @@ const fewLights = 8
 type directCache struct {
 	version uint32
 	count   uint8
-	crowded bool // only suns are listed
+	tinted  uint8 // a bit for each that has a tint
+	crowded bool  // only suns are listed
 	lights  [fewLights]uint32
 	shares  [fewLights]float32
+	tints   *[fewLights]rgb // made when a light first has one
 }
 
 // direct returns the mean radiance that a white surfel would reflect of the suns and lamps. It casts rays only to those
@@ -27,23 +29,56 @@ func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
 	t.near = l.near(t.near, s)
 	lights := t.near
 	old, crowd := s.direct, lights[:0]
-	s.direct = directCache{version: l.version, crowded: len(lights) > fewLights}
+	s.direct = directCache{version: l.version, crowded: len(lights) > fewLights, tints: old.tints}
+	var oldTints [fewLights]rgb
+	if old.tints != nil {
+		oldTints = *old.tints
+	}
 	for _, i := range lights {
 		one, c := &l.lights[i], &s.direct
 		if c.crowded && !one.sun || c.count == fewLights {
 			crowd = append(crowd, i)
 			continue
 		}
+		tint := spatial.XYZ(1, 1, 1)
 		if k := slices.Index(old.lights[:old.count], i); k >= 0 && one.moved <= old.version {
 			c.shares[c.count] = old.shares[k]
-		} else {
-			c.shares[c.count] = float32(t.share(s, &one.beam))
+			if old.tinted>>k&1 != 0 {
+				tint = oldTints[k]
+			}
+		} else if c.shares[c.count] = float32(t.share(s, &one.beam)); c.shares[c.count] > 0 && t.tints(one) {
+			tint = t.meanTint(s, one)
 		}
-		sum = sum.Add(one.color.Scale(c.shares[c.count]))
+		c.keepTint(tint)
+		sum = sum.Add(times(one.color, tint).Scale(c.shares[c.count]))
 		c.lights[c.count] = i
 		c.count++
 	}
 	return sum.Add(t.crowd(s, l, crowd)).Scale(1 / math.Pi)
+}
+
+func (c *directCache) keepTint(tint rgb) {
+	if tint == spatial.XYZ(1, 1, 1) {
+		return
+	} else if c.tints == nil {
+		c.tints = &[fewLights]rgb{}
+	}
+	c.tints[c.count], c.tinted = tint, c.tinted|1<<c.count
+}
+
+// meanTint returns that of a light over the samples that it reaches, or failing those over them all.
+func (t *tracer) meanTint(s *surfel, l *light) rgb {
+	var sum vec
+	var total float64
+	for i := range s.samples {
+		at, normal := s.point(i)
+		weight := l.falloff(at, normal, s.spacing()*s.spacing())
+		if weight > 0 && !t.reaches(&l.beam, at, s.hint(i, &l.beam)) {
+			weight *= 1e-3
+		}
+		sum, total = sum.Add(t.tint(l, at).Scale(weight)), total+weight
+	}
+	return narrow(sum.Scale(1 / total))
 }
 
 // hint returns where to remember what shades a sample. A sun's shadows are far from their casters, so they cost the
@@ -158,8 +193,8 @@ func (t *tracer) crowd(s *surfel, l *lightSet, lights []uint32) (sum rgb) {
 		for k := 0; k < crowdRays && total > 0; k++ {
 			u, _ := r2(part, s.seed)
 			chosen, _ := slices.BinarySearch(t.weights, total*float32((float64(k)+max(u, 1e-6))/crowdRays))
-			if t.reaches(&l.lights[lights[min(chosen, len(lights)-1)]].beam, at, &rt.Hint{}) {
-				sum = sum.Add(unshadowed.Scale(1 / float32(crowdRays*parts)))
+			if one := &l.lights[lights[min(chosen, len(lights)-1)]]; t.reaches(&one.beam, at, &rt.Hint{}) {
+				sum = sum.Add(times(unshadowed, narrow(t.tint(one, at))).Scale(1 / float32(crowdRays*parts)))
 			}
 		}
 	}

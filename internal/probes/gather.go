@@ -4,12 +4,15 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 )
 
 // A gather is what the rays of a probe or a surfel found.
 type gather struct {
 	traced   bool
-	skyLinks uint16 // how many of the first links are to sectors of the sky
+	skyLinks uint16   // how many of the first links are to sectors of the sky
+	skyLoss  [3]uint8 // the mean share of their light that glass takes, of 255
 	links    []link
 
 	// The rest says whether an edit could change it.
@@ -34,6 +37,11 @@ type openLink struct {
 	direction rgb // summed by weight
 }
 
+func (g *gather) skyTint() rgb {
+	return spatial.XYZ(1, 1, 1).Sub(spatial.XYZ(float32(g.skyLoss[0]), float32(g.skyLoss[1]),
+		float32(g.skyLoss[2])).Scale(1.0 / 255))
+}
+
 func (g *gather) surfelLinks() []link { return g.links[g.skyLinks:] }
 
 // encodeLength rounds a ray's length up, to eight steps in each doubling from a sixteenth of a cell.
@@ -50,6 +58,7 @@ func decodeLength(code uint8, side float64) float64 {
 
 func (t *tracer) begin() {
 	t.epoch++
+	t.skyLoss = rgb{}
 	t.links, t.missed, t.lost, t.sky = t.links[:0], t.missed[:0], 0, [skyCount]float32{}
 }
 
@@ -77,11 +86,13 @@ func (t *tracer) forgetLinks() {
 // end keeps the links. The weight of the rays that found no surfel is shared among those that did.
 func (t *tracer) end(g *gather, directed bool) {
 	count, found := len(t.links), float32(0)
+	open := float32(1e-30)
 	for _, weight := range &t.sky {
 		if weight > 0 {
-			count++
+			count, open = count+1, open+weight
 		}
 	}
+	g.skyLoss = [3]uint8{pbr.Level(t.skyLoss.X / open), pbr.Level(t.skyLoss.Y / open), pbr.Level(t.skyLoss.Z / open)}
 	g.links = make([]link, 0, count)
 	round := func(weight float32) uint16 { return uint16(min(weight*wholeWeight+0.5, wholeWeight)) }
 	for sector, weight := range &t.sky {

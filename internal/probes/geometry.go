@@ -19,6 +19,7 @@ import (
 type follower struct {
 	version, tints uint64
 	known          []model.Instance // by id; one that is absent or moves has no mesh
+	filters        []bool           // likewise
 	edits          []edit
 	queued         map[uint32]int // the place of each id among the edits
 }
@@ -29,6 +30,7 @@ type edit struct {
 	instance model.Instance
 	blas     *rt.BLAS
 	bounds   geom.Box
+	filters  bool
 }
 
 // moves reports whether an instance is left out of the geometry. It still receives light.
@@ -39,7 +41,7 @@ func moves(w *world.World, id uint32) bool {
 
 // follow adds to the edits, at a cost that follows what has changed.
 func (f *follower) follow(w *world.World) {
-	f.known = cpu.Extend(f.known, len(w.Bounds))
+	f.known, f.filters = cpu.Extend(f.known, len(w.Bounds)), cpu.Extend(f.filters, len(w.Bounds))
 	for chunk, stamp := range w.ChunkStamps {
 		tinted := chunk < len(w.Tints.Stamps) && w.Tints.Stamps[chunk] > f.tints
 		end := uint32(min((chunk+1)*world.ChunkSize, len(w.Bounds)))
@@ -58,17 +60,18 @@ func (f *follower) compare(w *world.World, id uint32) {
 		mesh := w.Meshes[key.Mesh()]
 		e.instance = model.Instance{Mesh: mesh, Transform: w.Transforms[id], NoCast: key&world.NoCast != 0}
 		e.blas, e.bounds = w.BLAS(key.Mesh()), w.Bounds[id]
-		// A tint may change in every frame, so it is applied to the surfels' albedos. Only a glow needs new rays.
-		if mesh.Material.Unlit {
+		// A tint may change in every frame, so it is applied to the surfels' albedos. Only a glow and glass need new
+		// rays.
+		if e.filters = w.Filters(id); mesh.Material.Unlit || e.filters {
 			e.instance.Tint = w.Tint(id)
 		}
 	} else if f.known[id].Mesh == nil {
 		return
 	}
-	if e.instance == f.known[id] {
+	if e.instance == f.known[id] && e.filters == f.filters[id] {
 		return
 	}
-	f.known[id] = e.instance
+	f.known[id], f.filters[id] = e.instance, e.filters
 	if place, ok := f.queued[id]; ok {
 		f.edits[place] = e
 		return
@@ -89,6 +92,7 @@ type geometry struct {
 	rt.BVH
 	bounds   []geom.Box // by id
 	emitters rt.Emitters
+	filtered bool // some instance tints light
 }
 
 // A change is where some edits were.
@@ -132,6 +136,7 @@ func (g *geometry) apply(ctx context.Context, edits []edit) (c change, err error
 		in := rt.Instance{ID: e.id}
 		if e.instance.Mesh != nil {
 			in = rt.NewInstance(e.id, e.instance, e.blas)
+			in.Filters = e.filters
 		}
 		c.add(&e.instance, &e.bounds)
 		g.bounds[e.id] = e.bounds
@@ -139,5 +144,6 @@ func (g *geometry) apply(ctx context.Context, edits []edit) (c change, err error
 	}
 	err = g.Optimize(ctx)
 	g.emitters = rt.NewEmitters(g.Instances)
+	g.filtered = slices.ContainsFunc(g.Instances, func(in rt.Instance) bool { return in.Filters })
 	return c, err
 }

@@ -2,6 +2,7 @@ package probes
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"math/bits"
 	"slices"
@@ -10,21 +11,25 @@ import (
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rt"
 	"github.com/shadowpass/shadowpass/internal/spatial"
+	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 // A beam is all of a light that decides where it falls.
 type beam struct {
-	on, sun, noShadow     bool
-	position, axis        vec
-	reach                 float64
-	coneScale, coneOffset float64
+	on, sun, rect, noShadow bool
+	position, axis          vec
+	reach                   float64
+	coneScale, coneOffset   float64
+	x, y                    vec // as pbr.Axes, for a rectangle or a slide
+	texture                 *image.NRGBA
 }
 
 type light struct {
 	beam
 	color rgb
-	moved uint32 // the version in which the beam last changed
+	slide *linear.Image // its texture, about as blurred as a surfel sees it
+	moved uint32        // the version in which the beam last changed
 }
 
 // slabs is how many parts each axis is cut into, to find the lamps near a point.
@@ -97,6 +102,11 @@ func (l *lightSet) follow(s *scene.Scene) {
 		}
 		l.changes = append(l.changes, sphere{b.position, b.reach}, sphere{own.position, own.reach})
 		local = local && !b.sun && !own.sun
+		if b.texture != own.texture {
+			if own.slide = nil; b.texture != nil {
+				own.slide = pbr.NewSlide(b.texture, 16)
+			}
+		}
 		if b != own.beam {
 			own.beam, own.moved = b, l.version+1
 		}
@@ -134,7 +144,10 @@ func beamOf(s *scene.Scene, l *scene.Light) beam {
 		return beam{}
 	}
 	scale, offset := pbr.ConeFalloff(l)
-	b := beam{on: true, sun: l.Kind == scene.Sun, noShadow: l.NoShadow}
+	b := beam{on: true, sun: l.Kind == scene.Sun, rect: l.Kind == scene.Rect, noShadow: l.NoShadow, texture: l.Texture}
+	if x, y := pbr.Axes(l); b.rect || b.texture != nil {
+		b.x, b.y = spatial.Wide(x), spatial.Wide(y)
+	}
 	b.coneScale, b.coneOffset = float64(scale), float64(offset)
 	if l.Kind != scene.Point {
 		b.axis = spatial.Wide(l.Direction()).Unit()
@@ -266,18 +279,38 @@ func (b *beam) falloff(at, normal vec, area float64) float64 {
 	if facing <= 0 || used >= 1 {
 		return 0
 	}
+	if b.rect {
+		return math.Pi * pbr.FormFactor(normal, offset, b.x,
+			b.y) * (1 - used*used) * float64(pbr.Flag(b.axis.Dot(offset) < 0))
+	}
 	perLength := 1 / math.Sqrt(square)
 	spot := cpu.Min(cpu.Max(b.coneOffset-b.coneScale*b.axis.Dot(offset)*perLength, 0), 1)
 	return facing * perLength * spot * spot * (1 - used*used) / cpu.Max(square, area/(2*math.Pi))
 }
 
+func (b *beam) rayFrom(at vec) rt.Ray {
+	if b.sun {
+		return rt.Ray{Origin: at, Direction: b.axis.Scale(-1), Far: farthest}
+	}
+	return rt.Ray{Origin: at, Direction: b.position.Sub(at), Far: 1 - 1e-4}
+}
+
 // reaches reports whether nothing lies between a point and the light.
 func (t *tracer) reaches(b *beam, at vec, hint *rt.Hint) bool {
-	switch {
-	case b.noShadow:
-		return true
-	case b.sun:
-		return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.axis.Scale(-1), Far: farthest}, hint)
+	return b.noShadow || !t.solids.Blocked(b.rayFrom(at), hint)
+}
+
+// tints reports whether a light's colour may differ from place to place.
+func (t *tracer) tints(l *light) bool { return l.slide != nil || t.geometry.filtered && !l.noShadow }
+
+// tint returns what a light's slide, and any glass on the way, leave of it at a point.
+func (t *tracer) tint(l *light, at vec) vec {
+	tint := xyz(1, 1, 1)
+	if l.slide != nil {
+		tint = pbr.Project(l.slide, at.Sub(l.position), l.axis, l.x, l.y)
 	}
-	return !t.solids.Blocked(rt.Ray{Origin: at, Direction: b.position.Sub(at), Far: 1 - 1e-4}, hint)
+	if t.geometry.filtered && !l.noShadow {
+		tint = tint.Mul(t.filter.Along(l.rayFrom(at)))
+	}
+	return tint
 }

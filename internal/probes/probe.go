@@ -47,11 +47,11 @@ func (t *tracer) traceProbe(p *probe) {
 	for i := range t.hits {
 		longest := t.hits[i].t
 		if !edges[i] {
-			t.addRay(i, t.rays[i], &t.hits[i], 1.0/rayCount)
+			t.addRay(p, i, t.rays[i], &t.hits[i], 1.0/rayCount)
 		}
 		for k := 0; k < subCount && edges[i]; k++ {
 			h := t.nearest(p.origin, t.subRays[i][k], farthest)
-			t.addRay(i, t.subRays[i][k], &h, 1.0/rayCount/subCount)
+			t.addRay(p, i, t.subRays[i][k], &h, 1.0/rayCount/subCount)
 			longest = max(longest, h.t)
 		}
 		p.lengths[t.skyOf[i]] = max(p.lengths[t.skyOf[i]], encodeLength(longest, side))
@@ -115,9 +115,9 @@ type probeRay struct {
 	surfel    *surfel
 }
 
-func (t *tracer) addRay(i int, direction vec, h *rayHit, weight float32) {
+func (t *tracer) addRay(p *probe, i int, direction vec, h *rayHit, weight float32) {
 	if h.t == farthest {
-		t.sky[t.skyOf[i]] += weight
+		t.addSky(int(t.skyOf[i]), p.origin, direction, weight)
 	} else {
 		t.probeRays = append(t.probeRays, probeRay{rayHit: *h, direction: direction, weight: weight})
 	}

@@ -116,7 +116,7 @@ func (s *solver) light(job int, w *jobs.Worker) {
 			albedo = albedo.Add(p.albedo)
 		}
 		light := s.tracers[w.Index].direct(one, &s.lights).Add(one.glow)
-		light = light.Add(sumLinks(one.links[:one.skyLinks], s.lights.sky[:]))
+		light = light.Add(times(one.skyTint(), sumLinks(one.links[:one.skyLinks], s.lights.sky[:])))
 		s.albedos[id], s.radiance[Bounces-1][id] = albedo, times(albedo, light)
 	}
 }
@@ -148,7 +148,9 @@ func (s *solver) shadeProbe(t *tracer, p *probe) {
 		sums.add(terms, t.directions, s.portable)
 	}
 	addLinks(p.links[:p.skyLinks], s.lights.skyOrWhite[:])
+	tint := p.skyTint()
 	for i := range sky {
+		sums[0][i], sums[1][i], sums[2][i] = sums[0][i]*tint.X, sums[1][i]*tint.Y, sums[2][i]*tint.Z
 		sky[i] = luminance(spatial.XYZ(sums[0][i], sums[1][i], sums[2][i]))
 	}
 	if s.lights.blackSky {

@@ -13,6 +13,7 @@ type tracer struct {
 	patches  *patchStore
 	solids   rt.Tracer // stops at what blocks light
 	surfaces rt.Tracer // and at what glows
+	filter   *rt.Filter
 
 	// The rest is for the gather in hand.
 	epoch     uint32
@@ -20,6 +21,7 @@ type tracer struct {
 	links     []openLink
 	newest    []int32 // by surfel: one more than the place of its newest link
 	sky       [skyCount]float32
+	skyLoss   rgb     // to glass, summed by weight
 	lost      float32 // the weight of the rays that found no surfel
 	missed    []*patch
 	hits      [rayCount]rayHit
@@ -33,7 +35,7 @@ type tracer struct {
 
 func newTracer(g *geometry, patches *patchStore) *tracer {
 	return &tracer{
-		directions: tables(), geometry: g, patches: patches,
+		directions: tables(), geometry: g, patches: patches, filter: rt.NewFilter(&g.Tree),
 		solids: rt.Tracer{Tree: &g.Tree, Accept: (*rt.Hit).Blocks},
 		surfaces: rt.Tracer{Tree: &g.Tree, Accept: func(h *rt.Hit) bool {
 			return h.Blocks() || rt.Glows(h.Instance.Mesh.Material)
@@ -65,6 +67,15 @@ func describe(h *rt.Hit) rayHit {
 func (t *tracer) nearest(origin, direction vec, far float64) rayHit {
 	h := t.solids.Closest(rt.Ray{Origin: origin, Direction: direction, Far: far})
 	return describe(&h)
+}
+
+// addSky links a ray to a sector of the sky.
+func (t *tracer) addSky(sector int, origin, direction vec, weight float32) {
+	t.sky[sector] += weight
+	if t.geometry.filtered {
+		kept := t.filter.Along(rt.Ray{Origin: origin, Direction: direction, Far: farthest})
+		t.skyLoss = t.skyLoss.Add(narrow(xyz(1, 1, 1).Sub(kept)).Scale(weight))
+	}
 }
 
 // sees reports whether nothing lies between two points.

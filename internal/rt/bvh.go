@@ -47,6 +47,7 @@ func NewBLAS(m *model.Mesh) *BLAS {
 // An Instance is a mesh in one place.
 type Instance struct {
 	model.Instance
+	Filters          bool // it tints or dims the light that it does not block
 	ID               uint32
 	ToWorld, ToLocal spatial.Transform
 	// BLAS is nil for a mesh that is so short-lived that it is quicker to test every triangle.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/rig"
 	"github.com/shadowpass/shadowpass/model"
 )
@@ -96,4 +97,13 @@ func (w *World) instance(id uint32, transform *geom.Affine) model.Instance {
 		Mesh: w.Meshes[key.Mesh()], Transform: *transform, Tint: w.Tint(id),
 		NoCast: key&NoCast != 0, NoReceive: key&NoReceive != 0,
 	}
+}
+
+// Filters reports whether an instance may tint or dim the light that passes through it.
+func (w *World) Filters(id uint32) bool {
+	if key := w.Keys[id]; key&Blended != 0 && !w.rows[id].noCast && !w.Bounds[id].Empty() {
+		mesh := w.Meshes[key.Mesh()]
+		return len(mesh.Indices) > 0 && (pbr.Filters(mesh) || w.Tint(id) != mgl32.Vec3{})
+	}
+	return false
 }

@@ -16,6 +16,9 @@ layout(std140) uniform Frame {
     vec4 uPrepassScale;  // the size of a texel of the prepass at depth 1, and the middle of it in texels
     ivec4 uCounts;      // a bin's summary words in use, the row of a debug view's light, the trees' directory, and
                         // where a bin's lights start
+    ivec4 uBinLayout;   // the texel of uLights at which the bins start, and the words in each
+    vec4 uFog;          // the logarithm of its density at the camera, its fall for each metre up, and its anisotropy
+    vec4 uFogAlbedo;
     vec4 uProbeSize;    // the side that cells should have is x + y * max(distance, z); w is the first level
     uvec4 uProbeHash;   // the table's places less one, and its seed
     vec4 uProbeLevels[24]; // the eye's position in the cells of each level, and the cells to a metre

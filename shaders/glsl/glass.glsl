@@ -1,7 +1,7 @@
 // What shows through glass that bends or blurs it.
 #include "surface.glsl"
 
-uniform sampler2D uColor; // the opaque surfaces and the sky, with mipmaps
+uniform sampler2D uColor; // all that lies behind it, with mipmaps
 flat in float vScale;
 
 // refracted follows the ray through the glass's thickness, and looks at where it leaves from the camera.

@@ -1,14 +1,10 @@
 // Shares out the light that falls on a surface among its layers: coat, sheen, gloss, and then diffuse or glass.
 // Each gets what those above it leave, so a white material returns all of it. setLobes in internal/pathtracer is its twin.
 
-// How much of an even light each lobe reflects. internal/pbr has the layout.
-uniform sampler2DRect uDFG;
+#include "constants.glsl"
 
 const float minRoughness = 0.06, dielectricF0 = 0.04;
 
-vec3 lookUpDFG(vec3 normal, vec3 toEye, float roughness) {
-    return texture(uDFG, vec2(sqrt(abs(dot(normal, toEye))), roughness) * 31.0 + 0.5).xyz;
-}
 
 float brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 

@@ -5,5 +5,8 @@
 void writeDepth() {
 #ifdef LOG_DEPTH
     gl_FragDepth = log2(uLogDepth.x / gl_FragCoord.w) * uLogDepth.y;
+#ifdef DECAL
+    gl_FragDepth -= 4e-6; // as the polygon offset would
+#endif
 #endif
 }

@@ -20,7 +20,7 @@ void addLights(inout vec3 color, int word, uint lights, Surface s) {
         s.toEye = toEye(s.position); // which is cheaper than keeping it
         Incoming light = incoming(32 * word + findLSB(lights), s.position);
         Choice choice = chooseMap(light, s.position);
-        vec3 added = light.color * brdfCosine(s, light.toLight) * (second ? choice.fade : 1.0 - choice.fade);
+        vec3 added = reflected(s, light) * (second ? choice.fade : 1.0 - choice.fade);
         int slot = second ? choice.next : choice.slot;
         second = !second && choice.fade > 0.0;
         lights &= second ? lights : lights - 1u;
@@ -43,7 +43,7 @@ vec3 shade(inout Surface s) {
     color = s.unlit > 0.0 ? s.color.rgb : color;
     s.hazeTransmittance = s.unlit > 0.0 ? 0.0 : hazeTransmittance;
 #ifndef INDIRECT_ONLY
-    int summary = 0, bins = findBins(s.position);
+    int summary = 0, bins = findBins(gl_FragCoord.xy, s.position);
     uint words = wordsIn(bins, 0);
     do {
         int word = 32 * summary + findLSB(words);

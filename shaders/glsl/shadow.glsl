@@ -1,36 +1,10 @@
-// Chooses the map of a light that covers a point, and filters it.
+// Finds how much of a light reaches a surface, and what that reflects.
 #include "brdf.glsl"
-#include "lookup.glsl"
+#include "maps.glsl"
 #include "filter.glsl"
-
-// A map fades into the next from this share of the depth at which it ends. shadow/plan.go has it too.
-const float cascadeBlend = 0.9;
-const int outerSlot = 4, insetSlot = 6;
-
-// A Choice is the slot of a light that covers a point, and how far the point has faded into the next.
-struct Choice {
-    int slot, next;
-    float fade;
-};
-
-Choice chooseMap(Incoming light, vec3 position) {
-    float depth = dot(vec4(position, 1.0), uCascadeDepth);
-    int cascade = int(dot(step(uSplits, vec4(depth)), vec4(1.0)));
-
-    vec3 size = abs(light.toLight);
-    int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    int face = light.maps == cubeMaps ? 2 * axis + int(light.toLight[axis] > 0.0) : 0;
-
-    bool sun = light.maps == cascadeMaps, fades = sun ? cascade < outerSlot : depth < light.inset;
-    float end = sun ? uSplits[min(cascade, 3)] : light.inset;
-    float fade = fades ? smoothstep(cascadeBlend, 1.0, depth / end) : 0.0;
-    return sun ? Choice(cascade, cascade + 1, fade) : Choice(fades ? insetSlot : face, face, fade);
-}
-
-// A point is outside its map, or has none, only when culling is for another camera or the atlas is full.
-bool covers(ShadowLookup s) {
-    return s.border > 0.0 && s.depth < 1.0 && s.texel == clamp(s.texel, s.tile.xy, s.tile.zw);
-}
+#ifdef RECTS
+#include "rect.glsl"
+#endif
 
 // A facet that faces the light by less than this cosine is not trusted to shade itself.
 const float grazing = 0.04;
@@ -98,15 +72,24 @@ Receiver receiver(Incoming light, Surface s) {
 
 bool shadowless(Incoming light) { return light.maps == noMaps || vReceives == 0.0; }
 
-// throughMap returns the share of a light that one of its maps lets through.
-float throughMap(Incoming light, Surface s, int slot) {
+// reflected returns the light that a surface sends to the eye, before shadow.
+vec3 reflected(Surface s, Incoming light) {
+#ifdef RECTS
+    if (light.solidAngle > 0.0) return light.color * reflectedOfRect(s, light);
+#endif
+    return light.color * brdfCosine(s, light.toLight);
+}
+
+// throughMap returns the share of a light that one of its maps lets through. A map is taken from the middle of a
+// rectangle, so it knows nothing of a surface that sees only that light's edge.
+vec3 throughMap(Incoming light, Surface s, int slot) {
     Receiver r = receiver(light, s);
-    if (shadowless(light)) return 1.0;
-    if (!(dot(r.normal, light.toLight) > edgeOn)) return 0.0;
+    if (shadowless(light)) return vec3(1.0);
+    if (!(dot(r.normal, light.toLight) > edgeOn)) return vec3(light.solidAngle > 0.0);
     ShadowLookup lookup = lookUp(light, slot, r);
-    if (!covers(lookup)) return 1.0;
-    if (!r.curved && behindWall(light, lookup, s)) return 0.0;
-    return shadowFilter(lookup);
+    if (!covers(lookup)) return vec3(1.0);
+    if (!r.curved && behindWall(light, lookup, s)) return vec3(0.0);
+    return shadowFilter(lookup) * tintAt(light, slot, lookup);
 }
 
 // visibility returns the share of a light that nothing blocks.
@@ -114,7 +97,7 @@ float visibility(Incoming light, Surface s) {
     Choice choice = chooseMap(light, s.position);
     float lit = 0.0, weight = 1.0 - choice.fade;
     do {
-        lit += weight * throughMap(light, s, choice.slot);
+        lit += weight * throughMap(light, s, choice.slot).g;
         weight = choice.fade;
         choice = Choice(choice.next, 0, 0.0);
     } while (weight > 0.0);

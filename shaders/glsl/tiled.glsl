@@ -2,7 +2,7 @@
 
 // Each has four vectors: the lamp and the Z of clip space; the rows that give X, Y and W from a position less the
 // lamp's; and in the last numbers of those, the tile's centre and half size in texels.
-layout(std140) uniform Tiles { vec4 uTiles[1024]; };
+layout(std140) uniform Pass { vec4 uTiles[1024]; };
 
 flat out vec3 vTile;
 out float gl_ClipDistance[4];

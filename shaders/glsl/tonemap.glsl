@@ -3,14 +3,29 @@
 // A pixel holds linear light, and in alpha the share of it that is unlit. A debug view holds its own numbers.
 #include "frame.glsl"
 
-// toneMap leaves colours below a knee as they are, and rolls brighter ones off towards white.
-vec3 toneMap(vec3 color) {
-    const float knee = 0.6;
+// shoulder leaves colours below a knee as they are, and rolls brighter ones off towards white.
+vec3 shoulder(vec3 color, float knee, float bleaching) {
     float peak = max(max(color.r, color.g), max(color.b, knee));
     // This hyperbola leaves the knee with slope 1, and tends to 1. What it cuts off bleaches the colour.
     float shown = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
-    float excess = 0.12 * (peak - shown);
+    float excess = bleaching * (peak - shown);
     return mix(color * (shown / peak), vec3(shown), excess / (1.0 + excess));
+}
+
+vec3 toneMap(vec3 color) {
+#if defined(TONE_NEUTRAL)
+    float least = min(min(color.r, color.g), min(color.b, 0.08));
+    return shoulder(color - (least - 6.25 * least * least), 0.76, 0.15);
+#elif defined(TONE_AGX)
+    const mat3 inset = mat3(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
+    vec3 x = clamp((log2(max(inset * color, 1e-9)) + 12.47393) / 16.5, 0.0, 1.0);
+    x = (((((15.5 * x - 40.14) * x + 31.96) * x - 6.868) * x + 0.4298) * x + 0.1191) * x - 0.00232;
+    return min(pow(max(inverse(inset) * x, 1e-9), vec3(2.2)), 1.0);
+#elif defined(TONE_NONE)
+    return min(color, 1.0);
+#else
+    return shoulder(color, 0.6, 0.12);
+#endif
 }
 
 vec3 encodeSRGB(vec3 linear) {

@@ -27,6 +27,8 @@ const (
 type File struct {
 	Exposure        float32 // or 0
 	Environment     scene.Environment
+	ToneMapper      scene.ToneMapper
+	Bloom           float32
 	Sky             Sky
 	Quality, Filter string // or ""
 	Ground          *Ground
@@ -45,7 +47,8 @@ type Camera struct {
 // A Light is likewise.
 type Light struct {
 	scene.Light
-	On *Attachment
+	On                 *Attachment
+	TexturePath, Where string // of a picture that it projects
 }
 
 // A Sky is what a scene file says of its sky, besides its Environment.
@@ -130,7 +133,7 @@ func (r *reader) file(t table) *File {
 	if v := t.whole("version", version, between(1, maxNumber)); v > version {
 		t.fail("version", "%d is newer than this program, which reads up to %d; update shadowpass", v, version)
 	}
-	t.allow("version exposure shadows sky ground camera light model shape")
+	t.allow("version exposure tonemap bloom shadows sky fog ground camera light model shape")
 	if !t.has("version") {
 		t.fail("version", "is missing; start the file with: version = %d", version)
 	}
@@ -142,6 +145,9 @@ func (r *reader) file(t table) *File {
 		Quality:     shadows.choice("quality", "low", "medium", "high"),
 		Filter:      shadows.choice("filter", "hard", "pcf", "pcss", "exact", "moments"),
 	}
+	f.Environment.Fog, f.Bloom = fog(t), t.float("bloom", 0, between(0, 1))
+	mappers := []string{"default", "neutral", "agx", "none"}
+	f.ToneMapper = scene.ToneMapper(max(slices.Index(mappers, t.choice("tonemap", mappers...)), 0))
 	if g := t.table("ground").allow("size height " + materialKeys); t.has("ground") {
 		f.Ground = &Ground{g.float("size", 0, positive()), g.float("height", 0, anything()), r.material(g, 0.45)}
 	}
@@ -157,7 +163,8 @@ func (r *reader) file(t table) *File {
 	}
 	for _, l := range t.tables("light") {
 		on := r.attachment(l)
-		f.Lights = append(f.Lights, Light{light(l), on})
+		path, where := r.path(l, "texture")
+		f.Lights = append(f.Lights, Light{light(l), on, path, where})
 		if on != nil {
 			count(l, on.Count)
 		}
@@ -232,6 +239,25 @@ func environment(t table) scene.Environment {
 	}
 }
 
+func fog(file table) scene.Fog {
+	t := file.table("fog").allow("density color anisotropy height falloff")
+	if file.has("fog") {
+		t.require("density")
+	}
+	if !t.has("falloff") {
+		t.forbid("without a falloff", "height")
+	}
+	f := scene.Fog{
+		Density: t.float("density", 0, notNegative()), Color: t.color("color", reflectance, mgl32.Vec3{1, 1, 1}),
+		Anisotropy: t.float("anisotropy", 0, between(-0.99, 0.99)),
+		Height:     t.float("height", 0, anything()), Falloff: t.float("falloff", 0, positive()),
+	}
+	if f.Color == (mgl32.Vec3{}) {
+		f.Color[0] = 1e-9 // smoke; in Go, zero would mean white
+	}
+	return f
+}
+
 // aim reads where a camera or light is and which way it points. With a target it keeps facing that as it moves.
 func aim(t table, otherwise mgl32.Vec3) (geom.Affine, scene.Motion) {
 	position := t.vector("position", mgl32.Vec3{})
@@ -276,15 +302,15 @@ func camera(t table) scene.Camera {
 
 func light(t table) scene.Light {
 	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow " +
-		"motion attach")
+		"motion attach texture")
 	t.require("type")
 	if strings.EqualFold(t.string("type"), "directional") {
 		t.fail("type", `cannot be "directional"; here that is "sun"`)
 	}
-	kinds := map[string]scene.LightKind{"sun": scene.Sun, "spot": scene.Spot, "point": scene.Point}
+	kinds := map[string]scene.LightKind{"sun": scene.Sun, "spot": scene.Spot, "point": scene.Point, "rect": scene.Rect}
 	l := scene.Light{
 		Name:     t.string("name"),
-		Kind:     kinds[t.choice("type", "sun", "spot", "point")],
+		Kind:     kinds[t.choice("type", "sun", "spot", "point", "rect")],
 		Color:    t.color("color", radiance, mgl32.Vec3{1, 1, 1}),
 		NoShadow: !t.flag("shadow", true),
 	}
@@ -300,9 +326,19 @@ func light(t table) scene.Light {
 			t.require("position")
 		}
 		l.Range = t.float("range", 0, positive())
-		l.Size = t.float("size", 0, notNegative())
+		area := float32(1)
+		if l.Kind == scene.Rect {
+			t.forbid("to a rectangle", "inner_angle", "outer_angle")
+			l.Width, l.Height = t.sides("size")
+			area = l.Width * l.Height
+		} else {
+			l.Size = t.float("size", 0, notNegative())
+		}
 		// The default matches the default sun at a quarter of the range, or at 4 m.
-		l.Intensity = t.float("intensity", 3*cmp.Or(l.Range*l.Range/16, 16), notNegative())
+		l.Intensity = t.float("intensity", 3*cmp.Or(l.Range*l.Range/16, 16)/area, notNegative())
+	}
+	if l.Kind != scene.Spot {
+		t.forbid("to any light but a spot", "texture")
 	}
 	if l.Kind == scene.Point {
 		t.forbid("to a point light", "target", "direction", "inner_angle", "outer_angle")

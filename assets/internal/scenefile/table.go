@@ -256,3 +256,17 @@ func (t table) extent(key string, otherwise mgl32.Vec3, in interval) mgl32.Vec3 
 	x := float32(t.numberIn(key, v, in))
 	return mgl32.Vec3{x, x, x}
 }
+
+// sides reads a width and a height, or one number that stands for both. They default to 1.
+func (t table) sides(key string) (width, height float32) {
+	v, in := t.fields[key], between(1e-6, maxNumber)
+	switch {
+	case v == nil || v.kind != unstable.Array:
+		width = t.float(key, 1, in)
+		return width, width
+	case len(v.items) != 2:
+		t.fail(key, "must be a width and a height, as in [2, 1]")
+		return 1, 1
+	}
+	return float32(t.numberIn(key, v.items[0], in)), float32(t.numberIn(key, v.items[1], in))
+}

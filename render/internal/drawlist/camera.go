@@ -2,13 +2,17 @@ package drawlist
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/cpu"
+	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/shadow"
 )
 
 type cameraStage struct{ *Builder }
@@ -24,8 +28,11 @@ func (s cameraStage) Process(worker int, r *cull.Result) {
 	if s.Sight != nil {
 		v.buffer, visible = s.Sight.OcclusionBuffer, b.setOf(s.Visible)
 	}
-	opaque, blended := b.order(total, visible)
-	draws := Picture{Opaque: b.group(opaque)}
+	opaque, blended := b.order(total)
+	draws := Picture{Opaque: b.group(opaque), Tangled: b.tangled(blended)}
+	if visible != nil {
+		blended = slices.DeleteFunc(blended, func(id uint32) bool { return !visible.has(id) })
+	}
 	if visible != nil {
 		draws.Hidden = b.dropHidden(draws.Opaque, visible)
 	}
@@ -44,7 +51,7 @@ func (s set) has(id uint32) bool { return s[id/32]>>(id%32)&1 != 0 }
 // order parts the instances in the camera's volume into opaque ones, by id, and blended ones, from back to front.
 // Of two coplanar surfaces the later shows, so the order must not depend on the index's history. Nor may it
 // depend on what is hidden, so the opaque ones that are stay in the list until they have been grouped.
-func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
+func (b *batcher) order(n int) (opaque, blended []uint32) {
 	ids, t := b.setOf(b.Candidates).list(b.scratch.Take(b.worker, n+1)), b.table
 	opaque, blended = ids[:0], b.scratch.Take(b.worker, n)[:0]
 	keys := t.Keys
@@ -52,7 +59,7 @@ func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
 	for _, id := range ids {
 		if keys[id]&world.Blended == 0 {
 			opaque = append(opaque, id)
-		} else if visible == nil || visible.has(id) {
+		} else {
 			blended = append(blended, id)
 		}
 	}
@@ -61,6 +68,39 @@ func (b *batcher) order(n int, visible set) (opaque, blended []uint32) {
 		return cmp.Or(cmp.Compare(t.Bounds[i].Center().Dot(back), t.Bounds[j].Center().Dot(back)), cmp.Compare(i, j))
 	})
 	return opaque, blended
+}
+
+// tangled counts for Picture.Tangled, among instances from back to front. Two are tangled if they overlap on the
+// screen, and either overlap in depth too or the nearer is glass that must see the farther.
+func (b *batcher) tangled(ids []uint32) (most int) {
+	const few = 64
+	if len(ids) > few {
+		return len(ids)
+	}
+	var covers [few]image.Rectangle
+	var depths [few][2]float32
+	var counts [few]int
+	t, half := &b.Camera.Transform, b.Camera.HalfHeight(1)
+	view := shadow.Projection{
+		Tile: shadow.Tile{Size: 1024}, Origin: spatial.Wide(t.Position()).Array(), Perspective: b.Camera.Height == 0,
+		Axes: [3][3]float64{spatial.Wide(t.Axis(0)).Array(), spatial.Wide(t.Axis(1)).Array(),
+			spatial.Wide(t.Axis(2).Mul(-1)).Array()},
+		HalfSize: [2]float64{half * float64(b.Width) / float64(b.Height), half},
+	}
+	for i, id := range ids {
+		box, back := &b.table.Bounds[id], t.Axis(2)
+		middle, size := box.Center().Dot(back), box.Size()
+		reach := (cpu.Abs(size[0]*back[0]) + cpu.Abs(size[1]*back[1]) + cpu.Abs(size[2]*back[2])) / 2
+		covers[i], depths[i] = cover(&view, box), [2]float32{middle - reach, middle + reach}
+		refracts := pbr.Refracts(b.Scene.World().Meshes[b.table.Keys[id].Mesh()].Material)
+		for k := range i {
+			if covers[i].Overlaps(covers[k]) && (refracts || depths[i][0] < depths[k][1]) {
+				counts[i]++
+				counts[k]++
+			}
+		}
+	}
+	return slices.Max(counts[:])
 }
 
 func (b *batcher) setOf(lists [][]uint32) set {

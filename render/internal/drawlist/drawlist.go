@@ -62,8 +62,10 @@ type Part struct {
 type Picture struct {
 	// Opaque is in an order that depends only on what is seen. Blended has one instance at a time, from back to front.
 	Opaque, Blended []Draw
-	Count           int      // of the instances in both
-	Hidden          []uint32 // the opaque instances that were left out
+	Count           int // of the instances in both
+	// Tangled is the most blended instances that any one overlaps in a way that the order of drawing cannot settle.
+	Tangled int
+	Hidden  []uint32 // the opaque instances that were left out
 }
 
 // A Draw is a run of a list's instances that share a mesh and a way of drawing it.
@@ -147,7 +149,7 @@ func (b *Builder) Begin(f Frame) {
 	b.Frame, b.table, b.lods, b.batches = f, &w.Table, w.LODs, len(meshes)*world.BatchesPerMesh
 	b.choices = w.Choices > 0
 	b.poser.begin(w)
-	if count := len(f.Maps); len(b.lists) < count {
+	if count := len(f.Maps) + 1; len(b.lists) < count {
 		b.lists = cpu.Extend(b.lists, 2*count)
 	}
 	b.instances.Reset(b.workers, ownInstances)

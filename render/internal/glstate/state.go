@@ -14,6 +14,7 @@ func Enter(d *gpu.Driver, clipControl bool) {
 	Disable(gl.STENCIL_TEST, gl.FRAMEBUFFER_SRGB, gl.POLYGON_OFFSET_FILL, gl.PRIMITIVE_RESTART, gl.RASTERIZER_DISCARD,
 		gl.COLOR_LOGIC_OP, gl.SAMPLE_ALPHA_TO_COVERAGE, gl.SAMPLE_COVERAGE, gl.SAMPLE_MASK, gl.SAMPLE_SHADING,
 		gl.PROGRAM_POINT_SIZE, gl.LINE_SMOOTH)
+	gl.PolygonOffset(-1.0/16, -8) // for decals: more than vertices and depths are rounded by
 	gl.PointSize(1)
 	gl.LineWidth(1)
 	for i := range uint32(8) {
@@ -51,7 +52,7 @@ func Disable(capabilities ...uint32) {
 
 // Leave sets the state that the caller is promised after a frame.
 func Leave(d *gpu.Driver) {
-	Disable(gl.DEPTH_TEST, gl.SCISSOR_TEST, gl.CULL_FACE, gl.BLEND, gl.DEPTH_CLAMP)
+	Disable(gl.DEPTH_TEST, gl.SCISSOR_TEST, gl.CULL_FACE, gl.BLEND, gl.DEPTH_CLAMP, gl.POLYGON_OFFSET_FILL)
 	for unit := range d.Units() {
 		gl.BindSampler(unit, 0)
 	}

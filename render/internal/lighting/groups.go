@@ -49,7 +49,7 @@ type groupKey struct {
 const leastGrouped = 96
 
 func keyOf(l *scene.Light) (k groupKey) {
-	if l.Kind == scene.Sun || l.Range > 0 || l.Movable || l.Intensity == 0 {
+	if l.Kind == scene.Sun || l.Kind == scene.Rect || l.Texture != nil || l.Range > 0 || l.Movable || l.Intensity == 0 {
 		return k
 	}
 	_, octave := math.Frexp(float64(l.Intensity * max(l.Color[0], l.Color[1], l.Color[2])))

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/probes"
 	"github.com/shadowpass/shadowpass/scene"
@@ -34,8 +35,9 @@ type Row struct {
 	color mgl32.Vec4 // and the kind of maps
 	size  mgl32.Vec4 // size and inset as in Incoming, and the number of the light
 	far   mgl32.Vec4 // as Groups.farLight
+	x, y  mgl32.Vec4 // as pbr.Axes; with a rectangle's area, and one more than the number of a slide
 	maps  [shadow.Slots]mapTexels
-	spans [8]float32 // by slot
+	spans [8]float32 // by slot; the last has a bit for each that is tinted
 }
 
 // RowTexels is the width of a Row.
@@ -55,6 +57,8 @@ type Block struct {
 	skyTurn                                  mgl32.Vec4
 	exposure, prepassScale                   mgl32.Vec4
 	counts                                   [4]int32
+	binLayout                                [4]int32
+	fog, fogAlbedo                           mgl32.Vec4
 	probes                                   probes.Uniforms
 }
 
@@ -63,6 +67,7 @@ type Source struct {
 	Scene  *scene.Scene
 	Plan   *shadow.Plan
 	Groups *Groups
+	Slides []*image.NRGBA // the pictures that spots project, each once
 	// Eye is the camera that the picture is seen through, and Near and Far enclose what it sees.
 	Eye       *scene.Camera
 	Near, Far float32
@@ -94,6 +99,7 @@ type Table struct {
 	Words     int
 	summaries int // the words of those first bits
 	order     []lightDepth
+	rowOf     []int32    // by light
 	Clip      mgl32.Mat4 // from world space less the eye's position
 }
 
@@ -115,7 +121,8 @@ func (l *Table) Process(int, *cull.Result) {
 	l.Bins = slices.Grow(l.Bins[:0], BinCount*l.Words)[:BinCount*l.Words]
 	clear(l.Bins)
 	l.sort()
-	l.Rows = slices.Grow(l.Rows[:0], len(lights))[:len(l.order)]
+	l.rowOf = cpu.Extend(l.rowOf, len(lights))
+	l.Rows = slices.Grow(l.Rows[:0], len(lights)+l.binRows())[:len(l.order)]
 	clear(l.Rows)
 	l.Block.counts = [4]int32{int32(len(l.Rows)+32*32-1) / (32 * 32), -1, 0, int32(l.summaries)}
 	for row, o := range l.order {
@@ -124,6 +131,12 @@ func (l *Table) Process(int, *cull.Result) {
 		}
 		l.bin(row, &lights[o.light], &from.Plan.Lights[o.light])
 		l.Rows[row].fill(from, o.light, origin)
+		l.rowOf[o.light] = int32(row)
+	}
+	l.Block.binLayout = [4]int32{int32(len(l.Rows) * RowTexels), int32(l.Words)}
+	bins := l.Texels()[l.Block.binLayout[0]:]
+	for i, word := range l.Bins {
+		bins[i] = mgl32.Vec4{float32(word & 0xffff), float32(word >> 16)}
 	}
 }
 
@@ -135,9 +148,16 @@ func (l *Table) SetProbes(u *probes.Uniforms, gain float32) {
 	l.Block.probes, l.Block.exposure[0] = *u, l.Source.Exposure*gain
 }
 
-// Texels returns the rows, one after another.
+// SetTinted says that one of a light's maps has a tile in the tint atlas. Call it once the table is filled.
+func (l *Table) SetTinted(light, slot int) {
+	l.Rows[l.rowOf[light]].spans[shadow.Slots] += float32(int(1) << slot)
+}
+
+func (l *Table) binRows() int { return (len(l.Bins) + RowTexels - 1) / RowTexels }
+
+// Texels returns the rows, one after another, and then the bins.
 func (l *Table) Texels() []mgl32.Vec4 {
-	return unsafe.Slice((*mgl32.Vec4)(unsafe.Pointer(unsafe.SliceData(l.Rows))), len(l.Rows)*RowTexels)
+	return unsafe.Slice((*mgl32.Vec4)(unsafe.Pointer(unsafe.SliceData(l.Rows))), (len(l.Rows)+l.binRows())*RowTexels)
 }
 
 func (s *Source) aspect() float32 { return float32(s.Width) / float32(s.Height) }
@@ -177,6 +197,12 @@ func (l *Table) describeSky(s *scene.Scene) {
 	b.zenith = e.Zenith.Vec4(e.Ambient)
 	b.horizon = e.Horizon.Vec4(e.Haze)
 	b.ground = e.Ground.Vec4(0)
+	if f := &e.Fog; f.Density > 0 {
+		thinning := 1 / cmp.Or(f.Falloff, math.MaxFloat32)
+		b.fog = mgl32.Vec4{float32(math.Log(float64(f.Density))) + (f.Height-l.Source.Eye.Transform[7])*thinning,
+			thinning, f.Anisotropy}
+		b.fog[0], b.fogAlbedo = max(b.fog[0], -60), cmp.Or(f.Color, mgl32.Vec3{1, 1, 1}).Vec4(0)
+	}
 	toSun, glow := pbr.Halo(s.Lights(), s.Environment.Glow)
 	b.toSun, b.glow = toSun.Vec4(0), glow.Vec4(0)
 	const brightestHalf, dither = 6e4, 0.8 / 255
@@ -201,7 +227,12 @@ func (row *Row) fill(from *Source, number int, origin mgl32.Vec3) {
 	} else {
 		reach := from.Groups.Reaches[number]
 		row.place = l.Transform.Position().Sub(origin).Vec4(1 / (reach * reach))
-		row.size[0], row.size[1] = l.Size/2, planned.InsetDepth
+		row.size[0], row.size[1] = pbr.ShadowSize(l)/2, planned.InsetDepth
+	}
+	if l.Kind == scene.Rect || l.Texture != nil {
+		x, y := pbr.Axes(l)
+		row.x, row.y = x.Vec4(pbr.Flag(l.Kind == scene.Rect)*l.Width*l.Height),
+			y.Vec4(float32(slices.Index(from.Slides, l.Texture)+1))
 	}
 	if planned.Cube {
 		maps = cubeMaps

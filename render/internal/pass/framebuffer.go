@@ -9,6 +9,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/program"
 )
 
 // A framebuffer is some textures of one size that are drawn together.
@@ -52,4 +53,14 @@ func (b *framebuffer) free() {
 	for i := range b.textures {
 		gpu.Free(gl.DeleteTextures, &b.textures[i])
 	}
+}
+
+// sendPassBlock fills the uniform block Pass, through a buffer that it makes if need be.
+func sendPassBlock[E any](buffer *uint32, block []E) {
+	if *buffer == 0 {
+		*buffer = gpu.New(gl.GenBuffers)
+	}
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, program.PassBinding, *buffer)
+	data, size := gpu.Data(block)
+	gl.BufferData(gl.UNIFORM_BUFFER, size, data, gl.STREAM_DRAW)
 }

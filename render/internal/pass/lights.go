@@ -3,8 +3,9 @@
 package pass
 
 import (
-	"cmp"
 	"fmt"
+	"image"
+	"slices"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -17,10 +18,10 @@ import (
 
 // Lights keeps the GPU's copy of what surfaces are lit by: the frame's lights, and the sky.
 type Lights struct {
-	block  uint32
-	lights gpu.Table
-	bins   gpu.Table
-	dfg    uint32
+	block     uint32
+	lights    gpu.Table
+	constants uint32
+	slides    []*image.NRGBA // that it has
 
 	sky                   *pbr.Sky // that the next two are of, or will be
 	prefiltered, panorama uint32
@@ -29,24 +30,48 @@ type Lights struct {
 
 // Send sends and binds a frame's table.
 func (p *Lights) Send(d *gpu.Driver, l *lighting.Table) error {
-	if len(l.Rows) > gpu.MaxSize || l.Words > gpu.MaxSize {
-		return fmt.Errorf("%d lights are in view, which is more than the limit of %d", len(l.Rows), gpu.MaxSize)
+	if len(l.Texels()) > gpu.MaxSize*lighting.RowTexels {
+		return fmt.Errorf("%d lights are in view, which is more than a texture of %d rows holds", len(l.Rows),
+			gpu.MaxSize)
 	}
 	if p.block == 0 {
-		p.block, p.dfg = gpu.New(gl.GenBuffers), gpu.NewTable(d.Unit("uDFG"))
-		gpu.Smooth(gpu.TableTarget)
-		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.DFGSize, pbr.DFGSize, 0, gl.RGBA, gl.FLOAT,
-			unsafe.Pointer(pbr.DFGTable()))
+		p.block = gpu.New(gl.GenBuffers)
+	}
+	if p.constants == 0 || !slices.Equal(p.slides, l.Source.Slides) {
+		if err := p.sendConstants(l.Source.Slides); err != nil {
+			return err
+		}
 	}
 	gl.BindBufferBase(gl.UNIFORM_BUFFER, program.FrameBinding, p.block)
 	gl.BufferData(gl.UNIFORM_BUFFER, int(unsafe.Sizeof(*l.Block)), unsafe.Pointer(l.Block), gl.STREAM_DRAW)
-	gpu.BindTable(d.Unit("uDFG"), p.dfg)
+	gpu.BindTable(d.Unit("uConstants"), p.constants)
 	lights := gpu.Layout{Unit: d.Unit("uLights"), Width: lighting.RowTexels, Texel: gpu.Vec4()}
-	bins := gpu.Layout{Unit: d.Unit("uBins"), Width: l.Words, Texel: gpu.Uint()}
-	if err := cmp.Or(gpu.Fill(&p.lights, lights, l.Texels()), gpu.Fill(&p.bins, bins, l.Bins)); err != nil {
-		return fmt.Errorf("allocating tables for %d lights: %w", len(l.Rows), err)
+	if err := gpu.Fill(&p.lights, lights, l.Texels()); err != nil {
+		return fmt.Errorf("allocating a table for %d lights: %w", len(l.Rows), err)
 	}
 	return nil
+}
+
+// sendConstants makes one texture of the DFG table, the LTC table to its right, and the slides above, eight to a row.
+func (p *Lights) sendConstants(slides []*image.NRGBA) error {
+	const across, side, tables = 8, pbr.SlideSize, pbr.DFGSize
+	rows := (len(slides) + across - 1) / across
+	if most := (gpu.MaxSize - tables) / side * across; len(slides) > most {
+		return fmt.Errorf("the spots project %d different pictures, which is more than the limit of %d", len(slides),
+			most)
+	}
+	gpu.Free(gl.DeleteTextures, &p.constants)
+	p.constants, p.slides = gpu.NewTable(0), append(p.slides[:0], slides...)
+	gpu.Smooth(gpu.TableTarget)
+	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, int32(max(2*tables, side*min(len(slides), across))),
+		int32(tables+side*rows), 0, gl.RGBA, gl.FLOAT, nil)
+	gl.TexSubImage2D(gpu.TableTarget, 0, 0, 0, tables, tables, gl.RGBA, gl.FLOAT, unsafe.Pointer(pbr.DFGTable()))
+	gl.TexSubImage2D(gpu.TableTarget, 0, tables, 0, tables, tables, gl.RGBA, gl.FLOAT, gl.Ptr([]byte(pbr.LTCTable())))
+	for i, picture := range slides {
+		gl.TexSubImage2D(gpu.TableTarget, 0, int32(i%across*side), int32(tables+i/across*side), side, side, gl.RGB,
+			gl.FLOAT, unsafe.Pointer(&pbr.NewSlide(picture, side).Pix[0]))
+	}
+	return gpu.Err()
 }
 
 // SendSky binds a sky, which may be nil. Its blurred levels are made only for a scene that mirrors it, and its
@@ -100,8 +125,7 @@ func (p *Lights) freeSky() {
 // Free deletes it all.
 func (p *Lights) Free() {
 	gpu.Free(gl.DeleteBuffers, &p.block)
-	gpu.Free(gl.DeleteTextures, &p.dfg)
+	gpu.Free(gl.DeleteTextures, &p.constants)
 	p.lights.Free()
-	p.bins.Free()
 	p.freeSky()
 }

@@ -22,7 +22,9 @@ func NewList() List {
 		opaque{},
 		sky{},
 		ssr{},
-		transparent{},
+		&transparent{},
+		&fog{},
+		&bloom{},
 		atlasView{},
 		&lines{},
 		resolve{},
@@ -65,13 +67,18 @@ type Frame struct {
 	Lighting *lighting.Table
 	// These say how the indirect light is found.
 	SSAO, Bounced, SSR bool
+	Fog                bool
+	Bloom              float32
+	// MostLayers is how many of blended surfaces may be put in order at each pixel.
+	MostLayers int
 	// Atlas, if above 0, has the shadow atlas shown in place of the scene. It is the side of its squares.
 	Atlas int
 	// Lines are drawn over the picture. With XRay, surfaces do not hide them.
 	Lines            outline.Lines
 	ShowsLines, XRay bool
 
-	calls struct{ depthNormal, depths, opaque, smooth, dense, blended []submit.Call }
+	calls  struct{ depthNormal, depths, opaque, smooth, dense, glass, peel, blended []submit.Call }
+	layers int
 }
 
 // A List is a view's own passes.

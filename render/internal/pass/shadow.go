@@ -10,6 +10,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/mapcache"
+	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -26,6 +27,7 @@ type Shadow struct {
 	atlas         atlas
 	wiper         wiper
 	batch         tileBatch
+	tints         tintAtlas
 	parts         []queuedPart // of the light that is being drawn
 	still         atlas        // made when a map's still casters must first be saved
 	spare         atlas        // one tile, for a technique's passes
@@ -68,7 +70,11 @@ func (p *Shadow) Begin(s *submit.Submitter, needed bool) error {
 	gl.Enable(gl.DEPTH_TEST)
 	gl.CullFace(gl.FRONT)     // a map is a mirror image
 	gl.Enable(gl.DEPTH_CLAMP) // a caster in front of the near plane still casts
-	p.wiper.wipe(s, p.Cache.Stale, p.size)
+	v := program.Variant{Files: program.Files{Vertex: "tile", Fragment: "tile"}}
+	if s.Style().OwnMap {
+		v = program.Variant{Files: program.Files{Vertex: "tile", Fragment: "empty"}, Style: s.Style().ForMap()}
+	}
+	p.wiper.wipe(s, v, p.Cache.Stale, p.size)
 	gl.DepthFunc(gl.LESS)
 	return s.Err()
 }
@@ -95,6 +101,9 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 		v, found, todo := &views[i], &list.Maps[i], p.Cache.Steps(&views[i], list.Maps[i].Digest, list.Maps[i].Cover)
 		if !todo.Any() {
 			continue
+		}
+		if len(p.tints.digests) > 0 {
+			*p.tints.digest(v) = 0
 		}
 		var still, moving drawlist.Casters
 		if todo.DrawStill {
@@ -201,6 +210,7 @@ func (p *Shadow) End(s *submit.Submitter) {
 	gl.CullFace(gl.BACK)
 	s.Bind("uAtlas", p.atlas.depths)
 	s.Bind("uMap", p.atlas.texels)
+	s.Bind("uTintAtlas", p.tints.texels)
 }
 
 // Free deletes the atlas.
@@ -211,4 +221,6 @@ func (p *Shadow) Free() {
 	p.atlas.free()
 	p.still.free()
 	p.spare.free()
+	p.tints.free()
+	gpu.Free(gl.DeleteBuffers, &p.tints.buffer)
 }

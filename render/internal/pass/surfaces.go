@@ -25,6 +25,10 @@ func (f *Frame) Queue(seen *drawlist.List) {
 	if f.SSR {
 		c.smooth = f.Submitter.Queue(submit.Reflections, view.Opaque)
 	}
+	c.glass, c.peel, f.layers = f.Submitter.Queue(submit.Glass, view.Blended), nil, min(view.Tangled, f.MostLayers)
+	if f.layers > 0 {
+		c.peel = f.Submitter.Queue(submit.Peel, view.Blended)
+	}
 	c.blended = f.QueueInOrder(submit.Main, view.Blended)
 	f.Send(seen.Instances)
 	f.Look(f.Lighting.Source.Eye.Transform.Position(), &f.Lighting.Clip)
@@ -76,28 +80,5 @@ func (sky) Draw(f *Frame) error {
 		Style: style.ForSky()}) != nil {
 		f.DrawFullScreen()
 	}
-	return nil
-}
-
-// transparent adds glass and blended surfaces, from back to front. A view of numbers draws them as if they were opaque.
-type transparent struct{}
-
-func (transparent) Declare(f *Frame) Declaration {
-	return Declaration{
-		Name: "blended", Reads: onlyIf(submit.Needs(f.calls.blended, program.Refracts), Color),
-		Writes: onlyIf(f.Atlas == 0, Color),
-		Blends: f.Store.Has(program.SeeThrough), // by the whole scene, so that the format stays as the camera moves
-	}
-}
-
-func (transparent) Draw(f *Frame) error {
-	if f.Style().View == program.ColorView {
-		f.layDepths(f.calls.dense)
-		gl.DepthMask(false)
-		gl.Enable(gl.BLEND)
-		gl.BlendFunc(gl.ONE, gl.SRC1_COLOR) // a shader's second output says how much to keep of each channel
-	}
-	f.Issue(f.calls.blended)
-	gl.Disable(gl.BLEND)
 	return nil
 }

@@ -36,13 +36,44 @@ type Target struct {
 
 	// Each surface is a framebuffer and its colours. The picture is drawn in the first, unless it can be drawn in the
 	// second at once. The third is the mean of the first's samples, and is made when it is first needed.
-	drawn, finished, averaged struct{ framebuffer, texture uint32 }
+	drawn, finished, averaged surface
 	depths                    uint32
-	depthCopy                 struct{ framebuffer, texture uint32 } // likewise
+	depthCopy                 surface // likewise
 
 	wanted  Shape
 	grey    float32
 	cleared bool
+}
+
+// A surface is a framebuffer and its one texture, at the size of a target.
+type surface struct{ framebuffer, texture uint32 }
+
+// makeDepths makes it a depth buffer with a kind of texture, unless it has been made.
+func (s *surface) makeDepths(t *Target, kind uint32) {
+	if s.framebuffer != 0 {
+		return
+	}
+	s.framebuffer, s.texture = gpu.NewFramebuffer(), t.newTexture(kind, gl.DEPTH_COMPONENT32F, gl.DEPTH_COMPONENT)
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, kind, s.texture, 0)
+	gl.DrawBuffer(gl.NONE)
+	gl.ReadBuffer(gl.NONE)
+}
+
+// makeMipmapped is the same for colours with one sample.
+func (s *surface) makeMipmapped(t *Target) {
+	if s.framebuffer != 0 {
+		return
+	}
+	s.framebuffer = gpu.NewFramebuffer()
+	s.texture = t.attach(gl.TEXTURE_2D, t.shape.Format)
+	gpu.Smooth(gl.TEXTURE_2D)
+	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
+	gl.GenerateMipmap(gl.TEXTURE_2D)
+}
+
+func (s *surface) free() {
+	gpu.Free(gl.DeleteFramebuffers, &s.framebuffer)
+	gpu.Free(gl.DeleteTextures, &s.texture)
 }
 
 // Begin starts a frame. The first pass that draws in the target will find it cleared to a grey.
@@ -59,8 +90,7 @@ func (t *Target) bind(f *Frame, reads Resource) error {
 			return fmt.Errorf("allocating a %dx%d picture with %d samples: %w", t.width, t.height, shape.Samples, err)
 		}
 	}
-	drawn := cmp.Or(t.drawn.framebuffer, t.finished.framebuffer)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, drawn)
+	t.resume()
 	if !t.cleared {
 		t.cleared = true
 		gl.ClearColor(t.grey, t.grey, t.grey, 1)
@@ -72,26 +102,20 @@ func (t *Target) bind(f *Frame, reads Resource) error {
 		gl.GenerateMipmap(gl.TEXTURE_2D)
 	}
 	if reads&Depth != 0 {
-		t.copyDepths(drawn)
+		t.depthCopy.makeDepths(t, gpu.TableTarget)
+		t.blit(t.depthCopy.framebuffer, gl.DEPTH_BUFFER_BIT)
 		f.Bind("uDepth", t.depthCopy.texture)
 	}
-	gl.BindFramebuffer(gl.FRAMEBUFFER, drawn)
-	gl.Viewport(0, 0, t.width, t.height)
+	t.resume()
 	gl.Enable(gl.DEPTH_TEST)
 	gl.DepthFunc(gl.LEQUAL) // of two coplanar surfaces, the later shows
 	return nil
 }
 
-func (t *Target) copyDepths(from uint32) {
-	if t.depthCopy.framebuffer == 0 {
-		t.depthCopy.framebuffer, t.depthCopy.texture = gpu.NewFramebuffer(), gpu.NewTable(0)
-		gl.TexImage2D(gpu.TableTarget, 0, gl.DEPTH_COMPONENT32F, t.width, t.height, 0, gl.DEPTH_COMPONENT, gl.FLOAT,
-			nil)
-		gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gpu.TableTarget, t.depthCopy.texture, 0)
-	}
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, from)
-	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, t.depthCopy.framebuffer)
-	gl.BlitFramebuffer(0, 0, t.width, t.height, 0, 0, t.width, t.height, gl.DEPTH_BUFFER_BIT, gl.NEAREST)
+// resume makes it the target again, after a pass has drawn in one of its own.
+func (t *Target) resume() {
+	gl.BindFramebuffer(gl.FRAMEBUFFER, cmp.Or(t.drawn.framebuffer, t.finished.framebuffer))
+	gl.Viewport(0, 0, t.width, t.height)
 }
 
 // kind returns that of the texture which is drawn in.
@@ -104,17 +128,22 @@ func (t *Target) kind() uint32 {
 
 // attach gives the bound framebuffer a texture of a kind.
 func (t *Target) attach(kind uint32, format Format) uint32 {
+	texture := t.newTexture(kind, uint32(format), gl.RGBA)
+	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, kind, texture, 0)
+	return texture
+}
+
+func (t *Target) newTexture(kind, format, channels uint32) uint32 {
 	texture := gpu.New(gl.GenTextures)
 	gl.ActiveTexture(gl.TEXTURE0)
 	gl.BindTexture(kind, texture)
 	if kind == gl.TEXTURE_2D_MULTISAMPLE {
-		gl.TexImage2DMultisample(kind, int32(t.shape.Samples), uint32(format), t.width, t.height, true)
+		gl.TexImage2DMultisample(kind, int32(t.shape.Samples), format, t.width, t.height, true)
 	} else {
 		gl.TexParameteri(kind, gl.TEXTURE_MIN_FILTER, gl.NEAREST)
 		gl.TexParameteri(kind, gl.TEXTURE_MAG_FILTER, gl.NEAREST)
-		gl.TexImage2D(kind, 0, int32(format), t.width, t.height, 0, gl.RGBA, gl.FLOAT, nil)
+		gl.TexImage2D(kind, 0, int32(format), t.width, t.height, 0, channels, gl.FLOAT, nil)
 	}
-	gl.FramebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, kind, texture, 0)
 	return texture
 }
 
@@ -136,21 +165,17 @@ func (t *Target) allocate() error {
 	return gpu.CheckFramebuffer()
 }
 
-// copyTo averages the samples that have been drawn into a framebuffer, and leaves that bound for drawing.
-func (t *Target) copyTo(framebuffer uint32) {
-	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.drawn.framebuffer)
+// blit copies what has been drawn into a framebuffer, and leaves that bound for drawing. If that has one sample to a
+// pixel, colours are averaged.
+func (t *Target) blit(framebuffer, buffers uint32) {
+	gl.BindFramebuffer(gl.READ_FRAMEBUFFER, cmp.Or(t.drawn.framebuffer, t.finished.framebuffer))
 	gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, framebuffer)
-	gl.BlitFramebuffer(0, 0, t.width, t.height, 0, 0, t.width, t.height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+	gl.BlitFramebuffer(0, 0, t.width, t.height, 0, 0, t.width, t.height, buffers, gl.NEAREST)
 }
 
 func (t *Target) average() {
-	if t.averaged.framebuffer == 0 {
-		t.averaged.framebuffer = gpu.NewFramebuffer()
-		t.averaged.texture = t.attach(gl.TEXTURE_2D, t.shape.Format)
-		gpu.Smooth(gl.TEXTURE_2D)
-		gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
-	}
-	t.copyTo(t.averaged.framebuffer)
+	t.averaged.makeMipmapped(t)
+	t.blit(t.averaged.framebuffer, gl.COLOR_BUFFER_BIT)
 }
 
 // resolve turns the samples of each pixel into its colour in the picture.
@@ -162,7 +187,7 @@ func (resolve) Draw(f *Frame) error {
 	t := f.Target
 	if t.shape.Format == Display {
 		if t.drawn.framebuffer != 0 {
-			t.copyTo(t.finished.framebuffer)
+			t.blit(t.finished.framebuffer, gl.COLOR_BUFFER_BIT)
 		}
 		return nil
 	}
@@ -170,7 +195,7 @@ func (resolve) Draw(f *Frame) error {
 	gl.Viewport(0, 0, t.width, t.height)
 	gl.ActiveTexture(gl.TEXTURE0 + f.Unit("uTarget"))
 	gl.BindTexture(t.kind(), t.drawn.texture)
-	style := program.Style{View: f.Style().View, Samples: f.Style().Samples}
+	style := program.Style{View: f.Style().View, Tone: f.Style().Tone, Samples: f.Style().Samples}
 	if f.Use(program.Variant{Files: program.Screen("resolve"), Style: style}) != nil {
 		f.DrawFullScreen()
 	}
@@ -179,10 +204,8 @@ func (resolve) Draw(f *Frame) error {
 
 // Free deletes the buffers.
 func (t *Target) Free() {
-	for _, surface := range [...]*struct{ framebuffer, texture uint32 }{&t.drawn, &t.finished, &t.averaged,
-		&t.depthCopy} {
-		gpu.Free(gl.DeleteFramebuffers, &surface.framebuffer)
-		gpu.Free(gl.DeleteTextures, &surface.texture)
+	for _, s := range [...]*surface{&t.drawn, &t.finished, &t.averaged, &t.depthCopy} {
+		s.free()
 	}
 	gpu.Free(gl.DeleteRenderbuffers, &t.depths)
 }

@@ -11,10 +11,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
-	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
-	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/submit"
 	"github.com/shadowpass/shadowpass/shadow"
 )
@@ -95,12 +93,7 @@ func (p *Shadow) Flush(s *submit.Submitter) error {
 		return nil
 	}
 	defer b.reset()
-	if b.buffer == 0 {
-		b.buffer = gpu.New(gl.GenBuffers)
-	}
-	gl.BindBufferBase(gl.UNIFORM_BUFFER, program.TilesBinding, b.buffer)
-	data, size := gpu.Data(b.tiles[:mostTiles])
-	gl.BufferData(gl.UNIFORM_BUFFER, size, data, gl.STREAM_DRAW)
+	sendPassBlock(&b.buffer, b.tiles[:mostTiles])
 
 	s.Open()
 	var under, onTop []submit.Call

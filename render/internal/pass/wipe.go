@@ -25,16 +25,12 @@ type wiper struct {
 
 // wipe clears some rectangles of the bound atlas, whose squares have some side. It leaves the depth test always
 // passing.
-func (w *wiper) wipe(s *submit.Submitter, rects []image.Rectangle, side int) {
+func (w *wiper) wipe(s *submit.Submitter, v program.Variant, rects []image.Rectangle, side int) {
 	w.tiles = slices.Grow(w.tiles[:0], cap(rects))
 	x, y := 2/float32(widestAtlas*side), 2/float32(side)
 	for _, r := range rects {
 		w.tiles = append(w.tiles, mgl32.Vec4{float32(r.Min.X)*x - 1, float32(r.Min.Y)*y - 1, float32(r.Max.X)*x - 1,
 			float32(r.Max.Y)*y - 1})
-	}
-	v := program.Variant{Files: program.Files{Vertex: "tile", Fragment: "tile"}}
-	if s.Style().OwnMap {
-		v = program.Variant{Files: program.Files{Vertex: "tile", Fragment: "empty"}, Style: s.Style().ForMap()}
 	}
 	if len(w.tiles) == 0 || s.Use(v) == nil {
 		return

@@ -75,7 +75,7 @@ func (l *Library) Get(v Variant) (*Program, error) {
 			gl.ProgramUniform1i(name, p.Uniform(uniform), int32(l.driver.Unit(uniform)))
 		}
 	}
-	for binding, blockName := range [...]string{FrameBinding: "Frame\x00", TilesBinding: "Tiles\x00"} {
+	for binding, blockName := range [...]string{FrameBinding: "Frame\x00", PassBinding: "Pass\x00"} {
 		if block := gl.GetUniformBlockIndex(name, gl.Str(blockName)); block != gl.INVALID_INDEX {
 			gl.UniformBlockBinding(name, block, uint32(binding))
 		}

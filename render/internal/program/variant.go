@@ -8,6 +8,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -32,8 +33,8 @@ func Caster() Files { return Files{"depth", "caster"} }
 // MostMaps is how many of its 16 texture units the main fragment shader has left for a material.
 const MostMaps = 7
 
-// The binding points of the uniform blocks Frame and Tiles.
-const FrameBinding, TilesBinding = 0, 1
+// The binding points of the uniform blocks Frame and Pass. Each pass has its own layout for the second.
+const FrameBinding, PassBinding = 0, 1
 
 // A Feature is something that a shader is compiled with only when a draw needs it. A
 // software driver pays for both sides of every branch, so these are not uniforms.
@@ -85,17 +86,26 @@ type Style struct {
 	Bounced, IndirectOnly bool
 	// Tiled says that each caster goes to a tile of its own.
 	Tiled bool
-	// Grouped says that some lamps stand for others.
-	Grouped bool
+	Lights
+	// TintedShadows says that glass or a blended surface tints some light, and Fog that there is some.
+	TintedShadows, Fog bool
+	// Decal has a surface win against one in the same plane.
+	Decal bool
+	Tone  scene.ToneMapper
 	// Tinted says that instances have tints.
 	Tinted bool
 	// Panorama says that one lights the scene, and PanoramaShown that it is the background too.
 	Panorama, PanoramaShown bool
 }
 
+// Lights says which kinds there are among a scene's: those with soft shadows, rectangles, spots that project a
+// picture, and lamps that stand for a group.
+type Lights struct{ Soft, Rects, Slides, Grouped bool }
+
 // ForSky returns the part of a style that the background depends on.
 func (s Style) ForSky() Style {
-	return Style{View: s.View, Linear: s.Linear, Panorama: s.PanoramaShown, PanoramaShown: s.PanoramaShown}
+	return Style{View: s.View, Tone: s.Tone, Linear: s.Linear, Panorama: s.PanoramaShown,
+		PanoramaShown: s.PanoramaShown}
 }
 
 // ForMap returns the part that a technique's map depends on.
@@ -123,7 +133,9 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 
 		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "SSAO": v.SSAO,
 		"PANORAMA": v.Panorama, "PANORAMA_SHOWN": v.PanoramaShown, "TINTED": v.Tinted, "TECHNIQUE": v.Technique != "",
-		"OWN_MAP": v.OwnMap, "TILED": v.Tiled, "GROUPED": v.Grouped, "BOUNCED": v.Bounced,
+		"OWN_MAP": v.OwnMap, "TILED": v.Tiled, "GROUPED": v.Grouped, "SOFT": v.Soft,
+		"RECTS": v.Rects, "SLIDES": v.Slides, "TINTED_SHADOWS": v.TintedShadows, "FOG": v.Fog, "DECAL": v.Decal,
+		"TONE_" + strings.ToUpper(v.Tone.String()): true, "BOUNCED": v.Bounced,
 		"INDIRECT_ONLY": v.IndirectOnly,
 	} {
 		if on {
@@ -144,11 +156,14 @@ func sampleVariants() []Variant {
 	return []Variant{
 		{Main(), mostFeatures | normalMap, Style{
 			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
-			Panorama: true, PanoramaShown: true,
+			Panorama: true, PanoramaShown: true, Lights: Lights{true, true, true, true}, TintedShadows: true, Fog: true,
 		}},
+		{Files{"tint", "tint"}, Layered | Glass, Style{Tinted: true}}, {Files{"depth", "peel"}, 0, Style{Samples: 4}},
+		{Files: Screen("fog_scatter")}, {Files: Screen("fog_blur")}, {Files: Screen("fog")}, {Files: Screen("bloom")},
+		{Files: Screen("backdrop")}, {Files: Files{"tile", "white"}},
 		{Reflections(), Glossy | Smooth | Layered | Coat, Style{View: ColorView, Linear: true, SSAO: true,
 			Bounced: true}},
-		{Main(), Posed, Style{Filter: "hard", View: "shadow", Tinted: true, Grouped: true}},
+		{Main(), Posed, Style{Filter: "hard", View: "shadow", Tinted: true}},
 		{Main(), NoArea, Style{Filter: "pcf", View: "density"}},
 		{Main(), 0, Style{Filter: "exact", View: ColorView, RayCutouts: true, SSAO: true, Bounced: true}},
 		{Depth(), Posed | Skinned | Extras | Cutout | Textured, Style{}},

@@ -23,6 +23,7 @@ type setup struct {
 	oneSided bool
 	mirrored bool
 	tiled    bool
+	decal    bool // it is drawn a little nearer, so that it shows on a surface that it lies in
 }
 
 // A bucket gathers the draws of one setup.
@@ -43,6 +44,9 @@ const (
 	Depth       // the picture's depths alone; it leaves out cut-outs and characters
 	DepthNormal // the depth-normal prepass
 	Dense       // the depths of what hides the blended surfaces behind it
+	Glass       // the depths of glass that bends or blurs what is behind it
+	Peel        // the depths of one layer of blended surfaces
+	Tint        // what those let through of a light
 	Reflections // smooth surfaces, for screen-space reflections
 	Tiled       // Shadow, for many maps at once
 	solidShadow // Shadow, for a draw that is solid
@@ -89,6 +93,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	bare.oneSided, bare.mirrored = !source.DoubleSided, key&world.Mirrored != 0
 	solid := bare
 	solid.oneSided = true
+	bare.decal = source.Alpha != scene.Opaque || source.Transmits()
 	main := bare
 	main.files, main.material = program.Main(), m.Material
 	main.features |= m.Material.Features
@@ -117,6 +122,10 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	dense := bare
 	dense.files, dense.features, dense.material = program.Files{Vertex: "depth", Fragment: "dense"}, depth.features,
 		depth.material
+	peel, tint := bare, main
+	peel.files, tint.files = program.Files{Vertex: "depth", Fragment: "peel"}, program.Files{Vertex: "tint",
+		Fragment: "tint"}
+	tint.oneSided, tint.decal = false, false
 	prepass := dense
 	prepass.files = program.Files{Vertex: "depthnormal", Fragment: "depthnormal"}
 	reflections := main
@@ -130,12 +139,13 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		Reflections: main.features&program.Smooth == 0 || seeThrough || thin,
 		DepthNormal: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
-			source.Transmits() && !pbr.Refracts(source),
+			source.Transmits(),
+		Glass: !pbr.Refracts(source), Peel: !seeThrough, Tint: !seeThrough || thin,
 	}
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{
 		Shadow: depth, Main: main, Depth: bare, DepthNormal: prepass, Dense: dense, solidShadow: solid,
-		Reflections: reflections, Tiled: tiled,
+		Reflections: reflections, Tiled: tiled, Glass: dense, Peel: peel, Tint: tint,
 	} {
 		if leftOut[i] {
 			continue

@@ -121,7 +121,7 @@ func (s *Submitter) Use(v program.Variant) *program.Program {
 		s.sendView()
 	}
 	s.bound = nil
-	gl.Disable(gl.CULL_FACE)
+	glstate.Disable(gl.CULL_FACE, gl.POLYGON_OFFSET_FILL)
 	return p
 }
 
@@ -157,10 +157,15 @@ func (s *Submitter) bind(b *bucket) {
 		switch {
 		case b.files == program.Main(), b.files == program.Reflections():
 			v.Style = s.style
+			v.Decal = b.decal && s.style.LogDepth
+		case b.files.Fragment == "tint":
+			v.Tinted = s.style.Tinted
+		case b.files.Fragment == "peel":
+			v.LogDepth, v.Samples, v.Decal = s.style.LogDepth, s.style.Samples, b.decal && s.style.LogDepth
 		case b.files == program.Caster():
 			v.Style = s.style.ForMap()
 		case b.files != program.Depth():
-			v.LogDepth = s.style.LogDepth
+			v.LogDepth, v.Decal = s.style.LogDepth, b.decal && s.style.LogDepth
 		case s.style.Filter == "exact" && b.features&program.Cutout != 0:
 			v.Filter = s.style.Filter
 		}
@@ -180,6 +185,9 @@ func (s *Submitter) bind(b *bucket) {
 		} else {
 			gl.FrontFace(gl.CCW)
 		}
+	}
+	if s.bound == nil || b.decal != s.bound.decal {
+		glstate.Set(gl.POLYGON_OFFSET_FILL, b.decal)
 	}
 	s.bound = b
 	if b.material != nil {

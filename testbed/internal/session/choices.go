@@ -6,6 +6,7 @@ import (
 
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shadow"
 )
 
@@ -63,6 +64,14 @@ func View() Choice {
 			return int(s.Frame.View)
 		},
 		Set: func(s *Settings, i int) { s.Frame.View, s.Errors = render.View(i%len(views)), i == len(views) },
+	}
+}
+
+// ToneMapper returns the flag that wins over a scene's own.
+func ToneMapper() Choice {
+	return Choice{
+		Name: "tonemap", Usage: "tone mapper", Values: fixed(names[scene.ToneMapper]()),
+		Set: func(s *Settings, i int) { s.ToneMapper = new(scene.ToneMapper(i)) },
 	}
 }
 

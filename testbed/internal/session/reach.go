@@ -39,7 +39,7 @@ func Reaches(ctx context.Context, r Renderer, s *scene.Scene, f render.Frame) ([
 		position, axis := l.Transform.Position(), l.Direction()
 		for _, point := range points {
 			offset := point.Sub(position)
-			inCone := l.Kind != scene.Spot || offset.Dot(axis) >= cone*offset.Len()
+			inCone := l.Kind == scene.Point || offset.Dot(axis) >= cone*offset.Len()
 			if l.Intensity > 0 && (l.Kind == scene.Sun || inCone && offset.Len() < reach) {
 				shares[k] += 1 / float64(len(depths.Pix))
 			}

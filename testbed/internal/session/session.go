@@ -14,6 +14,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/files"
+	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render"
@@ -38,11 +39,13 @@ type Renderer interface {
 // Settings are the flags that say what to draw and how.
 type Settings struct {
 	Frame        render.Frame
-	Filter       string // as the flag gave it; it then wins over the scene file
-	QualityGiven bool   // likewise
-	SplitsGiven  bool   // a report then tries no other scheme
-	AmbientGiven bool   // it then does not follow the quality
-	Errors       bool   // the view is the errors against the ray tracer
+	Filter       string            // as the flag gave it; it then wins over the scene file
+	QualityGiven bool              // likewise
+	SplitsGiven  bool              // a report then tries no other scheme
+	AmbientGiven bool              // it then does not follow the quality
+	ToneMapper   *scene.ToneMapper // likewise
+	Bloom        *float32
+	Errors       bool // the view is the errors against the ray tracer
 
 	Camera, Clip, Scene, Variant string
 	Environment                  string
@@ -93,6 +96,8 @@ func (s *Settings) Load(ctx context.Context, name string, o assets.Options) (*as
 		f.Quality = render.Quality(i)
 	}
 	f.Ambient = s.AmbientAt(f.Quality)
+	stage.Scene.ToneMapper, stage.Scene.Bloom = *cmp.Or(s.ToneMapper, &stage.Scene.ToneMapper),
+		*cmp.Or(s.Bloom, &stage.Scene.Bloom)
 	s.chooseFilter(stage, &f)
 	return stage, f, nil
 }
@@ -103,11 +108,10 @@ func (s *Settings) chooseFilter(stage *assets.Stage, f *render.Frame) {
 	name := cmp.Or(s.Filter, stage.Filter, "pcf")
 	if s.LightSize > 0 {
 		stage.Scene.SunSize, stage.Scene.LampSize = mgl32.DegToRad(float32(s.LightSize)), float32(s.LightSize)
-		name = cmp.Or(s.Filter, "pcss")
 	}
 	s.UseFilter(f, name)
-	if s.LightSize > 0 && f.Filter != render.FilterPCSS && slices.Contains(names[render.Filter](), s.Filter) {
-		note("--filter %s ignores --light-size; only pcss and the ray tracer follow it", s.Filter)
+	if s.LightSize > 0 && f.Filter == render.FilterHard {
+		note("--filter hard ignores --light-size")
 	} else if s.LightSize == 0 && f.Filter == render.FilterPCSS {
 		if text := EnsureSizes(stage.Scene); text != "" {
 			note("%s", text)
@@ -125,7 +129,7 @@ func (s *Settings) AmbientAt(q render.Quality) render.Ambient {
 
 // HasSizes reports whether any light has a size.
 func HasSizes(s *scene.Scene) bool {
-	return slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return l.Size > 0 })
+	return slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return pbr.ShadowSize(&l) > 0 })
 }
 
 // EnsureSizes gives PCSS something to work with if no light has a size, and then says so.

@@ -11,7 +11,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/testbed/internal/session"
 	"github.com/shadowpass/shadowpass/testbed/internal/ui"
 )
 
@@ -97,14 +98,17 @@ func (p *panel) drawScenePage() {
 		p.column.Slider(name, text, float64(*value/unit/most), func(share float64) {
 			*value = float32(share) * most * unit
 			p.edition++
-			if value != &s.Environment.Ambient && p.Frame.Filter != render.FilterPCSS && p.Frame.Technique == "" {
-				p.notices.remind("only pcss and the truth follow a light's size")
-			}
 		})
 	}
 	slider("sky light", "%.2f", &s.Environment.Ambient, 1, 2, "none")
 	slider("sun size", "%.1f°", &s.SunSize, mgl32.DegToRad(1), 6, "own")
 	slider("lamp size", "%.2f m", &s.LampSize, 1, 1, "own")
+	slider("fog", "%.3f / m", &s.Environment.Fog.Density, 1, 0.1, "none")
+	slider("bloom", "%.2f", &s.Bloom, 1, 0.3, "none")
+	p.column.Choice("", "tone", session.ToneMapper().Values(nil), int(s.ToneMapper), func(i int) {
+		s.ToneMapper = scene.ToneMapper(i)
+		p.edition++
+	})
 	p.column.Buttons([]string{"Frame it all", "Reset lights"}, func(i int) {
 		[]func(){p.cameras.frameScene, lights{p.state}.putBack}[i]()
 	})

@@ -112,7 +112,7 @@ func (p *picture) update(ctx context.Context, window image.Point, dragging bool,
 	case p.finish == refined:
 		p.tracing.collect(ctx, p)
 	case dragging || p.draft || time.Since(p.changed) < sharpWait:
-	case p.settled() && p.drawn.Width == best.Width && p.drawn.Height == best.Height &&
+	case p.settled() && !p.drawn.Draft && p.drawn.Width == best.Width && p.drawn.Height == best.Height &&
 		p.drawn.Quality == best.Quality &&
 		p.drawn.Ambient == best.Ambient:
 		p.finish, p.repaint = refined, true
@@ -139,6 +139,7 @@ func (p *picture) best(f render.Frame, window image.Point) render.Frame {
 
 func (p *picture) draw(ctx context.Context, f render.Frame, is finish) (err error) {
 	p.finish, p.repaint = is, true
+	f.Draft = is == quick && !p.governor.keepQuality && gpu.IsSoftware(p.renderer.Driver())
 	if p.Errors {
 		f.View = render.ViewShadow // until the errors have been traced
 	}

@@ -1,0 +1,4 @@
+// Clears a tile of the tint atlas.
+out vec4 texel;
+
+void main() { texel = vec4(1.0); }
