@@ -61,7 +61,8 @@ type Material struct {
 	ClearcoatRoughnessMap Map // in green
 	ClearcoatNormalMap    Map
 
-	// Transmission is the share of a non-metal that is glass, tinted by the base colour. Above 0.1 it casts no shadow.
+	// Transmission is the share of a non-metal that is glass, tinted by the base colour. Above 0.1 it tints the light,
+	// and does not block it.
 	Transmission    float32
 	TransmissionMap Map // in red
 	// Thickness is that of the glass, in the mesh's own units. At 0 it is a sheet, which does not bend light.

@@ -42,6 +42,9 @@ func TestEveryFieldHasAKnownAnswer(t *testing.T) {
 	covered := swatch.Covered()
 	covered = append(covered, "Instance.Movable", "Actor.Movable", "Scene.Metered", "Frame.Wait") // see bounce_test.go
 	covered = append(covered, "Light.Movable")                                                    // see lasting_test.go
+	// See air_test.go and area_test.go.
+	covered = append(covered, "Light.Width", "Light.Height", "Light.Texture", "Environment.Fog", "Scene.ToneMapper",
+		"Scene.Bloom", "Frame.Draft")
 	for fields := range frameCases() {
 		covered = append(covered, strings.Fields(fields)...)
 	}

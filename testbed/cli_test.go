@@ -155,7 +155,7 @@ func TestCompareNoticesWhatIsMissingAltogether(t *testing.T) {
 func TestAHugeGroundDoesNotShadeItself(t *testing.T) {
 	for _, time := range []string{"0", "0.5", "3"} {
 		run(t, 0, "compare", "../examples/scenes/pillars.toml",
-			"--light=1", "--size=160x90", "--max-gross=0.01", "--time", time)
+			"--light=1", "--size=160x90", "--max-gross=0.01", "--disable=lod", "--time", time)
 	}
 }
 

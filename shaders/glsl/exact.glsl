@@ -8,7 +8,7 @@ const float beamWidth = 0.0; // a mask has one sample to a pixel, so its four ra
 const float beamWidth = 1.0;
 #endif
 
-const int softBeams = 32; // to a light that has a size
+const int softBeams = 96; // to a light that has a size
 
 // A Verdict is what the map says of a light, and the rays to trace if that is in doubt.
 struct Verdict {

@@ -23,7 +23,7 @@ func (b *builder) demo() {
 		Ambient: 0.62,
 		Glow:    0.55,
 		Haze:    0.0012,
-		Fog:     scene.Fog{Density: 0.012, Anisotropy: 0.35, Falloff: 7},
+		Fog:     scene.Fog{Density: 0.009, Anisotropy: 0.5, Falloff: 7},
 	}
 	b.check(b.scene.AddLight(scene.Light{
 		Name: "sun",
@@ -75,7 +75,7 @@ func (b *builder) tour() {
 		Name: "street", Near: 0.3, Far: 128, Transform: geom.LookAt(vec3{-4, 1.6, 16.5}, vec3{-6, 1.7, 0}),
 	}))
 	b.check(b.scene.AddCamera(scene.Camera{
-		Name: "hall", FOV: 1, Near: 0.3, Far: 128, Transform: geom.LookAt(vec3{hallX + 1.2, 1.6, 9},
-			vec3{hallX - 0.6, 2.6, 0}),
+		Name: "hall", FOV: 1, Near: 0.3, Far: 128, Transform: geom.LookAt(vec3{hallX + 2.6, 1.6, 9.3},
+			vec3{hallX - 1.8, 2.7, 1}),
 	}))
 }

@@ -14,7 +14,7 @@ const hallX, hallHalfWidth, hallHalfLength, hallHeight = -46, 4.5, 10, 7.5
 // hall has a row of stained windows towards the sun.
 func (b *builder) hall() {
 	const thick, windows, sill, head, halfWindow, halfDoor, lintel = 0.5, 5, 1.6, 6.2, 0.85, 1.2, 3.4
-	const west, east, plaster = -hallHalfWidth, hallHalfWidth, 0xe6dccb
+	const west, east, plaster = -hallHalfWidth, hallHalfWidth, 0x8f959c
 	s, at := newSculpture("hall"), geom.Translate(hallX, 0, 0)
 	pane := newSculpture("stained glass")
 	pane.quad(0xffffff, vec3{west - thick/2, sill, halfWindow}, vec3{west - thick/2, sill, -halfWindow},

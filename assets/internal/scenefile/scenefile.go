@@ -241,9 +241,10 @@ func environment(t table) scene.Environment {
 
 func fog(file table) scene.Fog {
 	t := file.table("fog").allow("density color anisotropy height falloff")
-	if file.has("fog") {
-		t.require("density")
+	if !file.has("fog") {
+		return scene.Fog{}
 	}
+	t.require("density")
 	if !t.has("falloff") {
 		t.forbid("without a falloff", "height")
 	}

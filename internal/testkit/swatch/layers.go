@@ -82,7 +82,7 @@ func layers() []Swatch {
 			s.expect(0, 0, grey(float32(0.04/(4*math.Pow(0.45, 4)*math.Cos(lean)))))
 		}},
 		{"Material.Transmission Material.TransmissionMap", func(s *Studio) {
-			// Two tinted sheets hang over a picture, and cast no shadow on the chalk beside it.
+			// Two tinted sheets hang over a picture, and the nearer tints the chalk beside it.
 			s.Sun(45)
 			s.chalk()
 			s.Place(Card(1, Paint(grey(0.8))), 0, 0, 1)
@@ -91,7 +91,7 @@ func layers() []Swatch {
 			s.Place(Card(1, tinted), 0, 0, 2)
 			s.Place(Card(1, tinted), 0, 0, 3)
 			s.expect(0, 0, vec3{0.8 * 0.81, 0.8 * 0.25, 0})
-			s.expect(-2, 0, slanted())
+			s.expect(-2, 0, vec3{0.9, 0.5, 0}.Mul(slanted()[0]))
 			half := pane(func(l *scene.Material) { l.TransmissionMap = texels(1, 102, 0, 0, 255) })
 			s.Place(Card(1, Paint(black())), 2, 2, 1)
 			s.Place(Card(1, half), 2, 2, 2)

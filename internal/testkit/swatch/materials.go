@@ -217,7 +217,7 @@ func transparency() []Swatch {
 		{"Material.Alpha", func(s *Studio) {
 			s.shade(seeThrough(red(), scene.Blend, 0.85))
 			s.Place(Card(1, seeThrough(red(), scene.Blend, 0.95)), 1, 2, 2)
-			s.expect(-1, 0, slanted())
+			s.expect(-1, 0, slanted().Mul(0.15))
 			s.expect(-1, 2, black())
 		}},
 		{"Material.Alpha", func(s *Studio) {

@@ -68,7 +68,6 @@ func (s *surface) makeMipmapped(t *Target) {
 	s.texture = t.attach(gl.TEXTURE_2D, t.shape.Format)
 	gpu.Smooth(gl.TEXTURE_2D)
 	gl.TexParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR)
-	gl.GenerateMipmap(gl.TEXTURE_2D)
 }
 
 func (s *surface) free() {

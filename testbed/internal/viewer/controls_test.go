@@ -330,7 +330,7 @@ func TestTheLeftOfASplitKeepsTheSkyAndTheSizes(t *testing.T) {
 	d.split.line = 0
 	d.expect("the right to darken", d.pixel(shade)[2] < before[2]/2)
 	d.slide("sun size", 0.5)
-	d.expect("word that the filter ignores it", d.hasSaid("only pcss and the truth"))
+	d.expect("only the right to have a size", s.SunSize > 0 && d.split.tuning.sunSize == 0)
 }
 
 func TestAPlayingSceneIsNotTakenToBeAtRest(t *testing.T) {

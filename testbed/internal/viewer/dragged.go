@@ -69,6 +69,7 @@ type lightFields struct {
 	kind                          scene.LightKind
 	color                         mgl32.Vec3
 	reach, inner, outer, diameter float32
+	width, height                 float32
 	noShadow                      bool
 	path                          [3]geom.Affine // at a few times, since a motion is a function
 }
@@ -98,7 +99,8 @@ func definitions(stage *assets.Stage) []definition {
 			path := list[i].fields.path
 			path[k] = l.Transform
 			list[i] = definition{
-				lightFields{l.Name, l.Kind, l.Color, l.Range, l.InnerCone, l.OuterCone, l.Size, l.NoShadow, path},
+				lightFields{l.Name, l.Kind, l.Color, l.Range, l.InnerCone, l.OuterCone, l.Size, l.Width, l.Height,
+					l.NoShadow, path},
 				l.Intensity, l.Intensity * cmp.Or(s.Exposure, 1),
 			}
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // lap is the seconds that the time bar spans, unless a clip is what is on show.
-const lap = 90
+const lap = 120
 
 // A player looks after the time and the clip.
 type player struct {

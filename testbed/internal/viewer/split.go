@@ -41,12 +41,18 @@ type split struct {
 }
 
 // A tuning holds the panel's sliders that are numbers of the scene, which both sides share.
-type tuning struct{ sky, sunSize, lampSize float32 }
+type tuning struct {
+	sky, sunSize, lampSize, fog, bloom float32
+	tone                               scene.ToneMapper
+}
 
-func tuningOf(s *scene.Scene) tuning { return tuning{s.Environment.Ambient, s.SunSize, s.LampSize} }
+func tuningOf(s *scene.Scene) tuning {
+	return tuning{s.Environment.Ambient, s.SunSize, s.LampSize, s.Environment.Fog.Density, s.Bloom, s.ToneMapper}
+}
 
 func (t tuning) apply(s *scene.Scene) {
 	s.Environment.Ambient, s.SunSize, s.LampSize = t.sky, t.sunSize, t.lampSize
+	s.Environment.Fog.Density, s.Bloom, s.ToneMapper = t.fog, t.bloom, t.tone
 }
 
 func (s *split) set(to against) {
@@ -131,8 +137,10 @@ func (s *split) describe(f, other render.Frame, t, otherTuning tuning) string {
 	if t.sky != otherTuning.sky {
 		words = append(words, fmt.Sprintf("sky light %.2f", t.sky))
 	}
-	if soft := f.Filter == render.FilterPCSS && other.Filter == f.Filter; soft &&
-		(t.sunSize != otherTuning.sunSize || t.lampSize != otherTuning.lampSize) {
+	if t.fog != otherTuning.fog || t.bloom != otherTuning.bloom || t.tone != otherTuning.tone {
+		words = append(words, fmt.Sprintf("fog %.3f, bloom %.2f, tone %v", t.fog, t.bloom, t.tone))
+	}
+	if other.Filter == f.Filter && (t.sunSize != otherTuning.sunSize || t.lampSize != otherTuning.lampSize) {
 		words = append(words, fmt.Sprintf("sizes %.1f° and %.2f m", mgl32.RadToDeg(t.sunSize), t.lampSize))
 	}
 	if len(words) == 0 {
