@@ -37,7 +37,8 @@ frames() {
 
 ogre() {
 	city medium 20000 32 && city street 20000 32 --street
-	for name in medium street; do
+	[ -z "${LEVEL:-}" ] || cp "$LEVEL" "$out/level.glb" # one with a camera and lights of its own
+	for name in ${LEVEL:+level} medium street; do
 		for threads in 0 2; do
 			printf '%s ogre %s\t' $name $threads
 			THREADS=$threads FRAMES=120 $peers/ogre_frame.sh "$out/$name.glb" noop

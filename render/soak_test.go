@@ -58,6 +58,38 @@ func TestSoak(t *testing.T) {
 	}
 }
 
+// Probes that edits have replaced must be let go. Each edit has rays traced, so there are far fewer frames.
+func TestSoakOfBouncedLight(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes too long under the race detector")
+	}
+	if !testkit.InChild() {
+		testkit.Again(t, "GALLIUM_NOOP=1", "GALLIUM_THREAD=0")
+		return
+	}
+	r, y, f := newRig(t, render.Options{}), newYard(t), small()
+	f.Ambient = render.AmbientBounced
+	var at [2]footprint
+	for half := range at {
+		for edit := range 20 {
+			wall := must(y.Add(scene.Instance{
+				Mesh:      scene.Box(vec3{3, 2, 0.2}, scene.Matte(1, 0, 0)),
+				Transform: geom.Translate(float32(edit%5), 1, float32(edit/5)+float32(half)/3),
+			}))
+			if stats := must(r.Draw(t.Context(), y.Scene, f)); stats.ProbesTraced == 0 {
+				t.Fatal("a new wall had no probe traced")
+			}
+			check(y.Remove(wall))
+		}
+		must(r.Draw(t.Context(), y.Scene, f))
+		at[half] = measure()
+	}
+	if at[1].heap > at[0].heap*11/10 || at[1].objects > at[0].objects || at[1].goroutines > at[0].goroutines {
+		t.Errorf("grew from %+v to %+v", at[0], at[1])
+	}
+	t.Logf("half way %+v, at the end %+v", at[0], at[1])
+}
+
 func soak(t *testing.T, frames int) {
 	t.Helper()
 	r := newRig(t, render.Options{})
@@ -115,7 +147,7 @@ func soak(t *testing.T, frames int) {
 			f.Disable = render.Optimization(random.Uint32()) &^ replacing
 			r.ForceSharing(random.IntN(4) > 0)
 			f.Filter = render.Filter(frame / 20 % 4)
-			f.Ambient = render.Ambient(frame / 80 % 2)
+			f.Ambient = render.AmbientFlat + render.Ambient(frame/80%2) // bounced light has a soak of its own
 			vary(y, &f, skies[:], random)
 			f.Width = 1 + random.IntN(400)
 			f.Height = 1 + random.IntN(300)

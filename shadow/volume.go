@@ -161,7 +161,7 @@ func sharedCorners(a, b *hexahedron) iter.Seq[vec] {
 				continue
 			}
 			if from, to, inside := other.clip(own.corners[i], own.corners[i|bit]); inside &&
-				!(yield(from) && yield(to)) {
+				(!yield(from) || !yield(to)) {
 				return
 			}
 		}

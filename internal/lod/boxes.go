@@ -135,8 +135,8 @@ func (q *Query) Classify(b *Boxes, first int, c *Classes) {
 	c.Touched = binary.LittleEndian.Uint64(c.inside[:]) & (uint64(all) * (AllRegions >> (8 * (MaxRegions - q.regions))))
 }
 
-// classifyPlain is the kernel in plain Go. It returns a bit for each box that touches the sphere. If none does, it may leave
-// the planes untested.
+// classifyPlain is the kernel in plain Go. It returns a bit for each box that touches the sphere. If none does, it may
+// leave the planes untested.
 func classifyPlain(q *Query, rows []float32, stride int, c *Classes) (inSphere uint8) {
 	// The conversions forbid fused multiply-adds, so that all CPUs agree.
 	dot := func(a, b []float32) float32 { return float32(a[0]*b[0]) + float32(a[1]*b[1]) + float32(a[2]*b[2]) }

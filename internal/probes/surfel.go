@@ -142,7 +142,7 @@ func (t *tracer) traceSurfel(s *surfel) {
 		glow, s.lengths[i] = glow.Add(emitted.Scale(float64(weight))), encodeLength(h.t, side)
 		switch {
 		case h.t == farthest:
-			t.addSky(int(sectorOf(direction, skySide)), origin, direction, weight)
+			t.addSky(sectorOf(direction, skySide), origin, direction, weight)
 		case h.black:
 		case h.t < side/4: // its own folds
 			t.add(s, direction, weight, -1)

@@ -157,7 +157,8 @@ func (d *dealer) end(moving bool) {
 	for i := range parts {
 		r, m := &d.regions[i], &d.list.Maps[d.regions[i].View]
 		parts[i] = Part{Region: r, Whole: d.casters(d.whole[i], &viewpoint{lodMetric: d.metrics[i]}, &d.maps[r.View])}
-		parts[i].Cut = append(d.draws.Take(d.worker, len(d.cut[i]))[:0], d.cut[i]...)
+		parts[i].Cut = d.draws.Take(d.worker, len(d.cut[i]))
+		copy(parts[i].Cut, d.cut[i])
 		casters := &m.Still
 		if moving {
 			casters = &m.Moving

@@ -14,9 +14,9 @@ import (
 const (
 	// pixelError is the most that a level of detail may be out in the picture, in pixels.
 	pixelError = 1.0
-	// texelError is the same for a map, in widths of a texel at that depth.
+	// texelError is the same for a map, in widths of a texel at that depth: from its centre to a corner.
 	// Less the margin that a level's error has, it is the half texel by which lookup.glsl lifts a receiver.
-	texelError = 0.7
+	texelError = math.Sqrt2 / 2
 	// An instance is worth drawing in parts if it spans more than largeShare of the view's width.
 	largeShare = 0.3
 )

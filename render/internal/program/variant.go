@@ -34,7 +34,10 @@ func Caster() Files { return Files{"depth", "caster"} }
 const MostMaps = 7
 
 // The binding points of the uniform blocks Frame and Pass. Each pass has its own layout for the second.
-const FrameBinding, PassBinding = 0, 1
+const (
+	FrameBinding = 0
+	PassBinding  = 1
+)
 
 // A Feature is something that a shader is compiled with only when a draw needs it. A
 // software driver pays for both sides of every branch, so these are not uniforms.

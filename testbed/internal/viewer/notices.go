@@ -41,13 +41,6 @@ func (n *notices) tell(format string, args ...any) {
 	n.update(text, text)
 }
 
-// remind is tell for a message that is not to be said again while it shows.
-func (n *notices) remind(text string) {
-	if !slices.ContainsFunc(n.messages, func(m message) bool { return m.text == text }) {
-		n.update(text, text)
-	}
-}
-
 // update is tell for a message that takes the place of the last one on its topic.
 func (n *notices) update(topic, text string) {
 	n.say(text)
