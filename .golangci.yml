@@ -13,7 +13,7 @@ linters:
     depguard:
       rules:
         basics:
-          files: ["**/{geom,linear,internal/cpu,internal/files,internal/hdrfile,internal/jobs,internal/spatial,internal/words}/**.go", "!$test"]
+          files: ["**/{geom,linear,internal/cpu,internal/files,internal/glsl,internal/hdrfile,internal/jobs,internal/spatial,internal/words}/**.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -21,6 +21,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -34,6 +35,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -52,6 +54,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -74,6 +77,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -98,6 +102,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -126,6 +131,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -155,6 +161,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -184,6 +191,7 @@ linters:
             - github.com/shadowpass/shadowpass/linear
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
+            - github.com/shadowpass/shadowpass/internal/glsl
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial

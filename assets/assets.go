@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -75,18 +76,19 @@ type Stage struct {
 	// Scenes names those of a glTF file, and Variants the sets of materials that the models have.
 	Scenes, Variants []string
 
-	name        string
-	options     Options
-	warned      map[string]bool
-	sky         scenefile.Sky
-	variantUsed bool
-	triangles   int    // that have been prepared
-	emptyModel  string // why a model shows nothing, if one does not
-	addedGround scene.Handle
-	actors      []builtin.Actor
-	images      []images.Request
-	named       []placed
-	groups      map[scene.Handle]*scenefile.Group // those that say what casts, while loading
+	name          string
+	options       Options
+	warned        map[string]bool
+	sky           scenefile.Sky
+	variantUsed   bool
+	triangles     int    // that have been prepared
+	emptyModel    string // why a model shows nothing, if one does not
+	addedGround   scene.Handle
+	actors        []builtin.Actor
+	images        []images.Request
+	named, shaded []placed
+	pictures      map[string]*image.NRGBA           // that a scene file names
+	groups        map[scene.Handle]*scenefile.Group // those that say what casts, while loading
 }
 
 // A NamedModel is a model and the file that it came from.
@@ -129,6 +131,9 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 		err = s.decodeImages(ctx)
 	}
 	if err == nil {
+		err = s.loadShaders(ctx)
+	}
+	if err == nil {
 		err = s.loadSky(ctx)
 	}
 	if err == nil {
@@ -156,7 +161,8 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 }
 
 func newStage(name string, o Options) *Stage {
-	return &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: name, options: o, warned: map[string]bool{}}
+	return &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: name, options: o, warned: map[string]bool{},
+		pictures: map[string]*image.NRGBA{}}
 }
 
 func (s *Stage) loadBuiltin(ctx context.Context) (err error) {

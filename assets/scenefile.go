@@ -3,16 +3,13 @@ package assets
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"image"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/assets/internal/gltf"
-	"github.com/shadowpass/shadowpass/assets/internal/images"
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/scene"
@@ -30,8 +27,12 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	s.warn(f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment, s.sky = f.Exposure, f.Environment, f.Sky
 	s.Scene.ToneMapper, s.Scene.Bloom = f.ToneMapper, f.Bloom
-	if err := s.loadSlides(ctx, f.Lights); err != nil {
-		return nil, err
+	for i := range f.Lights {
+		if l := &f.Lights[i]; l.TexturePath != "" {
+			if l.Texture, err = s.loadPicture(ctx, l.TexturePath); err != nil {
+				return nil, fmt.Errorf("%s: %w", l.Where, err)
+			}
+		}
 	}
 	attachments, err := s.addSources(f)
 	if err != nil {
@@ -67,6 +68,7 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 			return nil, err
 		}
 	}
+	s.shaded = slices.DeleteFunc(slices.Clone(groups), func(p placed) bool { return p.Shader == nil })
 	s.named = slices.DeleteFunc(groups, func(p placed) bool { return p.Name == "" })
 	return f.Ground, nil
 }
@@ -74,29 +76,6 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 // sourceOf returns the glTF file of a group of models, and what is chosen of it.
 func (o *Options) sourceOf(g *scenefile.Group) source {
 	return source{g.Path, g.Scene, cmp.Or(g.Variant, o.Variant), joinFiles(g.ClipFiles), g.RootMotion, g.RootJoint}
-}
-
-// loadSlides gives the spots the pictures that they project.
-func (s *Stage) loadSlides(ctx context.Context, lights []scenefile.Light) error {
-	const mostBytes = 1 << 30
-	var requests []images.Request
-	for i := range lights {
-		if l := &lights[i]; l.TexturePath != "" {
-			s.Files = append(s.Files, l.TexturePath)
-			requests = append(requests, images.Request{
-				Name: l.Where + ": " + l.TexturePath, Key: l.TexturePath,
-				Read:    func() ([]byte, error) { return files.Read(l.TexturePath, mostBytes) },
-				Deliver: func(picture *image.NRGBA) { l.Texture = picture },
-			})
-		}
-	}
-	warnings, err := images.Decode(ctx, requests, images.Options{Budget: mostBytes})
-	if err == nil && len(warnings) > 0 && slices.ContainsFunc(lights,
-		func(l scenefile.Light) bool { return l.TexturePath != "" && l.Texture == nil }) {
-		return errors.New(warnings[0])
-	}
-	s.warn(warnings...)
-	return err
 }
 
 // addSources adds the cameras and the lights. An attached light has a copy for each of the model's, and a camera
@@ -186,7 +165,7 @@ func (s *Stage) addGroup(ctx context.Context, p *placed) error {
 				Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive,
 			})
 		}
-		if g.On != nil || g.Name != "" {
+		if g.On != nil || g.Name != "" || g.Shader != nil {
 			p.copies = append(p.copies, h)
 		}
 		if err == nil {

@@ -35,6 +35,10 @@ type Material struct {
 	DoubleSided bool
 	Unlit       bool // shows its base colour as it is
 
+	// Shader, if set, moves the vertices or changes the surface that the other fields give. The mesh is then always
+	// drawn in full detail.
+	Shader *Shader
+
 	// The rest are the layers of glTF's material extensions. Each map multiplies its factor, and a layer whose factor
 	// is 0 costs nothing.
 
@@ -165,7 +169,7 @@ func (m *Material) Check() error {
 		max(m.Specular, m.Clearcoat, m.Transmission) > 1 {
 		return errors.New("a layer of its material has a negative, NaN or infinite value, or a share above 1")
 	}
-	return nil
+	return m.Shader.checkForMaterial()
 }
 
 func (t *Map) check() error {

@@ -64,7 +64,7 @@ func (m *Mesh) prepare(ctx context.Context) error {
 // LOD returns the levels of detail for our own packages, which users need not ask for. It is nil unless the mesh is
 // as it was when it was prepared. It reads every vertex.
 func (m *Mesh) LOD() *lod.Mesh {
-	if p := m.preparation; p != nil && !m.MorphsSurface() && p.digest == m.digest(p.seed) {
+	if p := m.preparation; p != nil && !m.MorphsSurface() && m.Material.Shader == nil && p.digest == m.digest(p.seed) {
 		return p.Mesh
 	}
 	return nil

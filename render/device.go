@@ -4,6 +4,7 @@ package render
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
@@ -30,6 +31,9 @@ type device struct {
 	poser     drawlist.Poser
 	lists     *drawlist.Builder
 
+	userPasses []*userPass
+	asked      Frame // the one that is being drawn
+
 	watch stopwatch
 	timer pass.Timer
 	meter meter
@@ -44,6 +48,9 @@ func openDevice(o Options) (*device, error) {
 		thread: gpu.ThisThread()}
 	if o.NoExtensions {
 		clear(driver.Extensions)
+	}
+	if err := d.setPasses(o.Shaders, slices.Clone(o.Passes)); err != nil {
+		return nil, err
 	}
 	d.poser.Tag = jobs.Tag(Posing)
 	d.pool = jobs.New(&d.poser)

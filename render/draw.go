@@ -98,6 +98,7 @@ func (v *view) listWork(r *resident, f *Frame) {
 	v.work.reset(plan)
 	for light := range plan.Lights {
 		if maps := plan.Lights[light].Views; len(maps) > 0 && shown.needsMaps(light == f.Light) {
+			v.shadows.Borrow(maps)
 			v.work.addMaps(maps, cache.Search(&plan.Lights[light], r.scene.Lights()[light].Movable), v.lists.ForLight())
 			if r.trees != nil {
 				v.work.addRays(maps, v.lists.ForRays())
@@ -108,7 +109,8 @@ func (v *view) listWork(r *resident, f *Frame) {
 	v.lighting.Source = v.planner.lighting(r.scene, f)
 	v.lists.Begin(drawlist.Frame{
 		Scene: r.scene, Camera: &v.planner.culled, Width: f.Width, Height: f.Height, Plan: plan,
-		Candidates: v.sight.Instances[:], Visible: v.sight.Visible[:], Sight: v.planner.sight, Simplify: v.simplify,
+		Candidates: v.sight.Instances[:], Visible: v.sight.Visible[:], Sight: v.planner.sight,
+		Simplify: v.drawnAs.simplify,
 		Searches: v.work.searches, Maps: v.work.mapsOf, AllCasters: v.planner.allCasters(),
 	})
 }
@@ -126,7 +128,7 @@ func (v *view) upload(r *resident, f *Frame) error {
 		r.trees.Begin(r.scene, v.planner.eye.Transform.Position())
 		style.RayCutouts = r.trees.CutOuts()
 	}
-	v.submitter.Begin(changes, style, f.Disable&OptInstancing == 0)
+	v.submitter.Begin(changes, style, f.Disable&OptInstancing == 0, r.scene.Time())
 	v.meter.charge("upload")
 	defer v.meter.charge("clear")
 	return v.shadows.Begin(v.submitter, v.work.maps > 0)
@@ -218,7 +220,7 @@ func (v *view) count(r *resident, stats *Stats) {
 	stats.ObjectsDrawn, stats.ObjectsHidden = seen.Count, len(seen.Hidden)
 	stats.Triangles = v.submitter.Issued().Triangles
 	v.hiding.end(stats, v.planner.hiddenMaps, v.sight.Edges)
-	stats.LightsVisible = len(v.lighting.Rows)
+	stats.LightsVisible, stats.Animated = len(v.lighting.Rows), v.submitter.Timed
 	if r.trees != nil {
 		stats.CharactersUntraced = r.trees.Untraced()
 	}

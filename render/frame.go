@@ -15,6 +15,8 @@ import (
 	"math"
 
 	"github.com/shadowpass/shadowpass/cull"
+	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
 	"github.com/shadowpass/shadowpass/shadow"
@@ -27,6 +29,7 @@ const MaxSize = 16384
 type Options struct {
 	NewIndex     func() cull.Index // replaces the octree
 	Shaders      *shaders.Set      // replaces the built-in shaders
+	Passes       []Pass            // of your own; [Renderer.SetPasses] changes them
 	NoExtensions bool              // keeps to OpenGL 4.1, as macOS must
 }
 
@@ -39,6 +42,13 @@ type Frame struct {
 	// CullFrom, if set, is the camera that culling and shadows are done for, so that the
 	// picture shows their work from outside.
 	CullFrom *scene.Camera
+	// Name, if set, names the view. Draw several in turn, at one Time, for a split screen or a mirror: each keeps its
+	// own maps, and copies those of another's that suit it. Its last picture is kept until the renderer is closed, for
+	// any [scene.Shader] that has a sampler of this name.
+	Name string
+	// ClipPlane, unless it is zero, leaves whatever is behind it out of the picture, though not out of the shadows.
+	ClipPlane geom.Plane
+	Lines     *Lines // if set, are drawn over the picture
 
 	Width, Height int // in pixels; they default to 1280 and 720
 	Quality       Quality
@@ -77,6 +87,8 @@ func (f Frame) resolved() (Frame, error) {
 		return f, errors.New("a frame has a setting that is not one of its constants, or negative samples")
 	case f.Technique != "" && f.Filter == FilterExact:
 		return f, fmt.Errorf("the technique %q does not go with the exact filter", f.Technique)
+	case !spatial.Finite(f.ClipPlane.Normal[0], f.ClipPlane.Normal[1], f.ClipPlane.Normal[2], f.ClipPlane.D):
+		return f, errors.New("the clip plane is NaN or infinite")
 	case !(f.Exposure >= 0 && f.Exposure <= math.MaxFloat32):
 		return f, fmt.Errorf("an exposure cannot be %v", f.Exposure)
 	}

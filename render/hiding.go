@@ -2,6 +2,8 @@
 
 package render
 
+import "github.com/shadowpass/shadowpass/geom"
+
 // hiding turns occlusion culling off while it does not pay. In an open hall it would take most of a frame's CPU time,
 // to spare the GPU a few triangles in a hundred. The picture is the same either way.
 type hiding struct {
@@ -14,7 +16,8 @@ type hiding struct {
 // too. So does a frame that shows the culling.
 func (h *hiding) begin(f *Frame, bounced bool) bool {
 	h.rest, h.spared = max(h.rest-1, 0), 0
-	h.tried = f.Disable&OptOcclusion == 0 && (h.rest == 0 || bounced || f.CullFrom != nil || f.View.spec().lines != nil)
+	h.tried = f.Disable&OptOcclusion == 0 && f.ClipPlane == (geom.Plane{}) && (h.rest == 0 || bounced ||
+		f.CullFrom != nil || f.View.spec().lines != nil)
 	return h.tried
 }
 

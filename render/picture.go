@@ -3,6 +3,7 @@
 package render
 
 import (
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/render/internal/drawlist"
 	"github.com/shadowpass/shadowpass/render/internal/outline"
@@ -35,7 +36,7 @@ func (v *view) schedule(r *resident, f *Frame) program.Style {
 		Technique: f.Technique, OwnMap: v.planner.technique.Format != "",
 		Tinted: v.store.Tinted(), Linear: shape.Format != pass.Display, SSAO: v.frame.SSAO,
 		Lights: v.planner.kinds, Fog: v.frame.Fog, Tone: s.ToneMapper, Bounced: v.frame.Bounced,
-		IndirectOnly: f.View == ViewIndirect,
+		IndirectOnly: f.View == ViewIndirect, Clipped: f.ClipPlane != geom.Plane{},
 	}
 	if rich && v.store.Has(program.SeeThrough) {
 		r.filters.Follow(s.World())
@@ -63,12 +64,27 @@ func (v *view) drawPicture(r *resident, f *Frame) error {
 		return err
 	}
 	v.frame.Queue(seen)
+	plane := f.ClipPlane
+	v.submitter.Clip(plane.Normal.Vec4(plane.D + plane.Normal.Dot(v.planner.eye.Transform.Position())))
 	v.frame.Lines = v.frame.Lines[:0]
 	if lines := f.View.spec().lines; lines != nil {
 		lines(&v.frame.Lines, v.outlineSource(r, f, seen))
 	}
 	v.meter.charge("upload")
-	return v.passes.Run(&v.frame, v.meter.charge)
+	since := v.pool.Now()
+	err := v.passes.Run(&v.frame, func(name string, users bool) {
+		v.meter.charge(name)
+		now := v.pool.Now()
+		if users {
+			v.watch.passes = append(v.watch.passes, Span{Activity: Drawing, Light: -1, Pass: name, Start: since,
+				End: now})
+		}
+		since = now
+	})
+	if err == nil && f.Name != "" {
+		v.target.Keep(&v.store.Pictures, f.Name)
+	}
+	return err
 }
 
 func (v *view) outlineSource(r *resident, f *Frame, seen *drawlist.List) outline.Source {

@@ -35,8 +35,9 @@ type planner struct {
 	sighted    visibility.Occlusion  // what that points to
 	hiddenMaps int
 
-	near, far float32 // of the picture's projection
-	logDepth  bool
+	near, far  float32 // of the picture's projection
+	logDepth   bool
+	plainDepth bool // a user's pass draws with the depth test, and could not match logarithms
 }
 
 func (p *planner) chooseCameras(s *scene.Scene, f *Frame) (err error) {
@@ -166,7 +167,7 @@ func (p *planner) chooseDepths(near, far, nearest, deepest float32) {
 		_, exponent := math.Frexp(float64(limit))
 		p.near = max(near, float32(math.Ldexp(0.5, exponent)))
 	}
-	p.logDepth = deepest > deepRatio*p.near
+	p.logDepth = deepest > deepRatio*p.near && !p.plainDepth
 }
 
 // lighting returns what the lighting table is made from.

@@ -91,7 +91,8 @@ func (r *Renderer) begin(s *scene.Scene, f *Frame, technique gpu.Technique) {
 		r.forgetMaps()
 	}
 	r.chooseView(f).configure(f, technique)
-	r.watch.last = 0
+	r.lend(f)
+	r.asked, r.watch.last, r.watch.passes = *f, 0, r.watch.passes[:0]
 	r.timer.Start(f.TimeGPU)
 }
 
@@ -102,24 +103,34 @@ func (r *Renderer) forgetMaps() {
 	}
 }
 
-// chooseView moves the view of a frame's camera to the front. A view holds an atlas, so few are kept, and none for
-// long.
+// chooseView moves a frame's view to the front. A view holds an atlas, so few are kept but those with names, and none
+// for long.
 func (r *Renderer) chooseView(f *Frame) *view {
-	const mostViews, mostIdle = 4, 8 // frames
-	camera := f.Camera
-	if f.Eye != nil {
-		camera = -1
+	const mostUnnamed = 4
+	key, named, spare := viewKey{name: f.Name}, 0, 0
+	if f.Name == "" {
+		key.camera = f.Camera
 	}
-	i := slices.IndexFunc(r.views, func(v *view) bool { return v.camera == camera || !v.used })
-	if i < 0 {
-		if len(r.views) < mostViews {
-			r.views = append(r.views, newView(r.device))
+	if f.Name == "" && f.Eye != nil {
+		key.camera = -1
+	}
+	for i, v := range r.views {
+		if v.key.name != "" {
+			named++
+		} else {
+			spare = i
 		}
-		i = len(r.views) - 1
+	}
+	i := slices.IndexFunc(r.views, func(v *view) bool { return v.key == key || !v.used })
+	if i < 0 && f.Name == "" && len(r.views)-named >= mostUnnamed {
+		i = spare
+	} else if i < 0 {
+		i, r.views = len(r.views), append(r.views, newView(r.device))
 	}
 	v := r.views[i]
 	copy(r.views[1:], r.views[:i])
-	r.views[0], v.camera, v.used, v.idle = v, camera, true, 0
+	r.views[0], v.key, v.used, v.idle = v, key, true, 0
+	mostIdle := min(8+2*named, 40) // frames
 	r.views = slices.DeleteFunc(r.views, func(v *view) bool {
 		v.idle++
 		if v.idle > mostIdle {
@@ -130,6 +141,17 @@ func (r *Renderer) chooseView(f *Frame) *view {
 	return v
 }
 
+// lend lets the front view copy maps from those that draw theirs alike.
+func (r *Renderer) lend(f *Frame) {
+	v := r.views[0]
+	v.shadows.Lenders, v.shadows.Cache.Eager = v.shadows.Lenders[:0], f.Name != "" && f.Disable&OptCache == 0
+	for _, other := range r.views[1:] {
+		if other.drawnAs == v.drawnAs && f.Technique == "" && f.Disable&OptCache == 0 && !f.View.spec().allCasters {
+			v.shadows.Lenders = append(v.shadows.Lenders, &other.shadows)
+		}
+	}
+}
+
 // end waits for the workers, however far the frame got, and returns all that went wrong.
 func (r *Renderer) end(drawing error) error {
 	r.timer.Stop()
@@ -137,7 +159,7 @@ func (r *Renderer) end(drawing error) error {
 	err := errors.Join(drawing, r.resident.culler.Wait(), r.poser.End(), gpu.Err())
 	r.pool.End()
 	if err != nil { // what the GPU holds cannot be trusted
-		r.resident.scene, r.resident.trees = nil, nil
+		r.resident.scene, r.resident.keptTrees = nil, nil
 		r.store.Forget()
 	}
 	return err
@@ -189,8 +211,12 @@ func (r *Renderer) SetShaders(set *shaders.Set) error {
 	if err := r.enter(); err != nil {
 		return err
 	}
-	if err := r.submitter.SetShaders(set); err != nil {
+	old := r.options.Shaders
+	if err := r.setPasses(set, r.options.Passes); err != nil {
 		return err
+	}
+	if err := r.submitter.SetShaders(set); err != nil {
+		return errors.Join(err, r.setPasses(old, r.options.Passes))
 	}
 	r.forgetMaps()
 	return nil

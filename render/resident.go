@@ -24,6 +24,9 @@ type resident struct {
 	field    *probes.Field // nil until a frame has bounced light
 	probes   pass.Probes
 	rays     pass.Rays
+
+	keptTrees *exact.Trees
+	treesIdle int
 }
 
 // follow takes on a frame's scene and settings, and reports whether the shadow maps can no longer be trusted.
@@ -41,14 +44,25 @@ func (r *resident) follow(s *scene.Scene, f *Frame) (stale bool) {
 		r.culler, r.cullerOf, stale = cull.NewOn(r.loan(), o), switches, true
 	}
 	r.culler.SetMode(f.Cull)
-	if wanted := f.Filter == FilterExact; wanted != (r.trees != nil) {
-		r.trees, stale = nil, true // cut-outs are drawn otherwise
-		r.rays.Free()
-		if wanted {
-			r.trees = &exact.Trees{}
-		}
-	}
+	r.keepTrees(f.Filter == FilterExact)
 	return stale
+}
+
+// keepTrees has the trees at hand for a frame that wants them. Another view may soon, so they are not dropped at once.
+func (r *resident) keepTrees(wanted bool) {
+	const mostIdle = 16 // frames
+	r.trees, r.treesIdle = nil, r.treesIdle+1
+	switch {
+	case wanted && r.keptTrees == nil:
+		r.rays.Free()
+		r.keptTrees = &exact.Trees{}
+		fallthrough
+	case wanted:
+		r.trees, r.treesIdle = r.keptTrees, 0
+	case r.treesIdle > mostIdle:
+		r.keptTrees = nil
+		r.rays.Free()
+	}
 }
 
 func (r *resident) dropField() {

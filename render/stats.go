@@ -22,7 +22,8 @@ type Stats struct {
 	LightsUnshadowed int // visible lights that found no room in the atlas
 	CharactersPosed  int
 	// CharactersUntraced counts those past [FilterExact]'s budget of 262,144 triangles a frame. The
-	// nearest come first. The edges of the others' shadows are as with [FilterPCF].
+	// nearest come first. The edges of the others' shadows are as with [FilterPCF]. So are those of things whose
+	// material has a shader, which count here too.
 	CharactersUntraced int
 
 	// Probes is how many the bounced light uses, and ProbesTraced how many have been traced since the last frame.
@@ -30,6 +31,8 @@ type Stats struct {
 	// Settled says that nothing is still being prepared or faded in; see [Wait]. Progress runs from 0 to 1 until then.
 	Settled  bool
 	Progress float32
+	// Animated says that a [scene.Shader] read the time, so the picture may change though nothing moves.
+	Animated bool
 	// Gain is by how much the picture was brightened; see [scene.Scene.Metered].
 	Gain float32
 
@@ -50,7 +53,8 @@ type Cost struct {
 	// Pass is "upload", "clear" (of stale tiles), "cull" (or the wait for it), "maps", "trees" (for the exact filter),
 	// "probes", "prepass", "ambient" (SSAO), "depth", "opaque", "sky", "reflections",
 	// "blended", "fog", "bloom" or "resolve". "tints" follows the maps if glass tints their light. The lights are added
-	// up in "opaque" and "blended". A later release may have other passes.
+	// up in "opaque" and "blended". A [Pass] of your own has its name, and "gbuffer" is what
+	// it reads. A later release may have other passes.
 	Pass                 string
 	Light                int // the number of the light whose maps they are, or -1
 	Time                 time.Duration
@@ -63,6 +67,7 @@ type Span struct {
 	Activity   Activity
 	Light      int           // the number of the light that the work was for, or -1
 	Camera     bool          // it was for the camera
+	Pass       string        // the name of a [Pass] of your own, whose span lies within that of the whole picture
 	Start, End time.Duration // since the frame began
 }
 

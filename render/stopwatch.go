@@ -10,9 +10,10 @@ import (
 
 // A stopwatch times the stages of a frame on the GL thread, and labels the workers' part in them.
 type stopwatch struct {
-	pool  *jobs.Pool
-	last  time.Duration
-	spans []Span
+	pool   *jobs.Pool
+	last   time.Duration
+	spans  []Span
+	passes []Span // the users'
 }
 
 // start says what the pool's next tasks are.
@@ -48,5 +49,6 @@ func (w *stopwatch) timeline(purposes []purpose) []Span {
 		}
 		w.spans = append(w.spans, span)
 	}
+	w.spans = append(w.spans, w.passes...)
 	return w.spans
 }

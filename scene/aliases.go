@@ -30,6 +30,7 @@ type (
 	Motion      = model.Motion
 	Node        = model.Node
 	Ray         = model.Ray
+	Shader      = model.Shader
 	Skin        = model.Skin
 	Switch      = model.Switch
 	Wrap        = model.Wrap

@@ -129,6 +129,24 @@ func (s *Scene) SetTint(h Handle, tint mgl32.Vec3) error { return s.world.SetTin
 // are still drawn together. It may cost as much as adding the mesh, so use a tint for a colour that keeps changing.
 func (s *Scene) SetMaterial(h Handle, m *Material) error { return s.world.SetMaterial(h, m) }
 
+// SetShader gives a [Shader] to each material of an instance, an actor or a part, or takes it away for nil. Their other
+// fields stay. The shader is not copied: change its Params, and the next frame shows that.
+func (s *Scene) SetShader(h Handle, shader *Shader) error { return s.world.SetShader(h, shader) }
+
+// SetVertices moves the vertices of one instance. There is a position and a normal for each of its mesh's. They are
+// copied, and the mesh itself is not changed. With no normals, smooth ones are worked out if the mesh has any. Only the
+// first call for an instance allocates. From then on it is Movable and drawn in full detail, and [Scene.Cast] tests all
+// of its triangles when a ray enters its box.
+func (s *Scene) SetVertices(h Handle, positions, normals []mgl32.Vec3) error {
+	return s.world.SetVertices(h, positions, normals)
+}
+
+// IDs yields the ids of an instance, an actor or a part. It is the reverse of [Scene.Owner].
+func (s *Scene) IDs(h Handle) iter.Seq[uint32] { return s.world.IDs(h) }
+
+// SurfaceOf is [Scene.Surfaces] for one id, such as a culler finds. Its mesh is nil if that is hidden or not in use.
+func (s *Scene) SurfaceOf(id uint32) Instance { return s.world.Surface(id) }
+
 // Surfaces yields everything that is not hidden, as of the last advance, as plain
 // instances: a skinned or morphed mesh is deformed on the CPU into a new one. It is for
 // ray tracers, exporters and measurements.

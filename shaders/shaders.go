@@ -1,6 +1,6 @@
 // Package shaders holds the renderer's GLSL, and loads a user's changes to it.
 //
-// Of the GLSL, only what technique.glsl documents is promised to stay the same.
+// Of the GLSL, only what technique.glsl, custom.glsl and custom_pass.frag.glsl document is promised to stay the same.
 package shaders
 
 import (
@@ -32,7 +32,7 @@ type file struct{ text, path string }
 
 // Load reads the .glsl files in a folder. Each takes the place of the built-in file of
 // the same name, so the folder need hold only those that differ. Each that ends in
-// [TechniqueSuffix] adds a technique.
+// [TechniqueSuffix] adds a technique, and each that ends in [PassSuffix] a pass.
 func Load(dir string) (*Set, error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -70,18 +70,20 @@ func (s *Set) ownNames() []string {
 	return slices.Sorted(maps.Keys(s.files))
 }
 
-// Warnings names each file that has no effect: it replaces no built-in one, is no technique and is not included.
+// Warnings names each file that has no effect: it replaces no built-in one, is no technique or pass, and is not
+// included.
 func (s *Set) Warnings() (warnings []string) {
 	known := builtInNames()
 	for _, name := range s.ownNames() {
-		used := slices.Contains(known, name) || strings.HasSuffix(name, TechniqueSuffix)
+		used := slices.Contains(known, name) || strings.HasSuffix(name, TechniqueSuffix) ||
+			strings.HasSuffix(name, PassSuffix)
 		for _, other := range s.files {
 			used = used || strings.Contains(other.text, `"`+name+`"`)
 		}
 		if used {
 			continue
 		}
-		advice := "a technique's name must end in " + TechniqueSuffix
+		advice := "a technique's name must end in " + TechniqueSuffix + ", and a pass's in " + PassSuffix
 		if near := words.Suggest(name, known); strings.HasPrefix(near, "did you mean") {
 			advice = near + " Or " + advice
 		}

@@ -31,3 +31,17 @@ func (s *Set) Techniques() (names []string) {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// PassSuffix ends the name of a file that holds a full-screen pass, as custom_pass.frag.glsl describes it. A renderer
+// runs all those of its set.
+const PassSuffix = ".pass.glsl"
+
+// Passes returns the names of the set's passes, in alphabetical order.
+func (s *Set) Passes() (names []string) {
+	for _, file := range s.ownNames() {
+		if name, ok := strings.CutSuffix(file, PassSuffix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -86,6 +86,9 @@ func (a *app) load(ctx context.Context, name string, o assets.Options) (*assets.
 		return nil, frame, err
 	}
 	a.warn(stage.Warnings)
+	if text := a.Untraced(stage.Scene); text != "" && (a.traces || a.Errors) {
+		a.say("warning: %s", text)
+	}
 	for _, note := range stage.Notes {
 		a.say("note: %s", note)
 	}

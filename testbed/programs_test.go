@@ -146,6 +146,13 @@ func execute(t *testing.T, program string, args ...string) string {
 
 func TestExamples(t *testing.T) {
 	runExamples(t, "..")
+	for _, name := range []string{"material", "pass", "views", "cloth", "ownrenderer"} {
+		path := filepath.Join(t.TempDir(), "out.png")
+		execute(t, build(t, "examples/"+name), "-o", path)
+		if size := len(read(t, path)); size < 20_000 {
+			t.Errorf("the picture of %s is nearly blank: it has %d bytes", name, size)
+		}
+	}
 	execute(t, build(t, "examples/plugin"), "compare", stillLife, "--size=160x90", "--quality=low",
 		"--filter=exponential", "--splits=quarters", "--light=0", "--max-gross=2")
 }

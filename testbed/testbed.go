@@ -27,6 +27,7 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/words"
+	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/shaders"
 	"github.com/shadowpass/shadowpass/shadow"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -45,6 +46,8 @@ type Options struct {
 	Techniques map[string]string
 	// Splits become values of --splits.
 	Splits []shadow.SplitScheme
+	// Passes join every lit picture, after those in the --shaders folder.
+	Passes []render.Pass
 }
 
 // Main runs the command line and exits. Call it from the main goroutine.
@@ -101,12 +104,13 @@ type app struct {
 	flags
 	stdout, stderr io.Writer
 	started        bool     // the command line has been accepted
+	traces         bool     // the command uses the ray tracer
 	shaderPaths    []string // of the files in the --shaders folder
 }
 
 // plugIn adds a program's own parts to the settings.
 func (a *app) plugIn(o Options) error {
-	a.CustomIndex, a.Techniques = o.NewIndex, o.Techniques
+	a.CustomIndex, a.Techniques, a.Passes = o.NewIndex, o.Techniques, o.Passes
 	a.Schemes = []*shadow.SplitScheme{session.Logarithmic()}
 	for _, scheme := range o.Splits {
 		if scheme.Name == "" || scheme.Split == nil || slices.Contains(a.SplitNames(), scheme.Name) {
@@ -138,7 +142,8 @@ func (a *app) sceneCommand(c *cobra.Command, run func(ctx context.Context, scene
 		if err := a.applyChoices(); err != nil {
 			return err
 		}
-		a.PathTraced = a.given("bounces")
+		a.PathTraced, a.traces = a.given("bounces"), c.Name() == "compare" || c.Name() == "report" ||
+			a.given("reference")
 		if a.given("msaa") {
 			a.Frame.Samples = max(a.Frame.Samples, 1) // to a user, 0 is none
 		}

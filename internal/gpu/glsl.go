@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -18,9 +20,13 @@ type Source struct {
 }
 
 // Expand returns a file as GLSL 4.10, with the given names defined and each file that it
-// includes pasted in once. A technique, unless it is "", takes the place of filter.glsl.
-func Expand(s *shaders.Set, name, technique string, defines ...string) (Source, error) {
-	e := expansion{set: s, technique: technique, included: map[string]bool{}}
+// includes pasted in once. A technique, unless it is "", takes the place of filter.glsl. A user's code is included as
+// "user", and USER(name) is a name that it declares.
+func Expand(s *shaders.Set, name, technique string, user glsl.Code, defines ...string) (Source, error) {
+	if user.Text != "" {
+		defines = append(slices.Clip(defines), "USER(name) "+glsl.Prefix+"##name")
+	}
+	e := expansion{set: s, technique: technique, user: user, included: map[string]bool{}}
 	e.add("#version 410 core", name)
 	for _, define := range defines {
 		e.add("#define "+define, name)
@@ -32,6 +38,7 @@ func Expand(s *shaders.Set, name, technique string, defines ...string) (Source, 
 type expansion struct {
 	set       *shaders.Set
 	technique string
+	user      glsl.Code
 	included  map[string]bool
 	text      strings.Builder
 	origins   []string
@@ -51,6 +58,9 @@ func (e *expansion) include(name string) error {
 		return cmp.Or(e.include("technique.glsl"), e.include(e.technique+shaders.TechniqueSuffix))
 	}
 	text, path, err := e.set.File(name)
+	if name == "user" {
+		text, path, err = e.user.Prefixed(), e.user.Name, nil
+	}
 	if err != nil {
 		return err
 	}
@@ -71,6 +81,7 @@ func (e *expansion) include(name string) error {
 func (s Source) Explain(log string) error {
 	// Mesa writes 0:12(3), NVIDIA 0(12), and the others ERROR: 0:12.
 	place := regexp.MustCompile(`(?m)^(?:ERROR: |WARNING: )?0[:(](\d+)(?:\(\d+\)|\))?`)
+	log = strings.ReplaceAll(log, glsl.Prefix, "")
 	return errors.New(strings.TrimSpace(place.ReplaceAllStringFunc(log, func(match string) string {
 		line, err := strconv.Atoi(place.FindStringSubmatch(match)[1])
 		if err == nil && line >= 1 && line <= len(s.origins) {

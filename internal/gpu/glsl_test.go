@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
 func TestDriverLogsGetFileAndLine(t *testing.T) {
-	source, err := gpu.Expand(new(shaders.Set).WithTechnique("t", "\n\noops"), "main.frag.glsl", "t", "CUTOUT")
+	source, err := gpu.Expand(new(shaders.Set).WithTechnique("t", "\n\noops"), "main.frag.glsl", "t", glsl.Code{},
+		"CUTOUT")
 	if err != nil {
 		t.Fatal(err)
 	}

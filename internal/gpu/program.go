@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
+
+	"github.com/shadowpass/shadowpass/internal/glsl"
 )
 
 // Link compiles a program.
@@ -20,7 +22,7 @@ func Link(vertex, fragment Source) (uint32, error) {
 	if err == nil {
 		gl.LinkProgram(program)
 		if log, ok := status(program, gl.LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog); !ok {
-			err = fmt.Errorf("linking shaders: %s", strings.TrimSpace(log))
+			err = fmt.Errorf("linking shaders: %s", strings.TrimSpace(strings.ReplaceAll(log, glsl.Prefix, "")))
 		}
 	}
 	if err != nil {
@@ -62,19 +64,30 @@ func Uniform(program uint32, name string) int32 {
 	return gl.GetUniformLocation(program, gl.Str(name+"\x00"))
 }
 
-// Uniforms returns the names of those that a program reads, and whether each is a sampler.
-func Uniforms(program uint32) map[string]bool {
-	var count, length, size int32
-	var kind uint32
-	samplers := []uint32{
+// A Variable is a uniform that a program reads.
+type Variable struct {
+	Name  string
+	Kind  uint32 // such as gl.FLOAT_VEC3
+	Count int32  // above 1 for an array
+}
+
+// IsSampler reports whether it is one of the kinds that we bind.
+func (v Variable) IsSampler() bool {
+	return slices.Contains([]uint32{
 		gl.SAMPLER_2D, gl.SAMPLER_2D_ARRAY, gl.SAMPLER_2D_MULTISAMPLE, gl.SAMPLER_2D_RECT,
 		gl.UNSIGNED_INT_SAMPLER_2D_RECT,
-	}
+	}, v.Kind)
+}
+
+// Uniforms lists those that a program reads.
+func Uniforms(program uint32) []Variable {
+	var count, length, size int32
+	var kind uint32
 	gl.GetProgramiv(program, gl.ACTIVE_UNIFORMS, &count)
-	all, name := map[string]bool{}, make([]byte, 256)
-	for i := range uint32(count) {
-		gl.GetActiveUniform(program, i, int32(len(name)), &length, &size, &kind, &name[0])
-		all[strings.TrimSuffix(string(name[:length]), "[0]")] = slices.Contains(samplers, kind)
+	all, name := make([]Variable, count), make([]byte, 1024)
+	for i := range all {
+		gl.GetActiveUniform(program, uint32(i), int32(len(name)), &length, &size, &kind, &name[0])
+		all[i] = Variable{strings.TrimSuffix(string(name[:length]), "[0]"), kind, size}
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/shaders"
@@ -99,6 +100,6 @@ func FuzzTechnique(f *testing.F) {
 			err == nil && (got.Passes > 0 || got.Format != "") && !slices.Contains(gpu.MapFormats(), got.Format) {
 			t.Errorf("got %+v, and %v", got, err)
 		}
-		_, _ = gpu.Expand(new(shaders.Set).WithTechnique("t", text), "caster.frag.glsl", "t")
+		_, _ = gpu.Expand(new(shaders.Set).WithTechnique("t", text), "caster.frag.glsl", "t", glsl.Code{})
 	})
 }

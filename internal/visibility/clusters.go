@@ -17,6 +17,7 @@ type clusters struct {
 	mesh      *scene.Mesh
 	indices   []uint32
 	triangles int
+	revision  uint64         // of the vertices that the levels fit
 	levels    [][]geom.Box   // from the finest; none for a small mesh
 	shape     *lod.Hierarchy // if it was prepared with clusters of its own, which are used instead
 }
@@ -30,23 +31,31 @@ func newClusters(m *scene.Mesh, d *lod.Mesh) clusters {
 		c.indices = d.Indices[:len(m.Indices)] // they lie closer together
 	}
 	for count := c.triangles; count > fanOut; count = len(c.levels[len(c.levels)-1]) {
-		level := make([]geom.Box, (count+fanOut-1)/fanOut)
+		c.levels = append(c.levels, make([]geom.Box, (count+fanOut-1)/fanOut))
+	}
+	c.fit()
+	return c
+}
+
+// fit puts the boxes round the vertices as they are now.
+func (c *clusters) fit() {
+	count := c.triangles
+	for depth, level := range c.levels {
 		for i := range level {
 			box, first, end := geom.EmptyBox(), i*fanOut, min((i+1)*fanOut, count)
-			if len(c.levels) == 0 {
+			if depth == 0 {
 				for _, index := range c.indices[3*first : 3*end] {
-					box.AddPoint(m.Positions[index])
+					box.AddPoint(c.mesh.Positions[index])
 				}
 			} else {
 				for k := first; k < end; k++ {
-					box.Add(&c.levels[len(c.levels)-1][k])
+					box.Add(&c.levels[depth-1][k])
 				}
 			}
 			level[i] = box
 		}
-		c.levels = append(c.levels, level)
+		count = len(level)
 	}
-	return c
 }
 
 // A clusterStore has the clusters of a scene's meshes.
@@ -61,6 +70,12 @@ func (s *clusterStore) follow(w *world.World, meshes []*scene.Mesh) {
 		s.byNumber[number] = (clusters{})
 		if number < len(meshes) && meshes[number] != nil {
 			s.byNumber[number] = newClusters(meshes[number], w.LODs[number])
+		}
+	}
+	for _, id := range w.Changing {
+		if number := w.Keys[id].Mesh(); s.byNumber[number].revision != w.Revision(number) {
+			s.byNumber[number].revision = w.Revision(number)
+			s.byNumber[number].fit()
 		}
 	}
 }

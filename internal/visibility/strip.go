@@ -170,7 +170,13 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 		s.splat(&e, characterFill)
 		return
 	}
-	if !s.narrower(&e, smallCells) && meshes[flags.Mesh()].Material.Alpha == scene.Opaque && flags&world.Blended == 0 &&
+	material := meshes[flags.Mesh()].Material
+	if material.Shader != nil && material.Shader.Displacement > 0 { // its triangles may be anywhere in its box
+		s.stand(&e)
+		s.nearest = min(s.nearest, e.z-e.halfZ)
+	}
+	if !s.narrower(&e, smallCells) && material.Alpha == scene.Opaque && material.Shader == nil &&
+		flags&world.Blended == 0 &&
 		len(s.occluders) < cap(s.occluders) {
 		d := w.LODs[flags.Mesh()]
 		s.occluders = append(s.occluders, occluder{e.z - e.halfZ, id})
@@ -180,7 +186,7 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 		s.stand(&e)
 		s.splat(&e, thingFill)
 	} else {
-		s.classify(box, &e, meshes[flags.Mesh()].Material)
+		s.classify(box, &e, material)
 		s.drawMesh(&clustered[flags.Mesh()], &w.Transforms[id], &e)
 	}
 }
@@ -189,7 +195,7 @@ func (s *strip) drawInstance(w *world.World, id uint32, meshes []*scene.Mesh, cl
 func (s *strip) classify(box *geom.Box, e *extent, m *scene.Material) {
 	size := box.Size()
 	widest := max(size[0], size[1], size[2])
-	s.sparse = m.Alpha != scene.Opaque || m.Transmits()
+	s.sparse = m.Alpha != scene.Opaque || m.Transmits() || m.Shader != nil
 	switch {
 	case m.Unlit:
 		s.kind = unshaded

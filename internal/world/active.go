@@ -158,7 +158,7 @@ func (r *activeSet) review(w *World, maySleep bool) {
 		case !p.listed || p.asleep || !p.current || idle <= 2*reviewPeriod:
 		case !p.driven() && !p.plays():
 			p.listed, r.stale = false, true
-		case maySleep && p.envelope != octree.Handle{}:
+		case maySleep && p.envelope != octree.Handle{} && !w.displaces(p):
 			p.listed, r.stale = false, true
 			r.sleepers++
 			w.setAsleep(p, true)

@@ -26,6 +26,7 @@ func (w *World) Begin(t float64, sizes LightSizes, lazily bool) int {
 	if math.IsNaN(t - t) {
 		w.time = 0
 	}
+	w.followShaders()
 	w.active.begin(w, lazily)
 	return len(w.active.jobs)
 }

@@ -27,7 +27,8 @@ type meshUse struct {
 	count    int
 	bounds   geom.Box
 	override *materialOverride // if SetMaterial made the mesh
-	blas     *rt.BLAS          // made when it is first needed
+	revision uint64
+	blas     *rt.BLAS // made when it is first needed
 }
 
 // Add is scene.Scene.Add.
@@ -105,6 +106,9 @@ func (w *World) numberMesh(mesh *model.Mesh, bounds geom.Box) uint32 {
 	w.meshNumbers[mesh] = number
 	w.meshUses[number] = meshUse{source: mesh, bounds: bounds}
 	w.Meshes[number] = mesh.WithTangents()
+	if mesh.Material.Shader != nil {
+		w.shaders.meshes++
+	}
 	w.Renumber(number, w.Meshes[number].LOD())
 	return number
 }
@@ -127,6 +131,7 @@ func (w *World) claim(number uint32, flags Key) uint32 {
 	w.Keys[id] = MeshKey(number) | flags | meshFlags(w.Meshes[number]) | ^w.Keys[id]&Odd
 	w.setTint(id, mgl32.Vec3{})
 	w.meshUses[number].count++
+	w.shaders.stale = w.shaders.stale || w.Meshes[number].Material.Shader != nil
 	w.rows[id].used, w.rows[id].noCast = true, flags&NoCast != 0
 	return id
 }
@@ -134,8 +139,13 @@ func (w *World) claim(number uint32, flags Key) uint32 {
 // dropMesh counts one user less, and frees the number of a mesh that has none.
 func (w *World) dropMesh(number uint32) {
 	use := &w.meshUses[number]
+	shaded := w.Meshes[number].Material.Shader != nil
+	w.shaders.stale = w.shaders.stale || shaded
 	if use.count--; use.count > 0 {
 		return
+	}
+	if shaded {
+		w.shaders.meshes--
 	}
 	if use.override != nil {
 		delete(w.overrides, *use.override)
@@ -147,6 +157,9 @@ func (w *World) dropMesh(number uint32) {
 }
 
 func (w *World) release(id uint32) {
+	if w.changes(id) {
+		w.Changing = slices.DeleteFunc(w.Changing, func(other uint32) bool { return other == id })
+	}
 	w.dropMesh(w.Keys[id].Mesh())
 	w.rows[id] = row{generation: w.rows[id].generation + 1}
 	w.free = append(w.free, id)
@@ -190,6 +203,9 @@ func (w *World) hideInstance(id uint32, hidden bool) {
 func (w *World) place(id uint32, to *geom.Affine, local *geom.Box, flip Key) {
 	w.Transforms[id] = *to
 	placeBox(&w.Bounds[id], to, local)
+	if w.shaders.meshes > 0 {
+		w.pad(id, &w.Bounds[id])
+	}
 	if to.Mirrors() {
 		flip ^= Mirrored
 	}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"errors"
+	"iter"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -100,28 +101,37 @@ func (w *World) ownMesh(id uint32) *model.Mesh {
 
 // SetMaterial is scene.Scene.SetMaterial.
 func (w *World) SetMaterial(h model.Handle, m *model.Material) error {
-	var d materialOverride
 	if m != nil {
 		if err := m.Check(); err != nil {
 			return err
 		}
-		d.material = *m
 	}
-	if !w.eachRow(h, func(id uint32) {
-		d.own = w.ownMesh(id)
-		if m == nil {
-			w.replaceMesh(id, d.own, nil)
-		} else if mesh := w.overrides[d]; mesh != nil {
-			w.replaceMesh(id, mesh, nil)
-		} else {
-			mesh := new(*d.own)
-			mesh.Material = new(*m)
-			w.replaceMesh(id, mesh, new(d))
-		}
-	}) {
+	if !w.eachRow(h, func(id uint32) { w.override(id, m) }) {
 		return ErrStale
 	}
 	return nil
+}
+
+// override draws a row in a copy of a material, or in its own for nil.
+func (w *World) override(id uint32, m *model.Material) {
+	own := w.ownMesh(id)
+	if m == nil {
+		w.replaceMesh(id, own, nil)
+	} else if mesh := w.overrides[materialOverride{own, *m}]; mesh != nil {
+		w.replaceMesh(id, mesh, nil)
+	} else {
+		mesh := new(*own)
+		mesh.Material = new(*m)
+		w.replaceMesh(id, mesh, &materialOverride{own, *m})
+	}
+}
+
+// IDs is scene.Scene.IDs.
+func (w *World) IDs(h model.Handle) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		more := true
+		w.eachRow(h, func(id uint32) { more = more && yield(id) })
+	}
 }
 
 // replaceMesh gives a row another mesh with the same vertices. If that has just been made, d says from what.
@@ -142,16 +152,25 @@ func (w *World) replaceMesh(id uint32, mesh *model.Mesh, d *materialOverride) {
 		w.overrides[*d], w.meshUses[number].override = mesh, d
 	}
 	w.meshUses[number].count++
+	w.meshUses[number].revision = w.meshUses[old].revision
+	reshaded := mesh.Material.Shader != w.Meshes[old].Material.Shader
 	w.dropMesh(old)
 	kept := *key &^ (MeshKey(old) | NoCast | Blended)
 	*key = MeshKey(number) | kept | meshFlags(mesh) | shadowFlags(w.rows[id].noCast, false)
 	w.Touch(id)
+	w.shaders.stale = w.shaders.stale || reshaded
+	if reshaded {
+		w.rebound(id)
+	}
 }
 
 func meshFlags(m *model.Mesh) Key {
 	flags := shadowFlags(m.Material.NeverCasts() || len(m.Indices) == 0, false)
 	if m.Material.Transparent() {
 		flags |= Blended
+	}
+	if s := m.Material.Shader; s != nil && s.Animated {
+		flags |= Animated
 	}
 	return flags
 }

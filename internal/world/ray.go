@@ -33,8 +33,8 @@ func (w *World) BLAS(number uint32) *rt.BLAS {
 	return use.blas
 }
 
-// BVH brings the world's BVH up to date, at a cost that follows the edits, and returns it. Characters, sleepers, lines
-// and points are deferred: Surface resolves them.
+// BVH brings the world's BVH up to date, at a cost that follows the edits, and returns it. Characters, changing meshes,
+// sleepers, lines and points are deferred: Surface resolves them.
 func (w *World) BVH() *rt.BVH {
 	if w.rays == nil {
 		r := &rays{rowReader: rowReader{World: w}}
@@ -68,7 +68,7 @@ func (w *World) refile(id uint32) {
 	in := rt.Instance{ID: id}
 	if !bounds.Empty() {
 		in.Instance, in.BLAS = w.instance(id, &w.Transforms[id]), w.BLAS(key.Mesh())
-		in.Deferred = asleep || key&Posed != 0 || len(in.Mesh.Indices) == 0
+		in.Deferred = asleep || key&Posed != 0 || w.changes(id) || len(in.Mesh.Indices) == 0
 		if !in.Deferred {
 			in = rt.NewInstance(id, in.Instance, in.BLAS)
 		}
@@ -110,7 +110,9 @@ func (r *rays) resolve(in *rt.Instance) *rt.Instance {
 		return nil
 	}
 	placed, blas, key := r.instance(in.ID, transform), in.BLAS, r.Keys[in.ID]
-	if posing := r.Posings[in.ID]; key&Posed != 0 {
+	if r.changes(in.ID) {
+		blas = nil
+	} else if posing := r.Posings[in.ID]; key&Posed != 0 {
 		if p := r.characters[posing.Character]; p != r.posed {
 			now := r.playbackOf(p)
 			r.posed, r.palette = p, cpu.Extend(r.palette, p.rig.Skin.Len())

@@ -26,6 +26,9 @@ func (w *World) Surfaces() iter.Seq[model.Instance] {
 
 // Surface returns one instance as Surfaces would, or no mesh if it is hidden. Calls may run at once.
 func (w *World) Surface(id uint32) model.Instance {
+	if int(id) >= len(w.rows) {
+		return model.Instance{}
+	}
 	for in := range w.surfaces(slices.Values([]uint32{id})) {
 		return in
 	}
@@ -33,12 +36,7 @@ func (w *World) Surface(id uint32) model.Instance {
 }
 
 // SurfacesOf is scene.Scene.SurfacesOf.
-func (w *World) SurfacesOf(h model.Handle) iter.Seq[model.Instance] {
-	return w.surfaces(func(yield func(uint32) bool) {
-		more := true
-		w.eachRow(h, func(id uint32) { more = more && yield(id) })
-	})
-}
+func (w *World) SurfacesOf(h model.Handle) iter.Seq[model.Instance] { return w.surfaces(w.IDs(h)) }
 
 func (w *World) surfaces(ids iter.Seq[uint32]) iter.Seq[model.Instance] {
 	return func(yield func(model.Instance) bool) {
@@ -51,7 +49,9 @@ func (w *World) surfaces(ids iter.Seq[uint32]) iter.Seq[model.Instance] {
 				continue
 			}
 			key, in := w.Keys[id], w.instance(id, transform)
-			if key&Posed != 0 {
+			if w.changes(id) {
+				in.Mesh = frozen(in.Mesh)
+			} else if key&Posed != 0 {
 				if p := w.characters[w.Posings[id].Character]; p != posed {
 					posed, palette = p, make([]geom.Affine, p.rig.Skin.Len())
 					p.rig.Palette(palette, new(w.playbackOf(p)), &rows.scratch)
@@ -103,7 +103,7 @@ func (w *World) instance(id uint32, transform *geom.Affine) model.Instance {
 func (w *World) Filters(id uint32) bool {
 	if key := w.Keys[id]; key&Blended != 0 && !w.rows[id].noCast && !w.Bounds[id].Empty() {
 		mesh := w.Meshes[key.Mesh()]
-		return len(mesh.Indices) > 0 && (pbr.Filters(mesh) || w.Tint(id) != mgl32.Vec3{})
+		return len(mesh.Indices) > 0 && (pbr.Filters(mesh) || mesh.Material.Shader != nil || w.Tint(id) != mgl32.Vec3{})
 	}
 	return false
 }

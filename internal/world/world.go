@@ -18,6 +18,9 @@ type World struct {
 	Characters  int // one more than the highest character number
 	PaletteSize int // the matrices of all characters together
 
+	// Changing lists the rows whose vertices a program sets.
+	Changing []uint32
+
 	rows []row
 	free []uint32
 
@@ -26,6 +29,7 @@ type World struct {
 	freeMeshes  []uint32
 	overrides   map[materialOverride]*model.Mesh
 
+	shaders  shaders
 	identity uint64 // in its handles
 	sizes    LightSizes
 	time     float64

@@ -1,5 +1,5 @@
-// Puts a vertex in the world: morph targets, then joints, then its instance's transform.
-// scene.Surfaces does the same on the CPU.
+// Puts a vertex in the world: morph targets, then joints, then its instance's transform, then its material's shader.
+// scene.Surfaces does all but the last on the CPU.
 #include "table.glsl"
 #ifdef TILED
 #include "tiled.glsl"
@@ -57,6 +57,40 @@ void transform(inout Vertex v, mat3x4 m) {
     v.swell *= abs(dot(cofactors[0], m[0].xyz));
 }
 
+#ifdef CUSTOM
+#define VERTEX_STAGE
+#include "custom.glsl"
+
+uniform float uDisplacement;
+out vec3 vWorld, vLocal, vWorldNormal;
+
+// customize runs a material's shader on a vertex in model space, and returns how far that moves it. Nothing that it is
+// given depends on the view, so the picture and the maps agree.
+vec3 customize(inout Vertex v, mat3x4 world) {
+    Vertex placed = v;
+    transform(placed, world);
+    placed.normal *= inversesqrt(max(dot(placed.normal, placed.normal), 1e-36));
+    MaterialVertex moved = MaterialVertex(placed.position, placed.normal, v.uv.xy, v.color, aPosition,
+                                          vec4(0.0, 0.0, 0.0, 1.0) * world);
+#ifdef CUSTOM_VERTEX
+    USER(moveVertex)(moved);
+#endif
+    vec3 offset = moved.position - placed.position;
+    offset *= min(uDisplacement / max(length(offset), 1e-30), 1.0);
+    vWorld = placed.position + offset;
+    vLocal = aPosition;
+    vWorldNormal = moved.normal;
+    v.uv.xy = moved.uv;
+    v.color = moved.color;
+    return offset;
+}
+#endif
+
+#ifdef CLIPPED
+uniform vec4 uClipPlane; // in world space less uOrigin
+out float gl_ClipDistance[1];
+#endif
+
 Vertex placeVertex() {
     Vertex v = Vertex(aPosition, aNormal / 32767.0, aTangent.xyz / 32767.0, aTangent.w / 32767.0, aUV, aColor, 1.0);
     uint first = aInstance.y >> 1 & 0x3fffffu;
@@ -98,10 +132,20 @@ Vertex placeVertex() {
 #else
     vec3 origin = uOrigin;
 #endif
+#ifdef CUSTOM
+    vec3 offset = customize(v, world);
+#endif
     world[0].w -= origin.x;
     world[1].w -= origin.y;
     world[2].w -= origin.z;
     transform(v, world);
+#ifdef CUSTOM
+    v.position += offset;
+    v.normal = vWorldNormal;
+#endif
+#ifdef CLIPPED
+    gl_ClipDistance[0] = dot(uClipPlane, vec4(v.position, 1.0));
+#endif
 #ifdef TILED
     gl_Position = uClip * inTile(aInstance.y >> 24, v.position);
 #else

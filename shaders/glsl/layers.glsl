@@ -16,8 +16,12 @@ float widened(float roughness, float variance) {
 
 // setLobes takes the variances of the normals within the pixel: the surface's and the coat's.
 void setLobes(inout Surface s, vec2 variances) {
+#ifdef CUSTOM_SURFACE
+    float metallic = clamp(custom.metallic, 0.0, 1.0), roughness = clamp(custom.roughness, 0.0, 1.0);
+#else
     vec4 texel = TEXEL_MetallicRoughness;
     float metallic = uMetallic * texel.b, roughness = uRoughness * texel.g;
+#endif
     s.roughness = widened(1.0 - (1.0 - roughness) * TEXEL_Glossiness.a, variances.x);
 #ifdef LAYERED
     float strength = uSpecular * TEXEL_Specular.a;

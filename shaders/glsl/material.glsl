@@ -29,6 +29,33 @@ vec4 packedTexel(vec2 uv, float wraps, float layer) {
 }
 #endif
 
+#ifdef CUSTOM_SURFACE
+#include "custom.glsl"
+
+in vec3 vWorld, vLocal, vWorldNormal;
+
+MaterialSurface custom;
+bool customized = false;
+
+// customize runs a material's shader. A pass that knows more of the pixel than a map does calls it first.
+void customize(vec3 normal, vec3 toEye, vec2 screen) {
+    vec4 color = uBaseColor * vColor * TEXEL_BaseColor, texel = TEXEL_MetallicRoughness;
+    custom = MaterialSurface(vWorld, vLocal, vUV.xy, toEye, screen, normal, color.rgb, uEmissive * TEXEL_Emissive.rgb,
+                             uOpaque > 0.0 ? 1.0 : color.a, uMetallic * texel.b, uRoughness * texel.g, uUnlit > 0.0);
+    USER(setSurface)(custom);
+    customized = true;
+}
+
+vec4 baseColor() {
+    if (!customized) customize(vWorldNormal * inversesqrt(max(dot(vWorldNormal, vWorldNormal), 1e-30)), vec3(0.0), vec2(0.0));
+    return vec4(custom.color, custom.alpha);
+}
+
+bool solid(vec2 offset) {
+    float alpha = baseColor().a;
+    return alpha + dot(offset, vec2(dFdx(alpha), dFdy(alpha))) >= max(uCutoff, 0.5 * uOpaque);
+}
+#else
 vec4 baseColor() { return uBaseColor * vColor * TEXEL_BaseColor; }
 
 // solid reports whether the material is there, at an offset in pixels from this one's centre. It reads the
@@ -41,3 +68,4 @@ bool solid(vec2 offset) {
 #endif
     return alpha >= uCutoff;
 }
+#endif

@@ -100,9 +100,21 @@ Surface findSurface() {
     s.normal = s.smoothed = front * side;
     // This is the mean height of the corners' tangent planes over the point, by the corners' weights.
     s.bulge = max((vNormal.w - dot(vNormal.xyz, vPosition)) * side, 0.0);
-    s.color = baseColor();
+    vec2 variances = vec2(0.0); // of the bumps of the surface and of its coat
+#ifdef UV_Normal
+    s.normal = applyNormalMap(front, side, TEXEL_Normal, uNormalScale, variances.x);
+#endif
+#ifdef CUSTOM_SURFACE
+    vec2 screen = gl_FragCoord.xy * uBinScale.xy / vec2(binCounts.xy);
+    customize(s.normal, s.toEye, vec2(screen.x, 1.0 - screen.y));
+    s.normal = normalize(custom.normal);
+    s.emissive = custom.emissive;
+    s.unlit = float(custom.unlit);
+#else
     s.emissive = uEmissive * TEXEL_Emissive.rgb;
     s.unlit = uUnlit;
+#endif
+    s.color = baseColor();
 #ifdef NO_AREA
     if (dot(vNormal.xyz, vNormal.xyz) <= 1e-6) {
         s.color.rgb += s.emissive;
@@ -115,10 +127,6 @@ Surface findSurface() {
     s.curvature = curvatureVariance(front);
 #else
     s.curvature = 0.0;
-#endif
-    vec2 variances = vec2(0.0); // of the bumps of the surface and of its coat
-#ifdef UV_Normal
-    s.normal = applyNormalMap(front, side, TEXEL_Normal, uNormalScale, variances.x);
 #endif
 #if defined(COAT) && defined(UV_CoatNormal)
     s.coatNormal = applyNormalMap(front, side, TEXEL_CoatNormal, uCoatNormalScale, variances.y);

@@ -12,7 +12,7 @@ import (
 const (
 	maxCopies = 4_000_000
 
-	groupKeys    = "name position rotation count spacing cast receive motion tint attach"
+	groupKeys    = "name position rotation count spacing cast receive motion tint attach shader"
 	materialKeys = "color metallic roughness emissive " +
 		"specular ior sheen sheen_roughness clearcoat clearcoat_roughness transmission thickness"
 )
@@ -33,6 +33,7 @@ type Group struct {
 	Tint                                   mgl32.Vec3 // zero for none
 	Hide                                   []string   // parts of a model
 	On                                     *Attachment
+	Shader                                 *Shader
 
 	ClipFiles           []string
 	RootMotion, Travels bool
@@ -83,6 +84,7 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 	turn := t.vector("rotation", mgl32.Vec3{}).Mul(math.Pi / 180)
 	g := Group{
 		On:        r.attachment(t),
+		Shader:    r.shader(t),
 		Name:      t.string("name"),
 		Where:     r.where(t.offset),
 		Count:     t.whole("count", 1, between(0, maxCopies)),
@@ -173,6 +175,7 @@ func (r *reader) shape(t table) Group {
 	const sides = 48
 	t.allow("type size " + materialKeys + " " + groupKeys).require("type")
 	g, m := r.group(t, t.extent("size", mgl32.Vec3{1, 1, 1}, positive())), r.material(t, 0.7)
+	t.table("shader").forbid("to a shape", "parts")
 	kind := t.choice("type", "box", "sphere", "cylinder", "cone", "plane")
 	m.DoubleSided = kind == "plane"
 	// Shapes of a kind share their vertices.

@@ -123,11 +123,14 @@ func (t *Trees) add(id uint32) {
 	}
 	if m.serial <= t.begun { // no other light has it
 		_, invertible := invert(&w.Transforms[id])
-		if m.figure = w.Keys[id]&world.Posed != 0 || !invertible; m.figure {
+		number := w.Keys[id].Mesh()
+		m.figure = w.Keys[id]&world.Posed != 0 || !invertible || w.Revision(number) > 0 ||
+			w.Meshes[number].Material.Shader != nil
+		if m.figure {
 			t.figures.ids = room(t.figures.ids, len(t.figures.ids)+1)
 			t.figures.ids[len(t.figures.ids)-1] = id
 		}
-		t.meshes.need(w, w.Keys[id].Mesh())
+		t.meshes.need(w, number)
 	}
 	m.serial = t.serial
 	t.items = room(t.items, len(t.items)+1)

@@ -15,8 +15,8 @@ import (
 // Budget is how many triangles of characters are posed for rays in one frame.
 const Budget = 1 << 18
 
-// A figure is a caster whose triangles are laid out afresh in every frame: the parts of a character,
-// or an instance that is squashed flat, so that no ray can be taken into its own space.
+// A figure is a caster whose triangles are laid out afresh in every frame: the parts of a character, a mesh that
+// changes, or an instance that is squashed flat, so that no ray can be taken into its own space.
 type figure struct {
 	ids      []uint32
 	distance float32
@@ -65,7 +65,11 @@ func (f *figures) choose(from *source) {
 	for _, candidate := range all {
 		triangles := 0
 		for _, id := range candidate.ids {
-			triangles += len(from.meshes[t.Keys[id].Mesh()].Indices) / 3
+			mesh := from.meshes[t.Keys[id].Mesh()]
+			triangles += len(mesh.Indices) / 3
+			if mesh.Material.Shader != nil { // rays cannot run it
+				triangles = Budget + 1
+			}
 			f.roots[id] = -1
 		}
 		if triangles <= left {

@@ -52,7 +52,14 @@ func Disable(capabilities ...uint32) {
 
 // Leave sets the state that the caller is promised after a frame.
 func Leave(d *gpu.Driver) {
-	Disable(gl.DEPTH_TEST, gl.SCISSOR_TEST, gl.CULL_FACE, gl.BLEND, gl.DEPTH_CLAMP, gl.POLYGON_OFFSET_FILL)
+	Lend(d)
+	gl.Disable(gl.DEPTH_TEST)
+	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
+}
+
+// Lend is Leave for a user's pass, which keeps the target and its depth test.
+func Lend(d *gpu.Driver) {
+	Disable(gl.SCISSOR_TEST, gl.CULL_FACE, gl.BLEND, gl.DEPTH_CLAMP, gl.POLYGON_OFFSET_FILL, gl.CLIP_DISTANCE0)
 	for unit := range d.Units() {
 		gl.BindSampler(unit, 0)
 	}
@@ -60,7 +67,6 @@ func Leave(d *gpu.Driver) {
 	gl.DepthMask(true)
 	gl.FrontFace(gl.CCW)
 	gl.ActiveTexture(gl.TEXTURE0)
-	gl.BindFramebuffer(gl.FRAMEBUFFER, 0)
 	gl.BindVertexArray(0)
 	gl.UseProgram(0)
 }

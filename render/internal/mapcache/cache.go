@@ -29,6 +29,8 @@ type Cache struct {
 	Spans, Filtered bool
 	// Scissor says that the picture reads only the Receivers of each map.
 	Scissor bool
+	// Eager says that maps are worth keeping from the first frame on, since another view may want them.
+	Eager bool
 	// Stale are the rectangles of the atlas that must be cleared in this frame.
 	Stale []image.Rectangle
 
@@ -111,7 +113,7 @@ func (c *Cache) judge(v *shadow.View, movable bool) (lasting bool) {
 		e.window, e.seen = now, c.dropped+len(c.changes)
 		return true
 	case e.born == 0:
-		lasting = !movable && c.frame > c.forgotten+1
+		lasting = !movable && (c.Eager || c.frame > c.forgotten+1)
 	default: // it has a new tile or a new fit, but its light may be where it was
 		lasting = e.born+1 < c.frame && e.grid.Axes == grid.Axes && (!grid.Perspective || e.grid.Origin == grid.Origin)
 	}

@@ -34,7 +34,7 @@ type End struct {
 	color    rgba
 }
 
-type rgba [4]uint8
+type rgba = [4]uint8
 
 // slotColor matches the cascades view.
 func slotColor(slot int, alpha uint8) rgba {
@@ -48,12 +48,17 @@ func slotColor(slot int, alpha uint8) rgba {
 
 func white() rgba { return rgba{255, 255, 255, 255} }
 
-// box adds the twelve edges between eight corners, numbered as in geom.Box.Corner.
-func (l *Lines) box(corner func(int) mgl32.Vec3, color rgba) {
+// Add adds one line.
+func (l *Lines) Add(from, to mgl32.Vec3, color [4]uint8) {
+	*l = append(*l, End{from, color}, End{to, color})
+}
+
+// Box adds the twelve edges between eight corners, numbered as in geom.Box.Corner.
+func (l *Lines) Box(corner func(int) mgl32.Vec3, color rgba) {
 	for i := range 8 {
 		for bit := 1; bit < 8; bit *= 2 {
 			if i&bit == 0 {
-				*l = append(*l, End{corner(i), color}, End{corner(i | bit), color})
+				l.Add(corner(i), corner(i|bit), color)
 			}
 		}
 	}
@@ -61,7 +66,7 @@ func (l *Lines) box(corner func(int) mgl32.Vec3, color rgba) {
 
 // Octree outlines the nodes of the indices, coloured by depth.
 func (l *Lines) Octree(from Source) {
-	from.Culler.Walk(func(bounds geom.Box, depth int) { l.box(bounds.Corner, slotColor(depth, 230)) })
+	from.Culler.Walk(func(bounds geom.Box, depth int) { l.Box(bounds.Corner, slotColor(depth, 230)) })
 }
 
 // Bounds outlines everything that is drawn, in yellow if it is animated, and in red what was found to be hidden.
@@ -72,10 +77,10 @@ func (l *Lines) Bounds(from Source) {
 		if w.Keys[in.ID]&(world.Posed|world.Animated) != 0 {
 			color = slotColor(3, 200)
 		}
-		l.box(w.Bounds[in.ID].Corner, color)
+		l.Box(w.Bounds[in.ID].Corner, color)
 	}
 	for _, id := range from.Seen.Hidden {
-		l.box(w.Bounds[id].Corner, slotColor(0, 160))
+		l.Box(w.Bounds[id].Corner, slotColor(0, 160))
 	}
 }
 
@@ -97,11 +102,11 @@ func (l *Lines) Frusta(from Source) {
 				l.casters(w, from.Casters, part.Cut, slotColor(v.Slot, 110))
 			}
 		}
-		l.box(func(i int) mgl32.Vec3 { return mapCorner(&v.Projection, i) }, slotColor(v.Slot, 255))
+		l.Box(func(i int) mgl32.Vec3 { return mapCorner(&v.Projection, i) }, slotColor(v.Slot, 255))
 	}
 	near := from.Plan.Near
 	for _, far := range from.Plan.Splits {
-		l.box(func(i int) mgl32.Vec3 {
+		l.Box(func(i int) mgl32.Vec3 {
 			depth := [2]float32{near, far}[i>>2]
 			half := float32(from.Culled.HalfHeight(float64(depth)))
 			x, y := float32(i&1*2-1)*half*from.Aspect, float32(i&2-1)*half
@@ -114,7 +119,7 @@ func (l *Lines) Frusta(from Source) {
 func (l *Lines) casters(w *world.World, list *drawlist.List, draws []drawlist.Draw, color rgba) {
 	for i, d := range draws {
 		for k := d.First; k < d.First+d.Count && (i == 0 || d.First != draws[i-1].First); k++ {
-			l.box(w.Bounds[list.Instances[k].ID].Corner, color)
+			l.Box(w.Bounds[list.Instances[k].ID].Corner, color)
 		}
 	}
 }

@@ -11,14 +11,15 @@ import (
 	"github.com/shadowpass/shadowpass/render/internal/program"
 )
 
-// lines draws the lines of a debug view over the picture.
+// lines draws the lines of a debug view, and the user's, over the picture.
 type lines struct {
 	stream gpu.Stream
 	array  uint32
 }
 
 func (*lines) Declare(f *Frame) Declaration {
-	return Declaration{Name: "lines", Writes: onlyIf(f.ShowsLines, Color)}
+	return Declaration{Name: "lines", Writes: onlyIf(f.ShowsLines || len(f.UserLines[0])+len(f.UserLines[1]) > 0,
+		Color)}
 }
 
 func (p *lines) Draw(f *Frame) error {
@@ -30,13 +31,17 @@ func (p *lines) Draw(f *Frame) error {
 		p.array, p.stream.Target = gpu.New(gl.GenVertexArrays), gl.ARRAY_BUFFER
 	}
 	gl.BindVertexArray(p.array)
-	glstate.Set(gl.DEPTH_TEST, !f.XRay)
 	gl.Enable(gl.DEPTH_CLAMP)
 	gl.Enable(gl.BLEND)
 	gl.BlendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
-	gpu.DrawColored(&p.stream, gl.LINES, f.Lines, 3)
-	gl.Disable(gl.BLEND)
-	f.Count()
+	for i, lines := range [...]outline.Lines{f.Lines, f.UserLines[0], f.UserLines[1]} {
+		if len(lines) > 0 {
+			glstate.Set(gl.DEPTH_TEST, i == 1 || i == 0 && !f.XRay)
+			gpu.DrawColored(&p.stream, gl.LINES, lines, 3)
+			f.Count()
+		}
+	}
+	glstate.Disable(gl.BLEND, gl.DEPTH_CLAMP)
 	return nil
 }
 

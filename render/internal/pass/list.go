@@ -15,20 +15,25 @@ import (
 
 // NewList returns the passes that follow a view's shadow maps, in order.
 func NewList() List {
-	return List{passes: []Pass{
+	own := []Pass{
 		&depthNormalPrepass{},
 		&ssao{},
+		&gBuffer{},
 		depthPrepass{},
 		opaque{},
 		sky{},
 		ssr{},
+		AfterOpaque,
 		&transparent{},
 		&fog{},
+		AfterTransparent,
 		&bloom{},
 		atlasView{},
 		&lines{},
 		resolve{},
-	}}
+		AfterToneMapping,
+	}
+	return List{own: own, passes: slices.Clone(own)}
 }
 
 // A Pass is one step in drawing a view.
@@ -49,6 +54,7 @@ const (
 	Depth                                 // uDepth: the depth buffer so far; see depth.glsl
 	DepthNormal                           // uPrepassDepth and uPrepassNormal, at a small size
 	AmbientOcclusion                      // uSSAO, likewise
+	GBuffer                               // uGBufferDepth, uGBufferNormal and uGBufferID
 	Picture                               // the finished one
 )
 
@@ -76,21 +82,40 @@ type Frame struct {
 	// Lines are drawn over the picture. With XRay, surfaces do not hide them.
 	Lines            outline.Lines
 	ShowsLines, XRay bool
+	// UserLines are drawn likewise. Surfaces hide the first, and not the second.
+	UserLines [2]outline.Lines
+	// Colored says that the view is the lit picture, so that users' passes run.
+	Colored bool
 
-	calls  struct{ depthNormal, depths, opaque, smooth, dense, glass, peel, blended []submit.Call }
+	gBuffer *framebuffer // nil unless a pass reads it
+
+	calls  struct{ depthNormal, depths, opaque, smooth, dense, glass, peel, blended, gBuffer []submit.Call }
 	layers int
 }
 
 // A List is a view's own passes.
 type List struct {
-	passes []Pass
-	runs   []bool
+	own, passes []Pass // the second has users' too
+	runs        []bool
+}
+
+// SetUsers puts users' passes in their places, in the order given.
+func (l *List) SetUsers(users []*User) {
+	l.passes = l.passes[:0]
+	for _, p := range l.own {
+		l.passes = append(l.passes, p)
+		for _, u := range users {
+			if p == Pass(u.Place) {
+				l.passes = append(l.passes, u)
+			}
+		}
+	}
 }
 
 // Schedule chooses the passes that a frame needs, and reports whether any needs a linear target.
 func (l *List) Schedule(f *Frame) (linear bool) {
 	l.runs = cpu.Extend(l.runs, len(l.passes))
-	f.calls.blended, f.calls.smooth = nil, nil
+	f.calls.blended, f.calls.smooth, f.gBuffer = nil, nil, nil
 	needed := Picture
 	for i, p := range slices.Backward(l.passes) {
 		d := p.Declare(f)
@@ -100,13 +125,16 @@ func (l *List) Schedule(f *Frame) (linear bool) {
 				needed |= Color | Depth
 			}
 			linear = linear || d.Blends || d.Reads&Color != 0
+			if g, ok := p.(*gBuffer); ok {
+				f.gBuffer = &g.framebuffer
+			}
 		}
 	}
 	return linear
 }
 
-// Run draws the passes that were scheduled, and tells done the name of each.
-func (l *List) Run(f *Frame, done func(name string)) error {
+// Run draws the passes that were scheduled, and tells done the name of each, and whether it is a user's.
+func (l *List) Run(f *Frame, done func(name string, users bool)) error {
 	for i, p := range l.passes {
 		if !l.runs[i] {
 			continue
@@ -120,7 +148,8 @@ func (l *List) Run(f *Frame, done func(name string)) error {
 		if err := cmp.Or(p.Draw(f), f.Err()); err != nil {
 			return err
 		}
-		done(d.Name)
+		_, users := p.(*User)
+		done(d.Name, users)
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
+	"github.com/shadowpass/shadowpass/render/internal/store"
 )
 
 var errNoFrame = errors.New("no frame has been drawn")
@@ -33,6 +34,11 @@ func (t *Target) Present(framebuffer uint32, to image.Rectangle) error {
 		return fmt.Errorf("copying to framebuffer %d, which must exist and not be multisampled: %w", framebuffer, err)
 	}
 	return nil
+}
+
+// Keep gives the picture to users' shaders, under a name.
+func (t *Target) Keep(in *store.Pictures, name string) {
+	in.Keep(name, t.finished.framebuffer, image.Pt(t.shape.Width, t.shape.Height))
 }
 
 // Read returns the picture, with the top row first.

@@ -19,6 +19,8 @@ import (
 type Shadow struct {
 	// Cache says what each tile holds. Ask it where to search for a map's casters.
 	Cache mapcache.Cache
+	// Lenders are other views' passes, whose maps it may copy.
+	Lenders []*Shadow
 	// Counts are those of the frame so far.
 	Counts ShadowCounts
 
@@ -28,6 +30,7 @@ type Shadow struct {
 	wiper         wiper
 	batch         tileBatch
 	tints         tintAtlas
+	loans         []loan
 	parts         []queuedPart // of the light that is being drawn
 	still         atlas        // made when a map's still casters must first be saved
 	spare         atlas        // one tile, for a technique's passes
@@ -52,6 +55,7 @@ func (p *Shadow) Plan(plan *shadow.Plan) {
 		p.squares = plan.Squares
 	}
 	p.Cache.Begin(plan, p.squares*p.size, p.size)
+	p.loans = p.loans[:0]
 }
 
 // Begin clears what the cache found to be stale, if the frame has any maps.
@@ -62,6 +66,9 @@ func (p *Shadow) Begin(s *submit.Submitter, needed bool) error {
 		return nil
 	}
 	if err := p.allocate(&p.atlas); err != nil {
+		return err
+	}
+	if err := p.copyLoans(); err != nil {
 		return err
 	}
 	s.Bind("uAtlas", 0)
@@ -98,12 +105,16 @@ func (p *Shadow) Draw(s *submit.Submitter, views []shadow.View, list *drawlist.L
 	s.Open()
 	var steps [shadow.Slots]mapcache.Steps
 	for i := range views {
-		v, found, todo := &views[i], &list.Maps[i], p.Cache.Steps(&views[i], list.Maps[i].Digest, list.Maps[i].Cover)
+		v, found, covered := &views[i], &list.Maps[i], p.Cache.Covered(&views[i])
+		todo := p.Cache.Steps(v, found.Digest, found.Cover)
 		if !todo.Any() {
 			continue
 		}
 		if len(p.tints.digests) > 0 {
 			*p.tints.digest(v) = 0
+		}
+		if p.borrowMoving(v, &todo, covered) {
+			continue
 		}
 		var still, moving drawlist.Casters
 		if todo.DrawStill {

@@ -29,6 +29,9 @@ func (f *Frame) Queue(seen *drawlist.List) {
 	if f.layers > 0 {
 		c.peel = f.Submitter.Queue(submit.Peel, view.Blended)
 	}
+	if f.gBuffer != nil {
+		c.gBuffer = f.Submitter.Queue(submit.GBuffer, view.Opaque, view.Blended)
+	}
 	c.blended = f.QueueInOrder(submit.Main, view.Blended)
 	f.Send(seen.Instances)
 	f.Look(f.Lighting.Source.Eye.Transform.Position(), &f.Lighting.Clip)

@@ -111,6 +111,21 @@ func (t *Target) bind(f *Frame, reads Resource) error {
 	return nil
 }
 
+// bindFinished makes the finished picture the target, and binds a copy of it if that is read.
+func (t *Target) bindFinished(f *Frame, read bool) {
+	if read {
+		t.averaged.makeMipmapped(t)
+		gl.BindFramebuffer(gl.READ_FRAMEBUFFER, t.finished.framebuffer)
+		gl.BindFramebuffer(gl.DRAW_FRAMEBUFFER, t.averaged.framebuffer)
+		gl.BlitFramebuffer(0, 0, t.width, t.height, 0, 0, t.width, t.height, gl.COLOR_BUFFER_BIT, gl.NEAREST)
+		gpu.BindTexture(f.Unit("uColor"), t.averaged.texture)
+		gl.GenerateMipmap(gl.TEXTURE_2D)
+	}
+	gl.BindFramebuffer(gl.FRAMEBUFFER, t.finished.framebuffer)
+	gl.Viewport(0, 0, t.width, t.height)
+	gl.Disable(gl.DEPTH_TEST)
+}
+
 // resume makes it the target again, after a pass has drawn in one of its own.
 func (t *Target) resume() {
 	gl.BindFramebuffer(gl.FRAMEBUFFER, cmp.Or(t.drawn.framebuffer, t.finished.framebuffer))

@@ -49,6 +49,9 @@ func parameters(m *scene.Material, with Feature) []parameter {
 		{"uNormalScale", one(m.NormalScale)},
 		{"uOcclusionStrength", one(m.OcclusionStrength)},
 	}...)
+	if with&Custom != 0 {
+		list = append(list, parameter{"uOpaque", one(pbr.Flag(m.Alpha == scene.Opaque))})
+	}
 	if with&Layered != 0 {
 		list = append(list, []parameter{
 			{"uSpecular", one(m.Specular)},
@@ -96,7 +99,8 @@ func MaterialFeatures(m *scene.Material) (with Feature) {
 		with |= Packed
 	}
 	for feature, needed := range map[Feature]bool{
-		Glossy: pbr.IsGlossy(m), Layered: pbr.HasLayers(m), Sheen: m.SheenColor != mgl32.Vec3{},
+		Custom: m.Shader != nil, Glossy: pbr.IsGlossy(m) || m.Shader != nil, Layered: pbr.HasLayers(m),
+		Sheen:  m.SheenColor != mgl32.Vec3{},
 		Smooth: SmoothShare(m) >= 0.1, Coat: m.Clearcoat > 0, Glass: m.Transmits(), Refracts: pbr.Refracts(m),
 		SeeThrough: m.Alpha == scene.Blend || m.Transmits(),
 	} {

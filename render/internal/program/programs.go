@@ -3,11 +3,14 @@
 package program
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/shaders"
 )
@@ -18,6 +21,9 @@ type Program struct {
 	Origin, Clip, Material, ExtraLayout, CasterCoding int32
 	View                                              uint64 // the submitter's view that it was last given
 	locations                                         map[string]int32
+	// Samplers names the user's own. The nth is on the unit of UserSampler(n).
+	Samplers []string
+	params   []param
 }
 
 // Uniform returns the location of any uniform, or -1, which OpenGL ignores.
@@ -33,6 +39,7 @@ type Library struct {
 	driver *gpu.Driver
 	set    *shaders.Set
 	linked map[Variant]*Program
+	limit  int // of programs, past which it is pruned
 
 	name      string // of the technique that was last asked for
 	technique gpu.Technique
@@ -41,7 +48,7 @@ type Library struct {
 
 // NewLibrary compiles nothing yet.
 func NewLibrary(driver *gpu.Driver, set *shaders.Set) *Library {
-	return &Library{driver: driver, set: set, linked: map[Variant]*Program{}}
+	return &Library{driver: driver, set: set, linked: map[Variant]*Program{}, limit: 256}
 }
 
 // Technique returns what a technique declares. The name "" is for none.
@@ -65,14 +72,29 @@ func (l *Library) Get(v Variant) (*Program, error) {
 		return nil, err
 	}
 	name, err := gpu.Link(vertex, fragment)
-	if err != nil {
+	if err != nil && v.User.Name != "" && !strings.Contains(err.Error(), v.User.Name+":") {
+		return nil, fmt.Errorf("%s: %w", v.User.Name, err)
+	} else if err != nil {
 		return nil, err
 	}
 	p := &Program{Name: name, locations: map[string]int32{}}
-	for uniform, isSampler := range gpu.Uniforms(name) {
-		p.locations[uniform] = gpu.Uniform(name, uniform)
-		if isSampler {
-			gl.ProgramUniform1i(name, p.Uniform(uniform), int32(l.driver.Unit(uniform)))
+	for _, u := range gpu.Uniforms(name) {
+		location, sampler := gpu.Uniform(name, u.Name), u.Name
+		own, isUsers := strings.CutPrefix(u.Name, glsl.Prefix)
+		switch {
+		case !isUsers:
+			p.locations[u.Name] = location
+		case u.Kind == gl.SAMPLER_2D && u.Count == 1 && len(p.Samplers) < mostUserSamplers:
+			sampler, p.Samplers = UserSampler(len(p.Samplers)), append(p.Samplers, own)
+		case paramWidth(u.Kind) > 0:
+			p.params = append(p.params, newParam(name, own, u))
+		default:
+			gl.DeleteProgram(name)
+			return nil, fmt.Errorf("%s: the uniform %s cannot be set; a shader may have up to %d sampler2Ds, "+
+				"and any floats, vecs, mat3s, mat4s, ints and bools", v.User.Name, own, mostUserSamplers)
+		}
+		if u.IsSampler() {
+			gl.ProgramUniform1i(name, location, int32(l.driver.Unit(sampler)))
 		}
 	}
 	for binding, blockName := range [...]string{FrameBinding: "Frame\x00", PassBinding: "Pass\x00"} {
@@ -91,7 +113,7 @@ func (l *Library) Get(v Variant) (*Program, error) {
 func (l *Library) Replace(set *shaders.Set) error {
 	next := NewLibrary(l.driver, set)
 	variants := slices.DeleteFunc(slices.AppendSeq(sampleVariants(), maps.Keys(l.linked)),
-		func(v Variant) bool { return v.Technique != "" })
+		func(v Variant) bool { return v.Technique != "" || v.User.Name != "" })
 	if slices.Contains(set.Techniques(), l.name) {
 		t, err := next.Technique(l.name)
 		if err != nil {
@@ -99,7 +121,7 @@ func (l *Library) Replace(set *shaders.Set) error {
 		}
 		variants = append(variants, techniqueVariants(l.name, t)...)
 		for v := range l.linked {
-			if v.Files == Main() && v.Technique == l.name {
+			if v.Files == Main() && v.Technique == l.name && v.User.Name == "" {
 				v.OwnMap = t.Format != ""
 				variants = append(variants, v)
 			}
@@ -114,6 +136,24 @@ func (l *Library) Replace(set *shaders.Set) error {
 	l.Free()
 	*l = *next
 	return nil
+}
+
+// Prune deletes the programs of users' code, once there are so many that most are likely to be of old versions. It
+// reports whether it did.
+func (l *Library) Prune() bool {
+	const spare = 64
+	if len(l.linked) <= l.limit {
+		return false
+	}
+	l.limit = len(l.linked) + spare
+	before := len(l.linked)
+	for v, linked := range l.linked {
+		if v.User.Name != "" {
+			gl.DeleteProgram(linked.Name)
+			delete(l.linked, v)
+		}
+	}
+	return len(l.linked) < before
 }
 
 // Free deletes every program.

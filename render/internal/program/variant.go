@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shadowpass/shadowpass/internal/glsl"
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/scene"
@@ -26,6 +27,9 @@ func Main() Files { return Files{"main", "main"} }
 
 // Reflections returns those that add its screen-space reflections.
 func Reflections() Files { return Files{"main", "ssr"} }
+
+// GBuffer returns those that write its depth, normal and id, for users' passes.
+func GBuffer() Files { return Files{"main", "gbuffer"} }
 
 // Caster returns those that draw it into a technique's own map.
 func Caster() Files { return Files{"depth", "caster"} }
@@ -59,6 +63,7 @@ const (
 	NoArea                         // it is lines or points
 	Packed                         // its layers' maps are in one array texture
 	Smooth                         // enough of it is smooth enough to show a reflection
+	Custom                         // it has a shader of the user's
 	Textured                       // it has a base colour map; each further map has the next bit
 )
 
@@ -92,6 +97,10 @@ type Style struct {
 	Lights
 	// TintedShadows says that glass or a blended surface tints some light, and Fog that there is some.
 	TintedShadows, Fog bool
+	// Clipped says that the picture leaves out what is behind a plane.
+	Clipped bool
+	// User is the code of a material or a pass, if it has any.
+	User glsl.Code
 	// Decal has a surface win against one in the same plane.
 	Decal bool
 	Tone  scene.ToneMapper
@@ -126,12 +135,14 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 		fmt.Sprint("SSAO_RADIUS_SHARE ", pbr.SSAORadiusShare))
 	for bit, name := range strings.Fields(
 		"POSED SKINNED EXTRAS CUTOUT GLOSSY LAYERED SHEEN COAT GLASS REFRACTS SEE_THROUGH NO_AREA PACKED SMOOTH " +
-			"TEXTURED") {
+			"CUSTOM TEXTURED") {
 		if v.Features>>bit&1 != 0 {
 			defines = append(defines, name)
 		}
 	}
+	declared := v.User.Names().Declared
 	for name, on := range map[string]bool{
+		"CUSTOM_VERTEX": declared["moveVertex"], "CUSTOM_SURFACE": declared["setSurface"], "CLIPPED": v.Clipped,
 		fmt.Sprint("MULTISAMPLED ", v.Samples): v.Samples > 1,
 
 		"LOG_DEPTH": v.LogDepth, "RAY_CUTOUTS": v.RayCutouts, "LINEAR": v.Linear, "SSAO": v.SSAO,
@@ -147,15 +158,15 @@ func (v Variant) sources(set *shaders.Set) (vertex, fragment gpu.Source, err err
 	}
 	slices.Sort(defines) // so that a driver's cache knows the text again
 	vertexFile, fragmentFile := v.Vertex+".vert.glsl", v.Fragment+".frag.glsl"
-	if vertex, err = gpu.Expand(set, vertexFile, v.Technique, defines...); err == nil {
-		fragment, err = gpu.Expand(set, fragmentFile, v.Technique, defines...)
+	if vertex, err = gpu.Expand(set, vertexFile, v.Technique, v.User, defines...); err == nil {
+		fragment, err = gpu.Expand(set, fragmentFile, v.Technique, v.User, defines...)
 	}
 	return vertex, fragment, err
 }
 
 // sampleVariants are a few variants that between them reach nearly every line of the shaders.
 func sampleVariants() []Variant {
-	const normalMap, mostFeatures = Textured << 2, (Textured<<1 - 1) &^ NoArea
+	const normalMap, mostFeatures = Textured << 2, (Textured<<1 - 1) &^ (NoArea | Custom)
 	return []Variant{
 		{Main(), mostFeatures | normalMap, Style{
 			Filter: "pcss", View: ColorView, Samples: 4, LogDepth: true, Linear: true,
@@ -179,6 +190,10 @@ func sampleVariants() []Variant {
 		{Screen("atlas"), 0, Style{OwnMap: true}}, {Files: Files{"tile", "tile"}}, {Files: Screen("atlas")},
 		{Files: Screen("ssao_thickness")}, {Files: Screen("ssao")},
 		{Files: Screen("ssao_blur")},
+		{GBuffer(), Custom | Cutout, Style{View: "id", Clipped: true, User: glsl.Code{
+			Text: "void moveVertex(inout MaterialVertex v) {} void setSurface(inout MaterialSurface s) {}",
+		}}},
+		{Screen("custom_pass"), 0, Style{User: glsl.Code{Text: "vec4 shadePixel(vec2 p) { return p.xyxy; }"}}},
 	}
 }
 

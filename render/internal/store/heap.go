@@ -87,6 +87,19 @@ func fill[E any](h *heap, buffer int, run extent, elements []E) {
 	gl.BufferSubData(gl.COPY_WRITE_BUFFER, run.first*h.strides[buffer], size, data)
 }
 
+// refill is fill for a run that the GPU may still be reading. It goes by a staging buffer, for the reason that
+// gpu.Table gives.
+func refill[E any](h *heap, buffer int, run extent, elements []E, staging *uint32) {
+	if *staging == 0 {
+		*staging = gpu.New(gl.GenBuffers)
+	}
+	data, size := gpu.Data(elements)
+	gl.BindBuffer(gl.COPY_READ_BUFFER, *staging)
+	gl.BufferData(gl.COPY_READ_BUFFER, size, data, gl.STREAM_COPY)
+	gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[buffer])
+	gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 0, run.first*h.strides[buffer], size)
+}
+
 // fillInChunks is fill for elements that must be worked out first. It asks for a few at a time, each with the number
 // of the first, so that a large mesh needs no second copy in memory.
 func fillInChunks[E any](h *heap, buffer int, run extent, write func(dst []E, first int)) {

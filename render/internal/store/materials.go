@@ -18,6 +18,8 @@ import (
 type Material struct {
 	Features    program.Feature // that it needs
 	SmoothShare float32
+	Shader      *scene.Shader
+	Cuts        bool // its shader may cut some of it away
 	maps        []boundMap
 	packed      boundMap // the array texture, which is its own
 	uniforms    []mgl32.Vec4
@@ -68,7 +70,7 @@ func (s *materialStore) get(source *scene.Material) *Material {
 		return m
 	}
 	m := &Material{Features: program.MaterialFeatures(source), users: 1, source: source}
-	m.SmoothShare = program.SmoothShare(source)
+	m.SmoothShare, m.Shader, m.Cuts = program.SmoothShare(source), source.Shader, source.Shader.Cuts()
 	m.uniforms = program.MaterialUniforms(source, m.Features)
 	for slot, t := range source.Maps() {
 		if _, packed := program.PackedLayer(m.Features, slot); t.Image == nil || packed {

@@ -29,6 +29,8 @@ type meshStore struct {
 	byNumber   []Mesh
 	follower   world.MeshFollower
 	waiting    []*Shape // to be uploaded
+	packed     []vertex // of a mesh that changes
+	staging    uint32
 }
 
 func (s *meshStore) reset() {
@@ -141,7 +143,23 @@ func (s *meshStore) uploadWaiting() error {
 	return nil
 }
 
+// sendVertices brings the meshes that change up to date.
+func (s *meshStore) sendVertices(w *world.World) {
+	for _, id := range w.Changing {
+		number := w.Keys[id].Mesh()
+		shape := s.byNumber[number].Shape
+		if shape.revision == w.Revision(number) {
+			continue
+		}
+		shape.revision, s.packed = w.Revision(number), cpu.Extend(s.packed, shape.vertices.count)
+		packVertices(s.packed[:shape.vertices.count], shape.source, 0)
+		refill(&shape.Geometry.vertices, 0, shape.vertices, shape.source.Positions, &s.staging)
+		refill(&shape.Geometry.vertices, 1, shape.vertices, s.packed[:shape.vertices.count], &s.staging)
+	}
+}
+
 func (s *meshStore) free() {
+	gpu.Free(gl.DeleteBuffers, &s.staging)
 	for _, shape := range s.shapes {
 		gpu.Free(gl.DeleteTextures, &shape.extras)
 	}

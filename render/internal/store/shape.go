@@ -20,6 +20,7 @@ type Shape struct {
 	key               shapeKey
 	source            *scene.Mesh // one of them
 	users             int
+	revision          uint64 // of its vertices, if they change
 	vertices, indices extent // empty until it is uploaded
 	extras            uint32 // a texture, as deform.glsl describes it, or 0
 	offsetTexels      int    // in that, for each vertex of each morph target

@@ -3,6 +3,7 @@
 package store
 
 import (
+	"image"
 	"math/bits"
 
 	"github.com/shadowpass/shadowpass/geom"
@@ -14,6 +15,8 @@ import (
 
 // A Store follows one scene at a time. It keeps the meshes that the next scene shares with it.
 type Store struct {
+	Pictures Pictures
+
 	meshes              meshStore
 	transforms, palette matrixTexture
 	tints               tintTexture
@@ -23,6 +26,7 @@ type Store struct {
 // New returns an empty store.
 func New(driver *gpu.Driver) *Store {
 	s := &Store{
+		Pictures:   Pictures{driver: driver, images: map[*image.NRGBA]*userImage{}, views: map[string]*viewPicture{}},
 		transforms: matrixTexture{unit: driver.Unit("uTransforms")},
 		palette:    matrixTexture{unit: driver.Unit("uPalette")},
 		tints:      tintTexture{unit: driver.Unit("uTints")},
@@ -42,7 +46,9 @@ func (s *Store) Follow(from *scene.Scene) (world.Changes, error) {
 	w := from.World()
 	meshes := w.Meshes
 	changes, err := s.meshes.sync(w, meshes)
+	s.Pictures.sweep()
 	if err == nil {
+		s.meshes.sendVertices(w)
 		err = s.tints.follow(&w.Tints)
 	}
 	if err == nil {
@@ -76,5 +82,6 @@ func (s *Store) Free() {
 	s.transforms.Free()
 	s.palette.Free()
 	s.tints.Free()
+	s.Pictures.free()
 	s.meshes.free()
 }

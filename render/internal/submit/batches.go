@@ -23,6 +23,7 @@ type setup struct {
 	oneSided bool
 	mirrored bool
 	tiled    bool
+	clipped  bool
 	decal    bool // it is drawn a little nearer, so that it shows on a surface that it lies in
 }
 
@@ -48,6 +49,7 @@ const (
 	Peel        // the depths of one layer of blended surfaces
 	Tint        // what those let through of a light
 	Reflections // smooth surfaces, for screen-space reflections
+	GBuffer     // depths, normals and ids, for users' passes
 	Tiled       // Shadow, for many maps at once
 	solidShadow // Shadow, for a draw that is solid
 	passes
@@ -89,10 +91,16 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 		depth.features, depth.shape = depth.features|program.Extras, m.Shape
 	}
 
+	custom := m.Material.Shader != nil
+	if custom { // every pass runs its shader, which may read any of its maps
+		depth.material = m.Material
+		depth.features |= m.Material.Features
+	}
 	bare := depth
 	bare.oneSided, bare.mirrored = !source.DoubleSided, key&world.Mirrored != 0
 	solid := bare
 	solid.oneSided = true
+	bare.clipped = s.style.Clipped
 	bare.decal = source.Alpha != scene.Opaque || source.Transmits()
 	main := bare
 	main.files, main.material = program.Main(), m.Material
@@ -107,13 +115,14 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	}
 	// A view of numbers shows only the surfaces that block light.
 	colored, seeThrough := s.style.View == program.ColorView, m.Material.Features&program.SeeThrough != 0
-	if source.Alpha == scene.Mask || source.Alpha == scene.Blend && !colored {
+	masked := source.Alpha == scene.Mask || source.Alpha == scene.Opaque && m.Material.Cuts
+	if masked || source.Alpha == scene.Blend && !colored {
 		main.features |= program.Cutout
 	}
 	if !colored {
 		main.features &^= program.SeeThrough | program.Refracts
 	}
-	if source.Alpha != scene.Opaque {
+	if masked || source.Alpha == scene.Blend {
 		depth.material = m.Material
 		depth.features |= program.Cutout | m.Material.Features&program.Textured
 	}
@@ -125,17 +134,20 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	peel, tint := bare, main
 	peel.files, tint.files = program.Files{Vertex: "depth", Fragment: "peel"}, program.Files{Vertex: "tint",
 		Fragment: "tint"}
-	tint.oneSided, tint.decal = false, false
+	tint.oneSided, tint.decal, tint.clipped = false, false, false
 	prepass := dense
 	prepass.files = program.Files{Vertex: "depthnormal", Fragment: "depthnormal"}
 	reflections := main
 	reflections.files = program.Reflections()
+	gbuffer := main
+	gbuffer.files, gbuffer.features = program.GBuffer(), main.features|depth.features&program.Cutout
 	if s.style.OwnMap {
 		depth.files, solid.files = program.Caster(), program.Caster()
 	}
 	leftOut := [passes]bool{
 		Main:        !colored && source.NeverCasts(),
-		Depth:       seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin,
+		Depth:       seeThrough || source.Alpha != scene.Opaque || key&world.Posed != 0 || thin || custom,
+		GBuffer:     source.NeverCasts(),
 		Reflections: main.features&program.Smooth == 0 || seeThrough || thin,
 		DepthNormal: source.NeverCasts() || thin,
 		Dense: !seeThrough || source.Alpha == scene.Blend && source.BaseColor[3] < program.DenseAlpha ||
@@ -145,7 +157,7 @@ func (s *Submitter) describe(b *batch, key world.Key) {
 	b.command.firstIndex, b.command.indices = m.Indices()
 	for i, wanted := range [passes]setup{
 		Shadow: depth, Main: main, Depth: bare, DepthNormal: prepass, Dense: dense, solidShadow: solid,
-		Reflections: reflections, Tiled: tiled, Glass: dense, Peel: peel, Tint: tint,
+		Reflections: reflections, Tiled: tiled, Glass: dense, Peel: peel, Tint: tint, GBuffer: gbuffer,
 	} {
 		if leftOut[i] {
 			continue

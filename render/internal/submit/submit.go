@@ -3,6 +3,9 @@
 package submit
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/go-gl/gl/v4.1-core/gl"
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -12,6 +15,7 @@ import (
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/program"
 	"github.com/shadowpass/shadowpass/render/internal/store"
+	"github.com/shadowpass/shadowpass/scene"
 	"github.com/shadowpass/shadowpass/shaders"
 )
 
@@ -19,6 +23,9 @@ import (
 // view. After an error it issues nothing more until the next frame.
 type Submitter struct {
 	*gpu.Driver
+	// Timed says that a user's shader has read the time, in this frame.
+	Timed bool
+
 	programs   *program.Library
 	store      *store.Store
 	indirect   bool // the driver has multi-draw with a base instance
@@ -27,9 +34,9 @@ type Submitter struct {
 	issued     Counts
 	err        error
 
-	batches []batch
-	buckets map[setup]*bucket // nil when they must be made again
-	style   program.Style     // that they were made for
+	styled
+	others []styled // of views that are drawn in turn
+	time   float64
 
 	commands       []command
 	calls          []Call
@@ -44,6 +51,13 @@ type Submitter struct {
 	place   *placement
 }
 
+// styled is how to draw each batch in one style.
+type styled struct {
+	style   program.Style
+	batches []batch
+	buckets map[setup]*bucket // nil when they must be made again
+}
+
 // Counts are what has been sent to the GPU.
 type Counts struct{ Calls, Triangles int }
 
@@ -52,6 +66,7 @@ type placement struct {
 	origin mgl32.Vec3
 	clip   mgl32.Mat4
 	coding mgl32.Vec4
+	plane  mgl32.Vec4
 }
 
 // New returns a submitter for the meshes of a store.
@@ -78,21 +93,47 @@ func (s *Submitter) SetShaders(set *shaders.Set) error {
 func (s *Submitter) Technique(name string) (gpu.Technique, error) { return s.programs.Technique(name) }
 
 // Begin starts a frame, given what the store found when it followed the scene.
-func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing bool) {
+func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing bool, time float64) {
 	s.instancing, s.issued, s.bound, s.program, s.err = instancing, Counts{}, nil, nil, nil
+	s.time, s.Timed = time, false
+	if s.programs.Prune() || changes.Afresh {
+		s.buckets = nil
+	}
+	if s.buckets == nil || changes.Any() {
+		s.others = nil
+	}
 	s.batches = cpu.Extend(s.batches, len(s.store.Meshes())*world.BatchesPerMesh)
-	if s.buckets == nil || s.style != style || changes.Afresh {
-		clear(s.batches)
-		s.buckets, s.style = map[setup]*bucket{}, style
-	} else {
+	if s.buckets != nil {
 		for number := range changes.Numbers() {
 			s.forget(number)
 		}
+		s.restyle(style)
+	}
+	if s.buckets == nil {
+		s.batches = cpu.Extend(s.batches, len(s.store.Meshes())*world.BatchesPerMesh)
+		clear(s.batches)
+		s.buckets, s.style = map[setup]*bucket{}, style
 	}
 	if s.indirect {
 		s.commandStream.Reset()
 	}
 	s.instanceStream.Reset()
+}
+
+// restyle puts the present style aside, and takes up what it has of another.
+func (s *Submitter) restyle(style program.Style) {
+	const mostOthers = 7
+	if s.style == style {
+		return
+	}
+	i := slices.IndexFunc(s.others, func(other styled) bool { return other.style == style })
+	if i < 0 && len(s.others) < mostOthers {
+		i, s.others = len(s.others), append(s.others, styled{})
+	} else if i < 0 {
+		i, s.others[0].buckets = 0, nil
+	}
+	next := s.others[i]
+	s.others, s.styled = append(slices.Delete(s.others, i, i+1), s.styled), next
 }
 
 // Style returns what the frame asks of the shaders.
@@ -110,6 +151,24 @@ func (s *Submitter) Look(origin mgl32.Vec3, clip *mgl32.Mat4) {
 	s.view++
 }
 
+// Clip completes a Look through the camera, with the plane of a style that is clipped, measured from the origin.
+func (s *Submitter) Clip(plane mgl32.Vec4) { s.place.plane = plane }
+
+// UseShader gives the current program the inputs of the user's shader that it was made from.
+func (s *Submitter) UseShader(shader *scene.Shader) {
+	s.Timed = s.Timed || s.program.Uniform("uTime") >= 0
+	s.err = cmp.Or(s.err, s.program.SetParams(shader, s.time), s.store.Pictures.Bind(s.program, shader))
+}
+
+// Forget is for after a user's own OpenGL calls. It binds the streams again, and forgets what else was bound.
+func (s *Submitter) Forget() {
+	s.bound, s.program = nil, nil
+	s.instanceStream.Bind()
+	if s.indirect {
+		s.commandStream.Bind()
+	}
+}
+
 // Encode completes a Look into a map, with what caster.frag.glsl needs.
 func (s *Submitter) Encode(coding mgl32.Vec4) { s.place.coding = coding }
 
@@ -121,7 +180,7 @@ func (s *Submitter) Use(v program.Variant) *program.Program {
 		s.sendView()
 	}
 	s.bound = nil
-	glstate.Disable(gl.CULL_FACE, gl.POLYGON_OFFSET_FILL)
+	glstate.Disable(gl.CULL_FACE, gl.POLYGON_OFFSET_FILL, gl.CLIP_DISTANCE0)
 	return p
 }
 
@@ -145,6 +204,9 @@ func (s *Submitter) sendView() {
 		p.View = s.view
 		gl.Uniform3fv(p.Origin, 1, &s.place.origin[0])
 		gl.UniformMatrix4fv(p.Clip, 1, false, &s.place.clip[0])
+		if s.style.Clipped {
+			gl.Uniform4fv(p.Uniform("uClipPlane"), 1, &s.place.plane[0])
+		}
 		if p.CasterCoding >= 0 {
 			gl.Uniform4fv(p.CasterCoding, 1, &s.place.coding[0])
 		}
@@ -158,6 +220,8 @@ func (s *Submitter) bind(b *bucket) {
 		case b.files == program.Main(), b.files == program.Reflections():
 			v.Style = s.style
 			v.Decal = b.decal && s.style.LogDepth
+		case b.files == program.GBuffer():
+			v.View, v.LogDepth, v.Decal = "id", s.style.LogDepth, b.decal && s.style.LogDepth
 		case b.files.Fragment == "tint":
 			v.Tinted = s.style.Tinted
 		case b.files.Fragment == "peel":
@@ -168,6 +232,10 @@ func (s *Submitter) bind(b *bucket) {
 			v.LogDepth, v.Decal = s.style.LogDepth, b.decal && s.style.LogDepth
 		case s.style.Filter == "exact" && b.features&program.Cutout != 0:
 			v.Filter = s.style.Filter
+		}
+		v.Clipped = b.clipped
+		if b.features&program.Custom != 0 {
+			v.User = b.material.Shader.Code()
 		}
 		if b.program = s.compile(v); b.program == nil {
 			return
@@ -189,9 +257,15 @@ func (s *Submitter) bind(b *bucket) {
 	if s.bound == nil || b.decal != s.bound.decal {
 		glstate.Set(gl.POLYGON_OFFSET_FILL, b.decal)
 	}
+	if s.style.Clipped && !b.tiled {
+		glstate.Set(gl.CLIP_DISTANCE0, b.clipped)
+	}
 	s.bound = b
 	if b.material != nil {
 		b.material.Bind(b.program, b.features)
+	}
+	if b.features&program.Custom != 0 {
+		s.UseShader(b.material.Shader)
 	}
 	if b.shape != nil {
 		b.shape.BindExtras(b.program, s.Unit("uExtras"))

@@ -114,7 +114,7 @@ func (r *Report) addCosts(lights []LightCost, s *render.Stats, weight float64) {
 
 // remedy says what would make a pass cheaper.
 func remedy(pass string) string {
-	return map[string]string{
+	return cmp.Or(map[string]string{
 		"prepare":     "advancing the scene and finding what is seen; fewer things that move would help",
 		"upload":      "sending what has moved; fewer things that move would help",
 		"clear":       "clearing stale maps; try a lower --quality",
@@ -130,7 +130,11 @@ func remedy(pass string) string {
 		"blended":     "shading glass and blended surfaces",
 		"prepass":     "the depth-normal prepass; try --ambient flat",
 		"resolve":     "resolving samples; try --msaa 1",
-	}[pass]
+		"tints":       "drawing glass into the maps; cast = false spares that",
+		"fog":         "the fog; try a smaller --size",
+		"bloom":       "bloom; try a smaller --size",
+		"gbuffer":     "the depths, normals and ids that your passes read",
+	}[pass], "your pass "+pass)
 }
 
 func (r *Report) printCosts(w io.Writer) {

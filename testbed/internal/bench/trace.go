@@ -48,7 +48,7 @@ func (j *Job) Trace(ctx context.Context, w io.Writer) error {
 	for k, s := range samples[1:] { // the first follows a jump in time
 		add(0, "frame", fmt.Sprint("frame ", k+1), 0, s.total)
 		for _, span := range s.Timeline {
-			name := span.Activity.String()
+			name := cmp.Or(span.Pass, span.Activity.String())
 			if span.Camera {
 				name += " camera"
 			} else if span.Light >= 0 {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -56,6 +57,7 @@ type Settings struct {
 	CheckIndex, NoExtensions bool
 	CustomIndex              func() cull.Index
 	Techniques               map[string]string
+	Passes                   []render.Pass
 	Schemes                  []*shadow.SplitScheme
 
 	// Outputs are the files that the run will write. Load refuses a scene that is made from one.
@@ -127,6 +129,19 @@ func (s *Settings) AmbientAt(q render.Quality) render.Ambient {
 	return (&render.Frame{Quality: q, View: s.Frame.View}).AmbientUsed()
 }
 
+// Untraced returns a warning if the rasteriser would run code that the ray tracer cannot, or "".
+func (s *Settings) Untraced(in *scene.Scene) string {
+	names := slices.Concat(in.World().Shaders(), s.set.Passes())
+	for _, p := range s.Passes {
+		names = append(names, p.Name)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "the ray tracer runs no GLSL, so its picture lacks what these move, cut away or paint: " +
+		strings.Join(names, ", ")
+}
+
 // HasSizes reports whether any light has a size.
 func HasSizes(s *scene.Scene) bool {
 	return slices.ContainsFunc(s.Lights(), func(l scene.Light) bool { return pbr.ShadowSize(&l) > 0 })
@@ -152,7 +167,7 @@ func WithdrawSizes(s *scene.Scene) {
 
 // RenderOptions returns the options for a renderer.
 func (s *Settings) RenderOptions() (o render.Options, err error) {
-	o.NewIndex, o.NoExtensions = s.CustomIndex, s.NoExtensions
+	o.NewIndex, o.NoExtensions, o.Passes = s.CustomIndex, s.NoExtensions, s.Passes
 	if s.CheckIndex {
 		inner := o.NewIndex
 		if inner == nil {

@@ -100,7 +100,7 @@ func (p *picture) update(ctx context.Context, window image.Point, dragging bool,
 		p.tracing.stop()
 		err := p.draw(ctx, p.Frame, quick)
 		s, eye := p.stage.Scene, p.cameras.eye().Transform
-		p.resting, p.changed = !p.motion.moved(s, eye), time.Now()
+		p.resting, p.changed = !p.motion.moved(s, eye) && !p.stats.Animated, time.Now()
 		p.motion.remember(s, eye)
 		return true, err
 	case !p.settled() && (p.finish != quick || dragging || time.Since(p.changed) < sharpWait):

@@ -68,6 +68,12 @@ func (t *timeline) draw(u *ui.UI, room image.Rectangle, s *render.Stats) image.R
 		u.Text(legend, a.String(), ui.Left, ui.Faint)
 		legend.Min.X += u.Width(a.String()) + u.Px(12)
 	}
+	for _, span := range s.Timeline { // these come late, and are often past the end of the scale
+		if text := fmt.Sprintf("%s %.2f ms", span.Pass, milliseconds(span.End-span.Start)); span.Pass != "" {
+			u.Text(legend, text, ui.Left, ui.White)
+			legend.Min.X += u.Width(text) + u.Px(12)
+		}
+	}
 	bar := func(goroutine int, from, to time.Duration) image.Rectangle {
 		x := func(at time.Duration) int {
 			return row.Min.X + int(int64(row.Dx())*int64(min(at, t.span))/int64(t.span))
@@ -85,7 +91,11 @@ func (t *timeline) draw(u *ui.UI, room image.Rectangle, s *render.Stats) image.R
 	}
 	for _, span := range s.Timeline {
 		if span.Goroutine < t.rows && span.Start < t.span {
-			u.Rect(bar(span.Goroutine, span.Start, span.End), activityColor(span.Activity))
+			ink := activityColor(span.Activity)
+			if span.Pass != "" {
+				ink = ui.White
+			}
+			u.Rect(bar(span.Goroutine, span.Start, span.End), ink)
 		}
 	}
 	room.Max.Y = box.Min.Y - u.Px(4)

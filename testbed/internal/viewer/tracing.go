@@ -69,6 +69,9 @@ func (t *tracing) start(ctx context.Context, p *picture) (err error) {
 		t.queue = append(t.queue, trace{frame: rough}, trace{frame: full})
 	}
 	if len(t.queue) > 0 {
+		if text := p.Untraced(p.stage.Scene); text != "" {
+			p.notices.tell("%s", text)
+		}
 		if t.tracer, err = session.Tracer(ctx, p.stage.Scene, p.drawn, nil); err != nil {
 			t.stop()
 			p.notices.report(drawProblem, err)
