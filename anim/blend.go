@@ -42,10 +42,7 @@ func (p *Pose) Blend(a, b *Pose, weight float32, mask *Mask) {
 	if mask != nil {
 		shares, stride = mask.shares, 1
 	}
-	weight = min(weight, 1e30)
-	if !(weight > 0) {
-		weight = 0
-	}
+	weight = blendWeight(weight)
 	if p.vector() {
 		blendVector(&p.blocks[0], &a.blocks[0], &b.blocks[0], &shares[0], stride*4*lanes, len(p.blocks), weight)
 	} else {
@@ -63,6 +60,14 @@ func (p *Pose) Blend(a, b *Pose, weight float32, mask *Mask) {
 			dst[i] = from[i]*(1-share) + to[i]*share
 		}
 	}
+}
+
+// blendWeight makes a weight finite and not negative.
+func blendWeight(weight float32) float32 {
+	if weight > 0 {
+		return min(weight, 1e30)
+	}
+	return 0
 }
 
 // Add adds to p a share of the change from one pose to another, as an additive layer does. The share is as in

@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/shadowpass/shadowpass/geom"
 )
 
 // A ClipSpec describes a clip to build.
@@ -21,6 +23,10 @@ type ClipSpec struct {
 	// Tolerance is how far storage may move a translation, in the skeleton's model
 	// space. A track that 16 bits cannot hold that closely keeps 32. The default is 0.0001.
 	Tolerance float32
+	// Boxes, if set, has for each joint a box round the skin that it carries, as for [Clip.Bounds]. The clip is then
+	// made smaller: each track gets only the bits that keep that skin within 0.5 mm for each metre of the figure's
+	// height, and within any Tolerance that is given.
+	Boxes []geom.Box
 }
 
 const (
@@ -39,6 +45,9 @@ func NewClip(s *Skeleton, spec ClipSpec) (*Clip, error) {
 	if !finite([]float32{spec.Duration, spec.Tolerance}) || spec.Tolerance < 0 {
 		return nil, errors.New("a clip's duration and tolerance must be finite, and the tolerance not negative")
 	}
+	if len(spec.Boxes) != 0 && len(spec.Boxes) != s.Len() {
+		return nil, fmt.Errorf("there are %d boxes for %d joints", len(spec.Boxes), s.Len())
+	}
 	for i := range spec.Tracks {
 		t := &spec.Tracks[i]
 		if t.Joint < 0 || t.Joint >= s.Len() {
@@ -55,13 +64,15 @@ func build(s *Skeleton, spec ClipSpec) *Clip {
 	c := &Clip{
 		skeleton:  s,
 		name:      spec.Name,
-		base:      slices.Clone(s.rest),
+		patterns:  allPatterns(),
+		constants: make([]uint8, s.Len()),
 		weights:   slices.Clone(s.weights),
 		duration:  max(spec.Duration, 0),
 		tolerance: cmp.Or(spec.Tolerance, defaultTolerance),
 	}
 	parentScale, extent := s.restScales()
 	var linear, stepped []Track
+	base := rows(slices.Clone(s.rest))
 	seen := make([][Weights + 1]bool, s.Len())
 	for _, t := range spec.Tracks {
 		if len(t.Values) == 0 || seen[t.Joint][t.Channel] {
@@ -78,8 +89,9 @@ func build(s *Skeleton, spec ClipSpec) *Clip {
 		}
 		switch {
 		case spread <= noise:
-			c.addConstant(&t)
-		case t.Interpolation == CubicSpline, t.Channel == Weights, t.Channel != Rotation && spread > 4*keyMax*tolerance:
+			c.addConstant(base, &t, noise/8)
+		case t.Interpolation == CubicSpline, t.Channel == Weights, t.Channel != Rotation &&
+			spread > 4*math.MaxInt16*tolerance:
 			t.Times, t.Values = slices.Clone(t.Times), slices.Clone(t.Values)
 			c.curves = append(c.curves, curve{t, evenRate(t.Times)})
 		case t.Interpolation == Step:
@@ -88,11 +100,26 @@ func build(s *Skeleton, spec ClipSpec) *Clip {
 			linear = append(linear, t)
 		}
 	}
-	for _, tracks := range slices.Concat(shareTimes(linear), shareTimes(stepped)) {
-		c.groups = append(c.groups, newGroup(tracks[0].Times, tracks, c.base))
+	for i, rest := range rows(s.rest) {
+		if base[i] != rest {
+			c.overrides = append(c.overrides, override{base[i], uint32(i)})
+		}
 	}
-	c.listCopies()
-	return c
+	c.overrides = exactly(c.overrides)
+	sets := slices.Concat(shareTimes(linear), shareTimes(stepped))
+	quantize := func(allowed allowance) *Clip {
+		form := *c
+		form.groups = make([]group, len(sets))
+		for i, tracks := range sets {
+			form.groups[i] = newGroup(tracks[0].Times, tracks, allowed)
+		}
+		return &form
+	}
+	exact := quantize(func(*Track, float32, float32) float32 { return 0 })
+	if len(spec.Boxes) == 0 || len(sets) == 0 {
+		return exact
+	}
+	return compress(exact, spec.Boxes, quantize)
 }
 
 // restScales returns how much each joint's ancestors magnify its translation at
@@ -133,14 +160,19 @@ func (t *Track) spread() (spread, size float32) {
 	return spread, size
 }
 
-func (c *Clip) addConstant(t *Track) {
-	c.constants = append(c.constants, constant{int32(t.Joint), t.Channel})
+// addConstant puts in a pose whatever of a track's one value is farther from the rest pose than some noise.
+func (c *Clip) addConstant(base []row, t *Track, noise float32) {
+	c.constants[t.Joint] |= 1 << t.Channel
 	value := make([]float32, t.width())
 	t.interpolate(value, 0, 0)
 	if t.Channel == Weights {
 		copy(c.weights[c.skeleton.weightAt[t.Joint]:], value)
-	} else {
-		setValue(c.base, t.Joint, t.Channel, value)
+		return
+	}
+	for i, v := range value {
+		if row, lane := t.row()+i, t.Joint%lanes; mgl32.Abs(v-base[row][lane]) > noise {
+			base[row][lane] = v
+		}
 	}
 }
 
@@ -176,45 +208,29 @@ func shareTimes(tracks []Track) (sets [][]Track) {
 
 func hasJump(times []float32) bool { return len(slices.Compact(slices.Clone(times))) < len(times) }
 
-func (c *Clip) listCopies() {
-	written := map[uint32]bool{}
-	if len(c.groups) > 0 {
-		for _, s := range slices.Concat(c.groups[0].rotations, c.groups[0].vectors) {
-			written[s.row] = true
-		}
-	}
-	for i := range c.base {
-		first := uint32(i * blockRows)
-		if !written[first+rotationRow] {
-			c.copies = append(c.copies, first+rotationRow, first+rotationRow+1)
-		}
-		for _, row := range []uint32{first + translationRow, first + scaleRow} {
-			if !written[row] {
-				c.copies = append(c.copies, row)
-			}
-		}
-	}
-}
-
 // tracks returns tracks that would build the clip again.
 func (c *Clip) tracks() (tracks []Track) {
 	for i := range c.groups {
-		tracks = c.groups[i].unpack(tracks, c.base)
+		tracks = c.groups[i].unpack(tracks)
 	}
 	for i := range c.curves {
 		tracks = append(tracks, c.curves[i].Track)
 	}
-	base := Pose{skeleton: c.skeleton, blocks: c.base, weights: c.weights}
-	for _, k := range c.constants {
-		t := Track{Joint: int(k.joint), Channel: k.channel, Times: []float32{0}}
-		local := base.Local(t.Joint)
-		t.Values = [...][]float32{
+	var base Pose
+	c.Sample(&base, 0)
+	for joint, channels := range c.constants {
+		local := base.Local(joint)
+		for channel, values := range [...][]float32{
 			Translation: local.Translation[:],
 			Rotation:    append(local.Rotation.V[:], local.Rotation.W),
 			Scale:       local.Scale[:],
-			Weights:     base.Weights(t.Joint),
-		}[k.channel]
-		tracks = append(tracks, t)
+			Weights:     base.Weights(joint),
+		} {
+			if channels>>channel&1 != 0 {
+				tracks = append(tracks, Track{Joint: joint, Channel: Channel(channel), Times: []float32{0},
+					Values: values})
+			}
+		}
 	}
 	return tracks
 }

@@ -2,24 +2,24 @@ package anim
 
 import (
 	"math"
+	"math/bits"
 	"unsafe"
 )
 
 // A Clip is an animation of one skeleton, built for sampling.
 type Clip struct {
 	skeleton *Skeleton
-	// base is the pose that groups add to. It holds the constant tracks, the rest
-	// pose where there is no track, and the middle of each quantised range.
-	base    []block
-	copies  []uint32 // the first of every three rows of base that the first group does not write
-	groups  []group
-	curves  []curve
-	weights []float32 // constant morph weights
+	patterns *[6561]pattern
+	// overrides are where its constant tracks differ from the rest pose, which all of a skeleton's clips share.
+	overrides []override
+	groups    []group
+	curves    []curve
+	weights   []float32 // constant morph weights
 
 	name      string
 	duration  float32
 	tolerance float32
-	constants []constant
+	constants []uint8 // by joint: a bit for each channel that has a constant track
 }
 
 // A curve is a track that stays out of the hot loop, in full precision: a
@@ -29,10 +29,10 @@ type curve struct {
 	rate float32 // as for locate
 }
 
-// A constant names a track whose one value is in base or weights.
-type constant struct {
-	joint   int32
-	channel Channel
+// An override is one row of a pose, and its place among all those of the blocks.
+type override struct {
+	values row
+	at     uint32
 }
 
 // Name returns the name that the clip was built with.
@@ -62,21 +62,16 @@ func (c *Clip) Sample(dst *Pose, t float32) {
 	if dst.skeleton != c.skeleton {
 		dst.bind(c.skeleton)
 	}
-	vector := dst.vector()
-	if !vector {
-		copy(dst.blocks, c.base)
-	} else if len(c.copies) > 0 && dst.constantsOf != c {
-		copyTriplesVector(&dst.blocks[0], &c.base[0], &c.copies[0], len(c.copies))
-	}
-	if len(c.groups) > 1 { // later groups add to what the copy left, so it is needed every time
-		dst.constantsOf = nil
-	} else if dst.constantsOf != c {
+	if dst.constantsOf != c {
 		dst.constantsOf = c
+		copy(dst.blocks, c.skeleton.rest)
+		all := rows(dst.blocks)
+		for i := range c.overrides {
+			all[c.overrides[i].at] = c.overrides[i].values
+		}
 	}
-	base := c.base
 	for i := range c.groups {
-		c.groups[i].sample(dst.blocks, base, t, vector)
-		base = dst.blocks
+		c.groups[i].sample(dst.blocks, c.patterns, t, dst.vector())
 	}
 	if len(c.curves)+len(c.weights) > 0 {
 		c.sampleCurves(dst, t)
@@ -87,18 +82,22 @@ func (c *Clip) sampleCurves(dst *Pose, t float32) {
 	copy(dst.weights, c.weights)
 	for i := range c.curves {
 		curve := &c.curves[i]
-		key, share := locate(curve.Times, curve.rate, t)
 		if curve.Channel == Weights {
+			key, share := locate(curve.Times, curve.rate, t)
 			curve.interpolate(dst.Weights(curve.Joint), key, share)
-			continue
+		} else {
+			curve.sample(dst.blocks, curve.Joint, t)
 		}
-		var buffer [4]float32
-		value := buffer[:3]
-		if curve.Channel == Rotation {
-			value = buffer[:]
-		}
-		curve.interpolate(value, key, share)
-		setValue(dst.blocks, curve.Joint, curve.Channel, value)
+	}
+}
+
+// sample sets a lane of some blocks, counted through them all, unless the curve is of morph weights.
+func (c *curve) sample(dst []block, lane int, t float32) {
+	var buffer [4]float32
+	if c.Channel != Weights {
+		key, share := locate(c.Times, c.rate, t)
+		c.interpolate(buffer[:c.width()], key, share)
+		setValue(dst, lane, c.Channel, buffer[:c.width()])
 	}
 }
 
@@ -118,13 +117,18 @@ type ClipStats struct {
 
 // Stats describes how the clip is stored.
 func (c *Clip) Stats() ClipStats {
-	s := ClipStats{Constant: len(c.constants), Tracks: len(c.constants) + len(c.curves)}
-	s.Bytes = int(unsafe.Sizeof(*c)) + size(c.base) + size(c.copies) + size(c.groups) + size(c.curves) +
-		size(c.weights) + size(c.constants)
+	var s ClipStats
+	for _, channels := range c.constants {
+		s.Constant += bits.OnesCount8(channels)
+	}
+	s.Tracks = s.Constant + len(c.curves)
+	s.Bytes = int(unsafe.Sizeof(*c)) + size(c.overrides) + size(c.groups) + size(c.curves) + size(c.weights) +
+		size(c.constants)
 	for i := range c.groups {
 		g := &c.groups[i]
-		s.Bytes += size(g.times) + size(g.keys) + size(g.rotations) + size(g.vectors) + size(g.steps)
-		s.Tracks += keysIn(g.rotations) + keysIn(g.vectors)
+		s.Bytes += size(g.times) + size(g.keys) + size(g.rotations) + size(g.vectors) + size(g.quatRanges) +
+			size(g.vectorRanges)
+		g.eachTrack(new([4]scalar), func(int, Channel, []scalar) { s.Tracks++ })
 	}
 	for i := range c.curves {
 		s.Bytes += size(c.curves[i].Times) + size(c.curves[i].Values)

@@ -18,8 +18,6 @@ import (
 // factors are g as a cubic in x = 1-cos(2φ), and the last turns |b-a|² into x.
 type factors [5]float32
 
-const unitKey = 1.0 / (keyMax * laneScale)
-
 func (f *factors) set(share float32, far bool) {
 	if far {
 		f.setFar(2*share - 1)
@@ -38,108 +36,70 @@ func (f *factors) setFar(s float32) {
 	f[3] = bend * (0.02062220 + 0.06551050*ss)
 }
 
-// A window is the most keys that a strip can have. The keys are padded so that any strip can
-// be seen through one, which lets the twins do without bounds checks and the kernels over-read.
-type window [4 * lanes]int16
+// A window is the bytes of a component's keys, and then zeros, which a pattern's noByte selects.
+type window [32]byte
 
-// mixUnit is 1 as the weight of mix, which interpolates in integers to halve the conversions.
-// The result is in the units of a lane.
-const mixUnit = 1 << 24
-
-func mix(a, b *window, i uint32, weight int64) float32 {
-	return mixKeys(a[i%(4*lanes)], b[i%(4*lanes)], weight)
+// key returns what a shuffle leaves in one lane.
+func (w *window) key(from *[4]byte) float32 {
+	return float32(int32(w[from[3]>>3&16|from[3]&15])<<24 | int32(w[from[2]>>3&16|from[2]&15])<<16)
 }
 
-func mixKeys(a, b int16, weight int64) float32 {
-	return float32((int64(a)*(mixUnit-weight) + int64(b)*weight) >> 8)
-}
-
-func nearRotations(dst []row, a, b []int16, strips []strip, share float32) {
-	for i := range strips {
-		s := &strips[i]
-		nearStrip((*[4]row)(dst[s.row:]), (*window)(a), (*window)(b), s, int64(share*mixUnit))
-		a, b = a[4*s.count:], b[4*s.count:]
-	}
-}
-
-// nearScale normalises a mix of two near keys.
-func nearScale(x, y, z, w float32) float32 {
-	square := (x*x + y*y + (z*z + w*w)) * (unitKey * unitKey)
-	return 15.0/8*unitKey + square*(3.0/8*unitKey*square-10.0/8*unitKey)
-}
-
-func nearStrip(out *[4]row, a, b *window, s *strip, weight int64) {
-	if s.count == lanes { // the usual case, in which every offset is a constant
-		for k := range lanes {
-			x := mixKeys(a[k], b[k], weight)
-			y := mixKeys(a[k+8], b[k+8], weight)
-			z := mixKeys(a[k+16], b[k+16], weight)
-			w := mixKeys(a[k+24], b[k+24], weight)
-			scale := nearScale(x, y, z, w)
-			out[0][k] = x * scale
-			out[1][k] = y * scale
-			out[2][k] = z * scale
-			out[3][k] = w * scale
+// eachComponent visits those of some strips, with their keys from two frames.
+func eachComponent(strips []strip, width int, a, b []byte, visit func(n, i int, a, b *window)) {
+	var from, to window
+	for n := range strips {
+		for i := range width {
+			*(*[16]byte)(from[:]), *(*[16]byte)(to[:]) = [16]byte(a), [16]byte(b)
+			visit(n, i, &from, &to)
+			a, b = a[strips[n].sizes[i]:], b[strips[n].sizes[i]:]
 		}
-		return
-	}
-	for k, n := uint32(0), s.count; k < n; k++ {
-		x, y, z, w := mix(a, b, k, weight), mix(a, b, k+n, weight), mix(a, b, k+2*n, weight), mix(a, b, k+3*n, weight)
-		scale, lane := nearScale(x, y, z, w), s.lane[k%lanes]%lanes
-		out[0][lane] = x * scale
-		out[1][lane] = y * scale
-		out[2][lane] = z * scale
-		out[3][lane] = w * scale
 	}
 }
 
-func farRotations(dst []row, a, b []int16, strips []strip, f *factors) {
-	for i := range strips {
-		s := &strips[i]
-		farStrip((*[4]row)(dst[s.row:]), (*window)(a), (*window)(b), s, f)
-		a, b = a[4*s.count:], b[4*s.count:]
-	}
-}
-
-func farStrip(out *[4]row, a, b *window, s *strip, f *factors) {
-	step := func(i uint32) int64 { return int64(b[i%(4*lanes)]) - int64(a[i%(4*lanes)]) }
-	for k, n := uint32(0), s.count; k < n; k++ {
-		dx, dy, dz, dw := step(k), step(k+n), step(k+2*n), step(k+3*n)
-		u := float32(dx*dx+dy*dy+dz*dz+dw*dw) * (0.5 / (keyMax * keyMax))
-		weight := int64((1 + f[0] + u*(f[1]+u*(f[2]+u*f[3]))) * (mixUnit / 2))
-		x, y, z, w := mix(a, b, k, weight), mix(a, b, k+n, weight), mix(a, b, k+2*n, weight), mix(a, b, k+3*n, weight)
-		scale := 1 / float32(math.Sqrt(float64(x*x+y*y+(z*z+w*w))))
-		lane := s.lane[k%lanes] % lanes
-		out[0][lane] = x * scale
-		out[1][lane] = y * scale
-		out[2][lane] = z * scale
-		out[3][lane] = w * scale
-	}
-}
-
-func sampleVectors(dst []row, a, b []int16, strips []strip, steps []row, share float32) {
-	for i := range strips {
-		s := &strips[i]
-		vectorStrip((*[3]row)(dst[s.row:]), (*[3]row)(steps[3*i:]), (*window)(a), (*window)(b), s, int64(share*mixUnit))
-		a, b = a[3*s.count:], b[3*s.count:]
-	}
-}
-
-func vectorStrip(out, step *[3]row, a, b *window, s *strip, weight int64) {
-	if s.count == lanes {
-		for k := range lanes {
-			out[0][k] += mixKeys(a[k], b[k], weight) * step[0][k]
-			out[1][k] += mixKeys(a[k+8], b[k+8], weight) * step[1][k]
-			out[2][k] += mixKeys(a[k+16], b[k+16], weight) * step[2][k]
+func (g *group) sampleRotations(dst []row, patterns *[6561]pattern, a, b []byte, f *factors) {
+	var from, to [lanes][4]float32
+	eachComponent(g.rotations, 4, a, b, func(n, i int, a, b *window) {
+		s := &g.rotations[n]
+		for lane, r := range &g.quatRanges[n][i] {
+			if patterns[s.absent][lane][3] == noByte {
+				continue
+			}
+			p := &patterns[s.patterns[i]][lane]
+			from[lane][i], to[lane][i] = a.key(p)*r.step()+r.middle(), b.key(p)*r.step()+r.middle()
+			if i == 3 {
+				f.mix((*[4]row)(dst[s.row:]), lane, &from[lane], &to[lane], g.far)
+			}
 		}
-		return
+	})
+}
+
+// mix writes the rotation between two keys to a lane.
+func (f *factors) mix(dst *[4]row, lane int, a, b *[4]float32, far bool) {
+	wa, wb := f[0], f[1]
+	if far {
+		dx, dy, dz, dw := b[0]-a[0], b[1]-a[1], b[2]-a[2], b[3]-a[3]
+		x := (dx*dx + dy*dy + (dz*dz + dw*dw)) * f[4]
+		g := f[0] + x*(f[1]+x*(f[2]+x*f[3]))
+		wa, wb = (1-g)*unitKey, (1+g)*unitKey
 	}
-	for k, n := uint32(0), s.count; k < n; k++ {
-		lane := s.lane[k%lanes] % lanes
-		out[0][lane] += mix(a, b, k, weight) * step[0][lane]
-		out[1][lane] += mix(a, b, k+n, weight) * step[1][lane]
-		out[2][lane] += mix(a, b, k+2*n, weight) * step[2][lane]
+	x, y, z, w := wa*a[0]+wb*b[0], wa*a[1]+wb*b[1], wa*a[2]+wb*b[2], wa*a[3]+wb*b[3]
+	square := x*x + y*y + (z*z + w*w)
+	scale := 15.0/8 + square*(3.0/8*square-10.0/8)
+	if far {
+		scale = 1 / float32(math.Sqrt(float64(square)))
 	}
+	dst[0][lane], dst[1][lane], dst[2][lane], dst[3][lane] = x*scale, y*scale, z*scale, w*scale
+}
+
+func (g *group) sampleVectors(dst []row, patterns *[6561]pattern, a, b []byte, share float32) {
+	eachComponent(g.vectors, 3, a, b, func(n, i int, a, b *window) {
+		s, r := &g.vectors[n], &g.vectorRanges[n][i]
+		for lane := range lanes {
+			if p := &patterns[s.patterns[i]][lane]; patterns[s.absent][lane][3] != noByte {
+				dst[int(s.row)+i][lane] = (a.key(p)+(b.key(p)-a.key(p))*share)*r.steps[lane] + r.middles[lane]
+			}
+		}
+	})
 }
 
 func blend(dst, a, b *block, shares *row, weight float32) {

@@ -4,263 +4,355 @@
 
 #include "textflag.h"
 
-// func copyTriplesVector(dst *byte, base *byte, rows *byte, n int)
-// Requires: AVX
-TEXT ·copyTriplesVector(SB), NOSPLIT, $0-32
-	MOVQ dst+0(FP), AX
-	MOVQ base+8(FP), CX
-	MOVQ rows+16(FP), DX
-	MOVQ n+24(FP), BX
-
-next:
-	MOVL    (DX), SI
-	SHLQ    $0x05, SI
-	VMOVUPS (CX)(SI*1), Y0
-	VMOVUPS Y0, (AX)(SI*1)
-	VMOVUPS 32(CX)(SI*1), Y0
-	VMOVUPS Y0, 32(AX)(SI*1)
-	VMOVUPS 64(CX)(SI*1), Y0
-	VMOVUPS Y0, 64(AX)(SI*1)
-	ADDQ    $0x04, DX
-	DECQ    BX
-	JNZ     next
-	VZEROUPPER
-	RET
-
-// func nearRotationsVector(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, factors *byte)
+// func nearRotationsVector(dst *byte, patterns *byte, a *byte, b *byte, strips *byte, n int, ranges *byte, factors *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·nearRotationsVector(SB), NOSPLIT, $0-56
+TEXT ·nearRotationsVector(SB), NOSPLIT, $0-64
 	MOVQ         dst+0(FP), AX
-	MOVQ         base+8(FP), CX
+	MOVQ         patterns+8(FP), CX
 	MOVQ         a+16(FP), DX
 	MOVQ         b+24(FP), BX
 	MOVQ         strips+32(FP), SI
-	MOVQ         factors+48(FP), DI
-	VBROADCASTSS (DI), Y0
-	VBROADCASTSS 4(DI), Y1
-	MOVL         $0x3ff00000, DI
-	VMOVD        DI, X2
+	MOVQ         ranges+48(FP), DI
+	MOVQ         factors+56(FP), R8
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	MOVL         $0x3ff00000, R8
+	VMOVD        R8, X2
 	VPBROADCASTD X2, Y2
-	MOVL         $0xbfa00000, DI
-	VMOVD        DI, X3
+	MOVL         $0xbfa00000, R8
+	VMOVD        R8, X3
 	VPBROADCASTD X3, Y3
-	MOVL         $0x3ec00000, DI
-	VMOVD        DI, X4
+	MOVL         $0x3ec00000, R8
+	VMOVD        R8, X4
 	VPBROADCASTD X4, Y4
-	MOVQ         n+40(FP), DI
+	MOVQ         n+40(FP), R8
 
 next:
-	VMOVUPS        (SI), Y5
-	MOVL           32(SI), R8
-	SHLQ           $0x05, R8
-	MOVL           36(SI), R9
-	LEAQ           (R9)(R9*2), R10
+	MOVL           (SI), R9
+	SHLQ           $0x05, R9
+	MOVWQZX        6(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y5
+	MOVBQZX        14(SI), R10
 	VBROADCASTI128 (DX), Y6
 	VPSHUFB        Y5, Y6, Y6
 	VCVTDQ2PS      Y6, Y6
+	ADDQ           R10, DX
 	VBROADCASTI128 (BX), Y7
 	VPSHUFB        Y5, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
-	VMULPS         Y6, Y0, Y6
-	VFMADD231PS    Y7, Y1, Y6
-	VBROADCASTI128 (DX)(R9*2), Y7
-	VPSHUFB        Y5, Y7, Y7
+	ADDQ           R10, BX
+	VMOVUPS        (DI), Y5
+	VPSLLD         $0x10, Y5, Y8
+	VCVTDQ2PS      Y5, Y5
+	VFMADD213PS    Y5, Y8, Y6
+	VFMADD213PS    Y5, Y8, Y7
+	VMULPS         Y6, Y0, Y5
+	VFMADD231PS    Y7, Y1, Y5
+	MOVWQZX        8(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y6
+	MOVBQZX        15(SI), R10
+	VBROADCASTI128 (DX), Y7
+	VPSHUFB        Y6, Y7, Y7
 	VCVTDQ2PS      Y7, Y7
-	VBROADCASTI128 (BX)(R9*2), Y8
-	VPSHUFB        Y5, Y8, Y8
+	ADDQ           R10, DX
+	VBROADCASTI128 (BX), Y8
+	VPSHUFB        Y6, Y8, Y8
 	VCVTDQ2PS      Y8, Y8
-	VMULPS         Y7, Y0, Y7
-	VFMADD231PS    Y8, Y1, Y7
-	VBROADCASTI128 (DX)(R9*4), Y8
-	VPSHUFB        Y5, Y8, Y8
+	ADDQ           R10, BX
+	VMOVUPS        32(DI), Y6
+	VPSLLD         $0x10, Y6, Y9
+	VCVTDQ2PS      Y6, Y6
+	VFMADD213PS    Y6, Y9, Y7
+	VFMADD213PS    Y6, Y9, Y8
+	VMULPS         Y7, Y0, Y6
+	VFMADD231PS    Y8, Y1, Y6
+	MOVWQZX        10(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y7
+	MOVBQZX        16(SI), R10
+	VBROADCASTI128 (DX), Y8
+	VPSHUFB        Y7, Y8, Y8
 	VCVTDQ2PS      Y8, Y8
-	VBROADCASTI128 (BX)(R9*4), Y9
-	VPSHUFB        Y5, Y9, Y9
+	ADDQ           R10, DX
+	VBROADCASTI128 (BX), Y9
+	VPSHUFB        Y7, Y9, Y9
 	VCVTDQ2PS      Y9, Y9
-	VMULPS         Y8, Y0, Y8
-	VFMADD231PS    Y9, Y1, Y8
-	VBROADCASTI128 (DX)(R10*2), Y9
-	VPSHUFB        Y5, Y9, Y9
+	ADDQ           R10, BX
+	VMOVUPS        64(DI), Y7
+	VPSLLD         $0x10, Y7, Y10
+	VCVTDQ2PS      Y7, Y7
+	VFMADD213PS    Y7, Y10, Y8
+	VFMADD213PS    Y7, Y10, Y9
+	VMULPS         Y8, Y0, Y7
+	VFMADD231PS    Y9, Y1, Y7
+	MOVWQZX        12(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y8
+	MOVBQZX        17(SI), R10
+	VBROADCASTI128 (DX), Y9
+	VPSHUFB        Y8, Y9, Y9
 	VCVTDQ2PS      Y9, Y9
-	VBROADCASTI128 (BX)(R10*2), Y10
-	VPSHUFB        Y5, Y10, Y10
+	ADDQ           R10, DX
+	VBROADCASTI128 (BX), Y10
+	VPSHUFB        Y8, Y10, Y10
 	VCVTDQ2PS      Y10, Y10
-	VMULPS         Y9, Y0, Y5
-	VFMADD231PS    Y10, Y1, Y5
-	VMULPS         Y6, Y6, Y9
-	VMULPS         Y7, Y7, Y10
-	VFMADD231PS    Y8, Y8, Y9
-	VFMADD231PS    Y5, Y5, Y10
+	ADDQ           R10, BX
+	VMOVUPS        96(DI), Y8
+	VPSLLD         $0x10, Y8, Y11
+	VCVTDQ2PS      Y8, Y8
+	VFMADD213PS    Y8, Y11, Y9
+	VFMADD213PS    Y8, Y11, Y10
+	VMULPS         Y9, Y0, Y8
+	VFMADD231PS    Y10, Y1, Y8
+	VMULPS         Y5, Y5, Y9
+	VMULPS         Y6, Y6, Y10
+	VFMADD231PS    Y7, Y7, Y9
+	VFMADD231PS    Y8, Y8, Y10
 	VADDPS         Y9, Y10, Y9
 	VMOVUPS        Y4, Y10
 	VFMADD213PS    Y3, Y9, Y10
 	VFMADD213PS    Y2, Y9, Y10
-	VFMADD213PS    (CX)(R8*1), Y10, Y6
-	VMOVUPS        Y6, (AX)(R8*1)
-	VFMADD213PS    32(CX)(R8*1), Y10, Y7
-	VMOVUPS        Y7, 32(AX)(R8*1)
-	VFMADD213PS    64(CX)(R8*1), Y10, Y8
-	VMOVUPS        Y8, 64(AX)(R8*1)
-	VFMADD213PS    96(CX)(R8*1), Y10, Y5
-	VMOVUPS        Y5, 96(AX)(R8*1)
-	LEAQ           (DX)(R9*8), DX
-	LEAQ           (BX)(R9*8), BX
-	ADDQ           $0x30, SI
-	DECQ           DI
-	JNZ            next
-	VZEROUPPER
-	RET
-
-// func farRotationsVector(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, factors *byte)
-// Requires: AVX, AVX2, FMA3
-TEXT ·farRotationsVector(SB), NOSPLIT, $0-56
-	MOVQ         dst+0(FP), AX
-	MOVQ         base+8(FP), CX
-	MOVQ         a+16(FP), DX
-	MOVQ         b+24(FP), BX
-	MOVQ         strips+32(FP), SI
-	MOVQ         factors+48(FP), DI
-	MOVL         $0x3f800000, R8
-	VMOVD        R8, X0
-	VPBROADCASTD X0, Y0
-	MOVQ         n+40(FP), R8
-
-next:
-	VMOVUPS        (SI), Y1
-	MOVL           32(SI), R9
-	SHLQ           $0x05, R9
-	MOVL           36(SI), R10
-	LEAQ           (R10)(R10*2), R11
-	VBROADCASTI128 (DX), Y2
-	VPSHUFB        Y1, Y2, Y2
-	VCVTDQ2PS      Y2, Y2
-	VBROADCASTI128 (BX), Y3
-	VPSHUFB        Y1, Y3, Y3
-	VCVTDQ2PS      Y3, Y3
-	VADDPS         Y2, Y3, Y4
-	VSUBPS         Y2, Y3, Y2
-	VBROADCASTI128 (DX)(R10*2), Y3
-	VPSHUFB        Y1, Y3, Y3
-	VCVTDQ2PS      Y3, Y3
-	VBROADCASTI128 (BX)(R10*2), Y5
-	VPSHUFB        Y1, Y5, Y5
-	VCVTDQ2PS      Y5, Y5
-	VADDPS         Y3, Y5, Y6
-	VSUBPS         Y3, Y5, Y3
-	VBROADCASTI128 (DX)(R10*4), Y5
-	VPSHUFB        Y1, Y5, Y5
-	VCVTDQ2PS      Y5, Y5
-	VBROADCASTI128 (BX)(R10*4), Y7
-	VPSHUFB        Y1, Y7, Y7
-	VCVTDQ2PS      Y7, Y7
-	VADDPS         Y5, Y7, Y8
-	VSUBPS         Y5, Y7, Y5
-	VBROADCASTI128 (DX)(R11*2), Y7
-	VPSHUFB        Y1, Y7, Y7
-	VCVTDQ2PS      Y7, Y7
-	VBROADCASTI128 (BX)(R11*2), Y9
-	VPSHUFB        Y1, Y9, Y9
-	VCVTDQ2PS      Y9, Y9
-	VADDPS         Y7, Y9, Y1
-	VSUBPS         Y7, Y9, Y7
-	VMULPS         Y2, Y2, Y9
-	VMULPS         Y3, Y3, Y10
-	VFMADD231PS    Y5, Y5, Y9
-	VFMADD231PS    Y7, Y7, Y10
-	VADDPS         Y9, Y10, Y9
-	VBROADCASTSS   16(DI), Y10
-	VMULPS         Y9, Y10, Y9
-	VBROADCASTSS   (DI), Y10
-	VBROADCASTSS   8(DI), Y11
-	VBROADCASTSS   4(DI), Y12
-	VFMADD231PS    Y12, Y9, Y10
-	VBROADCASTSS   12(DI), Y12
-	VFMADD231PS    Y12, Y9, Y11
-	VMULPS         Y9, Y9, Y9
-	VFMADD231PS    Y9, Y11, Y10
-	VFMADD231PS    Y2, Y10, Y4
-	VFMADD231PS    Y3, Y10, Y6
-	VFMADD231PS    Y5, Y10, Y8
-	VFMADD231PS    Y7, Y10, Y1
-	VMULPS         Y4, Y4, Y2
-	VMULPS         Y6, Y6, Y3
-	VFMADD231PS    Y8, Y8, Y2
-	VFMADD231PS    Y1, Y1, Y3
-	VADDPS         Y2, Y3, Y2
-	VMAXPS         Y0, Y2, Y2
-	VSQRTPS        Y2, Y2
-	VDIVPS         Y2, Y0, Y2
-	VFMADD213PS    (CX)(R9*1), Y2, Y4
-	VMOVUPS        Y4, (AX)(R9*1)
-	VFMADD213PS    32(CX)(R9*1), Y2, Y6
+	VMULPS         Y10, Y5, Y5
+	VMULPS         Y10, Y6, Y6
+	VMULPS         Y10, Y7, Y7
+	VMULPS         Y10, Y8, Y8
+	MOVWQZX        4(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y9
+	VBLENDVPS      Y9, (AX)(R9*1), Y5, Y5
+	VMOVUPS        Y5, (AX)(R9*1)
+	VBLENDVPS      Y9, 32(AX)(R9*1), Y6, Y6
 	VMOVUPS        Y6, 32(AX)(R9*1)
-	VFMADD213PS    64(CX)(R9*1), Y2, Y8
-	VMOVUPS        Y8, 64(AX)(R9*1)
-	VFMADD213PS    96(CX)(R9*1), Y2, Y1
-	VMOVUPS        Y1, 96(AX)(R9*1)
-	LEAQ           (DX)(R10*8), DX
-	LEAQ           (BX)(R10*8), BX
-	ADDQ           $0x30, SI
+	VBLENDVPS      Y9, 64(AX)(R9*1), Y7, Y7
+	VMOVUPS        Y7, 64(AX)(R9*1)
+	VBLENDVPS      Y9, 96(AX)(R9*1), Y8, Y8
+	VMOVUPS        Y8, 96(AX)(R9*1)
+	ADDQ           $0x14, SI
+	ADDQ           $0x00000080, DI
 	DECQ           R8
 	JNZ            next
 	VZEROUPPER
 	RET
 
-// func vectorsVector(dst *byte, base *byte, a *byte, b *byte, strips *byte, n int, steps *byte, t float32)
+// func farRotationsVector(dst *byte, patterns *byte, a *byte, b *byte, strips *byte, n int, ranges *byte, factors *byte)
 // Requires: AVX, AVX2, FMA3
-TEXT ·vectorsVector(SB), NOSPLIT, $0-60
+TEXT ·farRotationsVector(SB), NOSPLIT, $0-64
 	MOVQ         dst+0(FP), AX
-	MOVQ         base+8(FP), CX
+	MOVQ         patterns+8(FP), CX
 	MOVQ         a+16(FP), DX
 	MOVQ         b+24(FP), BX
 	MOVQ         strips+32(FP), SI
-	MOVQ         steps+48(FP), DI
+	MOVQ         ranges+48(FP), DI
+	MOVQ         factors+56(FP), R8
+	MOVL         $0x3f800000, R9
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         n+40(FP), R9
+
+next:
+	MOVL           (SI), R10
+	SHLQ           $0x05, R10
+	MOVWQZX        6(SI), R11
+	SHLQ           $0x05, R11
+	VMOVUPS        (CX)(R11*1), Y1
+	MOVBQZX        14(SI), R11
+	VBROADCASTI128 (DX), Y2
+	VPSHUFB        Y1, Y2, Y2
+	VCVTDQ2PS      Y2, Y2
+	ADDQ           R11, DX
+	VBROADCASTI128 (BX), Y3
+	VPSHUFB        Y1, Y3, Y3
+	VCVTDQ2PS      Y3, Y3
+	ADDQ           R11, BX
+	VMOVUPS        (DI), Y1
+	VPSLLD         $0x10, Y1, Y4
+	VCVTDQ2PS      Y1, Y1
+	VFMADD213PS    Y1, Y4, Y2
+	VFMADD213PS    Y1, Y4, Y3
+	VADDPS         Y2, Y3, Y1
+	VSUBPS         Y2, Y3, Y2
+	MOVWQZX        8(SI), R11
+	SHLQ           $0x05, R11
+	VMOVUPS        (CX)(R11*1), Y3
+	MOVBQZX        15(SI), R11
+	VBROADCASTI128 (DX), Y4
+	VPSHUFB        Y3, Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	ADDQ           R11, DX
+	VBROADCASTI128 (BX), Y5
+	VPSHUFB        Y3, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	ADDQ           R11, BX
+	VMOVUPS        32(DI), Y3
+	VPSLLD         $0x10, Y3, Y6
+	VCVTDQ2PS      Y3, Y3
+	VFMADD213PS    Y3, Y6, Y4
+	VFMADD213PS    Y3, Y6, Y5
+	VADDPS         Y4, Y5, Y3
+	VSUBPS         Y4, Y5, Y4
+	MOVWQZX        10(SI), R11
+	SHLQ           $0x05, R11
+	VMOVUPS        (CX)(R11*1), Y5
+	MOVBQZX        16(SI), R11
+	VBROADCASTI128 (DX), Y6
+	VPSHUFB        Y5, Y6, Y6
+	VCVTDQ2PS      Y6, Y6
+	ADDQ           R11, DX
+	VBROADCASTI128 (BX), Y7
+	VPSHUFB        Y5, Y7, Y7
+	VCVTDQ2PS      Y7, Y7
+	ADDQ           R11, BX
+	VMOVUPS        64(DI), Y5
+	VPSLLD         $0x10, Y5, Y8
+	VCVTDQ2PS      Y5, Y5
+	VFMADD213PS    Y5, Y8, Y6
+	VFMADD213PS    Y5, Y8, Y7
+	VADDPS         Y6, Y7, Y5
+	VSUBPS         Y6, Y7, Y6
+	MOVWQZX        12(SI), R11
+	SHLQ           $0x05, R11
+	VMOVUPS        (CX)(R11*1), Y7
+	MOVBQZX        17(SI), R11
+	VBROADCASTI128 (DX), Y8
+	VPSHUFB        Y7, Y8, Y8
+	VCVTDQ2PS      Y8, Y8
+	ADDQ           R11, DX
+	VBROADCASTI128 (BX), Y9
+	VPSHUFB        Y7, Y9, Y9
+	VCVTDQ2PS      Y9, Y9
+	ADDQ           R11, BX
+	VMOVUPS        96(DI), Y7
+	VPSLLD         $0x10, Y7, Y10
+	VCVTDQ2PS      Y7, Y7
+	VFMADD213PS    Y7, Y10, Y8
+	VFMADD213PS    Y7, Y10, Y9
+	VADDPS         Y8, Y9, Y7
+	VSUBPS         Y8, Y9, Y8
+	VMULPS         Y2, Y2, Y9
+	VMULPS         Y4, Y4, Y10
+	VFMADD231PS    Y6, Y6, Y9
+	VFMADD231PS    Y8, Y8, Y10
+	VADDPS         Y9, Y10, Y9
+	VBROADCASTSS   16(R8), Y10
+	VMULPS         Y9, Y10, Y9
+	VBROADCASTSS   (R8), Y10
+	VBROADCASTSS   8(R8), Y11
+	VBROADCASTSS   4(R8), Y12
+	VFMADD231PS    Y12, Y9, Y10
+	VBROADCASTSS   12(R8), Y12
+	VFMADD231PS    Y12, Y9, Y11
+	VMULPS         Y9, Y9, Y9
+	VFMADD231PS    Y9, Y11, Y10
+	VFMADD231PS    Y2, Y10, Y1
+	VFMADD231PS    Y4, Y10, Y3
+	VFMADD231PS    Y6, Y10, Y5
+	VFMADD231PS    Y8, Y10, Y7
+	VMULPS         Y1, Y1, Y2
+	VMULPS         Y3, Y3, Y4
+	VFMADD231PS    Y5, Y5, Y2
+	VFMADD231PS    Y7, Y7, Y4
+	VADDPS         Y2, Y4, Y2
+	VMAXPS         Y0, Y2, Y2
+	VSQRTPS        Y2, Y2
+	VDIVPS         Y2, Y0, Y2
+	VMULPS         Y2, Y1, Y1
+	VMULPS         Y2, Y3, Y3
+	VMULPS         Y2, Y5, Y5
+	VMULPS         Y2, Y7, Y7
+	MOVWQZX        4(SI), R11
+	SHLQ           $0x05, R11
+	VMOVUPS        (CX)(R11*1), Y2
+	VBLENDVPS      Y2, (AX)(R10*1), Y1, Y1
+	VMOVUPS        Y1, (AX)(R10*1)
+	VBLENDVPS      Y2, 32(AX)(R10*1), Y3, Y3
+	VMOVUPS        Y3, 32(AX)(R10*1)
+	VBLENDVPS      Y2, 64(AX)(R10*1), Y5, Y5
+	VMOVUPS        Y5, 64(AX)(R10*1)
+	VBLENDVPS      Y2, 96(AX)(R10*1), Y7, Y7
+	VMOVUPS        Y7, 96(AX)(R10*1)
+	ADDQ           $0x14, SI
+	ADDQ           $0x00000080, DI
+	DECQ           R9
+	JNZ            next
+	VZEROUPPER
+	RET
+
+// func vectorsVector(dst *byte, patterns *byte, a *byte, b *byte, strips *byte, n int, ranges *byte, t float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·vectorsVector(SB), NOSPLIT, $0-60
+	MOVQ         dst+0(FP), AX
+	MOVQ         patterns+8(FP), CX
+	MOVQ         a+16(FP), DX
+	MOVQ         b+24(FP), BX
+	MOVQ         strips+32(FP), SI
+	MOVQ         ranges+48(FP), DI
 	VBROADCASTSS t+56(FP), Y0
 	MOVQ         n+40(FP), R8
 
 next:
-	VMOVUPS        (SI), Y1
-	MOVL           32(SI), R9
+	MOVL           (SI), R9
 	SHLQ           $0x05, R9
-	MOVL           36(SI), R10
-	LEAQ           (R10)(R10*2), R11
+	MOVWQZX        6(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y1
+	MOVBQZX        14(SI), R10
 	VBROADCASTI128 (DX), Y2
 	VPSHUFB        Y1, Y2, Y2
 	VCVTDQ2PS      Y2, Y2
+	ADDQ           R10, DX
 	VBROADCASTI128 (BX), Y3
 	VPSHUFB        Y1, Y3, Y3
 	VCVTDQ2PS      Y3, Y3
+	ADDQ           R10, BX
+	VMOVUPS        32(DI), Y1
 	VSUBPS         Y2, Y3, Y3
 	VFMADD231PS    Y3, Y0, Y2
-	VMOVUPS        (DI), Y3
-	VFMADD213PS    (CX)(R9*1), Y3, Y2
+	VFMADD213PS    (DI), Y1, Y2
+	MOVWQZX        8(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y1
+	MOVBQZX        15(SI), R10
+	VBROADCASTI128 (DX), Y3
+	VPSHUFB        Y1, Y3, Y3
+	VCVTDQ2PS      Y3, Y3
+	ADDQ           R10, DX
+	VBROADCASTI128 (BX), Y4
+	VPSHUFB        Y1, Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	ADDQ           R10, BX
+	VMOVUPS        96(DI), Y1
+	VSUBPS         Y3, Y4, Y4
+	VFMADD231PS    Y4, Y0, Y3
+	VFMADD213PS    64(DI), Y1, Y3
+	MOVWQZX        10(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y1
+	MOVBQZX        16(SI), R10
+	VBROADCASTI128 (DX), Y4
+	VPSHUFB        Y1, Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	ADDQ           R10, DX
+	VBROADCASTI128 (BX), Y5
+	VPSHUFB        Y1, Y5, Y5
+	VCVTDQ2PS      Y5, Y5
+	ADDQ           R10, BX
+	VMOVUPS        160(DI), Y1
+	VSUBPS         Y4, Y5, Y5
+	VFMADD231PS    Y5, Y0, Y4
+	VFMADD213PS    128(DI), Y1, Y4
+	MOVWQZX        4(SI), R10
+	SHLQ           $0x05, R10
+	VMOVUPS        (CX)(R10*1), Y1
+	VBLENDVPS      Y1, (AX)(R9*1), Y2, Y2
 	VMOVUPS        Y2, (AX)(R9*1)
-	VBROADCASTI128 (DX)(R10*2), Y2
-	VPSHUFB        Y1, Y2, Y2
-	VCVTDQ2PS      Y2, Y2
-	VBROADCASTI128 (BX)(R10*2), Y3
-	VPSHUFB        Y1, Y3, Y3
-	VCVTDQ2PS      Y3, Y3
-	VSUBPS         Y2, Y3, Y3
-	VFMADD231PS    Y3, Y0, Y2
-	VMOVUPS        32(DI), Y3
-	VFMADD213PS    32(CX)(R9*1), Y3, Y2
-	VMOVUPS        Y2, 32(AX)(R9*1)
-	VBROADCASTI128 (DX)(R10*4), Y2
-	VPSHUFB        Y1, Y2, Y2
-	VCVTDQ2PS      Y2, Y2
-	VBROADCASTI128 (BX)(R10*4), Y3
-	VPSHUFB        Y1, Y3, Y3
-	VCVTDQ2PS      Y3, Y3
-	VSUBPS         Y2, Y3, Y1
-	VFMADD231PS    Y1, Y0, Y2
-	VMOVUPS        64(DI), Y1
-	VFMADD213PS    64(CX)(R9*1), Y1, Y2
-	VMOVUPS        Y2, 64(AX)(R9*1)
-	ADDQ           $0x60, DI
-	LEAQ           (DX)(R11*2), DX
-	LEAQ           (BX)(R11*2), BX
-	ADDQ           $0x30, SI
+	VBLENDVPS      Y1, 32(AX)(R9*1), Y3, Y3
+	VMOVUPS        Y3, 32(AX)(R9*1)
+	VBLENDVPS      Y1, 64(AX)(R9*1), Y4, Y4
+	VMOVUPS        Y4, 64(AX)(R9*1)
+	ADDQ           $0x14, SI
+	ADDQ           $0x000000c0, DI
 	DECQ           R8
 	JNZ            next
 	VZEROUPPER
@@ -390,14 +482,14 @@ next:
 	VUNPCKLPS    Y9, Y8, Y12
 	VUNPCKLPS    Y11, Y10, Y13
 	VSHUFPS      $0x44, Y13, Y12, Y14
-	VMOVUPS      Y14, (AX)
 	VSHUFPS      $0xee, Y13, Y12, Y12
-	VMOVUPS      Y12, 96(AX)
 	VUNPCKHPS    Y9, Y8, Y8
 	VUNPCKHPS    Y11, Y10, Y9
 	VSHUFPS      $0x44, Y9, Y8, Y10
-	VMOVUPS      Y10, 192(AX)
 	VSHUFPS      $0xee, Y9, Y8, Y8
+	VMOVUPS      Y14, (AX)
+	VMOVUPS      Y12, 96(AX)
+	VMOVUPS      Y10, 192(AX)
 	VMOVUPS      Y8, 288(AX)
 	VMOVUPS      Y0, Y8
 	VMULPS       Y2, Y7, Y9
@@ -413,14 +505,14 @@ next:
 	VUNPCKLPS    Y8, Y10, Y11
 	VUNPCKLPS    Y7, Y9, Y12
 	VSHUFPS      $0x44, Y12, Y11, Y13
-	VMOVUPS      Y13, 32(AX)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	VMOVUPS      Y11, 128(AX)
 	VUNPCKHPS    Y8, Y10, Y8
 	VUNPCKHPS    Y7, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y8, Y9
-	VMOVUPS      Y9, 224(AX)
 	VSHUFPS      $0xee, Y7, Y8, Y7
+	VMOVUPS      Y13, 32(AX)
+	VMOVUPS      Y11, 128(AX)
+	VMOVUPS      Y9, 224(AX)
 	VMOVUPS      Y7, 320(AX)
 	VMOVUPS      Y0, Y7
 	VMULPS       Y3, Y5, Y8
@@ -436,14 +528,14 @@ next:
 	VUNPCKLPS    Y3, Y8, Y2
 	VUNPCKLPS    Y1, Y7, Y4
 	VSHUFPS      $0x44, Y4, Y2, Y5
-	VMOVUPS      Y5, 64(AX)
 	VSHUFPS      $0xee, Y4, Y2, Y2
-	VMOVUPS      Y2, 160(AX)
-	VUNPCKHPS    Y3, Y8, Y2
+	VUNPCKHPS    Y3, Y8, Y3
 	VUNPCKHPS    Y1, Y7, Y1
-	VSHUFPS      $0x44, Y1, Y2, Y3
-	VMOVUPS      Y3, 256(AX)
-	VSHUFPS      $0xee, Y1, Y2, Y1
+	VSHUFPS      $0x44, Y1, Y3, Y4
+	VSHUFPS      $0xee, Y1, Y3, Y1
+	VMOVUPS      Y5, 64(AX)
+	VMOVUPS      Y2, 160(AX)
+	VMOVUPS      Y4, 256(AX)
 	VMOVUPS      Y1, 352(AX)
 	ADDQ         $0x00000140, CX
 	ADDQ         $0x00000180, AX
@@ -491,5 +583,716 @@ next:
 	ADDQ           $0x0c, BX
 	DECQ           SI
 	JNZ            next
+	VZEROUPPER
+	RET
+
+// func spreadLanes(dst *byte, pose *byte, joints *byte, n int)
+// Requires: AVX
+TEXT ·spreadLanes(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ pose+8(FP), CX
+	MOVQ joints+16(FP), DX
+	MOVQ n+24(FP), BX
+
+next:
+	MOVL         (DX), SI
+	IMUL3Q       $0x00000140, SI, DI
+	MOVQ         SI, R8
+	SHRQ         $0x03, R8
+	IMUL3Q       $0x00000140, R8, R8
+	ANDQ         $0x07, SI
+	ADDQ         CX, R8
+	VBROADCASTSS (R8)(SI*4), Y0
+	VMOVUPS      Y0, (AX)(DI*1)
+	VBROADCASTSS 32(R8)(SI*4), Y0
+	VMOVUPS      Y0, 32(AX)(DI*1)
+	VBROADCASTSS 64(R8)(SI*4), Y0
+	VMOVUPS      Y0, 64(AX)(DI*1)
+	VBROADCASTSS 96(R8)(SI*4), Y0
+	VMOVUPS      Y0, 96(AX)(DI*1)
+	VBROADCASTSS 128(R8)(SI*4), Y0
+	VMOVUPS      Y0, 128(AX)(DI*1)
+	VBROADCASTSS 160(R8)(SI*4), Y0
+	VMOVUPS      Y0, 160(AX)(DI*1)
+	VBROADCASTSS 192(R8)(SI*4), Y0
+	VMOVUPS      Y0, 192(AX)(DI*1)
+	VBROADCASTSS 224(R8)(SI*4), Y0
+	VMOVUPS      Y0, 224(AX)(DI*1)
+	VBROADCASTSS 256(R8)(SI*4), Y0
+	VMOVUPS      Y0, 256(AX)(DI*1)
+	VBROADCASTSS 288(R8)(SI*4), Y0
+	VMOVUPS      Y0, 288(AX)(DI*1)
+	ADDQ         $0x04, DX
+	DECQ         BX
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func transposeLanes(dst *byte, keys *byte, frames *byte, n int)
+// Requires: AVX
+TEXT ·transposeLanes(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ keys+8(FP), CX
+	MOVQ frames+16(FP), DX
+	MOVQ (DX), BX
+	MOVQ 8(DX), SI
+	MOVQ 16(DX), DI
+	MOVQ 24(DX), R8
+	MOVQ 32(DX), R9
+	MOVQ 40(DX), R10
+	MOVQ 48(DX), R11
+	MOVQ 56(DX), DX
+	MOVQ n+24(FP), R12
+
+next:
+	VMOVUPS     (CX)(BX*1), X0
+	VINSERTF128 $0x01, (CX)(R9*1), Y0, Y0
+	VMOVUPS     (CX)(SI*1), X1
+	VINSERTF128 $0x01, (CX)(R10*1), Y1, Y1
+	VMOVUPS     (CX)(DI*1), X2
+	VINSERTF128 $0x01, (CX)(R11*1), Y2, Y2
+	VMOVUPS     (CX)(R8*1), X3
+	VINSERTF128 $0x01, (CX)(DX*1), Y3, Y3
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKLPS   Y3, Y2, Y5
+	VSHUFPS     $0x44, Y5, Y4, Y6
+	VSHUFPS     $0xee, Y5, Y4, Y4
+	VUNPCKHPS   Y1, Y0, Y5
+	VUNPCKHPS   Y3, Y2, Y7
+	VSHUFPS     $0x44, Y7, Y5, Y8
+	VSHUFPS     $0xee, Y7, Y5, Y5
+	VMOVUPS     Y6, (AX)
+	VMOVUPS     Y4, 32(AX)
+	VMOVUPS     Y8, 64(AX)
+	VMOVUPS     Y5, 96(AX)
+	ADDQ        $0x10, CX
+	ADDQ        $0x00000080, AX
+	DECQ        R12
+	JNZ         next
+	VZEROUPPER
+	RET
+
+// func nearRotationLanes(dst *byte, shuffles *byte, a *byte, b *byte, tracks *byte, n int, factors *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·nearRotationLanes(SB), NOSPLIT, $0-56
+	MOVQ         factors+48(FP), AX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	MOVL         $0x3ff00000, AX
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0xbfa00000, AX
+	VMOVD        AX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0x3ec00000, AX
+	VMOVD        AX, X4
+	VPBROADCASTD X4, Y4
+	MOVQ         dst+0(FP), AX
+	MOVQ         shuffles+8(FP), CX
+	MOVQ         a+16(FP), DX
+	MOVQ         b+24(FP), BX
+	MOVQ         tracks+32(FP), SI
+	MOVQ         n+40(FP), DI
+
+next:
+	MOVL         4(SI), R8
+	MOVL         8(SI), R9
+	VMOVUPS      (CX)(R9*1), Y5
+	VMOVUPS      (DX)(R8*1), Y6
+	VMOVUPS      (BX)(R8*1), Y7
+	VPSHUFB      Y5, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VPSHUFB      Y5, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 12(SI), Y5
+	VBROADCASTSS 16(SI), Y8
+	VFMADD213PS  Y8, Y5, Y6
+	VFMADD213PS  Y8, Y5, Y7
+	VMULPS       Y6, Y0, Y5
+	VFMADD231PS  Y7, Y1, Y5
+	MOVL         20(SI), R8
+	MOVL         24(SI), R9
+	VMOVUPS      (CX)(R9*1), Y6
+	VMOVUPS      (DX)(R8*1), Y7
+	VMOVUPS      (BX)(R8*1), Y8
+	VPSHUFB      Y6, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VPSHUFB      Y6, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS 28(SI), Y6
+	VBROADCASTSS 32(SI), Y9
+	VFMADD213PS  Y9, Y6, Y7
+	VFMADD213PS  Y9, Y6, Y8
+	VMULPS       Y7, Y0, Y6
+	VFMADD231PS  Y8, Y1, Y6
+	MOVL         36(SI), R8
+	MOVL         40(SI), R9
+	VMOVUPS      (CX)(R9*1), Y7
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      (BX)(R8*1), Y9
+	VPSHUFB      Y7, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VPSHUFB      Y7, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VBROADCASTSS 44(SI), Y7
+	VBROADCASTSS 48(SI), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VFMADD213PS  Y10, Y7, Y9
+	VMULPS       Y8, Y0, Y7
+	VFMADD231PS  Y9, Y1, Y7
+	MOVL         52(SI), R8
+	MOVL         56(SI), R9
+	VMOVUPS      (CX)(R9*1), Y8
+	VMOVUPS      (DX)(R8*1), Y9
+	VMOVUPS      (BX)(R8*1), Y10
+	VPSHUFB      Y8, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VPSHUFB      Y8, Y10, Y10
+	VCVTDQ2PS    Y10, Y10
+	VBROADCASTSS 60(SI), Y8
+	VBROADCASTSS 64(SI), Y11
+	VFMADD213PS  Y11, Y8, Y9
+	VFMADD213PS  Y11, Y8, Y10
+	VMULPS       Y9, Y0, Y8
+	VFMADD231PS  Y10, Y1, Y8
+	VMULPS       Y5, Y5, Y9
+	VMULPS       Y6, Y6, Y10
+	VFMADD231PS  Y7, Y7, Y9
+	VFMADD231PS  Y8, Y8, Y10
+	VADDPS       Y9, Y10, Y9
+	VMOVUPS      Y4, Y10
+	VFMADD213PS  Y3, Y9, Y10
+	VFMADD213PS  Y2, Y9, Y10
+	VMULPS       Y10, Y5, Y5
+	VMULPS       Y10, Y6, Y6
+	VMULPS       Y10, Y7, Y7
+	VMULPS       Y10, Y8, Y8
+	MOVL         (SI), R8
+	VMOVUPS      Y5, (AX)(R8*1)
+	VMOVUPS      Y6, 32(AX)(R8*1)
+	VMOVUPS      Y7, 64(AX)(R8*1)
+	VMOVUPS      Y8, 96(AX)(R8*1)
+	ADDQ         $0x44, SI
+	DECQ         DI
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func farRotationLanes(dst *byte, shuffles *byte, a *byte, b *byte, tracks *byte, n int, factors *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·farRotationLanes(SB), NOSPLIT, $0-56
+	MOVQ         factors+48(FP), AX
+	MOVL         $0x3f800000, CX
+	VMOVD        CX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         dst+0(FP), CX
+	MOVQ         shuffles+8(FP), DX
+	MOVQ         a+16(FP), BX
+	MOVQ         b+24(FP), SI
+	MOVQ         tracks+32(FP), DI
+	MOVQ         n+40(FP), R8
+
+next:
+	MOVL         4(DI), R9
+	MOVL         8(DI), R10
+	VMOVUPS      (DX)(R10*1), Y1
+	VMOVUPS      (BX)(R9*1), Y2
+	VMOVUPS      (SI)(R9*1), Y3
+	VPSHUFB      Y1, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VPSHUFB      Y1, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VBROADCASTSS 12(DI), Y1
+	VBROADCASTSS 16(DI), Y4
+	VFMADD213PS  Y4, Y1, Y2
+	VFMADD213PS  Y4, Y1, Y3
+	VADDPS       Y2, Y3, Y1
+	VSUBPS       Y2, Y3, Y2
+	MOVL         20(DI), R9
+	MOVL         24(DI), R10
+	VMOVUPS      (DX)(R10*1), Y3
+	VMOVUPS      (BX)(R9*1), Y4
+	VMOVUPS      (SI)(R9*1), Y5
+	VPSHUFB      Y3, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VPSHUFB      Y3, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VBROADCASTSS 28(DI), Y3
+	VBROADCASTSS 32(DI), Y6
+	VFMADD213PS  Y6, Y3, Y4
+	VFMADD213PS  Y6, Y3, Y5
+	VADDPS       Y4, Y5, Y3
+	VSUBPS       Y4, Y5, Y4
+	MOVL         36(DI), R9
+	MOVL         40(DI), R10
+	VMOVUPS      (DX)(R10*1), Y5
+	VMOVUPS      (BX)(R9*1), Y6
+	VMOVUPS      (SI)(R9*1), Y7
+	VPSHUFB      Y5, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VPSHUFB      Y5, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS 44(DI), Y5
+	VBROADCASTSS 48(DI), Y8
+	VFMADD213PS  Y8, Y5, Y6
+	VFMADD213PS  Y8, Y5, Y7
+	VADDPS       Y6, Y7, Y5
+	VSUBPS       Y6, Y7, Y6
+	MOVL         52(DI), R9
+	MOVL         56(DI), R10
+	VMOVUPS      (DX)(R10*1), Y7
+	VMOVUPS      (BX)(R9*1), Y8
+	VMOVUPS      (SI)(R9*1), Y9
+	VPSHUFB      Y7, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VPSHUFB      Y7, Y9, Y9
+	VCVTDQ2PS    Y9, Y9
+	VBROADCASTSS 60(DI), Y7
+	VBROADCASTSS 64(DI), Y10
+	VFMADD213PS  Y10, Y7, Y8
+	VFMADD213PS  Y10, Y7, Y9
+	VADDPS       Y8, Y9, Y7
+	VSUBPS       Y8, Y9, Y8
+	VMULPS       Y2, Y2, Y9
+	VMULPS       Y4, Y4, Y10
+	VFMADD231PS  Y6, Y6, Y9
+	VFMADD231PS  Y8, Y8, Y10
+	VADDPS       Y9, Y10, Y9
+	VMOVUPS      128(AX), Y10
+	VMULPS       Y9, Y10, Y9
+	VMOVUPS      (AX), Y10
+	VMOVUPS      64(AX), Y11
+	VMOVUPS      32(AX), Y12
+	VFMADD231PS  Y12, Y9, Y10
+	VMOVUPS      96(AX), Y12
+	VFMADD231PS  Y12, Y9, Y11
+	VMULPS       Y9, Y9, Y9
+	VFMADD231PS  Y9, Y11, Y10
+	VFMADD231PS  Y2, Y10, Y1
+	VFMADD231PS  Y4, Y10, Y3
+	VFMADD231PS  Y6, Y10, Y5
+	VFMADD231PS  Y8, Y10, Y7
+	VMULPS       Y1, Y1, Y2
+	VMULPS       Y3, Y3, Y4
+	VFMADD231PS  Y5, Y5, Y2
+	VFMADD231PS  Y7, Y7, Y4
+	VADDPS       Y2, Y4, Y2
+	VMAXPS       Y0, Y2, Y2
+	VSQRTPS      Y2, Y2
+	VDIVPS       Y2, Y0, Y2
+	VMULPS       Y2, Y1, Y1
+	VMULPS       Y2, Y3, Y3
+	VMULPS       Y2, Y5, Y5
+	VMULPS       Y2, Y7, Y7
+	MOVL         (DI), R9
+	VMOVUPS      Y1, (CX)(R9*1)
+	VMOVUPS      Y3, 32(CX)(R9*1)
+	VMOVUPS      Y5, 64(CX)(R9*1)
+	VMOVUPS      Y7, 96(CX)(R9*1)
+	ADDQ         $0x44, DI
+	DECQ         R8
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func vectorLanes(dst *byte, shuffles *byte, a *byte, b *byte, tracks *byte, n int, shares *byte)
+// Requires: AVX, AVX2, FMA3
+TEXT ·vectorLanes(SB), NOSPLIT, $0-56
+	MOVQ    shares+48(FP), AX
+	VMOVUPS (AX), Y0
+	MOVQ    dst+0(FP), AX
+	MOVQ    shuffles+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    b+24(FP), BX
+	MOVQ    tracks+32(FP), SI
+	MOVQ    n+40(FP), DI
+
+next:
+	MOVL         4(SI), R8
+	MOVL         8(SI), R9
+	VMOVUPS      (CX)(R9*1), Y1
+	VMOVUPS      (DX)(R8*1), Y2
+	VMOVUPS      (BX)(R8*1), Y3
+	VPSHUFB      Y1, Y2, Y2
+	VCVTDQ2PS    Y2, Y2
+	VPSHUFB      Y1, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VBROADCASTSS 12(SI), Y1
+	VBROADCASTSS 16(SI), Y4
+	VSUBPS       Y2, Y3, Y3
+	VFMADD231PS  Y3, Y0, Y2
+	VFMADD213PS  Y4, Y1, Y2
+	MOVL         20(SI), R8
+	MOVL         24(SI), R9
+	VMOVUPS      (CX)(R9*1), Y1
+	VMOVUPS      (DX)(R8*1), Y3
+	VMOVUPS      (BX)(R8*1), Y4
+	VPSHUFB      Y1, Y3, Y3
+	VCVTDQ2PS    Y3, Y3
+	VPSHUFB      Y1, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS 28(SI), Y1
+	VBROADCASTSS 32(SI), Y5
+	VSUBPS       Y3, Y4, Y4
+	VFMADD231PS  Y4, Y0, Y3
+	VFMADD213PS  Y5, Y1, Y3
+	MOVL         36(SI), R8
+	MOVL         40(SI), R9
+	VMOVUPS      (CX)(R9*1), Y1
+	VMOVUPS      (DX)(R8*1), Y4
+	VMOVUPS      (BX)(R8*1), Y5
+	VPSHUFB      Y1, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VPSHUFB      Y1, Y5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VBROADCASTSS 44(SI), Y1
+	VBROADCASTSS 48(SI), Y6
+	VSUBPS       Y4, Y5, Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD213PS  Y6, Y1, Y4
+	MOVL         (SI), R8
+	VMOVUPS      Y2, (AX)(R8*1)
+	VMOVUPS      Y3, 32(AX)(R8*1)
+	VMOVUPS      Y4, 64(AX)(R8*1)
+	ADDQ         $0x44, SI
+	DECQ         DI
+	JNZ          next
+	VZEROUPPER
+	RET
+
+// func placeLanes(dst *byte, slots *byte, steps *byte, n int)
+// Requires: AVX, FMA3
+TEXT ·placeLanes(SB), NOSPLIT, $8-32
+	MOVQ dst+0(FP), AX
+	MOVQ (AX), CX
+	MOVQ 8(AX), DX
+	MOVQ 16(AX), BX
+	MOVQ 24(AX), SI
+	MOVQ 32(AX), DI
+	MOVQ 40(AX), R8
+	MOVQ 48(AX), R9
+	MOVQ 56(AX), AX
+	MOVQ slots+8(FP), R10
+	MOVQ steps+16(FP), R11
+	MOVQ n+24(FP), R12
+
+next:
+	MOVL         8(R11), R14
+	MOVL         12(R11), R15
+	MOVQ         (R11), R13
+	MOVLQSX      16(R11), BP
+	CMPB         20(R11), $0x00
+	JEQ          same
+	VMOVUPS      (R13), Y0
+	VMOVUPS      32(R13), Y1
+	VMOVUPS      64(R13), Y2
+	VMOVUPS      96(R13), Y3
+	VADDPS       Y0, Y0, Y4
+	VADDPS       Y1, Y1, Y5
+	VADDPS       Y2, Y2, Y6
+	VBROADCASTSS (R10), Y7
+	VMULPS       Y0, Y5, Y8
+	VMULPS       Y0, Y6, Y9
+	VFNMADD231PS Y1, Y5, Y7
+	VFNMADD231PS Y2, Y6, Y7
+	VFNMADD231PS Y3, Y6, Y8
+	VFMADD231PS  Y3, Y5, Y9
+	VMULPS       224(R13), Y7, Y7
+	VMULPS       256(R13), Y8, Y8
+	VMULPS       288(R13), Y9, Y9
+	VBROADCASTSS (R10), Y10
+	VMULPS       Y1, Y6, Y11
+	VMULPS       Y1, Y4, Y12
+	VFNMADD231PS Y2, Y6, Y10
+	VFNMADD231PS Y0, Y4, Y10
+	VFNMADD231PS Y3, Y4, Y11
+	VFMADD231PS  Y3, Y6, Y12
+	VMULPS       224(R13), Y12, Y12
+	VMULPS       256(R13), Y10, Y10
+	VMULPS       288(R13), Y11, Y11
+	VBROADCASTSS (R10), Y6
+	VMULPS       Y2, Y4, Y13
+	VMULPS       Y2, Y5, Y2
+	VFNMADD231PS Y0, Y4, Y6
+	VFNMADD231PS Y1, Y5, Y6
+	VFNMADD231PS Y3, Y5, Y13
+	VFMADD231PS  Y3, Y4, Y2
+	VMULPS       224(R13), Y13, Y13
+	VMULPS       256(R13), Y2, Y2
+	VMULPS       288(R13), Y6, Y6
+	VMOVUPS      (R10)(R14*1), Y0
+	VMOVUPS      32(R10)(R14*1), Y1
+	VMOVUPS      64(R10)(R14*1), Y3
+	VMOVUPS      96(R10)(R14*1), Y4
+	VMOVUPS      128(R13), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VMOVUPS      160(R13), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VMOVUPS      192(R13), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y0, Y7, Y5
+	VFMADD231PS  Y1, Y12, Y5
+	VFMADD231PS  Y3, Y13, Y5
+	VMULPS       Y0, Y8, Y14
+	VFMADD231PS  Y1, Y10, Y14
+	VFMADD231PS  Y3, Y2, Y14
+	VMULPS       Y0, Y9, Y0
+	VFMADD231PS  Y1, Y11, Y0
+	VFMADD231PS  Y3, Y6, Y0
+	VMOVUPS      Y5, (R10)(R15*1)
+	VMOVUPS      Y14, 32(R10)(R15*1)
+	VMOVUPS      Y0, 64(R10)(R15*1)
+	VMOVUPS      Y4, 96(R10)(R15*1)
+	TESTQ        BP, BP
+	JS           blockRow0
+	VUNPCKLPS    Y14, Y5, Y1
+	VUNPCKLPS    Y4, Y0, Y3
+	VSHUFPS      $0x44, Y3, Y1, Y15
+	VSHUFPS      $0xee, Y3, Y1, Y1
+	VUNPCKHPS    Y14, Y5, Y3
+	VUNPCKHPS    Y4, Y0, Y0
+	VSHUFPS      $0x44, Y0, Y3, Y4
+	VSHUFPS      $0xee, Y0, Y3, Y0
+	VMOVUPS      X15, (CX)(BP*1)
+	VEXTRACTF128 $0x01, Y15, (DI)(BP*1)
+	VMOVUPS      X1, (DX)(BP*1)
+	VEXTRACTF128 $0x01, Y1, (R8)(BP*1)
+	VMOVUPS      X4, (BX)(BP*1)
+	VEXTRACTF128 $0x01, Y4, (R9)(BP*1)
+	VMOVUPS      X0, (SI)(BP*1)
+	VEXTRACTF128 $0x01, Y0, (AX)(BP*1)
+
+blockRow0:
+	VMOVUPS      128(R10)(R14*1), Y0
+	VMOVUPS      160(R10)(R14*1), Y1
+	VMOVUPS      192(R10)(R14*1), Y3
+	VMOVUPS      224(R10)(R14*1), Y4
+	VMOVUPS      128(R13), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VMOVUPS      160(R13), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VMOVUPS      192(R13), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y0, Y7, Y5
+	VFMADD231PS  Y1, Y12, Y5
+	VFMADD231PS  Y3, Y13, Y5
+	VMULPS       Y0, Y8, Y14
+	VFMADD231PS  Y1, Y10, Y14
+	VFMADD231PS  Y3, Y2, Y14
+	VMULPS       Y0, Y9, Y0
+	VFMADD231PS  Y1, Y11, Y0
+	VFMADD231PS  Y3, Y6, Y0
+	VMOVUPS      Y5, 128(R10)(R15*1)
+	VMOVUPS      Y14, 160(R10)(R15*1)
+	VMOVUPS      Y0, 192(R10)(R15*1)
+	VMOVUPS      Y4, 224(R10)(R15*1)
+	TESTQ        BP, BP
+	JS           blockRow1
+	VUNPCKLPS    Y14, Y5, Y1
+	VUNPCKLPS    Y4, Y0, Y3
+	VSHUFPS      $0x44, Y3, Y1, Y15
+	VSHUFPS      $0xee, Y3, Y1, Y1
+	VUNPCKHPS    Y14, Y5, Y3
+	VUNPCKHPS    Y4, Y0, Y0
+	VSHUFPS      $0x44, Y0, Y3, Y4
+	VSHUFPS      $0xee, Y0, Y3, Y0
+	VMOVUPS      X15, 16(CX)(BP*1)
+	VEXTRACTF128 $0x01, Y15, 16(DI)(BP*1)
+	VMOVUPS      X1, 16(DX)(BP*1)
+	VEXTRACTF128 $0x01, Y1, 16(R8)(BP*1)
+	VMOVUPS      X4, 16(BX)(BP*1)
+	VEXTRACTF128 $0x01, Y4, 16(R9)(BP*1)
+	VMOVUPS      X0, 16(SI)(BP*1)
+	VEXTRACTF128 $0x01, Y0, 16(AX)(BP*1)
+
+blockRow1:
+	VMOVUPS      256(R10)(R14*1), Y0
+	VMOVUPS      288(R10)(R14*1), Y1
+	VMOVUPS      320(R10)(R14*1), Y3
+	VMOVUPS      352(R10)(R14*1), Y4
+	VMOVUPS      128(R13), Y5
+	VFMADD231PS  Y5, Y0, Y4
+	VMOVUPS      160(R13), Y5
+	VFMADD231PS  Y5, Y1, Y4
+	VMOVUPS      192(R13), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VMULPS       Y0, Y7, Y5
+	VFMADD231PS  Y1, Y12, Y5
+	VFMADD231PS  Y3, Y13, Y5
+	VMULPS       Y0, Y8, Y7
+	VFMADD231PS  Y1, Y10, Y7
+	VFMADD231PS  Y3, Y2, Y7
+	VMULPS       Y0, Y9, Y0
+	VFMADD231PS  Y1, Y11, Y0
+	VFMADD231PS  Y3, Y6, Y0
+	VMOVUPS      Y5, 256(R10)(R15*1)
+	VMOVUPS      Y7, 288(R10)(R15*1)
+	VMOVUPS      Y0, 320(R10)(R15*1)
+	VMOVUPS      Y4, 352(R10)(R15*1)
+	TESTQ        BP, BP
+	JS           blockRow2
+	VUNPCKLPS    Y7, Y5, Y1
+	VUNPCKLPS    Y4, Y0, Y2
+	VSHUFPS      $0x44, Y2, Y1, Y3
+	VSHUFPS      $0xee, Y2, Y1, Y1
+	VUNPCKHPS    Y7, Y5, Y2
+	VUNPCKHPS    Y4, Y0, Y0
+	VSHUFPS      $0x44, Y0, Y2, Y4
+	VSHUFPS      $0xee, Y0, Y2, Y0
+	VMOVUPS      X3, 32(CX)(BP*1)
+	VEXTRACTF128 $0x01, Y3, 32(DI)(BP*1)
+	VMOVUPS      X1, 32(DX)(BP*1)
+	VEXTRACTF128 $0x01, Y1, 32(R8)(BP*1)
+	VMOVUPS      X4, 32(BX)(BP*1)
+	VEXTRACTF128 $0x01, Y4, 32(R9)(BP*1)
+	VMOVUPS      X0, 32(SI)(BP*1)
+	VEXTRACTF128 $0x01, Y0, 32(AX)(BP*1)
+
+blockRow2:
+	JMP placed
+
+same:
+	VBROADCASTSS (R13), Y0
+	VBROADCASTSS 4(R13), Y1
+	VBROADCASTSS 8(R13), Y2
+	VBROADCASTSS 32(R13), Y3
+	VBROADCASTSS 36(R13), Y4
+	VBROADCASTSS 40(R13), Y5
+	VBROADCASTSS 64(R13), Y6
+	VBROADCASTSS 68(R13), Y7
+	VBROADCASTSS 72(R13), Y8
+	VMOVUPS      (R10)(R14*1), Y9
+	VMOVUPS      32(R10)(R14*1), Y10
+	VMOVUPS      64(R10)(R14*1), Y11
+	VMOVUPS      96(R10)(R14*1), Y12
+	VBROADCASTSS 12(R13), Y13
+	VFMADD231PS  Y13, Y9, Y12
+	VBROADCASTSS 44(R13), Y13
+	VFMADD231PS  Y13, Y10, Y12
+	VBROADCASTSS 76(R13), Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VMULPS       Y9, Y0, Y13
+	VFMADD231PS  Y10, Y3, Y13
+	VFMADD231PS  Y11, Y6, Y13
+	VMULPS       Y9, Y1, Y14
+	VFMADD231PS  Y10, Y4, Y14
+	VFMADD231PS  Y11, Y7, Y14
+	VMULPS       Y9, Y2, Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VFMADD231PS  Y11, Y8, Y9
+	VMOVUPS      Y13, (R10)(R15*1)
+	VMOVUPS      Y14, 32(R10)(R15*1)
+	VMOVUPS      Y9, 64(R10)(R15*1)
+	VMOVUPS      Y12, 96(R10)(R15*1)
+	TESTQ        BP, BP
+	JS           sameRow0
+	VUNPCKLPS    Y14, Y13, Y10
+	VUNPCKLPS    Y12, Y9, Y11
+	VSHUFPS      $0x44, Y11, Y10, Y15
+	VSHUFPS      $0xee, Y11, Y10, Y10
+	VUNPCKHPS    Y14, Y13, Y11
+	VUNPCKHPS    Y12, Y9, Y9
+	VSHUFPS      $0x44, Y9, Y11, Y12
+	VSHUFPS      $0xee, Y9, Y11, Y9
+	VMOVUPS      X15, (CX)(BP*1)
+	VEXTRACTF128 $0x01, Y15, (DI)(BP*1)
+	VMOVUPS      X10, (DX)(BP*1)
+	VEXTRACTF128 $0x01, Y10, (R8)(BP*1)
+	VMOVUPS      X12, (BX)(BP*1)
+	VEXTRACTF128 $0x01, Y12, (R9)(BP*1)
+	VMOVUPS      X9, (SI)(BP*1)
+	VEXTRACTF128 $0x01, Y9, (AX)(BP*1)
+
+sameRow0:
+	VMOVUPS      128(R10)(R14*1), Y9
+	VMOVUPS      160(R10)(R14*1), Y10
+	VMOVUPS      192(R10)(R14*1), Y11
+	VMOVUPS      224(R10)(R14*1), Y12
+	VBROADCASTSS 12(R13), Y13
+	VFMADD231PS  Y13, Y9, Y12
+	VBROADCASTSS 44(R13), Y13
+	VFMADD231PS  Y13, Y10, Y12
+	VBROADCASTSS 76(R13), Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VMULPS       Y9, Y0, Y13
+	VFMADD231PS  Y10, Y3, Y13
+	VFMADD231PS  Y11, Y6, Y13
+	VMULPS       Y9, Y1, Y14
+	VFMADD231PS  Y10, Y4, Y14
+	VFMADD231PS  Y11, Y7, Y14
+	VMULPS       Y9, Y2, Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VFMADD231PS  Y11, Y8, Y9
+	VMOVUPS      Y13, 128(R10)(R15*1)
+	VMOVUPS      Y14, 160(R10)(R15*1)
+	VMOVUPS      Y9, 192(R10)(R15*1)
+	VMOVUPS      Y12, 224(R10)(R15*1)
+	TESTQ        BP, BP
+	JS           sameRow1
+	VUNPCKLPS    Y14, Y13, Y10
+	VUNPCKLPS    Y12, Y9, Y11
+	VSHUFPS      $0x44, Y11, Y10, Y15
+	VSHUFPS      $0xee, Y11, Y10, Y10
+	VUNPCKHPS    Y14, Y13, Y11
+	VUNPCKHPS    Y12, Y9, Y9
+	VSHUFPS      $0x44, Y9, Y11, Y12
+	VSHUFPS      $0xee, Y9, Y11, Y9
+	VMOVUPS      X15, 16(CX)(BP*1)
+	VEXTRACTF128 $0x01, Y15, 16(DI)(BP*1)
+	VMOVUPS      X10, 16(DX)(BP*1)
+	VEXTRACTF128 $0x01, Y10, 16(R8)(BP*1)
+	VMOVUPS      X12, 16(BX)(BP*1)
+	VEXTRACTF128 $0x01, Y12, 16(R9)(BP*1)
+	VMOVUPS      X9, 16(SI)(BP*1)
+	VEXTRACTF128 $0x01, Y9, 16(AX)(BP*1)
+
+sameRow1:
+	VMOVUPS      256(R10)(R14*1), Y9
+	VMOVUPS      288(R10)(R14*1), Y10
+	VMOVUPS      320(R10)(R14*1), Y11
+	VMOVUPS      352(R10)(R14*1), Y12
+	VBROADCASTSS 12(R13), Y13
+	VFMADD231PS  Y13, Y9, Y12
+	VBROADCASTSS 44(R13), Y13
+	VFMADD231PS  Y13, Y10, Y12
+	VBROADCASTSS 76(R13), Y13
+	VFMADD231PS  Y13, Y11, Y12
+	VMULPS       Y9, Y0, Y0
+	VFMADD231PS  Y10, Y3, Y0
+	VFMADD231PS  Y11, Y6, Y0
+	VMULPS       Y9, Y1, Y1
+	VFMADD231PS  Y10, Y4, Y1
+	VFMADD231PS  Y11, Y7, Y1
+	VMULPS       Y9, Y2, Y2
+	VFMADD231PS  Y10, Y5, Y2
+	VFMADD231PS  Y11, Y8, Y2
+	VMOVUPS      Y0, 256(R10)(R15*1)
+	VMOVUPS      Y1, 288(R10)(R15*1)
+	VMOVUPS      Y2, 320(R10)(R15*1)
+	VMOVUPS      Y12, 352(R10)(R15*1)
+	TESTQ        BP, BP
+	JS           sameRow2
+	VUNPCKLPS    Y1, Y0, Y3
+	VUNPCKLPS    Y12, Y2, Y4
+	VSHUFPS      $0x44, Y4, Y3, Y5
+	VSHUFPS      $0xee, Y4, Y3, Y3
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKHPS    Y12, Y2, Y1
+	VSHUFPS      $0x44, Y1, Y0, Y2
+	VSHUFPS      $0xee, Y1, Y0, Y0
+	VMOVUPS      X5, 32(CX)(BP*1)
+	VEXTRACTF128 $0x01, Y5, 32(DI)(BP*1)
+	VMOVUPS      X3, 32(DX)(BP*1)
+	VEXTRACTF128 $0x01, Y3, 32(R8)(BP*1)
+	VMOVUPS      X2, 32(BX)(BP*1)
+	VEXTRACTF128 $0x01, Y2, 32(R9)(BP*1)
+	VMOVUPS      X0, 32(SI)(BP*1)
+	VEXTRACTF128 $0x01, Y0, 32(AX)(BP*1)
+
+sameRow2:
+placed:
+	ADDQ $0x18, R11
+	DECQ R12
+	JNZ  next
 	VZEROUPPER
 	RET

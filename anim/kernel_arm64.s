@@ -10,421 +10,624 @@ DATA translation<>+8(SB)/4, $0x00000000
 DATA translation<>+12(SB)/4, $0xffffffff
 GLOBL translation<>(SB), RODATA|NOPTR, $16
 
-TEXT ·copyTriplesVector(SB), NOSPLIT, $0-32
-	MOVD dst+0(FP), R0
-	MOVD base+8(FP), R1
-	MOVD rows+16(FP), R2
-	MOVD n+24(FP), R3
+TEXT ·nearRotationsVector(SB), NOSPLIT, $0-64
+	MOVD factors+56(FP), R0
+	MOVD dst+0(FP), R1
+	MOVD patterns+8(FP), R2
+	MOVD strips+32(FP), R3
+	MOVD ranges+48(FP), R4
+	MOVD a+16(FP), R5
+	MOVD b+24(FP), R6
+	MOVD n+40(FP), R7
 next:
-	MOVWU 0(R2), R4
-	ADD R4<<5, R1, R5
-	ADD R4<<5, R0, R4
+	MOVWU 0(R3), R8
+	ADD R8<<5, R1, R8
+	MOVBU 14(R3), R9
 	FMOVQ 0(R5), F0
-	FMOVQ F0, 0(R4)
-	FMOVQ 16(R5), F0
-	FMOVQ F0, 16(R4)
-	FMOVQ 32(R5), F0
-	FMOVQ F0, 32(R4)
-	FMOVQ 48(R5), F0
-	FMOVQ F0, 48(R4)
-	FMOVQ 64(R5), F0
-	FMOVQ F0, 64(R4)
-	FMOVQ 80(R5), F0
-	FMOVQ F0, 80(R4)
-	ADD $4, R2
-	SUB $1, R3
-	CBNZ R3, next
-	RET
-
-TEXT ·nearRotationsVector(SB), NOSPLIT, $0-56
-	MOVD factors+48(FP), R0
-	FMOVS 0(R0), F0
-	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	FMOVS 4(R0), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	MOVD $0x3ff00000, R0
-	WORD $0x4e040c02 // dup v2.4s, w0
-	MOVD $0xbfa00000, R0
-	WORD $0x4e040c03 // dup v3.4s, w0
-	MOVD $0x3ec00000, R0
-	WORD $0x4e040c04 // dup v4.4s, w0
-	MOVD dst+0(FP), R0
-	MOVD base+8(FP), R1
-	MOVD strips+32(FP), R2
-	MOVD a+16(FP), R3
-	MOVD b+24(FP), R4
-	MOVD n+40(FP), R5
-next:
-	MOVWU 32(R2), R6
-	MOVWU 36(R2), R7
-	ADD R6<<5, R1, R8
-	ADD R6<<5, R0, R6
-	FMOVQ 0(R3), F5
-	ADD R7<<1, R3
-	FMOVQ 0(R3), F6
-	ADD R7<<1, R3
-	FMOVQ 0(R3), F7
-	ADD R7<<1, R3
-	FMOVQ 0(R3), F8
-	ADD R7<<1, R3
-	FMOVQ 0(R4), F9
-	ADD R7<<1, R4
-	FMOVQ 0(R4), F10
-	ADD R7<<1, R4
-	FMOVQ 0(R4), F11
-	ADD R7<<1, R4
-	FMOVQ 0(R4), F12
-	ADD R7<<1, R4
-	FMOVQ 0(R2), F13
-	WORD $0x4e0d00ae // tbl v14.16b, {v5.16b}, v13.16b
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e0d00cf // tbl v15.16b, {v6.16b}, v13.16b
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e0d00f0 // tbl v16.16b, {v7.16b}, v13.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e0d0111 // tbl v17.16b, {v8.16b}, v13.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e0d0132 // tbl v18.16b, {v9.16b}, v13.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e0d0153 // tbl v19.16b, {v10.16b}, v13.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e0d0174 // tbl v20.16b, {v11.16b}, v13.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e0d018d // tbl v13.16b, {v12.16b}, v13.16b
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e21ce4e // fmla v14.4s, v18.4s, v1.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e21ce6f // fmla v15.4s, v19.4s, v1.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x4e21ce90 // fmla v16.4s, v20.4s, v1.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x4e21cdb1 // fmla v17.4s, v13.4s, v1.4s
-	WORD $0x6e2eddcd // fmul v13.4s, v14.4s, v14.4s
-	WORD $0x4e2fcded // fmla v13.4s, v15.4s, v15.4s
-	WORD $0x4e30ce0d // fmla v13.4s, v16.4s, v16.4s
-	WORD $0x4e31ce2d // fmla v13.4s, v17.4s, v17.4s
-	WORD $0x6e24ddb2 // fmul v18.4s, v13.4s, v4.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x6e2dde4d // fmul v13.4s, v18.4s, v13.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVQ 0(R8), F18
-	WORD $0x4e2dcdd2 // fmla v18.4s, v14.4s, v13.4s
-	FMOVQ F18, 0(R6)
-	FMOVQ 32(R8), F14
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	FMOVQ F14, 32(R6)
-	FMOVQ 64(R8), F14
-	WORD $0x4e2dce0e // fmla v14.4s, v16.4s, v13.4s
-	FMOVQ F14, 64(R6)
-	FMOVQ 96(R8), F14
-	WORD $0x4e2dce2e // fmla v14.4s, v17.4s, v13.4s
-	FMOVQ F14, 96(R6)
-	FMOVQ 16(R2), F13
-	WORD $0x4e0d00a5 // tbl v5.16b, {v5.16b}, v13.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e0d00c6 // tbl v6.16b, {v6.16b}, v13.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e0d00e7 // tbl v7.16b, {v7.16b}, v13.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e0d0108 // tbl v8.16b, {v8.16b}, v13.16b
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e0d0129 // tbl v9.16b, {v9.16b}, v13.16b
+	ADD R9, R5
+	FMOVQ 0(R6), F1
+	ADD R9, R6
+	MOVBU 15(R3), R9
+	FMOVQ 0(R5), F2
+	ADD R9, R5
+	FMOVQ 0(R6), F3
+	ADD R9, R6
+	MOVBU 16(R3), R9
+	FMOVQ 0(R5), F4
+	ADD R9, R5
+	FMOVQ 0(R6), F5
+	ADD R9, R6
+	MOVBU 17(R3), R9
+	FMOVQ 0(R5), F6
+	ADD R9, R5
+	FMOVQ 0(R6), F7
+	ADD R9, R6
+	MOVHU 6(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F8
+	WORD $0x4e080009 // tbl v9.16b, {v0.16b}, v8.16b
 	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e0d014a // tbl v10.16b, {v10.16b}, v13.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e0d016b // tbl v11.16b, {v11.16b}, v13.16b
+	WORD $0x4e080028 // tbl v8.16b, {v1.16b}, v8.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	MOVHU 8(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F10
+	WORD $0x4e0a004b // tbl v11.16b, {v2.16b}, v10.16b
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e0d018c // tbl v12.16b, {v12.16b}, v13.16b
+	WORD $0x4e0a006a // tbl v10.16b, {v3.16b}, v10.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	MOVHU 10(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4e0c008d // tbl v13.16b, {v4.16b}, v12.16b
+	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
+	WORD $0x4e0c00ac // tbl v12.16b, {v5.16b}, v12.16b
 	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4e21cd67 // fmla v7.4s, v11.4s, v1.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e21cd88 // fmla v8.4s, v12.4s, v1.4s
-	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
-	WORD $0x4e26ccc9 // fmla v9.4s, v6.4s, v6.4s
-	WORD $0x4e27cce9 // fmla v9.4s, v7.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 16(R8), F10
-	WORD $0x4e29ccaa // fmla v10.4s, v5.4s, v9.4s
-	FMOVQ F10, 16(R6)
-	FMOVQ 48(R8), F5
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	FMOVQ F5, 48(R6)
-	FMOVQ 80(R8), F5
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FMOVQ F5, 80(R6)
-	FMOVQ 112(R8), F5
-	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
-	FMOVQ F5, 112(R6)
-	ADD $48, R2
-	SUB $1, R5
-	CBNZ R5, next
-	RET
-
-TEXT ·farRotationsVector(SB), NOSPLIT, $0-56
-	MOVD factors+48(FP), R0
-	MOVD $0x3f800000, R1
-	WORD $0x4e040c20 // dup v0.4s, w1
-	FMOVS 0(R0), F1
-	WORD $0x4e040421 // dup v1.4s, v1.s[0]
-	FMOVS 4(R0), F2
-	WORD $0x4e040442 // dup v2.4s, v2.s[0]
-	FMOVS 8(R0), F3
-	WORD $0x4e040463 // dup v3.4s, v3.s[0]
-	FMOVS 12(R0), F4
-	WORD $0x4e040484 // dup v4.4s, v4.s[0]
-	FMOVS 16(R0), F5
-	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
-	MOVD dst+0(FP), R0
-	MOVD base+8(FP), R1
-	MOVD strips+32(FP), R2
-	MOVD a+16(FP), R3
-	MOVD b+24(FP), R4
-	MOVD n+40(FP), R5
-next:
-	MOVWU 32(R2), R6
-	MOVWU 36(R2), R7
-	ADD R6<<5, R1, R8
-	ADD R6<<5, R0, R6
-	FMOVQ 0(R3), F6
-	ADD R7<<1, R3
-	FMOVQ 0(R3), F7
-	ADD R7<<1, R3
-	FMOVQ 0(R3), F8
-	ADD R7<<1, R3
-	FMOVQ 0(R3), F9
-	ADD R7<<1, R3
-	FMOVQ 0(R4), F10
-	ADD R7<<1, R4
-	FMOVQ 0(R4), F11
-	ADD R7<<1, R4
-	FMOVQ 0(R4), F12
-	ADD R7<<1, R4
-	FMOVQ 0(R4), F13
-	ADD R7<<1, R4
-	FMOVQ 0(R2), F14
+	MOVHU 12(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F14
 	WORD $0x4e0e00cf // tbl v15.16b, {v6.16b}, v14.16b
 	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e0e00f0 // tbl v16.16b, {v7.16b}, v14.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e0e0111 // tbl v17.16b, {v8.16b}, v14.16b
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4e0e0132 // tbl v18.16b, {v9.16b}, v14.16b
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4e0e0153 // tbl v19.16b, {v10.16b}, v14.16b
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4e0e0174 // tbl v20.16b, {v11.16b}, v14.16b
-	WORD $0x4e21da94 // scvtf v20.4s, v20.4s
-	WORD $0x4e0e0195 // tbl v21.16b, {v12.16b}, v14.16b
-	WORD $0x4e21dab5 // scvtf v21.4s, v21.4s
-	WORD $0x4e0e01ae // tbl v14.16b, {v13.16b}, v14.16b
+	WORD $0x4e0e00ee // tbl v14.16b, {v7.16b}, v14.16b
 	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4e33d5f6 // fadd v22.4s, v15.4s, v19.4s
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	WORD $0x4e34d613 // fadd v19.4s, v16.4s, v20.4s
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	WORD $0x4e35d634 // fadd v20.4s, v17.4s, v21.4s
-	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
-	WORD $0x4e2ed655 // fadd v21.4s, v18.4s, v14.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e30ce12 // fmla v18.4s, v16.4s, v16.4s
-	WORD $0x4e31ce32 // fmla v18.4s, v17.4s, v17.4s
-	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e32cdf6 // fmla v22.4s, v15.4s, v18.4s
-	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
-	WORD $0x4e32ce34 // fmla v20.4s, v17.4s, v18.4s
-	WORD $0x4e32cdd5 // fmla v21.4s, v14.4s, v18.4s
-	WORD $0x6e36dece // fmul v14.4s, v22.4s, v22.4s
-	WORD $0x4e33ce6e // fmla v14.4s, v19.4s, v19.4s
-	WORD $0x4e34ce8e // fmla v14.4s, v20.4s, v20.4s
-	WORD $0x4e35ceae // fmla v14.4s, v21.4s, v21.4s
-	WORD $0x4e20c5ce // fmaxnm v14.4s, v14.4s, v0.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e2efc0e // fdiv v14.4s, v0.4s, v14.4s
-	FMOVQ 0(R8), F15
-	WORD $0x4e2ececf // fmla v15.4s, v22.4s, v14.4s
-	FMOVQ F15, 0(R6)
-	FMOVQ 32(R8), F15
-	WORD $0x4e2ece6f // fmla v15.4s, v19.4s, v14.4s
-	FMOVQ F15, 32(R6)
-	FMOVQ 64(R8), F15
-	WORD $0x4e2ece8f // fmla v15.4s, v20.4s, v14.4s
-	FMOVQ F15, 64(R6)
-	FMOVQ 96(R8), F15
-	WORD $0x4e2eceaf // fmla v15.4s, v21.4s, v14.4s
-	FMOVQ F15, 96(R6)
-	FMOVQ 16(R2), F14
-	WORD $0x4e0e00c6 // tbl v6.16b, {v6.16b}, v14.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e0e00e7 // tbl v7.16b, {v7.16b}, v14.16b
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e0e0108 // tbl v8.16b, {v8.16b}, v14.16b
+	FMOVQ 0(R4), F16
+	WORD $0x4f305611 // shl v17.4s, v16.4s, #16
+	WORD $0x4e21da12 // scvtf v18.4s, v16.4s
+	WORD $0x4e31cd32 // fmla v18.4s, v9.4s, v17.4s
+	WORD $0x4e21da09 // scvtf v9.4s, v16.4s
+	WORD $0x4e31cd09 // fmla v9.4s, v8.4s, v17.4s
+	FMOVQ 32(R4), F8
+	WORD $0x4f305510 // shl v16.4s, v8.4s, #16
+	WORD $0x4e21d911 // scvtf v17.4s, v8.4s
+	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e0e0129 // tbl v9.16b, {v9.16b}, v14.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e0e014a // tbl v10.16b, {v10.16b}, v14.16b
+	WORD $0x4e30cd48 // fmla v8.4s, v10.4s, v16.4s
+	FMOVQ 64(R4), F10
+	WORD $0x4f30554b // shl v11.4s, v10.4s, #16
+	WORD $0x4e21d950 // scvtf v16.4s, v10.4s
+	WORD $0x4e2bcdb0 // fmla v16.4s, v13.4s, v11.4s
 	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e0e016b // tbl v11.16b, {v11.16b}, v14.16b
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	FMOVQ 96(R4), F11
+	WORD $0x4f30556c // shl v12.4s, v11.4s, #16
+	WORD $0x4e21d96d // scvtf v13.4s, v11.4s
+	WORD $0x4e2ccded // fmla v13.4s, v15.4s, v12.4s
 	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e0e018c // tbl v12.16b, {v12.16b}, v14.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e0e01ad // tbl v13.16b, {v13.16b}, v14.16b
+	WORD $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
+	FMOVS 0(R0), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVS 4(R0), F14
+	WORD $0x4e0405ce // dup v14.4s, v14.s[0]
+	WORD $0x6e2cde4f // fmul v15.4s, v18.4s, v12.4s
+	WORD $0x4e2ecd2f // fmla v15.4s, v9.4s, v14.4s
+	WORD $0x6e2cde29 // fmul v9.4s, v17.4s, v12.4s
+	WORD $0x4e2ecd09 // fmla v9.4s, v8.4s, v14.4s
+	WORD $0x6e2cde08 // fmul v8.4s, v16.4s, v12.4s
+	WORD $0x4e2ecd48 // fmla v8.4s, v10.4s, v14.4s
+	WORD $0x6e2cddaa // fmul v10.4s, v13.4s, v12.4s
+	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
+	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
+	WORD $0x4e29cd2b // fmla v11.4s, v9.4s, v9.4s
+	WORD $0x4e28cd0b // fmla v11.4s, v8.4s, v8.4s
+	WORD $0x4e2acd4b // fmla v11.4s, v10.4s, v10.4s
+	MOVD $0x3ff00000, R9
+	WORD $0x4e040d2c // dup v12.4s, w9
+	MOVD $0xbfa00000, R9
+	WORD $0x4e040d2d // dup v13.4s, w9
+	MOVD $0x3ec00000, R9
+	WORD $0x4e040d2e // dup v14.4s, w9
+	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
+	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
+	WORD $0x6e2cddeb // fmul v11.4s, v15.4s, v12.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	MOVHU 4(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4ea0a98c // cmlt v12.4s, v12.4s, #0
+	FMOVQ 0(R8), F13
+	WORD $0x6eac1dab // bit v11.16b, v13.16b, v12.16b
+	FMOVQ F11, 0(R8)
+	FMOVQ 32(R8), F11
+	WORD $0x6eac1d69 // bit v9.16b, v11.16b, v12.16b
+	FMOVQ F9, 32(R8)
+	FMOVQ 64(R8), F9
+	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
+	FMOVQ F8, 64(R8)
+	FMOVQ 96(R8), F8
+	WORD $0x6eac1d0a // bit v10.16b, v8.16b, v12.16b
+	FMOVQ F10, 96(R8)
+	MOVHU 6(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e080021 // tbl v1.16b, {v1.16b}, v8.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	MOVHU 8(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e080042 // tbl v2.16b, {v2.16b}, v8.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e080063 // tbl v3.16b, {v3.16b}, v8.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	MOVHU 10(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e080084 // tbl v4.16b, {v4.16b}, v8.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	MOVHU 12(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 16(R4), F8
+	WORD $0x4f305509 // shl v9.4s, v8.4s, #16
+	WORD $0x4e21d90a // scvtf v10.4s, v8.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	WORD $0x4e21d900 // scvtf v0.4s, v8.4s
+	WORD $0x4e29cc20 // fmla v0.4s, v1.4s, v9.4s
+	FMOVQ 48(R4), F1
+	WORD $0x4f305428 // shl v8.4s, v1.4s, #16
+	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
+	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
+	FMOVQ 80(R4), F2
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4e21d848 // scvtf v8.4s, v2.4s
+	WORD $0x4e23cc88 // fmla v8.4s, v4.4s, v3.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
+	FMOVQ 112(R4), F3
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
+	FMOVS 0(R0), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 4(R0), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x6e24dd47 // fmul v7.4s, v10.4s, v4.4s
+	WORD $0x4e26cc07 // fmla v7.4s, v0.4s, v6.4s
+	WORD $0x6e24dd20 // fmul v0.4s, v9.4s, v4.4s
+	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
+	WORD $0x6e24dd01 // fmul v1.4s, v8.4s, v4.4s
+	WORD $0x4e26cc41 // fmla v1.4s, v2.4s, v6.4s
+	WORD $0x6e24dca2 // fmul v2.4s, v5.4s, v4.4s
+	WORD $0x4e26cc62 // fmla v2.4s, v3.4s, v6.4s
+	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	MOVD $0x3ff00000, R9
+	WORD $0x4e040d24 // dup v4.4s, w9
+	MOVD $0xbfa00000, R9
+	WORD $0x4e040d25 // dup v5.4s, w9
+	MOVD $0x3ec00000, R9
+	WORD $0x4e040d26 // dup v6.4s, w9
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	WORD $0x6e24dce3 // fmul v3.4s, v7.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	MOVHU 4(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F4
+	WORD $0x4ea0a884 // cmlt v4.4s, v4.4s, #0
+	FMOVQ 16(R8), F5
+	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
+	FMOVQ F3, 16(R8)
+	FMOVQ 48(R8), F3
+	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
+	FMOVQ F0, 48(R8)
+	FMOVQ 80(R8), F0
+	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
+	FMOVQ F1, 80(R8)
+	FMOVQ 112(R8), F0
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	FMOVQ F2, 112(R8)
+	ADD $20, R3
+	ADD $128, R4
+	SUB $1, R7
+	CBNZ R7, next
+	RET
+
+TEXT ·farRotationsVector(SB), NOSPLIT, $0-64
+	MOVD factors+56(FP), R0
+	MOVD dst+0(FP), R1
+	MOVD patterns+8(FP), R2
+	MOVD strips+32(FP), R3
+	MOVD ranges+48(FP), R4
+	MOVD a+16(FP), R5
+	MOVD b+24(FP), R6
+	MOVD n+40(FP), R7
+next:
+	MOVWU 0(R3), R8
+	ADD R8<<5, R1, R8
+	MOVBU 14(R3), R9
+	FMOVQ 0(R5), F0
+	ADD R9, R5
+	FMOVQ 0(R6), F1
+	ADD R9, R6
+	MOVBU 15(R3), R9
+	FMOVQ 0(R5), F2
+	ADD R9, R5
+	FMOVQ 0(R6), F3
+	ADD R9, R6
+	MOVBU 16(R3), R9
+	FMOVQ 0(R5), F4
+	ADD R9, R5
+	FMOVQ 0(R6), F5
+	ADD R9, R6
+	MOVBU 17(R3), R9
+	FMOVQ 0(R5), F6
+	ADD R9, R5
+	FMOVQ 0(R6), F7
+	ADD R9, R6
+	MOVHU 6(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F8
+	WORD $0x4e080009 // tbl v9.16b, {v0.16b}, v8.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	WORD $0x4e080028 // tbl v8.16b, {v1.16b}, v8.16b
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	MOVHU 8(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F10
+	WORD $0x4e0a004b // tbl v11.16b, {v2.16b}, v10.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e0a006a // tbl v10.16b, {v3.16b}, v10.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	MOVHU 10(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4e0c008d // tbl v13.16b, {v4.16b}, v12.16b
 	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4e2ad4ce // fadd v14.4s, v6.4s, v10.4s
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x4e2bd4ea // fadd v10.4s, v7.4s, v11.4s
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	WORD $0x4e2cd50b // fadd v11.4s, v8.4s, v12.4s
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	WORD $0x4e2dd52c // fadd v12.4s, v9.4s, v13.4s
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
-	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
+	WORD $0x4e0c00ac // tbl v12.16b, {v5.16b}, v12.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	MOVHU 12(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F14
+	WORD $0x4e0e00cf // tbl v15.16b, {v6.16b}, v14.16b
+	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
+	WORD $0x4e0e00ee // tbl v14.16b, {v7.16b}, v14.16b
+	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
+	FMOVQ 0(R4), F16
+	WORD $0x4f305611 // shl v17.4s, v16.4s, #16
+	WORD $0x4e21da12 // scvtf v18.4s, v16.4s
+	WORD $0x4e31cd32 // fmla v18.4s, v9.4s, v17.4s
+	WORD $0x4e21da09 // scvtf v9.4s, v16.4s
+	WORD $0x4e31cd09 // fmla v9.4s, v8.4s, v17.4s
+	FMOVQ 32(R4), F8
+	WORD $0x4f305510 // shl v16.4s, v8.4s, #16
+	WORD $0x4e21d911 // scvtf v17.4s, v8.4s
+	WORD $0x4e30cd71 // fmla v17.4s, v11.4s, v16.4s
+	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
+	WORD $0x4e30cd48 // fmla v8.4s, v10.4s, v16.4s
+	FMOVQ 64(R4), F10
+	WORD $0x4f30554b // shl v11.4s, v10.4s, #16
+	WORD $0x4e21d950 // scvtf v16.4s, v10.4s
+	WORD $0x4e2bcdb0 // fmla v16.4s, v13.4s, v11.4s
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
+	FMOVQ 96(R4), F11
+	WORD $0x4f30556c // shl v12.4s, v11.4s, #16
+	WORD $0x4e21d96d // scvtf v13.4s, v11.4s
+	WORD $0x4e2ccded // fmla v13.4s, v15.4s, v12.4s
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	WORD $0x4e2ccdcb // fmla v11.4s, v14.4s, v12.4s
+	WORD $0x4e29d64c // fadd v12.4s, v18.4s, v9.4s
+	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
+	WORD $0x4e28d62e // fadd v14.4s, v17.4s, v8.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x4e2ad60f // fadd v15.4s, v16.4s, v10.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4e2bd5b0 // fadd v16.4s, v13.4s, v11.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
 	WORD $0x4e28cd0d // fmla v13.4s, v8.4s, v8.4s
-	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e2ddc8f // fmul v15.4s, v4.4s, v13.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e2dccce // fmla v14.4s, v6.4s, v13.4s
-	WORD $0x4e2dccea // fmla v10.4s, v7.4s, v13.4s
-	WORD $0x4e2dcd0b // fmla v11.4s, v8.4s, v13.4s
-	WORD $0x4e2dcd2c // fmla v12.4s, v9.4s, v13.4s
-	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
-	WORD $0x4e2acd46 // fmla v6.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd66 // fmla v6.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd86 // fmla v6.4s, v12.4s, v12.4s
-	WORD $0x4e20c4c6 // fmaxnm v6.4s, v6.4s, v0.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
-	FMOVQ 16(R8), F7
-	WORD $0x4e26cdc7 // fmla v7.4s, v14.4s, v6.4s
-	FMOVQ F7, 16(R6)
-	FMOVQ 48(R8), F7
-	WORD $0x4e26cd47 // fmla v7.4s, v10.4s, v6.4s
-	FMOVQ F7, 48(R6)
-	FMOVQ 80(R8), F7
-	WORD $0x4e26cd67 // fmla v7.4s, v11.4s, v6.4s
-	FMOVQ F7, 80(R6)
-	FMOVQ 112(R8), F7
-	WORD $0x4e26cd87 // fmla v7.4s, v12.4s, v6.4s
-	FMOVQ F7, 112(R6)
-	ADD $48, R2
-	SUB $1, R5
-	CBNZ R5, next
+	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
+	WORD $0x4e2bcd6d // fmla v13.4s, v11.4s, v11.4s
+	FMOVS 16(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	FMOVS 12(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	FMOVS 8(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2dce32 // fmla v18.4s, v17.4s, v13.4s
+	FMOVS 4(R0), F17
+	WORD $0x4e040631 // dup v17.4s, v17.s[0]
+	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
+	FMOVS 0(R0), F18
+	WORD $0x4e040652 // dup v18.4s, v18.s[0]
+	WORD $0x4e2dce32 // fmla v18.4s, v17.4s, v13.4s
+	WORD $0x4e32cd2c // fmla v12.4s, v9.4s, v18.4s
+	WORD $0x4e32cd0e // fmla v14.4s, v8.4s, v18.4s
+	WORD $0x4e32cd4f // fmla v15.4s, v10.4s, v18.4s
+	WORD $0x4e32cd70 // fmla v16.4s, v11.4s, v18.4s
+	MOVD $0x3f800000, R9
+	WORD $0x4e040d28 // dup v8.4s, w9
+	WORD $0x6e2cdd89 // fmul v9.4s, v12.4s, v12.4s
+	WORD $0x4e2ecdc9 // fmla v9.4s, v14.4s, v14.4s
+	WORD $0x4e2fcde9 // fmla v9.4s, v15.4s, v15.4s
+	WORD $0x4e30ce09 // fmla v9.4s, v16.4s, v16.4s
+	WORD $0x4e28c529 // fmaxnm v9.4s, v9.4s, v8.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e29fd08 // fdiv v8.4s, v8.4s, v9.4s
+	WORD $0x6e28dd89 // fmul v9.4s, v12.4s, v8.4s
+	WORD $0x6e28ddca // fmul v10.4s, v14.4s, v8.4s
+	WORD $0x6e28ddeb // fmul v11.4s, v15.4s, v8.4s
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	MOVHU 4(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 0(R9), F12
+	WORD $0x4ea0a98c // cmlt v12.4s, v12.4s, #0
+	FMOVQ 0(R8), F13
+	WORD $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
+	FMOVQ F9, 0(R8)
+	FMOVQ 32(R8), F9
+	WORD $0x6eac1d2a // bit v10.16b, v9.16b, v12.16b
+	FMOVQ F10, 32(R8)
+	FMOVQ 64(R8), F9
+	WORD $0x6eac1d2b // bit v11.16b, v9.16b, v12.16b
+	FMOVQ F11, 64(R8)
+	FMOVQ 96(R8), F9
+	WORD $0x6eac1d28 // bit v8.16b, v9.16b, v12.16b
+	FMOVQ F8, 96(R8)
+	MOVHU 6(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e080000 // tbl v0.16b, {v0.16b}, v8.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	WORD $0x4e080021 // tbl v1.16b, {v1.16b}, v8.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	MOVHU 8(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e080042 // tbl v2.16b, {v2.16b}, v8.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e080063 // tbl v3.16b, {v3.16b}, v8.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	MOVHU 10(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e080084 // tbl v4.16b, {v4.16b}, v8.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	WORD $0x4e0800a5 // tbl v5.16b, {v5.16b}, v8.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	MOVHU 12(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F8
+	WORD $0x4e0800c6 // tbl v6.16b, {v6.16b}, v8.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	WORD $0x4e0800e7 // tbl v7.16b, {v7.16b}, v8.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	FMOVQ 16(R4), F8
+	WORD $0x4f305509 // shl v9.4s, v8.4s, #16
+	WORD $0x4e21d90a // scvtf v10.4s, v8.4s
+	WORD $0x4e29cc0a // fmla v10.4s, v0.4s, v9.4s
+	WORD $0x4e21d900 // scvtf v0.4s, v8.4s
+	WORD $0x4e29cc20 // fmla v0.4s, v1.4s, v9.4s
+	FMOVQ 48(R4), F1
+	WORD $0x4f305428 // shl v8.4s, v1.4s, #16
+	WORD $0x4e21d829 // scvtf v9.4s, v1.4s
+	WORD $0x4e28cc49 // fmla v9.4s, v2.4s, v8.4s
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x4e28cc61 // fmla v1.4s, v3.4s, v8.4s
+	FMOVQ 80(R4), F2
+	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
+	WORD $0x4e21d848 // scvtf v8.4s, v2.4s
+	WORD $0x4e23cc88 // fmla v8.4s, v4.4s, v3.4s
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
+	FMOVQ 112(R4), F3
+	WORD $0x4f305464 // shl v4.4s, v3.4s, #16
+	WORD $0x4e21d865 // scvtf v5.4s, v3.4s
+	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	WORD $0x4e24cce3 // fmla v3.4s, v7.4s, v4.4s
+	WORD $0x4e20d544 // fadd v4.4s, v10.4s, v0.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x4e21d526 // fadd v6.4s, v9.4s, v1.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4e22d507 // fadd v7.4s, v8.4s, v2.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4e23d4a8 // fadd v8.4s, v5.4s, v3.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
+	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
+	WORD $0x4e23cc65 // fmla v5.4s, v3.4s, v3.4s
+	FMOVS 16(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVS 12(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 8(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	FMOVS 4(R0), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
+	FMOVS 0(R0), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
+	WORD $0x4e2acc04 // fmla v4.4s, v0.4s, v10.4s
+	WORD $0x4e2acc26 // fmla v6.4s, v1.4s, v10.4s
+	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
+	WORD $0x4e2acc68 // fmla v8.4s, v3.4s, v10.4s
+	MOVD $0x3f800000, R9
+	WORD $0x4e040d20 // dup v0.4s, w9
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x4e26ccc1 // fmla v1.4s, v6.4s, v6.4s
+	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
+	WORD $0x4e28cd01 // fmla v1.4s, v8.4s, v8.4s
+	WORD $0x4e20c421 // fmaxnm v1.4s, v1.4s, v0.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e21fc00 // fdiv v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
+	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
+	WORD $0x6e20dce3 // fmul v3.4s, v7.4s, v0.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	MOVHU 4(R3), R9
+	ADD R9<<5, R2, R9
+	FMOVQ 16(R9), F4
+	WORD $0x4ea0a884 // cmlt v4.4s, v4.4s, #0
+	FMOVQ 16(R8), F5
+	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
+	FMOVQ F1, 16(R8)
+	FMOVQ 48(R8), F1
+	WORD $0x6ea41c22 // bit v2.16b, v1.16b, v4.16b
+	FMOVQ F2, 48(R8)
+	FMOVQ 80(R8), F1
+	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
+	FMOVQ F3, 80(R8)
+	FMOVQ 112(R8), F1
+	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
+	FMOVQ F0, 112(R8)
+	ADD $20, R3
+	ADD $128, R4
+	SUB $1, R7
+	CBNZ R7, next
 	RET
 
 TEXT ·vectorsVector(SB), NOSPLIT, $0-60
-	MOVD steps+48(FP), R0
 	FMOVS t+56(FP), F0
 	WORD $0x4e040400 // dup v0.4s, v0.s[0]
-	MOVD dst+0(FP), R1
-	MOVD base+8(FP), R2
-	MOVD strips+32(FP), R3
+	MOVD dst+0(FP), R0
+	MOVD patterns+8(FP), R1
+	MOVD strips+32(FP), R2
+	MOVD ranges+48(FP), R3
 	MOVD a+16(FP), R4
 	MOVD b+24(FP), R5
 	MOVD n+40(FP), R6
 next:
-	MOVWU 32(R3), R7
-	MOVWU 36(R3), R8
-	ADD R7<<5, R2, R9
-	ADD R7<<5, R1, R7
+	MOVWU 0(R2), R7
+	ADD R7<<5, R0, R7
+	MOVBU 14(R2), R8
 	FMOVQ 0(R4), F1
-	ADD R8<<1, R4
-	FMOVQ 0(R4), F2
-	ADD R8<<1, R4
+	ADD R8, R4
+	FMOVQ 0(R5), F2
+	ADD R8, R5
+	MOVBU 15(R2), R8
 	FMOVQ 0(R4), F3
-	ADD R8<<1, R4
+	ADD R8, R4
 	FMOVQ 0(R5), F4
-	ADD R8<<1, R5
-	FMOVQ 0(R5), F5
-	ADD R8<<1, R5
+	ADD R8, R5
+	MOVBU 16(R2), R8
+	FMOVQ 0(R4), F5
+	ADD R8, R4
 	FMOVQ 0(R5), F6
-	ADD R8<<1, R5
-	FMOVQ 0(R3), F7
+	ADD R8, R5
+	MOVHU 6(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 0(R8), F7
 	WORD $0x4e070028 // tbl v8.16b, {v1.16b}, v7.16b
 	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e070049 // tbl v9.16b, {v2.16b}, v7.16b
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e07006a // tbl v10.16b, {v3.16b}, v7.16b
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e07008b // tbl v11.16b, {v4.16b}, v7.16b
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4e0700ac // tbl v12.16b, {v5.16b}, v7.16b
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4e0700c7 // tbl v7.16b, {v6.16b}, v7.16b
+	WORD $0x4e070047 // tbl v7.16b, {v2.16b}, v7.16b
 	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4e20cd68 // fmla v8.4s, v11.4s, v0.4s
-	WORD $0x4ea9d58b // fsub v11.4s, v12.4s, v9.4s
-	WORD $0x4e20cd69 // fmla v9.4s, v11.4s, v0.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4e20ccea // fmla v10.4s, v7.4s, v0.4s
-	FMOVQ 0(R0), F7
-	FMOVQ 32(R0), F11
-	FMOVQ 64(R0), F12
-	FMOVQ 0(R9), F13
-	WORD $0x4e27cd0d // fmla v13.4s, v8.4s, v7.4s
-	FMOVQ F13, 0(R7)
-	FMOVQ 32(R9), F7
-	WORD $0x4e2bcd27 // fmla v7.4s, v9.4s, v11.4s
-	FMOVQ F7, 32(R7)
-	FMOVQ 64(R9), F7
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
-	FMOVQ F7, 64(R7)
-	FMOVQ 16(R3), F7
+	MOVHU 8(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 0(R8), F9
+	WORD $0x4e09006a // tbl v10.16b, {v3.16b}, v9.16b
+	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
+	WORD $0x4e090089 // tbl v9.16b, {v4.16b}, v9.16b
+	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
+	MOVHU 10(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 0(R8), F11
+	WORD $0x4e0b00ac // tbl v12.16b, {v5.16b}, v11.16b
+	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
+	WORD $0x4e0b00cb // tbl v11.16b, {v6.16b}, v11.16b
+	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
+	FMOVQ 32(R3), F13
+	FMOVQ 0(R3), F14
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
+	WORD $0x4e2dcd0e // fmla v14.4s, v8.4s, v13.4s
+	FMOVQ 96(R3), F7
+	FMOVQ 64(R3), F8
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4e20cd2a // fmla v10.4s, v9.4s, v0.4s
+	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
+	FMOVQ 160(R3), F7
+	FMOVQ 128(R3), F9
+	WORD $0x4eacd56a // fsub v10.4s, v11.4s, v12.4s
+	WORD $0x4e20cd4c // fmla v12.4s, v10.4s, v0.4s
+	WORD $0x4e27cd89 // fmla v9.4s, v12.4s, v7.4s
+	MOVHU 4(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 0(R8), F7
+	WORD $0x4ea0a8e7 // cmlt v7.4s, v7.4s, #0
+	FMOVQ 0(R7), F10
+	WORD $0x6ea71d4e // bit v14.16b, v10.16b, v7.16b
+	FMOVQ F14, 0(R7)
+	FMOVQ 32(R7), F10
+	WORD $0x6ea71d48 // bit v8.16b, v10.16b, v7.16b
+	FMOVQ F8, 32(R7)
+	FMOVQ 64(R7), F8
+	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
+	FMOVQ F9, 64(R7)
+	MOVHU 6(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 16(R8), F7
 	WORD $0x4e070021 // tbl v1.16b, {v1.16b}, v7.16b
 	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
 	WORD $0x4e070042 // tbl v2.16b, {v2.16b}, v7.16b
 	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVHU 8(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 16(R8), F7
 	WORD $0x4e070063 // tbl v3.16b, {v3.16b}, v7.16b
 	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
 	WORD $0x4e070084 // tbl v4.16b, {v4.16b}, v7.16b
 	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	MOVHU 10(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 16(R8), F7
 	WORD $0x4e0700a5 // tbl v5.16b, {v5.16b}, v7.16b
 	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
 	WORD $0x4e0700c6 // tbl v6.16b, {v6.16b}, v7.16b
 	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4e20cc81 // fmla v1.4s, v4.4s, v0.4s
-	WORD $0x4ea2d4a4 // fsub v4.4s, v5.4s, v2.4s
-	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
-	WORD $0x4ea3d4c4 // fsub v4.4s, v6.4s, v3.4s
+	FMOVQ 48(R3), F7
+	FMOVQ 16(R3), F8
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 112(R3), F1
+	FMOVQ 80(R3), F2
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	FMOVQ 16(R0), F4
-	FMOVQ 48(R0), F5
-	FMOVQ 80(R0), F6
-	FMOVQ 16(R9), F7
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	FMOVQ F7, 16(R7)
-	FMOVQ 48(R9), F1
-	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	FMOVQ F1, 48(R7)
-	FMOVQ 80(R9), F1
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	FMOVQ F1, 80(R7)
-	ADD $48, R3
-	ADD $96, R0
+	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
+	FMOVQ 176(R3), F1
+	FMOVQ 144(R3), F3
+	WORD $0x4ea5d4c4 // fsub v4.4s, v6.4s, v5.4s
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
+	MOVHU 4(R2), R8
+	ADD R8<<5, R1, R8
+	FMOVQ 16(R8), F1
+	WORD $0x4ea0a821 // cmlt v1.4s, v1.4s, #0
+	FMOVQ 16(R7), F4
+	WORD $0x6ea11c88 // bit v8.16b, v4.16b, v1.16b
+	FMOVQ F8, 16(R7)
+	FMOVQ 48(R7), F4
+	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
+	FMOVQ F2, 48(R7)
+	FMOVQ 80(R7), F2
+	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
+	FMOVQ F3, 80(R7)
+	ADD $20, R2
+	ADD $192, R3
 	SUB $1, R6
 	CBNZ R6, next
 	RET
@@ -626,41 +829,17 @@ next:
 	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
 	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
 	FMOVQ 128(R1), F14
-	WORD $0x4e8c396f // zip1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8e39b0 // zip1 v16.4s, v13.4s, v14.4s
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	FMOVQ F17, 0(R0)
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 96(R0)
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8e79ac // zip2 v12.4s, v13.4s, v14.4s
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	FMOVQ F13, 192(R0)
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 288(R0)
-	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
-	WORD $0x4e28cc2b // fmla v11.4s, v1.4s, v8.4s
-	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
-	WORD $0x6e2adc4c // fmul v12.4s, v2.4s, v10.4s
-	WORD $0x4ea8cc8c // fmls v12.4s, v4.4s, v8.4s
-	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
-	WORD $0x4e2acc8d // fmla v13.4s, v4.4s, v10.4s
-	WORD $0x6e25ddaa // fmul v10.4s, v13.4s, v5.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ 160(R1), F13
-	WORD $0x4e8b394e // zip1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8d398f // zip1 v15.4s, v12.4s, v13.4s
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	FMOVQ F16, 32(R0)
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 128(R0)
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8d798b // zip2 v11.4s, v12.4s, v13.4s
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	FMOVQ F12, 224(R0)
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 320(R0)
+	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
+	WORD $0x4e28cc2f // fmla v15.4s, v1.4s, v8.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2adc50 // fmul v16.4s, v2.4s, v10.4s
+	WORD $0x4ea8cc90 // fmls v16.4s, v4.4s, v8.4s
+	WORD $0x6e28dc51 // fmul v17.4s, v2.4s, v8.4s
+	WORD $0x4e2acc91 // fmla v17.4s, v4.4s, v10.4s
+	WORD $0x6e25de2a // fmul v10.4s, v17.4s, v5.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	FMOVQ 160(R1), F17
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
 	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -672,17 +851,41 @@ next:
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	FMOVQ 192(R1), F4
+	WORD $0x4e8c3965 // zip1 v5.4s, v11.4s, v12.4s
+	WORD $0x4e8e39a6 // zip1 v6.4s, v13.4s, v14.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e8c7966 // zip2 v6.4s, v11.4s, v12.4s
+	WORD $0x4e8e79a8 // zip2 v8.4s, v13.4s, v14.4s
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ F7, 0(R0)
+	FMOVQ F5, 96(R0)
+	FMOVQ F9, 192(R0)
+	FMOVQ F6, 288(R0)
+	WORD $0x4e8f3945 // zip1 v5.4s, v10.4s, v15.4s
+	WORD $0x4e913a06 // zip1 v6.4s, v16.4s, v17.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e8f7946 // zip2 v6.4s, v10.4s, v15.4s
+	WORD $0x4e917a08 // zip2 v8.4s, v16.4s, v17.4s
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ F7, 32(R0)
+	FMOVQ F5, 128(R0)
+	FMOVQ F9, 224(R0)
+	FMOVQ F6, 320(R0)
 	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e843826 // zip1 v6.4s, v1.4s, v4.4s
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 64(R0)
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 160(R0)
 	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
 	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 256(R0)
 	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
+	FMOVQ F7, 64(R0)
+	FMOVQ F5, 160(R0)
+	FMOVQ F3, 256(R0)
 	FMOVQ F1, 352(R0)
 	FMOVQ 16(R1), F1
 	FMOVQ 48(R1), F2
@@ -705,41 +908,17 @@ next:
 	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
 	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
 	FMOVQ 144(R1), F14
-	WORD $0x4e8c396f // zip1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8e39b0 // zip1 v16.4s, v13.4s, v14.4s
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	FMOVQ F17, 16(R0)
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ F15, 112(R0)
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8e79ac // zip2 v12.4s, v13.4s, v14.4s
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	FMOVQ F13, 208(R0)
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ F11, 304(R0)
-	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
-	WORD $0x4e28cc2b // fmla v11.4s, v1.4s, v8.4s
-	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
-	WORD $0x6e2adc4c // fmul v12.4s, v2.4s, v10.4s
-	WORD $0x4ea8cc8c // fmls v12.4s, v4.4s, v8.4s
-	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
-	WORD $0x4e2acc8d // fmla v13.4s, v4.4s, v10.4s
-	WORD $0x6e25ddaa // fmul v10.4s, v13.4s, v5.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ 176(R1), F13
-	WORD $0x4e8b394e // zip1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8d398f // zip1 v15.4s, v12.4s, v13.4s
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	FMOVQ F16, 48(R0)
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ F14, 144(R0)
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8d798b // zip2 v11.4s, v12.4s, v13.4s
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	FMOVQ F12, 240(R0)
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ F10, 336(R0)
+	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
+	WORD $0x4e28cc2f // fmla v15.4s, v1.4s, v8.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2adc50 // fmul v16.4s, v2.4s, v10.4s
+	WORD $0x4ea8cc90 // fmls v16.4s, v4.4s, v8.4s
+	WORD $0x6e28dc51 // fmul v17.4s, v2.4s, v8.4s
+	WORD $0x4e2acc91 // fmla v17.4s, v4.4s, v10.4s
+	WORD $0x6e25de2a // fmul v10.4s, v17.4s, v5.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	FMOVQ 176(R1), F17
 	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
 	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
@@ -751,17 +930,41 @@ next:
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	FMOVQ 208(R1), F4
+	WORD $0x4e8c3965 // zip1 v5.4s, v11.4s, v12.4s
+	WORD $0x4e8e39a6 // zip1 v6.4s, v13.4s, v14.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e8c7966 // zip2 v6.4s, v11.4s, v12.4s
+	WORD $0x4e8e79a8 // zip2 v8.4s, v13.4s, v14.4s
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ F7, 16(R0)
+	FMOVQ F5, 112(R0)
+	FMOVQ F9, 208(R0)
+	FMOVQ F6, 304(R0)
+	WORD $0x4e8f3945 // zip1 v5.4s, v10.4s, v15.4s
+	WORD $0x4e913a06 // zip1 v6.4s, v16.4s, v17.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e8f7946 // zip2 v6.4s, v10.4s, v15.4s
+	WORD $0x4e917a08 // zip2 v8.4s, v16.4s, v17.4s
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ F7, 48(R0)
+	FMOVQ F5, 144(R0)
+	FMOVQ F9, 240(R0)
+	FMOVQ F6, 336(R0)
 	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
 	WORD $0x4e843826 // zip1 v6.4s, v1.4s, v4.4s
 	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ F7, 80(R0)
 	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ F5, 176(R0)
 	WORD $0x4e837842 // zip2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e847821 // zip2 v1.4s, v1.4s, v4.4s
 	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 272(R0)
 	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
+	FMOVQ F7, 80(R0)
+	FMOVQ F5, 176(R0)
+	FMOVQ F3, 272(R0)
 	FMOVQ F1, 368(R0)
 	ADD $320, R1
 	ADD $384, R0
@@ -808,4 +1011,1250 @@ next:
 	ADD $12, R3
 	SUB $1, R4
 	CBNZ R4, next
+	RET
+
+TEXT ·spreadLanes(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD pose+8(FP), R1
+	MOVD joints+16(FP), R2
+	MOVD $320, R3
+	MOVD n+24(FP), R4
+next:
+	MOVWU 0(R2), R5
+	MUL R5, R3, R6
+	ADD R6, R0, R6
+	LSR $3, R5, R7
+	MUL R7, R3, R7
+	ADD R7, R1, R7
+	AND $7, R5, R5
+	ADD R5<<2, R7, R5
+	FMOVS 0(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 0(R6)
+	FMOVQ F0, 16(R6)
+	FMOVS 32(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 32(R6)
+	FMOVQ F0, 48(R6)
+	FMOVS 64(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 64(R6)
+	FMOVQ F0, 80(R6)
+	FMOVS 96(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 96(R6)
+	FMOVQ F0, 112(R6)
+	FMOVS 128(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 128(R6)
+	FMOVQ F0, 144(R6)
+	FMOVS 160(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 160(R6)
+	FMOVQ F0, 176(R6)
+	FMOVS 192(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 192(R6)
+	FMOVQ F0, 208(R6)
+	FMOVS 224(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 224(R6)
+	FMOVQ F0, 240(R6)
+	FMOVS 256(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 256(R6)
+	FMOVQ F0, 272(R6)
+	FMOVS 288(R5), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVQ F0, 288(R6)
+	FMOVQ F0, 304(R6)
+	ADD $4, R2
+	SUB $1, R4
+	CBNZ R4, next
+	RET
+
+TEXT ·transposeLanes(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD keys+8(FP), R1
+	MOVD frames+16(FP), R2
+	MOVD n+24(FP), R3
+next:
+	MOVD 0(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F0
+	MOVD 8(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F1
+	MOVD 16(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F2
+	MOVD 24(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F3
+	WORD $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e837841 // zip2 v1.4s, v2.4s, v3.4s
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ F6, 0(R0)
+	FMOVQ F4, 32(R0)
+	FMOVQ F2, 64(R0)
+	FMOVQ F0, 96(R0)
+	MOVD 32(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F0
+	MOVD 40(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F1
+	MOVD 48(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F2
+	MOVD 56(R2), R4
+	ADD R4, R1, R4
+	FMOVQ 0(R4), F3
+	WORD $0x4e813804 // zip1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e833845 // zip1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e837841 // zip2 v1.4s, v2.4s, v3.4s
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ F6, 16(R0)
+	FMOVQ F4, 48(R0)
+	FMOVQ F2, 80(R0)
+	FMOVQ F0, 112(R0)
+	ADD $16, R1
+	ADD $128, R0
+	SUB $1, R3
+	CBNZ R3, next
+	RET
+
+TEXT ·nearRotationLanes(SB), NOSPLIT, $0-56
+	MOVD factors+48(FP), R0
+	MOVD dst+0(FP), R1
+	MOVD shuffles+8(FP), R2
+	MOVD tracks+32(FP), R3
+	MOVD a+16(FP), R4
+	MOVD b+24(FP), R5
+	MOVD n+40(FP), R6
+next:
+	MOVWU 0(R3), R7
+	ADD R7, R1, R7
+	MOVWU 4(R3), R8
+	MOVWU 8(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F0
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVWU 20(R3), R8
+	MOVWU 24(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F2
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F3
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVWU 36(R3), R8
+	MOVWU 40(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F4
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F5
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F6
+	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	MOVWU 52(R3), R8
+	MOVWU 56(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F6
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F7
+	WORD $0x4e0600e7 // tbl v7.16b, {v7.16b}, v6.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F8
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVS 12(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 16(R3), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
+	FMOVS 16(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
+	FMOVS 28(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 32(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e20cc68 // fmla v8.4s, v3.4s, v0.4s
+	FMOVS 32(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	FMOVS 44(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 48(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVS 48(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	FMOVS 60(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 64(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e20cce4 // fmla v4.4s, v7.4s, v0.4s
+	FMOVS 64(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	FMOVQ 0(R0), F0
+	FMOVQ 32(R0), F6
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e26cce0 // fmla v0.4s, v7.4s, v6.4s
+	WORD $0x6e29dd23 // fmul v3.4s, v9.4s, v9.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
+	MOVD $0x3ff00000, R8
+	WORD $0x4e040d04 // dup v4.4s, w8
+	MOVD $0xbfa00000, R8
+	WORD $0x4e040d05 // dup v5.4s, w8
+	MOVD $0x3ec00000, R8
+	WORD $0x4e040d06 // dup v6.4s, w8
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	WORD $0x6e24dd23 // fmul v3.4s, v9.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F3, 0(R7)
+	FMOVQ F1, 32(R7)
+	FMOVQ F2, 64(R7)
+	FMOVQ F0, 96(R7)
+	MOVWU 4(R3), R8
+	MOVWU 8(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F0
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F2
+	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVWU 20(R3), R8
+	MOVWU 24(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F2
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F3
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F4
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVWU 36(R3), R8
+	MOVWU 40(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F4
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F5
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F6
+	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	MOVWU 52(R3), R8
+	MOVWU 56(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F6
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F7
+	WORD $0x4e0600e7 // tbl v7.16b, {v7.16b}, v6.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F8
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVS 12(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 16(R3), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
+	FMOVS 16(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
+	FMOVS 28(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 32(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e20cc68 // fmla v8.4s, v3.4s, v0.4s
+	FMOVS 32(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	FMOVS 44(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 48(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVS 48(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	FMOVS 60(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 64(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e20cce4 // fmla v4.4s, v7.4s, v0.4s
+	FMOVS 64(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	FMOVQ 16(R0), F0
+	FMOVQ 48(R0), F6
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e26cc29 // fmla v9.4s, v1.4s, v6.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e26cca2 // fmla v2.4s, v5.4s, v6.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e26cce0 // fmla v0.4s, v7.4s, v6.4s
+	WORD $0x6e29dd23 // fmul v3.4s, v9.4s, v9.4s
+	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
+	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
+	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
+	MOVD $0x3ff00000, R8
+	WORD $0x4e040d04 // dup v4.4s, w8
+	MOVD $0xbfa00000, R8
+	WORD $0x4e040d05 // dup v5.4s, w8
+	MOVD $0x3ec00000, R8
+	WORD $0x4e040d06 // dup v6.4s, w8
+	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
+	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
+	WORD $0x6e24dd23 // fmul v3.4s, v9.4s, v4.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	FMOVQ F1, 48(R7)
+	FMOVQ F2, 80(R7)
+	FMOVQ F0, 112(R7)
+	ADD $68, R3
+	SUB $1, R6
+	CBNZ R6, next
+	RET
+
+TEXT ·farRotationLanes(SB), NOSPLIT, $0-56
+	MOVD factors+48(FP), R0
+	MOVD dst+0(FP), R1
+	MOVD shuffles+8(FP), R2
+	MOVD tracks+32(FP), R3
+	MOVD a+16(FP), R4
+	MOVD b+24(FP), R5
+	MOVD n+40(FP), R6
+next:
+	MOVWU 0(R3), R7
+	ADD R7, R1, R7
+	MOVWU 4(R3), R8
+	MOVWU 8(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F0
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVWU 20(R3), R8
+	MOVWU 24(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F2
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F3
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVWU 36(R3), R8
+	MOVWU 40(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F4
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F5
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F6
+	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	MOVWU 52(R3), R8
+	MOVWU 56(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F6
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F7
+	WORD $0x4e0600e7 // tbl v7.16b, {v7.16b}, v6.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F8
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVS 12(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 16(R3), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
+	FMOVS 16(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
+	FMOVS 28(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 32(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e20cc68 // fmla v8.4s, v3.4s, v0.4s
+	FMOVS 32(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	FMOVS 44(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 48(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVS 48(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	FMOVS 60(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 64(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e20cce4 // fmla v4.4s, v7.4s, v0.4s
+	FMOVS 64(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	WORD $0x4e21d520 // fadd v0.4s, v9.4s, v1.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4e23d506 // fadd v6.4s, v8.4s, v3.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x4e25d448 // fadd v8.4s, v2.4s, v5.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4e27d485 // fadd v5.4s, v4.4s, v7.4s
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
+	WORD $0x4e22cc47 // fmla v7.4s, v2.4s, v2.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ 128(R0), F9
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 96(R0), F9
+	FMOVQ 64(R0), F10
+	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	FMOVQ 32(R0), F9
+	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
+	FMOVQ 0(R0), F10
+	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	WORD $0x4e2acc48 // fmla v8.4s, v2.4s, v10.4s
+	WORD $0x4e2acc85 // fmla v5.4s, v4.4s, v10.4s
+	MOVD $0x3f800000, R8
+	WORD $0x4e040d01 // dup v1.4s, w8
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
+	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	FMOVQ F2, 32(R7)
+	FMOVQ F3, 64(R7)
+	FMOVQ F1, 96(R7)
+	MOVWU 4(R3), R8
+	MOVWU 8(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F0
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F2
+	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVWU 20(R3), R8
+	MOVWU 24(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F2
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F3
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F4
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVWU 36(R3), R8
+	MOVWU 40(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F4
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F5
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F6
+	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	MOVWU 52(R3), R8
+	MOVWU 56(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F6
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F7
+	WORD $0x4e0600e7 // tbl v7.16b, {v7.16b}, v6.16b
+	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F8
+	WORD $0x4e060106 // tbl v6.16b, {v8.16b}, v6.16b
+	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
+	FMOVS 12(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 16(R3), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
+	FMOVS 16(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	WORD $0x4e28cc01 // fmla v1.4s, v0.4s, v8.4s
+	FMOVS 28(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 32(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4e20cc68 // fmla v8.4s, v3.4s, v0.4s
+	FMOVS 32(R3), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	FMOVS 44(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 48(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4e20cca2 // fmla v2.4s, v5.4s, v0.4s
+	FMOVS 48(R3), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	WORD $0x4e20cc85 // fmla v5.4s, v4.4s, v0.4s
+	FMOVS 60(R3), F0
+	WORD $0x4e040400 // dup v0.4s, v0.s[0]
+	FMOVS 64(R3), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	WORD $0x4e20cce4 // fmla v4.4s, v7.4s, v0.4s
+	FMOVS 64(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
+	WORD $0x4e21d520 // fadd v0.4s, v9.4s, v1.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4e23d506 // fadd v6.4s, v8.4s, v3.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x4e25d448 // fadd v8.4s, v2.4s, v5.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4e27d485 // fadd v5.4s, v4.4s, v7.4s
+	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
+	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
+	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
+	WORD $0x4e22cc47 // fmla v7.4s, v2.4s, v2.4s
+	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
+	FMOVQ 144(R0), F9
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 112(R0), F9
+	FMOVQ 80(R0), F10
+	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	FMOVQ 48(R0), F9
+	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
+	FMOVQ 16(R0), F10
+	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
+	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
+	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
+	WORD $0x4e2acc48 // fmla v8.4s, v2.4s, v10.4s
+	WORD $0x4e2acc85 // fmla v5.4s, v4.4s, v10.4s
+	MOVD $0x3f800000, R8
+	WORD $0x4e040d01 // dup v1.4s, w8
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
+	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
+	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
+	WORD $0x4e21c442 // fmaxnm v2.4s, v2.4s, v1.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
+	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
+	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
+	FMOVQ F0, 16(R7)
+	FMOVQ F2, 48(R7)
+	FMOVQ F3, 80(R7)
+	FMOVQ F1, 112(R7)
+	ADD $68, R3
+	SUB $1, R6
+	CBNZ R6, next
+	RET
+
+TEXT ·vectorLanes(SB), NOSPLIT, $0-56
+	MOVD shares+48(FP), R0
+	MOVD dst+0(FP), R1
+	MOVD shuffles+8(FP), R2
+	MOVD tracks+32(FP), R3
+	MOVD a+16(FP), R4
+	MOVD b+24(FP), R5
+	MOVD n+40(FP), R6
+next:
+	MOVWU 0(R3), R7
+	ADD R7, R1, R7
+	MOVWU 4(R3), R8
+	MOVWU 8(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F0
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F2
+	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVWU 20(R3), R8
+	MOVWU 24(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F2
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F3
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F4
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVWU 36(R3), R8
+	MOVWU 40(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 0(R9), F4
+	ADD R8, R4, R9
+	FMOVQ 0(R9), F5
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R8, R5, R8
+	FMOVQ 0(R8), F6
+	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 0(R0), F6
+	FMOVS 12(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 16(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 0(R0), F0
+	FMOVS 28(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 32(R3), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x4e21cc66 // fmla v6.4s, v3.4s, v1.4s
+	FMOVQ 0(R0), F0
+	FMOVS 44(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 48(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4ea5d483 // fsub v3.4s, v4.4s, v5.4s
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	FMOVQ F8, 0(R7)
+	FMOVQ F6, 32(R7)
+	FMOVQ F2, 64(R7)
+	MOVWU 4(R3), R8
+	MOVWU 8(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F0
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F1
+	WORD $0x4e000021 // tbl v1.16b, {v1.16b}, v0.16b
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F2
+	WORD $0x4e000040 // tbl v0.16b, {v2.16b}, v0.16b
+	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
+	MOVWU 20(R3), R8
+	MOVWU 24(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F2
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F3
+	WORD $0x4e020063 // tbl v3.16b, {v3.16b}, v2.16b
+	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F4
+	WORD $0x4e020082 // tbl v2.16b, {v4.16b}, v2.16b
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	MOVWU 36(R3), R8
+	MOVWU 40(R3), R9
+	ADD R9, R2, R9
+	FMOVQ 16(R9), F4
+	ADD R8, R4, R9
+	FMOVQ 16(R9), F5
+	WORD $0x4e0400a5 // tbl v5.16b, {v5.16b}, v4.16b
+	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
+	ADD R8, R5, R8
+	FMOVQ 16(R8), F6
+	WORD $0x4e0400c4 // tbl v4.16b, {v6.16b}, v4.16b
+	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
+	FMOVQ 16(R0), F6
+	FMOVS 12(R3), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 16(R3), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
+	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
+	FMOVQ 16(R0), F0
+	FMOVS 28(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 32(R3), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
+	WORD $0x4e21cc66 // fmla v6.4s, v3.4s, v1.4s
+	FMOVQ 16(R0), F0
+	FMOVS 44(R3), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 48(R3), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	WORD $0x4ea5d483 // fsub v3.4s, v4.4s, v5.4s
+	WORD $0x4e20cc65 // fmla v5.4s, v3.4s, v0.4s
+	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
+	FMOVQ F8, 16(R7)
+	FMOVQ F6, 48(R7)
+	FMOVQ F2, 80(R7)
+	ADD $68, R3
+	SUB $1, R6
+	CBNZ R6, next
+	RET
+
+TEXT ·placeLanes(SB), NOSPLIT, $0-32
+	MOVD dst+0(FP), R0
+	MOVD slots+8(FP), R1
+	MOVD steps+16(FP), R2
+	MOVD $0x3f800000, R3
+	WORD $0x4e040c60 // dup v0.4s, w3
+	MOVD n+24(FP), R3
+next:
+	MOVD 0(R2), R4
+	MOVWU 8(R2), R5
+	ADD R5, R1, R5
+	MOVWU 12(R2), R6
+	ADD R6, R1, R6
+	MOVBU 20(R2), R7
+	CBZ R7, same
+	FMOVQ 0(R4), F1
+	FMOVQ 32(R4), F2
+	FMOVQ 64(R4), F3
+	FMOVQ 96(R4), F4
+	FMOVQ 224(R4), F5
+	FMOVQ 256(R4), F6
+	FMOVQ 288(R4), F7
+	WORD $0x4e21d428 // fadd v8.4s, v1.4s, v1.4s
+	WORD $0x4e22d449 // fadd v9.4s, v2.4s, v2.4s
+	WORD $0x4e23d46a // fadd v10.4s, v3.4s, v3.4s
+	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6e29dc2c // fmul v12.4s, v1.4s, v9.4s
+	WORD $0x4eaacc8c // fmls v12.4s, v4.4s, v10.4s
+	WORD $0x6e2adc2d // fmul v13.4s, v1.4s, v10.4s
+	WORD $0x4e29cc8d // fmla v13.4s, v4.4s, v9.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	FMOVQ 128(R4), F14
+	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
+	WORD $0x4e28cc2f // fmla v15.4s, v1.4s, v8.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2adc50 // fmul v16.4s, v2.4s, v10.4s
+	WORD $0x4ea8cc90 // fmls v16.4s, v4.4s, v8.4s
+	WORD $0x6e28dc51 // fmul v17.4s, v2.4s, v8.4s
+	WORD $0x4e2acc91 // fmla v17.4s, v4.4s, v10.4s
+	WORD $0x6e25de2a // fmul v10.4s, v17.4s, v5.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	FMOVQ 160(R4), F17
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6e28dc62 // fmul v2.4s, v3.4s, v8.4s
+	WORD $0x4ea9cc82 // fmls v2.4s, v4.4s, v9.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 192(R4), F4
+	FMOVQ 0(R5), F5
+	FMOVQ 32(R5), F6
+	FMOVQ 64(R5), F7
+	FMOVQ 96(R5), F8
+	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
+	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	FMOVQ F9, 32(R6)
+	WORD $0x6e2ddca9 // fmul v9.4s, v5.4s, v13.4s
+	WORD $0x4e30ccc9 // fmla v9.4s, v6.4s, v16.4s
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	FMOVQ F9, 64(R6)
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F8, 96(R6)
+	FMOVQ 128(R5), F5
+	FMOVQ 160(R5), F6
+	FMOVQ 192(R5), F7
+	FMOVQ 224(R5), F8
+	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 128(R6)
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
+	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	FMOVQ F9, 160(R6)
+	WORD $0x6e2ddca9 // fmul v9.4s, v5.4s, v13.4s
+	WORD $0x4e30ccc9 // fmla v9.4s, v6.4s, v16.4s
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	FMOVQ F9, 192(R6)
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F8, 224(R6)
+	FMOVQ 256(R5), F5
+	FMOVQ 288(R5), F6
+	FMOVQ 320(R5), F7
+	FMOVQ 352(R5), F8
+	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 256(R6)
+	WORD $0x6e2cdca2 // fmul v2.4s, v5.4s, v12.4s
+	WORD $0x4e2fccc2 // fmla v2.4s, v6.4s, v15.4s
+	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
+	FMOVQ F2, 288(R6)
+	WORD $0x6e2ddca2 // fmul v2.4s, v5.4s, v13.4s
+	WORD $0x4e30ccc2 // fmla v2.4s, v6.4s, v16.4s
+	WORD $0x4e21cce2 // fmla v2.4s, v7.4s, v1.4s
+	FMOVQ F2, 320(R6)
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F8, 352(R6)
+	FMOVQ 16(R4), F1
+	FMOVQ 48(R4), F2
+	FMOVQ 80(R4), F3
+	FMOVQ 112(R4), F4
+	FMOVQ 240(R4), F5
+	FMOVQ 272(R4), F6
+	FMOVQ 304(R4), F7
+	WORD $0x4e21d428 // fadd v8.4s, v1.4s, v1.4s
+	WORD $0x4e22d449 // fadd v9.4s, v2.4s, v2.4s
+	WORD $0x4e23d46a // fadd v10.4s, v3.4s, v3.4s
+	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
+	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6e29dc2c // fmul v12.4s, v1.4s, v9.4s
+	WORD $0x4eaacc8c // fmls v12.4s, v4.4s, v10.4s
+	WORD $0x6e2adc2d // fmul v13.4s, v1.4s, v10.4s
+	WORD $0x4e29cc8d // fmla v13.4s, v4.4s, v9.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	FMOVQ 144(R4), F14
+	WORD $0x6e2adc6f // fmul v15.4s, v3.4s, v10.4s
+	WORD $0x4e28cc2f // fmla v15.4s, v1.4s, v8.4s
+	WORD $0x4eafd40f // fsub v15.4s, v0.4s, v15.4s
+	WORD $0x6e2adc50 // fmul v16.4s, v2.4s, v10.4s
+	WORD $0x4ea8cc90 // fmls v16.4s, v4.4s, v8.4s
+	WORD $0x6e28dc51 // fmul v17.4s, v2.4s, v8.4s
+	WORD $0x4e2acc91 // fmla v17.4s, v4.4s, v10.4s
+	WORD $0x6e25de2a // fmul v10.4s, v17.4s, v5.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	FMOVQ 176(R4), F17
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x4e29cc41 // fmla v1.4s, v2.4s, v9.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x6e28dc62 // fmul v2.4s, v3.4s, v8.4s
+	WORD $0x4ea9cc82 // fmls v2.4s, v4.4s, v9.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 208(R4), F4
+	FMOVQ 16(R5), F5
+	FMOVQ 48(R5), F6
+	FMOVQ 80(R5), F7
+	FMOVQ 112(R5), F8
+	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 16(R6)
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
+	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	FMOVQ F9, 48(R6)
+	WORD $0x6e2ddca9 // fmul v9.4s, v5.4s, v13.4s
+	WORD $0x4e30ccc9 // fmla v9.4s, v6.4s, v16.4s
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	FMOVQ F9, 80(R6)
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F8, 112(R6)
+	FMOVQ 144(R5), F5
+	FMOVQ 176(R5), F6
+	FMOVQ 208(R5), F7
+	FMOVQ 240(R5), F8
+	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 144(R6)
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	WORD $0x4e2fccc9 // fmla v9.4s, v6.4s, v15.4s
+	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
+	FMOVQ F9, 176(R6)
+	WORD $0x6e2ddca9 // fmul v9.4s, v5.4s, v13.4s
+	WORD $0x4e30ccc9 // fmla v9.4s, v6.4s, v16.4s
+	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
+	FMOVQ F9, 208(R6)
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F8, 240(R6)
+	FMOVQ 272(R5), F5
+	FMOVQ 304(R5), F6
+	FMOVQ 336(R5), F7
+	FMOVQ 368(R5), F8
+	WORD $0x6e2bdca9 // fmul v9.4s, v5.4s, v11.4s
+	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
+	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
+	FMOVQ F9, 272(R6)
+	WORD $0x6e2cdca2 // fmul v2.4s, v5.4s, v12.4s
+	WORD $0x4e2fccc2 // fmla v2.4s, v6.4s, v15.4s
+	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
+	FMOVQ F2, 304(R6)
+	WORD $0x6e2ddca2 // fmul v2.4s, v5.4s, v13.4s
+	WORD $0x4e30ccc2 // fmla v2.4s, v6.4s, v16.4s
+	WORD $0x4e21cce2 // fmla v2.4s, v7.4s, v1.4s
+	FMOVQ F2, 336(R6)
+	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
+	WORD $0x4e31ccc8 // fmla v8.4s, v6.4s, v17.4s
+	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
+	FMOVQ F8, 368(R6)
+	JMP placed
+same:
+	FMOVS 0(R4), F1
+	WORD $0x4e040421 // dup v1.4s, v1.s[0]
+	FMOVS 4(R4), F2
+	WORD $0x4e040442 // dup v2.4s, v2.s[0]
+	FMOVS 8(R4), F3
+	WORD $0x4e040463 // dup v3.4s, v3.s[0]
+	FMOVS 12(R4), F4
+	WORD $0x4e040484 // dup v4.4s, v4.s[0]
+	FMOVS 32(R4), F5
+	WORD $0x4e0404a5 // dup v5.4s, v5.s[0]
+	FMOVS 36(R4), F6
+	WORD $0x4e0404c6 // dup v6.4s, v6.s[0]
+	FMOVS 40(R4), F7
+	WORD $0x4e0404e7 // dup v7.4s, v7.s[0]
+	FMOVS 44(R4), F8
+	WORD $0x4e040508 // dup v8.4s, v8.s[0]
+	FMOVS 64(R4), F9
+	WORD $0x4e040529 // dup v9.4s, v9.s[0]
+	FMOVS 68(R4), F10
+	WORD $0x4e04054a // dup v10.4s, v10.s[0]
+	FMOVS 72(R4), F11
+	WORD $0x4e04056b // dup v11.4s, v11.s[0]
+	FMOVS 76(R4), F12
+	WORD $0x4e04058c // dup v12.4s, v12.s[0]
+	FMOVQ 0(R5), F13
+	FMOVQ 32(R5), F14
+	FMOVQ 64(R5), F15
+	FMOVQ 96(R5), F16
+	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
+	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
+	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
+	FMOVQ F17, 0(R6)
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e26cdd1 // fmla v17.4s, v14.4s, v6.4s
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ F17, 32(R6)
+	WORD $0x6e23ddb1 // fmul v17.4s, v13.4s, v3.4s
+	WORD $0x4e27cdd1 // fmla v17.4s, v14.4s, v7.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	FMOVQ F17, 64(R6)
+	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F16, 96(R6)
+	FMOVQ 128(R5), F13
+	FMOVQ 160(R5), F14
+	FMOVQ 192(R5), F15
+	FMOVQ 224(R5), F16
+	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
+	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
+	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
+	FMOVQ F17, 128(R6)
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e26cdd1 // fmla v17.4s, v14.4s, v6.4s
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ F17, 160(R6)
+	WORD $0x6e23ddb1 // fmul v17.4s, v13.4s, v3.4s
+	WORD $0x4e27cdd1 // fmla v17.4s, v14.4s, v7.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	FMOVQ F17, 192(R6)
+	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F16, 224(R6)
+	FMOVQ 256(R5), F13
+	FMOVQ 288(R5), F14
+	FMOVQ 320(R5), F15
+	FMOVQ 352(R5), F16
+	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
+	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
+	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
+	FMOVQ F17, 256(R6)
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e26cdd1 // fmla v17.4s, v14.4s, v6.4s
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ F17, 288(R6)
+	WORD $0x6e23ddb1 // fmul v17.4s, v13.4s, v3.4s
+	WORD $0x4e27cdd1 // fmla v17.4s, v14.4s, v7.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	FMOVQ F17, 320(R6)
+	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F16, 352(R6)
+	FMOVQ 16(R5), F13
+	FMOVQ 48(R5), F14
+	FMOVQ 80(R5), F15
+	FMOVQ 112(R5), F16
+	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
+	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
+	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
+	FMOVQ F17, 16(R6)
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e26cdd1 // fmla v17.4s, v14.4s, v6.4s
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ F17, 48(R6)
+	WORD $0x6e23ddb1 // fmul v17.4s, v13.4s, v3.4s
+	WORD $0x4e27cdd1 // fmla v17.4s, v14.4s, v7.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	FMOVQ F17, 80(R6)
+	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F16, 112(R6)
+	FMOVQ 144(R5), F13
+	FMOVQ 176(R5), F14
+	FMOVQ 208(R5), F15
+	FMOVQ 240(R5), F16
+	WORD $0x6e21ddb1 // fmul v17.4s, v13.4s, v1.4s
+	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
+	WORD $0x4e29cdf1 // fmla v17.4s, v15.4s, v9.4s
+	FMOVQ F17, 144(R6)
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e26cdd1 // fmla v17.4s, v14.4s, v6.4s
+	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
+	FMOVQ F17, 176(R6)
+	WORD $0x6e23ddb1 // fmul v17.4s, v13.4s, v3.4s
+	WORD $0x4e27cdd1 // fmla v17.4s, v14.4s, v7.4s
+	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
+	FMOVQ F17, 208(R6)
+	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F16, 240(R6)
+	FMOVQ 272(R5), F13
+	FMOVQ 304(R5), F14
+	FMOVQ 336(R5), F15
+	FMOVQ 368(R5), F16
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4e25cdc1 // fmla v1.4s, v14.4s, v5.4s
+	WORD $0x4e29cde1 // fmla v1.4s, v15.4s, v9.4s
+	FMOVQ F1, 272(R6)
+	WORD $0x6e22dda1 // fmul v1.4s, v13.4s, v2.4s
+	WORD $0x4e26cdc1 // fmla v1.4s, v14.4s, v6.4s
+	WORD $0x4e2acde1 // fmla v1.4s, v15.4s, v10.4s
+	FMOVQ F1, 304(R6)
+	WORD $0x6e23dda1 // fmul v1.4s, v13.4s, v3.4s
+	WORD $0x4e27cdc1 // fmla v1.4s, v14.4s, v7.4s
+	WORD $0x4e2bcde1 // fmla v1.4s, v15.4s, v11.4s
+	FMOVQ F1, 336(R6)
+	WORD $0x4e24cdb0 // fmla v16.4s, v13.4s, v4.4s
+	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
+	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
+	FMOVQ F16, 368(R6)
+placed:
+	MOVWU 16(R2), R4
+	TBNZ $31, R4, written
+	FMOVQ 0(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 64(R6), F3
+	FMOVQ 96(R6), F4
+	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 128(R6), F2
+	FMOVQ 160(R6), F4
+	FMOVQ 192(R6), F6
+	FMOVQ 224(R6), F8
+	WORD $0x4e843849 // zip1 v9.4s, v2.4s, v4.4s
+	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e8878c4 // zip2 v4.4s, v6.4s, v8.4s
+	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 256(R6), F4
+	FMOVQ 288(R6), F8
+	FMOVQ 320(R6), F10
+	FMOVQ 352(R6), F12
+	WORD $0x4e88388d // zip1 v13.4s, v4.4s, v8.4s
+	WORD $0x4e8c394e // zip1 v14.4s, v10.4s, v12.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8c7948 // zip2 v8.4s, v10.4s, v12.4s
+	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	MOVD 0(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F7, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F15, 32(R5)
+	MOVD 8(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F5, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F13, 32(R5)
+	MOVD 16(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F3, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F10, 32(R5)
+	MOVD 24(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F1, 0(R5)
+	FMOVQ F2, 16(R5)
+	FMOVQ F4, 32(R5)
+	FMOVQ 16(R6), F1
+	FMOVQ 48(R6), F2
+	FMOVQ 80(R6), F3
+	FMOVQ 112(R6), F4
+	WORD $0x4e823825 // zip1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e827821 // zip2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e847862 // zip2 v2.4s, v3.4s, v4.4s
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 144(R6), F2
+	FMOVQ 176(R6), F4
+	FMOVQ 208(R6), F6
+	FMOVQ 240(R6), F8
+	WORD $0x4e843849 // zip1 v9.4s, v2.4s, v4.4s
+	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
+	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e847842 // zip2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e8878c4 // zip2 v4.4s, v6.4s, v8.4s
+	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 272(R6), F4
+	FMOVQ 304(R6), F8
+	FMOVQ 336(R6), F10
+	FMOVQ 368(R6), F12
+	WORD $0x4e88388d // zip1 v13.4s, v4.4s, v8.4s
+	WORD $0x4e8c394e // zip1 v14.4s, v10.4s, v12.4s
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e8c7948 // zip2 v8.4s, v10.4s, v12.4s
+	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	MOVD 32(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F7, 0(R5)
+	FMOVQ F11, 16(R5)
+	FMOVQ F15, 32(R5)
+	MOVD 40(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F5, 0(R5)
+	FMOVQ F9, 16(R5)
+	FMOVQ F13, 32(R5)
+	MOVD 48(R0), R5
+	ADD R5, R4, R5
+	FMOVQ F3, 0(R5)
+	FMOVQ F6, 16(R5)
+	FMOVQ F10, 32(R5)
+	MOVD 56(R0), R5
+	ADD R5, R4, R4
+	FMOVQ F1, 0(R4)
+	FMOVQ F2, 16(R4)
+	FMOVQ F4, 32(R4)
+written:
+	ADD $24, R2
+	SUB $1, R3
+	CBNZ R3, next
 	RET

@@ -1,6 +1,8 @@
 package anim
 
 import (
+	"math"
+	"sync"
 	"unsafe"
 
 	"github.com/shadowpass/shadowpass/geom"
@@ -51,34 +53,58 @@ func rows(blocks []block) []row {
 	return unsafe.Slice((*row)(unsafe.Pointer(unsafe.SliceData(blocks))), len(blocks)*blockRows)
 }
 
-// A strip is one channel of one block, for those of its joints that have keys in
-// a group. A frame holds each strip in turn as x[count] y[count] z[count] and,
-// for rotations, w[count].
+// A strip is one channel of one block, for those of its joints that have keys in a group. A frame holds each strip in
+// turn, and a strip each of its components: first the lanes with two bytes, then those with one, then padding to an
+// even size.
 type strip struct {
-	spread [4 * lanes]byte // the byte shuffle that moves each key to the top of its lane
-	row    uint32          // the first row of the pose that it writes
-	count  uint32
-	lane   [lanes]uint8 // of each key
+	row      uint32    // the first row of the pose that it writes
+	absent   uint16    // the pattern with two bytes for each lane that it has; the others' sign bits are set
+	patterns [4]uint16 // of each component
+	sizes    [4]uint8  // in bytes
 }
 
-// laneScale is the factor that a key gains by sitting in the top of a 32-bit lane.
-const laneScale = 1 << 16
+// A pattern is the byte shuffle that moves each key of a component to the top of its 32-bit lane. An index of 0x80
+// selects zero. The number of a pattern has a digit in base 3 for each lane: the bytes of its key.
+type pattern [lanes][4]byte
 
-const keyMax = 1<<15 - 1
+const noByte = 0x80
 
-func newStrip(row int) strip {
-	s := strip{row: uint32(row)}
-	for i := range s.spread {
-		s.spread[i] = 0x80 // selects zero
+var allPatterns = sync.OnceValue(func() *[6561]pattern { //nolint:gochecknoglobals // a table of constants
+	all := new([6561]pattern)
+	for number := range all {
+		next := byte(0)
+		for _, width := range [3]int{0, 2, 1} {
+			for lane, digits := 0, number; lane < lanes; lane, digits = lane+1, digits/3 {
+				if digits%3 == width {
+					all[number][lane] = [3][4]byte{
+						{noByte, noByte, noByte, noByte}, {noByte, noByte, noByte, next}, {noByte, noByte, next,
+							next + 1},
+					}[width]
+					next += byte(width)
+				}
+			}
+		}
 	}
-	return s
+	return all
+})
+
+// patternDigit returns what a lane's key adds to the number of a pattern.
+func patternDigit(lane, bytes int) uint16 {
+	return uint16(bytes) * [lanes]uint16{1, 3, 9, 27, 81, 243, 729, 2187}[lane]
 }
 
-func (s *strip) add(lane int) {
-	s.spread[4*lane+2], s.spread[4*lane+3] = byte(2*s.count), byte(2*s.count+1)
-	s.lane[s.count] = uint8(lane)
-	s.count++
-}
+// A quatRange says what the keys of one component of a rotation stand for, in a lane: key × step + middle, in units
+// of unitKey. The whole word as an integer is the middle. Its low half, as the top of a float, is the step.
+type quatRange int32
+
+func (r quatRange) middle() float32 { return float32(r) }
+func (r quatRange) step() float32   { return math.Float32frombits(uint32(r) << 16) }
+
+// A vectorRange is the same for a component of eight translations or scales, in their own units.
+type vectorRange struct{ middles, steps row }
+
+// unitKey is a quaternion's component for each unit of a lane.
+const unitKey = 1.0 / ((1<<15 - 1) << 16)
 
 // A pair is two matrices, with their rows side by side. That is how a vector of eight lanes transposes most cheaply.
 type pair [3][2][4]float32

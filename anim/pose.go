@@ -96,6 +96,7 @@ type Skin struct {
 	skeleton    *Skeleton
 	inverseBind []pair
 	products    []product
+	entries     [][]int32 // by joint
 }
 
 // NewSkin binds entry i to joints[i] by inverseBind[i], which takes the vertices to
@@ -105,6 +106,7 @@ func NewSkin(s *Skeleton, joints []int, inverseBind []geom.Affine) (*Skin, error
 		return nil, fmt.Errorf("a skin has %d joints and %d matrices", len(joints), len(inverseBind))
 	}
 	skin := &Skin{skeleton: s, inverseBind: make([]pair, (len(joints)+lanes-1)/lanes*pairsInBlock)}
+	skin.entries = make([][]int32, s.Len())
 	for i, joint := range joints {
 		if joint < 0 || joint >= s.Len() {
 			return nil, fmt.Errorf("a skin names joint %d of %d", joint, s.Len())
@@ -112,7 +114,8 @@ func NewSkin(s *Skeleton, joints []int, inverseBind []geom.Affine) (*Skin, error
 		for k, v := range &inverseBind[i] {
 			matrixAt(skin.inverseBind, paired(i))[k/4*8+k%4] = v
 		}
-		skin.products = append(skin.products, newProduct(i, joint))
+		skin.products, skin.entries[joint] = append(skin.products, newProduct(i, joint)), append(skin.entries[joint],
+			int32(i))
 	}
 	return skin, nil
 }

@@ -3,13 +3,13 @@
 // Build a [Skeleton] and its [Clip] values once; they never change afterwards, and
 // any number of goroutines may share them. Playing needs no state but a time:
 // [Clip.Sample] writes into a [Pose] that the caller owns, [Pose.Blend] mixes
-// poses, and [Pose.Matrices] and [Pose.Skin] turn one into matrices. For a crowd,
-// reuse one Pose per goroutine, which then stays in the CPU's cache.
+// poses, and [Pose.Matrices] and [Pose.Skin] turn one into matrices. A [Crowd]
+// does all of that for many characters at once.
 //
-// A clip stores its keys frame by frame as 16-bit integers, 8 bytes to a rotation,
-// so a pose reads two short runs of memory. Tracks that do not move are stored once
-// and never decoded. Eight joints are sampled at a time with AVX2 or NEON, where the CPU
-// has one and the purego build tag is not set.
+// A clip stores its keys frame by frame, each number in 16 bits, 8 or none, so a pose reads two short runs of memory.
+// Tracks that do not move are never decoded, and are stored only where they differ from the rest pose. Eight joints,
+// or eight characters, are sampled at a time with AVX2 or NEON, where the CPU has one and the purego build tag is not
+// set.
 package anim
 
 import (
@@ -21,6 +21,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/cpu"
 )
 
 // A Transform places a joint in its parent's space: it scales, rotates, then translates.
@@ -74,7 +75,13 @@ type Skeleton struct {
 	roots    []product
 	links    []product
 	identity [1]geom.Affine // what the roots hang from
+
+	depthFirst []visit // the order for a crowd
+	depth      int     // the greatest
 }
+
+// A visit is a joint, and how many ancestors it has.
+type visit struct{ joint, depth int32 }
 
 // NewSkeleton checks the joints and copies them.
 func NewSkeleton(joints []Joint) (*Skeleton, error) {
@@ -109,7 +116,21 @@ func NewSkeleton(joints []Joint) (*Skeleton, error) {
 	if len(s.order) < len(joints) {
 		return nil, errors.New("the joints' parents form a cycle")
 	}
+	s.listDepthFirst(children)
 	return s, nil
+}
+
+func (s *Skeleton) listDepthFirst(children [][]int32) {
+	var stack []visit
+	for _, root := range s.order[:len(s.roots)] {
+		stack = append(stack, visit{root, 0})
+	}
+	for v, ok := cpu.Pop(&stack); ok; v, ok = cpu.Pop(&stack) {
+		s.depthFirst, s.depth = append(s.depthFirst, v), max(s.depth, int(v.depth))
+		for _, child := range children[v.joint] {
+			stack = append(stack, visit{child, v.depth + 1})
+		}
+	}
 }
 
 func (j *Joint) prepare(count int) error {

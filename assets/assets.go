@@ -47,6 +47,8 @@ type Options struct {
 	// ClipFiles, for a glTF file, names others whose clips are added to its own by [scene.ModelSpec.Borrow].
 	// A clip that is alone in its file takes the file's name, if its own is not of use.
 	ClipFiles []string
+	// JointMap takes the names of joints in those files to the model's, where they differ.
+	JointMap map[string]string
 	// RootMotion and RootJoint, for a glTF file, are as in [scene.ModelSpec].
 	RootMotion bool
 	RootJoint  string
@@ -199,6 +201,7 @@ func (s *Stage) addActor(a scene.Actor, phase float64) (scene.Handle, error) {
 type source struct {
 	path, scene, variant string
 	clipFiles            string // as joinFiles writes them
+	joints               string // as joinMap writes them
 	rootMotion           bool
 	rootJoint            string
 }
@@ -210,7 +213,7 @@ func (o *Options) startTask(name string) {
 }
 
 func (o *Options) source(path string) source {
-	return source{path, o.Scene, o.Variant, joinFiles(o.ClipFiles), o.RootMotion, o.RootJoint}
+	return source{path, o.Scene, o.Variant, joinFiles(o.ClipFiles), joinMap(o.JointMap), o.RootMotion, o.RootJoint}
 }
 
 func (s *Stage) readModel(ctx context.Context, from source) (*scene.Model, error) {

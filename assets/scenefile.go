@@ -75,7 +75,10 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 
 // sourceOf returns the glTF file of a group of models, and what is chosen of it.
 func (o *Options) sourceOf(g *scenefile.Group) source {
-	return source{g.Path, g.Scene, cmp.Or(g.Variant, o.Variant), joinFiles(g.ClipFiles), g.RootMotion, g.RootJoint}
+	return source{
+		g.Path, g.Scene, cmp.Or(g.Variant, o.Variant), joinFiles(g.ClipFiles), joinMap(g.JointMap), g.RootMotion,
+		g.RootJoint,
+	}
 }
 
 // addSources adds the cameras and the lights. An attached light has a copy for each of the model's, and a camera

@@ -3,11 +3,10 @@ package model
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/anim"
 )
@@ -15,8 +14,9 @@ import (
 // Borrow adds the clips of another description, whose joints it matches by name. It returns the names of the
 // joints that those move and that have no match. If that is over half of them, the rigs are unrelated, and it fails.
 //
-// Letter case and a prefix such as "mixamorig:" do not count. The two rigs must have their joints' axes the same way,
-// as those from one tool do. If they differ in size, the model keeps its own bones' lengths, and travels in proportion.
+// Letter case and a prefix such as "mixamorig:" do not count; rename the other's nodes if they differ by more. The
+// clips are retargeted. The rigs may differ in their armatures' transforms, units, proportions, joint axes, helper
+// nodes and rest poses. The model keeps its own bones' lengths, and travels in proportion to its legs.
 func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 	match := matchJoints(from.Nodes, spec.Nodes)
 	moved := map[int]bool{}
@@ -36,24 +36,23 @@ func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 		}
 		moved[s.Node] = true
 	}
-	var ratios []float32
+	r, err := newRetargeter(from.Nodes, spec.Nodes, match, moved)
+	if err != nil {
+		return nil, err
+	}
+	var lacking, all float32 // the lengths of the bones, by which a hand's fingers count for little
 	for i, to := range match {
-		if own := from.Nodes[i].Rest.Translation.Len(); moved[i] && to < 0 {
-			unmatched = append(unmatched, from.Nodes[i].Name)
-		} else if to >= 0 && own > 0 && spec.Nodes[to].Rest.Translation.Len() > 0 {
-			ratios = append(ratios, spec.Nodes[to].Rest.Translation.Len()/own)
+		if length := r.from.length(i); moved[i] && to < 0 && !strings.Contains(from.Nodes[i].Name, "$AssimpFbx$") {
+			unmatched, lacking, all = append(unmatched, from.Nodes[i].Name), lacking+length, all+length
+		} else if moved[i] {
+			all += length
 		}
 	}
 	if len(moved) == 0 {
 		return nil, errors.New("it has no clips")
-	} else if 2*len(unmatched) > len(moved) {
+	} else if 2*len(unmatched) > len(moved) && 5*lacking >= 2*all {
 		return nil, fmt.Errorf("it is for another rig: the model lacks %d of the %d joints that it moves, such as %q",
 			len(unmatched), len(moved), unmatched[:min(len(unmatched), 3)])
-	}
-	// The median is not misled by the hips, whose rest in a file of clips is often that of the first frame.
-	size := float32(1)
-	if slices.Sort(ratios); len(ratios) > 0 {
-		size = ratios[len(ratios)/2]
 	}
 	spec.Clips, spec.Switches = slices.Clip(spec.Clips), slices.Clip(spec.Switches)
 	for _, s := range from.Switches {
@@ -63,19 +62,17 @@ func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 	}
 	for _, clip := range from.Clips {
 		tracks := clip.Tracks
-		clip.Tracks = nil
+		clip.Tracks = r.retarget(tracks)
 		for _, t := range tracks {
-			if match[t.Joint] < 0 {
-				continue
+			if len(t.Times) > 0 {
+				clip.Duration = max(clip.Duration, t.Times[len(t.Times)-1])
 			}
-			was, is := &from.Nodes[t.Joint], &spec.Nodes[match[t.Joint]]
-			t.Joint = match[t.Joint]
-			if t.Channel == anim.Weights && len(was.Weights) != len(is.Weights) {
-				if !slices.Contains(unmatched, was.Name) {
-					unmatched = append(unmatched, was.Name)
-				}
-			} else if t.Channel != anim.Translation || resize(&t, was.Rest.Translation, size) {
+			if was := &from.Nodes[t.Joint]; t.Channel != anim.Weights || match[t.Joint] < 0 {
+				continue
+			} else if t.Joint = match[t.Joint]; len(was.Weights) == len(spec.Nodes[t.Joint].Weights) {
 				clip.Tracks = append(clip.Tracks, t)
+			} else if !slices.Contains(unmatched, was.Name) {
+				unmatched = append(unmatched, was.Name)
 			}
 		}
 		spec.Clips = append(spec.Clips, clip)
@@ -83,28 +80,9 @@ func (spec *ModelSpec) Borrow(from *ModelSpec) (unmatched []string, err error) {
 	return unmatched, nil
 }
 
-// resize fits a track of translations to a rig of another size. It returns false for one that only repeats the
-// length of the other rig's bone.
-func resize(t *anim.Track, rest mgl32.Vec3, size float32) bool {
-	const same = 1e-3
-	if mgl32.Abs(size-1) < same || len(t.Times) == 0 {
-		return true
-	}
-	var first mgl32.Vec3
-	if t.Sample(first[:], 0); !t.Translates() && first.Sub(rest).Len() <= same*rest.Len() {
-		return false
-	}
-	t.Values = slices.Clone(t.Values)
-	for i := range t.Values {
-		t.Values[i] *= size
-	}
-	return true
-}
-
 // matchJoints returns, for each of some nodes, the number of the other with its name, or -1.
 func matchJoints(nodes, others []Node) []int {
-	prefix := regexp.MustCompile(`^(.*[:|]|mixamorig\d*_?)`)
-	bare := func(name string) string { return prefix.ReplaceAllString(strings.ToLower(name), "") }
+	bare := bareNames()
 	exact, loose := map[string]int{}, map[string]int{}
 	for i := len(others) - 1; i >= 0; i-- {
 		exact[others[i].Name], loose[bare(others[i].Name)] = i, i
@@ -120,4 +98,29 @@ func matchJoints(nodes, others []Node) []int {
 		}
 	}
 	return match
+}
+
+// bareNames returns a function that leaves out of a joint's name what does not count.
+func bareNames() func(string) string {
+	prefix := regexp.MustCompile(`^(.*[:|]|mixamorig\d*_?)`)
+	return func(name string) string { return prefix.ReplaceAllString(strings.ToLower(name), "") }
+}
+
+// Rename gives new names to nodes, so that [ModelSpec.Borrow] matches them with another rig's. The old names are
+// compared as it compares them. It returns those of them that it found.
+func (spec *ModelSpec) Rename(names map[string]string) (found []string) {
+	bare, olds, taken := bareNames(), map[string]string{}, map[string]bool{}
+	for _, old := range slices.Sorted(maps.Keys(names)) {
+		olds[bare(old)], taken[bare(names[old])] = old, true
+	}
+	spec.Nodes = slices.Clone(spec.Nodes)
+	for i := range spec.Nodes {
+		name := &spec.Nodes[i].Name
+		if old, ok := olds[bare(*name)]; ok {
+			*name, found = names[old], append(found, old)
+		} else if taken[bare(*name)] {
+			*name += " (unmapped)"
+		}
+	}
+	return found
 }

@@ -57,7 +57,15 @@ func (s *Shader) checkForMaterial() error {
 		return nil
 	}
 	code := s.Code()
-	switch names := code.Names(); {
+	names := code.Names()
+	for name := range names.Declared {
+		for _, hook := range [...]string{"moveVertex", "setSurface"} {
+			if !names.Declared[hook] && words.Suggest(name, []string{hook}) == fmt.Sprintf("did you mean %q?", hook) {
+				return fmt.Errorf("%s: it declares %s; did you mean %s?", code.Name, name, hook)
+			}
+		}
+	}
+	switch {
 	case !names.Declared["moveVertex"] && !names.Declared["setSurface"]:
 		return fmt.Errorf("%s: it defines neither moveVertex nor setSurface", code.Name)
 	case !spatial.Finite(s.Displacement) || s.Displacement < 0 || names.Declared["moveVertex"] && s.Displacement == 0:

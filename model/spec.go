@@ -35,9 +35,10 @@ type ModelSpec struct { //revive:disable-line:exported // users know it as scene
 	Nodes    []Node
 	Clips    []anim.ClipSpec // their tracks' joints are indices into Nodes
 	Switches []Switch
-	// RootMotion takes the level travel of one joint out of the clips, so that they play on the spot.
-	// scene.Scene.Travel and scene.Actor.Travels give it back. Turning and height stay in the clips. The joint is the
-	// one named RootJoint, or else the highest in the tree that any clip moves from place to place.
+	// RootMotion takes the travel of one joint out of the clips, so that they play on the spot. For a loop that
+	// includes its turning and climbing; bobbing and swaying stay in the clip. scene.Scene.Travel and
+	// scene.Actor.Travels give it back. The joint is the one named RootJoint, or else the highest in the tree that any
+	// clip moves from place to place.
 	RootMotion bool
 	RootJoint  string
 }
@@ -48,6 +49,7 @@ type ClipInfo struct {
 	Duration float32 // seconds
 	anim.ClipStats
 	Travel mgl32.Vec3 // the root motion of one repeat, in the model's space and units, if that was taken out
+	Turn   float32    // and its radians about Y
 }
 
 // A Switch is the part of a clip that shows and hides a node. In a cross-fade, the clip with more weight decides.

@@ -191,9 +191,12 @@ func TestAMaterialShowsAView(t *testing.T) {
 	}
 	must(y.Add(scene.Instance{Mesh: scene.Plane(99, 99, shaded(scene.Matte(0, 0, 0), &scene.Shader{
 		GLSL: `uniform sampler2D other;
-void setSurface(inout MaterialSurface s) { s.color = fromSRGB(textureLod(other, s.screen, 0.0).rgb); s.unlit = true; }`,
+void setSurface(inout MaterialSurface s) { s.color = fromSRGB(textureLod(other, s.screen, 0.0).rgb) / s.exposure;
+s.unlit = true; }`,
 	})), Transform: geom.Translate(0, 5, 0)}))
-	if got, _ := r.draw(y.Scene, small()); differing(got, want, 2) > 0 {
+	f = small()
+	f.Exposure = 3
+	if got, _ := r.draw(y.Scene, f); differing(got, want, 2) > 0 {
 		t.Errorf("%.3f of the pixels differ", differing(got, want, 2))
 	}
 }
@@ -257,10 +260,14 @@ func TestBrokenEffectsLeaveTheRendererUsable(t *testing.T) {
 		})
 	}
 	for message, spoil := range map[string]func() error{
-		"mine.glsl:3":        func() error { return surface("s.color = oops;", nil) },
-		"takes 3 numbers":    func() error { return surface("s.color = tint;", map[string][]float32{"tint": {1}}) },
-		`did you mean "tint`: func() error { return surface("", map[string][]float32{"tnit": {1}}) },
-		"marked as animated": func() error { return surface("s.alpha = uTime;", nil) },
+		"mine.glsl:3": func() error { return surface("s.color = oops;", nil) },
+		"takes 3 numbers": func() error {
+			return surface("s.color = tint;",
+				map[string][]float32{"tint": {1}})
+		},
+		`did you mean "tint`:      func() error { return surface("", map[string][]float32{"tnit": {1}}) },
+		"did you mean moveVertex": func() error { return surface("} void movevertex() {", nil) },
+		"marked as animated":      func() error { return surface("s.alpha = uTime;", nil) },
 		"pass.glsl:2": func() error {
 			return r.SetPasses(render.Pass{Name: "p", Shader: &scene.Shader{Name: "pass.glsl",
 				GLSL: "vec4 shadePixel(vec2 p) {\n?}"}})

@@ -11,7 +11,6 @@ import (
 
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
-	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render/internal/glstate"
 	"github.com/shadowpass/shadowpass/render/internal/pass"
 	"github.com/shadowpass/shadowpass/scene"
@@ -53,15 +52,14 @@ func (d *device) setPasses(set *shaders.Set, more []Pass) error {
 
 // passesIn reads the passes that are files of a set.
 func passesIn(set *shaders.Set) (passes []Pass, err error) {
-	pragma := regexp.MustCompile(`(?m)^\s*#pragma\s+after\s+(\w*)`)
+	pragma := regexp.MustCompile(`(?m)^\s*#pragma[ \t]+(\w+)[ \t]*(\w*)`)
 	for _, name := range set.Passes() {
 		text, path, _ := set.File(name + shaders.PassSuffix) // it has just been listed
 		place := 0
 		if found := pragma.FindStringSubmatch(text); found != nil {
-			names := []string{AfterTransparent: "transparent", AfterOpaque: "opaque", AfterToneMapping: "tonemap"}
-			if place = slices.Index(names, found[1]); place < 0 {
-				return nil, fmt.Errorf("%s: a pass cannot go after %.60q; %s", path, found[1], words.Suggest(found[1],
-					names))
+			names := []string{"after transparent", "after opaque", "after tonemap"}
+			if place = slices.Index(names, found[1]+" "+found[2]); place < 0 {
+				return nil, fmt.Errorf("%s: its #pragma must be one of %q", path, names)
 			}
 		}
 		passes = append(passes, Pass{Name: name, Place: Place(place), Shader: &scene.Shader{Name: path, GLSL: text}})

@@ -61,8 +61,17 @@ func (s *Scene) FadeTo(h Handle, to Mix, seconds float64) error {
 
 // Travel returns how far an actor's clips have carried it by the time of the last advance, in its model's space. It
 // is zero unless the model was built with [ModelSpec.RootMotion]. A game that steers the actor itself turns the
-// change since the frame before by the actor's heading, and moves it by that.
-func (s *Scene) Travel(h Handle) (mgl64.Vec3, error) { return s.world.Travel(h) }
+// change since the frame before by the actor's heading, less any [Scene.Turn], and moves it by that.
+func (s *Scene) Travel(h Handle) (mgl64.Vec3, error) {
+	travel, err := s.world.Travel(h)
+	return travel.By, err
+}
+
+// Turn returns by how many radians those clips have turned it about Y.
+func (s *Scene) Turn(h Handle) (float64, error) {
+	travel, err := s.world.Travel(h)
+	return travel.Turn, err
+}
 
 // Attach fixes an instance, an actor, a light or a camera to a joint of an actor. From the next advance the thing's
 // transform and motion are relative to the joint, scale included, and it is hidden whenever the actor is. If the actor

@@ -127,7 +127,7 @@ func wide(v vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), f
 
 func near(t *testing.T, what string, got, want mgl64.Vec3) {
 	t.Helper()
-	if !(got.Sub(want).Len() < 1e-3) {
+	if !(got.Sub(want).Len() < 1.5e-3) { // clips are stored to within that, on a figure of this height
 		t.Fatalf("%s: got %.4f, want %.4f", what, got, want)
 	}
 }

@@ -286,6 +286,5 @@ func TestRootMotionIsTheSameUnderNestedNodes(t *testing.T) {
 		scene.Node{Joint: anim.Joint{Parent: anim.NoParent, Rest: anim.Transform{Rotation: turn,
 			Scale: vec3{1, 1, 1}}}})
 	want := turn.Rotate(tilt.Rotate(vec3{0, 0, 2 * 1.5}))
-	want[1] = 0
 	near(t, "the stride", wide(must(scene.NewModel(spec)).Clips()[walk].Travel), wide(want))
 }

@@ -31,3 +31,6 @@ func (m *Model) Joint(name string) (int, error) { return m.built.Joint(name) }
 
 // Mask returns the joints with these names, and all below them. Make it once and keep it.
 func (m *Model) Mask(names ...string) (*JointMask, error) { return m.built.Mask(names...) }
+
+// Rigs returns the pieces that the model is posed in. It is for our own packages, and may change in any release.
+func (m *Model) Rigs() []*rig.Rig { return m.built.Rigs }

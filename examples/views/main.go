@@ -20,7 +20,7 @@ const screenGLSL = `
 uniform sampler2D overhead;
 
 void setSurface(inout MaterialSurface s) {
-    s.color = fromSRGB(texture(overhead, s.uv).rgb);
+    s.color = fromSRGB(texture(overhead, s.uv).rgb) / s.exposure;
     s.unlit = true;
 }`
 

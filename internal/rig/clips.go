@@ -5,12 +5,14 @@ import (
 	"slices"
 
 	"github.com/shadowpass/shadowpass/anim"
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/model"
 )
 
 // buildClips gives each rig its share of each clip, and of all of them together.
 func (b *modelBuilder) buildClips() error {
+	b.findSkins()
 	all, switched := map[int32][]anim.Track{}, map[int][]int32{}
 	for _, s := range b.Switches {
 		switched[s.Clip] = append(switched[s.Clip], b.rigOf[s.Node])
@@ -39,10 +41,46 @@ func (b *modelBuilder) buildClips() error {
 	return b.addClip(len(b.Clips), b.Clips[0].Tolerance, all)
 }
 
+// findSkins boxes what each joint of a character carries, at rest, so that its clips can be fitted to that. A rig with
+// a light or a camera gets none, since those show any error from afar.
+func (b *modelBuilder) findSkins() {
+	b.skins = make([][]geom.Box, len(b.model.Rigs))
+	for i, r := range b.model.Rigs {
+		if r.Character && len(b.Clips) > 0 {
+			b.skins[i] = slices.Repeat([]geom.Box{geom.EmptyBox()}, r.Skeleton.Len())
+		}
+	}
+	for i := range b.Nodes {
+		n, boxes := &b.Nodes[i], b.skins[b.rigOf[i]]
+		if n.Light != nil || n.Camera != nil || len(n.Copies) > 0 {
+			b.skins[b.rigOf[i]] = nil
+		}
+		for _, mesh := range n.Meshes {
+			if boxes != nil && skinned(n, mesh) {
+				b.addSkin(boxes, n.Skin, mesh)
+			} else if boxes != nil {
+				boxes[b.jointOf[i]].Add(&b.model.MeshBounds[b.meshIndex[mesh]])
+			}
+		}
+	}
+}
+
+func (b *modelBuilder) addSkin(boxes []geom.Box, skin *model.Skin, mesh *model.Mesh) {
+	for _, set := range mesh.Influences {
+		for v := range set {
+			for k, entry := range set[v].Joints {
+				if set[v].Weights[k] > 0 && int(entry) < len(skin.Joints) {
+					boxes[b.jointOf[skin.Joints[entry]]].AddPoint(skin.InverseBind[entry].Point(mesh.Positions[v]))
+				}
+			}
+		}
+	}
+}
+
 func (b *modelBuilder) addClip(index int, tolerance float32, shares map[int32][]anim.Track) error {
 	for i, tracks := range shares {
 		r := b.model.Rigs[i]
-		clip, err := anim.NewClip(r.Skeleton, anim.ClipSpec{Tracks: tracks, Tolerance: tolerance})
+		clip, err := anim.NewClip(r.Skeleton, anim.ClipSpec{Tracks: tracks, Tolerance: tolerance, Boxes: b.skins[i]})
 		if err != nil {
 			return err
 		}

@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/model"
 )
@@ -41,8 +39,8 @@ type mixer struct {
 	since  float64
 	speed  float64
 	states []clipState
-	groups uint32     // the last that was given out
-	travel mgl64.Vec3 // by then
+	groups uint32 // the last that was given out
+	travel Travel // by then
 }
 
 // A clipState is one clip that is sounding.

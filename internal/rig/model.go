@@ -114,6 +114,7 @@ type modelBuilder struct {
 
 	rigOf, jointOf []int32       // by node
 	trackOf        []TrackNumber // by node
+	skins          [][]geom.Box  // by rig and joint
 	stretches      []float32     // by node: the most by which any pose enlarges what it carries
 }
 

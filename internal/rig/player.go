@@ -3,8 +3,6 @@ package rig
 import (
 	"cmp"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/model"
 )
@@ -92,18 +90,19 @@ func (a *Player) PlaybackAt(t float64, r *Rig, b *Blend) (p Playback) {
 	return p
 }
 
-// Travel returns how far the clips' root motion has carried the model by a time, in its own space.
-func (a *Player) Travel(t float64) (sum mgl64.Vec3) {
+// Travel returns how the clips' root motion has carried the model by a time, in its own space.
+func (a *Player) Travel(t float64) Travel {
 	source := a.Model
 	if m := a.mixer; m != nil {
-		sum = m.travelAt(t, source)
+		var sway twist
 		for i := range m.states {
 			if v := &m.states[i]; !v.layer {
-				sum = sum.Add(source.sway(m.moment(v, t-m.since), v.weight(t-m.since)))
+				sway = sway.Add(source.sway(m.moment(v, t-m.since), v.weight(t-m.since)))
 			}
 		}
-		return sum
+		return m.travelAt(t, source).then(following(sway))
 	}
 	p := a.schedule.at(t, source)
-	return a.schedule.travel(t, source).Add(source.sway(p.now, 1-p.share)).Add(source.sway(p.before, p.share))
+	return a.schedule.travel(t, source).then(following(source.sway(p.now, 1-p.share).Add(source.sway(p.before,
+		p.share))))
 }

@@ -12,6 +12,9 @@ type Scratch struct {
 	Pose, Fading anim.Pose
 	Start        anim.Pose // of an additive clip
 	Matrices     []geom.Affine
+	crowd        anim.Crowd
+	queued       []anim.Character
+	blends       []anim.Blend
 	Hidden       []bool    // which of a rig's nodes its clips are hiding
 	_            [128]byte // keeps the next goroutine's off its cache lines
 }
@@ -21,6 +24,7 @@ func NewScratches(count int, portable bool) []Scratch {
 	scratches := make([]Scratch, count)
 	for i := range scratches {
 		s := &scratches[i]
+		s.crowd.Portable = portable
 		s.Pose.Portable, s.Fading.Portable, s.Start.Portable = portable, portable, portable
 	}
 	return scratches

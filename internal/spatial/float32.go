@@ -62,7 +62,7 @@ func Stretch(a *geom.Affine) float32 {
 	xx, yy, zz := a[0]*a[0]+a[4]*a[4]+a[8]*a[8], a[1]*a[1]+a[5]*a[5]+a[9]*a[9], a[2]*a[2]+a[6]*a[6]+a[10]*a[10]
 	xy, yz := cpu.Abs(a[0]*a[1]+a[4]*a[5]+a[8]*a[9]), cpu.Abs(a[1]*a[2]+a[5]*a[6]+a[9]*a[10])
 	zx := cpu.Abs(a[2]*a[0] + a[6]*a[4] + a[10]*a[8])
-	return float32(math.Sqrt(float64(max(xx+xy+zx, yy+xy+yz, zz+yz+zx))))
+	return float32(math.Sqrt(float64(cpu.Max(cpu.Max(xx+xy+zx, yy+xy+yz), zz+yz+zx))))
 }
 
 // A Vec32 is a [Vec] in float32. With mgl32's arrays, which Go keeps in memory, hot loops take twice as long.

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/rig"
@@ -38,8 +36,7 @@ type actor struct {
 func (a *actor) root(t float64) geom.Affine {
 	root := spatial.TransformAt(a.Motion, t, &a.Transform)
 	if a.Travels {
-		by := a.Travel(t)
-		root = root.Mul(geom.Translate(float32(by[0]), float32(by[1]), float32(by[2])))
+		root = root.Mul(a.Travel(t).Transform())
 	}
 	if a.link != nil {
 		return carried(&a.link.carrier, root)
@@ -247,10 +244,10 @@ func (w *World) FadeTo(h model.Handle, to model.Mix, seconds float64) error {
 }
 
 // Travel is scene.Scene.Travel.
-func (w *World) Travel(h model.Handle) (mgl64.Vec3, error) {
+func (w *World) Travel(h model.Handle) (rig.Travel, error) {
 	a := w.actor(h)
 	if a == nil {
-		return mgl64.Vec3{}, ErrStale
+		return rig.Travel{}, ErrStale
 	}
 	return a.Travel(w.time), nil
 }

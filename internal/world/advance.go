@@ -95,6 +95,17 @@ func (w *World) Pose(character uint32, dst []geom.Affine, scratch *rig.Scratch) 
 	p.rig.Palette(dst, &p.playback, scratch)
 }
 
+// PoseAll writes the palettes of some characters, one after another. It is faster than Pose, with the same results.
+func (w *World) PoseAll(characters []uint32, dst []geom.Affine, scratch *rig.Scratch) {
+	for _, character := range characters {
+		p := w.characters[character]
+		size := p.rig.Skin.Len()
+		p.rig.QueuePalette(dst[:size], &p.playback, scratch)
+		dst = dst[size:]
+	}
+	scratch.Flush()
+}
+
 // Node returns the node that an instance lies on, among those of its model, or -1 if it has no model.
 func (w *World) Node(id uint32) (node int, nodes []rig.NodeInfo) {
 	if a := w.actors[w.rows[id].actor]; a != nil {

@@ -18,11 +18,12 @@ struct MaterialSurface {
     vec2 uv;
     vec3 toEye;  // zero in a shadow map
     vec2 screen; // from 0 to 1, from the top left of the picture; zero in a shadow map
+    float exposure; // what the picture will multiply its colour by; 1 in a shadow map
     // The rest start as the material has them, and may be changed.
     vec3 normal, color, emissive;
-    float alpha; // under the cutoff, or 0.5 for an opaque material, the surface and its shadow are cut away
+    float alpha; // as Material.Alpha says, but that an opaque surface is cut away under 0.5
     float metallic, roughness;
-    bool unlit;  // it shows its colour as it is
+    bool unlit;  // no light falls on it, and it shows its colour times the exposure
 };
 
 #include "srgb.glsl"

@@ -38,16 +38,18 @@ MaterialSurface custom;
 bool customized = false;
 
 // customize runs a material's shader. A pass that knows more of the pixel than a map does calls it first.
-void customize(vec3 normal, vec3 toEye, vec2 screen) {
+void customize(vec3 normal, vec3 toEye, vec2 screen, float exposure) {
     vec4 color = uBaseColor * vColor * TEXEL_BaseColor, texel = TEXEL_MetallicRoughness;
-    custom = MaterialSurface(vWorld, vLocal, vUV.xy, toEye, screen, normal, color.rgb, uEmissive * TEXEL_Emissive.rgb,
-                             uOpaque > 0.0 ? 1.0 : color.a, uMetallic * texel.b, uRoughness * texel.g, uUnlit > 0.0);
+    custom = MaterialSurface(vWorld, vLocal, vUV.xy, toEye, screen, exposure, normal, color.rgb,
+                             uEmissive * TEXEL_Emissive.rgb, uOpaque > 0.0 ? 1.0 : color.a,
+                             uMetallic * texel.b, uRoughness * texel.g, uUnlit > 0.0);
     USER(setSurface)(custom);
     customized = true;
 }
 
 vec4 baseColor() {
-    if (!customized) customize(vWorldNormal * inversesqrt(max(dot(vWorldNormal, vWorldNormal), 1e-30)), vec3(0.0), vec2(0.0));
+    vec3 normal = vWorldNormal * inversesqrt(max(dot(vWorldNormal, vWorldNormal), 1e-30));
+    if (!customized) customize(normal, vec3(0.0), vec2(0.0), 1.0);
     return vec4(custom.color, custom.alpha);
 }
 

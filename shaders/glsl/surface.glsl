@@ -106,7 +106,7 @@ Surface findSurface() {
 #endif
 #ifdef CUSTOM_SURFACE
     vec2 screen = gl_FragCoord.xy * uBinScale.xy / vec2(binCounts.xy);
-    customize(s.normal, s.toEye, vec2(screen.x, 1.0 - screen.y));
+    customize(s.normal, s.toEye, vec2(screen.x, 1.0 - screen.y), uExposure.x);
     s.normal = normalize(custom.normal);
     s.emissive = custom.emissive;
     s.unlit = float(custom.unlit);

@@ -11,13 +11,13 @@ import (
 )
 
 func animKernels() {
-	copyRows()
 	rotations("nearRotationsVector", nlerp)
 	rotations("farRotationsVector", slerp)
 	vectors()
 	blend()
 	localMatrices()
 	multiply()
+	crowdKernels()
 }
 
 type quat [4]VecVirtual
@@ -70,138 +70,152 @@ func repeat(body func()) {
 	leave()
 }
 
-func copyRows() {
-	TEXT("copyTriplesVector", NOSPLIT, "func(dst, base, rows *byte, n int)")
-	dst, base, rows := load("dst"), load("base"), load("rows")
-	repeat(func() {
-		offset := GP64()
-		MOVL(at(rows, 0), offset.As32())
-		SHLQ(U8(5), offset)
-		for i := range 3 {
-			VMOVUPS(read(at(base, i*row).Idx(offset, 1)), at(dst, i*row).Idx(offset, 1))
-		}
-		ADDQ(U8(4), rows)
-	})
-}
-
 // A strip is the state of a loop over anim.strip values.
 type strip struct {
-	dst, base, a, b, list  Register
-	offset, stride, triple GPVirtual
-	read                   int // components of this strip so far
-	spread                 VecVirtual
+	dst, patterns, a, b, list, ranges Register
+	offset                            GPVirtual
+	read                              int // components of this strip so far
 }
 
 func newStrip() *strip {
-	return &strip{dst: load("dst"), base: load("base"), a: load("a"), b: load("b"), list: load("strips")}
+	return &strip{
+		dst: load("dst"), patterns: load("patterns"), a: load("a"), b: load("b"), list: load("strips"), ranges: load("ranges"),
+	}
 }
 
-func (s *strip) each(body func()) {
+func (s *strip) each(rangeSize int, body func()) {
 	repeat(func() {
-		s.spread, s.offset, s.stride = read(at(s.list, 0)), GP64(), GP64()
-		MOVL(at(s.list, 32), s.offset.As32())
+		s.offset, s.read = word(at(s.list, 0)), 0
 		SHLQ(U8(5), s.offset)
-		MOVL(at(s.list, 36), s.stride.As32())
-		s.triple, s.read = GP64(), 0
-		LEAQ(at(s.stride, 0).Idx(s.stride, 2), s.triple)
 		body()
-		for _, frame := range []Register{s.a, s.b} {
-			LEAQ(s.component(frame), frame)
-		}
 		ADDQ(U8(layout.StripSize), s.list)
+		ADDQ(U32(rangeSize), s.ranges)
 	})
+}
+
+func word(m Mem) GPVirtual {
+	r := GP64()
+	MOVL(m, r.As32())
+	return r
+}
+
+// pattern reads the one whose number is at an offset of the strip.
+func (s *strip) pattern(offset int) VecVirtual {
+	number := GP64()
+	MOVWQZX(at(s.list, offset), number)
+	SHLQ(U8(5), number)
+	return read(at(s.patterns, 0).Idx(number, 1))
 }
 
 // keys decodes the next component from both frames. One byte shuffle moves each
-// packed key to the top half of its joint's lane, and zeroes the other lanes.
+// packed key to the top of its joint's lane, and zeroes the rest.
 func (s *strip) keys() (a, b VecVirtual) {
+	pattern, size := s.pattern(layout.StripPatterns+2*s.read), GP64()
+	MOVBQZX(at(s.list, layout.StripSizes+s.read), size)
 	decode := func(frame Register) VecVirtual {
 		v := YMM()
-		VBROADCASTI128(s.component(frame), v)
-		VPSHUFB(s.spread, v, v)
+		VBROADCASTI128(at(frame, 0), v)
+		VPSHUFB(pattern, v, v)
 		VCVTDQ2PS(v, v)
+		ADDQ(size, frame)
 		return v
 	}
-	a, b = decode(s.a), decode(s.b)
 	s.read++
-	return a, b
+	return decode(s.a), decode(s.b)
 }
 
-// component returns the address of the next component in a frame.
-func (s *strip) component(frame Register) Mem {
-	m := at(frame, 0)
-	return []Mem{m, m.Idx(s.stride, 2), m.Idx(s.stride, 4), m.Idx(s.triple, 2), m.Idx(s.stride, 8)}[s.read]
+// store writes the strip's own lanes of its rows.
+func (s *strip) store(values ...VecVirtual) {
+	absent := s.pattern(layout.StripAbsent)
+	for i, v := range values {
+		VBLENDVPS(absent, at(s.dst, i*row).Idx(s.offset, 1), v, v)
+		VMOVUPS(v, at(s.dst, i*row).Idx(s.offset, 1))
+	}
 }
 
-// store writes value * scale + base to row i of the strip.
-func (s *strip) store(i int, value, scale VecVirtual) {
-	VFMADD213PS(at(s.base, i*row).Idx(s.offset, 1), scale, value)
-	VMOVUPS(value, at(s.dst, i*row).Idx(s.offset, 1))
-}
-
-// An interpolator emits its set-up, and returns what emits one strip's quaternions and their scale.
-type interpolator func() func(s *strip) (quat, VecVirtual)
+// An interpolator emits its set-up, given a way to read the factors. It returns what emits a unit quaternion, given a
+// way to decode each component of two keys.
+type interpolator func(factor func(int) VecVirtual) func(keys func(int) (a, b VecVirtual)) quat
 
 func rotations(name string, method interpolator) {
-	TEXT(name, NOSPLIT, "func(dst, base, a, b, strips *byte, n int, factors *byte)")
-	s, interpolate := newStrip(), method()
-	s.each(func() {
-		q, scale := interpolate(s)
-		for i := range q {
-			s.store(i, q[i], scale)
-		}
+	TEXT(name, NOSPLIT, "func(dst, patterns, a, b, strips *byte, n int, ranges, factors *byte)")
+	s, factors := newStrip(), load("factors")
+	interpolate := method(func(i int) VecVirtual { return broadcast(at(factors, 4*i)) })
+	s.each(4*row, func() {
+		q := interpolate(func(i int) (a, b VecVirtual) {
+			a, b = s.keys()
+			middle, step := read(at(s.ranges, i*row)), YMM()
+			VPSLLD(U8(16), middle, step)
+			VCVTDQ2PS(middle, middle)
+			VFMADD213PS(middle, step, a)
+			VFMADD213PS(middle, step, b)
+			return a, b
+		})
+		s.store(q[:]...)
 	})
 }
 
-func nlerp() func(*strip) (quat, VecVirtual) {
-	factors := load("factors")
-	wa, wb := broadcast(at(factors, 0)), broadcast(at(factors, 4))
+func scaled(q quat, scale VecVirtual) quat {
+	for i := range q {
+		VMULPS(scale, q[i], q[i])
+	}
+	return q
+}
+
+func nlerp(factor func(int) VecVirtual) func(func(int) (a, b VecVirtual)) quat {
+	wa, wb := factor(0), factor(1)
 	c0, c1, c2 := constant(15.0/8), constant(-10.0/8), constant(3.0/8)
-	return func(s *strip) (q quat, scale VecVirtual) {
+	return func(keys func(int) (a, b VecVirtual)) (q quat) {
 		for i := range q {
-			a, b := s.keys()
+			a, b := keys(i)
 			q[i] = mul(a, wa)
 			VFMADD231PS(b, wb, q[i])
 		}
-		square := dot(q, q)
-		scale = read(c2)
+		square, scale := dot(q, q), read(c2)
 		VFMADD213PS(c1, square, scale)
 		VFMADD213PS(c0, square, scale)
-		return q, scale
+		return scaled(q, scale)
 	}
 }
 
-func slerp() func(*strip) (quat, VecVirtual) {
-	factors, one := load("factors"), constant(1)
-	return func(s *strip) (sum quat, scale VecVirtual) {
+func slerp(factor func(int) VecVirtual) func(func(int) (a, b VecVirtual)) quat {
+	one := constant(1)
+	return func(keys func(int) (a, b VecVirtual)) (sum quat) {
 		var difference quat
 		for i := range sum {
-			a, b := s.keys()
+			a, b := keys(i)
 			sum[i], difference[i] = add(a, b), sub(b, a)
 		}
 		// The cubic is in Estrin's form, whose halves do not wait for each other.
-		x := mul(dot(difference, difference), broadcast(at(factors, 16)))
-		g, high := broadcast(at(factors, 0)), broadcast(at(factors, 8))
-		VFMADD231PS(broadcast(at(factors, 4)), x, g)
-		VFMADD231PS(broadcast(at(factors, 12)), x, high)
+		x := mul(dot(difference, difference), factor(4))
+		g, high := factor(0), factor(2)
+		VFMADD231PS(factor(1), x, g)
+		VFMADD231PS(factor(3), x, high)
 		VFMADD231PS(mul(x, x), high, g)
 		for i := range sum {
 			VFMADD231PS(difference[i], g, sum[i])
 		}
-		return sum, inverseLength(sum, one)
+		return scaled(sum, inverseLength(sum, one))
 	}
 }
 
+// lerp returns a share of the way from one key to another, times a step, plus a middle.
+func lerp(a, b, share, step VecVirtual, middle Op) VecVirtual {
+	VFMADD231PS(sub(b, a), share, a)
+	VFMADD213PS(middle, step, a)
+	return a
+}
+
 func vectors() {
-	TEXT("vectorsVector", NOSPLIT, "func(dst, base, a, b, strips *byte, n int, steps *byte, t float32)")
-	s, steps, t := newStrip(), load("steps"), param("t")
-	s.each(func() {
-		for i := range 3 {
+	TEXT("vectorsVector", NOSPLIT, "func(dst, patterns, a, b, strips *byte, n int, ranges *byte, t float32)")
+	s, t := newStrip(), param("t")
+	s.each(6*row, func() {
+		var values [3]VecVirtual
+		for i := range values {
 			a, b := s.keys()
-			VFMADD231PS(sub(b, a), t, a)
-			s.store(i, a, read(at(steps, i*row)))
+			values[i] = lerp(a, b, t, read(at(s.ranges, (2*i+1)*row)), at(s.ranges, 2*i*row))
 		}
-		ADDQ(U8(3*row), steps)
+		s.store(values[:]...)
 	})
 }
 
@@ -248,45 +262,55 @@ func localMatrices() {
 	TEXT("localMatricesVector", NOSPLIT, "func(dst, pose *byte, n int)")
 	dst, pose, one := load("dst"), load("pose"), constant(1)
 	repeat(func() {
-		var q quat
-		var twice [3]VecVirtual
-		for i := range q {
-			q[i] = read(at(pose, i*row))
-		}
-		for i := range twice {
-			twice[i] = add(q[i], q[i])
-		}
+		localRow := localRows(pose, func() VecVirtual { return read(one) })
 		for r := range 3 {
-			next, last := (r+1)%3, (r+2)%3
-			var m quat
-			m[r], m[next], m[last] = read(one), mul(q[r], twice[next]), mul(q[r], twice[last])
-			VFNMADD231PS(q[next], twice[next], m[r])
-			VFNMADD231PS(q[last], twice[last], m[r])
-			VFNMADD231PS(q[3], twice[last], m[next])
-			VFMADD231PS(q[3], twice[next], m[last])
-			for c := range 3 {
-				VMULPS(at(pose, (7+c)*row), m[c], m[c])
-			}
+			m := localRow(r)
 			m[3] = read(at(pose, (4+r)*row))
-			storeTransposed(m, dst, r*row)
+			for j, v := range transposed(m) {
+				VMOVUPS(v, at(dst, r*row+j*layout.PairSize))
+			}
 		}
 		ADDQ(U32(layout.PoseBlock), pose)
 		ADDQ(U32(4*layout.PairSize), dst)
 	})
 }
 
-// storeTransposed writes lanes j and j+4 of the four vectors side by side, as one row of the j-th pair of matrices.
-func storeTransposed(m quat, dst Register, offset int) {
+// localRows returns what emits the first three numbers of a row of a block's matrices.
+func localRows(pose Register, one func() VecVirtual) func(r int) quat {
+	var q quat
+	var twice [3]VecVirtual
+	for i := range q {
+		q[i] = read(at(pose, i*row))
+	}
+	for i := range twice {
+		twice[i] = add(q[i], q[i])
+	}
+	return func(r int) (m quat) {
+		next, last := (r+1)%3, (r+2)%3
+		m[r], m[next], m[last] = one(), mul(q[r], twice[next]), mul(q[r], twice[last])
+		VFNMADD231PS(q[next], twice[next], m[r])
+		VFNMADD231PS(q[last], twice[last], m[r])
+		VFNMADD231PS(q[3], twice[last], m[next])
+		VFMADD231PS(q[3], twice[next], m[last])
+		for c := range 3 {
+			VMULPS(at(pose, (7+c)*row), m[c], m[c])
+		}
+		return m
+	}
+}
+
+// transposed returns, as its jth vector, lanes j and j+4 of four vectors side by side.
+func transposed(m quat) (t quat) {
 	for half, unpack := range []func(...Op){VUNPCKLPS, VUNPCKHPS} {
 		xy, zw := YMM(), YMM()
 		unpack(m[1], m[0], xy)
 		unpack(m[3], m[2], zw)
 		for odd, pick := range []U8{0x44, 0xee} {
-			v := YMM()
-			VSHUFPS(pick, zw, xy, v)
-			VMOVUPS(v, at(dst, offset+(2*half+odd)*layout.PairSize))
+			t[2*half+odd] = YMM()
+			VSHUFPS(pick, zw, xy, t[2*half+odd])
 		}
 	}
+	return t
 }
 
 func multiply() {

@@ -13,8 +13,25 @@ const BufferRow = 128 * 4
 // The types in anim/layout.go.
 const (
 	PoseBlock = 10 * Row
-	StripSize = 48
 	PairSize  = 96 // two affine matrices
+)
+
+// The fields of anim's strip, laneTrack and step.
+const (
+	StripAbsent   = 4
+	StripPatterns = 6
+	StripSizes    = 14
+	StripSize     = 20
+
+	TrackComponents = 4 // each has a word, a shuffle, a step and a middle
+	TrackComponent  = 16
+	TrackSize       = 68
+
+	StepFrom    = 8
+	StepTo      = 12
+	StepPlace   = 16
+	StepIsBlock = 20
+	StepSize    = 24
 )
 
 // The fields of bvh's state, wideNode and leaf. A test there checks them.

@@ -1,100 +1,103 @@
 package main
 
 import (
-	"math"
+	"fmt"
 
 	"github.com/shadowpass/shadowpass/tools/layout"
 )
 
 func animKernels(a *asm) {
-	a.table("translation", 4, func(i int) uint32 { return math.MaxUint32 * uint32(i/3) })
-	a.function("copyTriplesVector", "dst base rows n", a.copyTriples)
-	a.function("nearRotationsVector", "dst base a b strips n factors", a.nearRotations)
-	a.function("farRotationsVector", "dst base a b strips n factors", a.farRotations)
-	a.function("vectorsVector", "dst base a b strips n steps t:4", a.vectors)
+	a.table("translation", 4, func(i int) uint32 { return -uint32(i / 3) })
+	a.function("nearRotationsVector", "dst patterns a b strips n ranges factors", func() { a.rotations(a.nlerp) })
+	a.function("farRotationsVector", "dst patterns a b strips n ranges factors", func() { a.rotations(a.slerp) })
+	a.function("vectorsVector", "dst patterns a b strips n ranges t:4", a.vectors)
 	a.function("blendVector", "dst a b weights stride n weight:4", a.blend)
 	a.function("localMatricesVector", "dst pose n", a.localMatrices)
 	a.function("multiplyVector", "dst left right products n", a.multiply)
+	crowdKernels(a)
 }
 
-func (a *asm) copyTriples() {
-	dst, base, rows := a.load("dst"), a.load("base"), a.load("rows")
-	a.repeat("n", func() {
-		first := a.word(rows, 0)
-		from, to := a.calc("ADD _<<5, _", first, base), a.calc("ADD _<<5, _", first, dst)
-		for offset := 0; offset < 3*row; offset += half {
-			a.write(a.read(from, offset), to, offset)
-		}
-		a.advance(4, rows)
-	})
-}
-
-// eachStrip decodes each half of each strip from both frames. It adds to the base what interpolate returns:
-// the components, and what to multiply each by.
-func (a *asm) eachStrip(width int, interpolate func(from, to []*reg, h int) (values, scales []*reg), after func()) {
-	dst, base, strips := a.load("dst"), a.load("base"), a.load("strips")
+// eachStrip emits a loop over anim.strip values. decode is given the keys of a component in one half of the lanes, and
+// the ranges of that half.
+func (a *asm) eachStrip(width, rangeSize int, interpolate func(from, to []*reg, ranges *reg, h int) []*reg) {
+	dst, patterns, strips, ranges := a.load("dst"), a.load("patterns"), a.load("strips"), a.load("ranges")
 	frames := [2]*reg{a.load("a"), a.load("b")}
+	pattern := func(offset, h int) *reg {
+		return a.read(a.calc("ADD _<<5, _", a.calc(fmt.Sprintf("MOVHU %d(_)", offset), strips), patterns), h)
+	}
 	a.repeat("n", func() {
-		first, count := a.word(strips, 32), a.word(strips, 36)
-		from, to := a.calc("ADD _<<5, _", first, base), a.calc("ADD _<<5, _", first, dst)
+		to := a.calc("ADD _<<5, _", a.word(strips, 0), dst)
 		var packed [2][]*reg
-		for k, frame := range frames {
-			for range width {
+		for i := range width {
+			size := a.calc(fmt.Sprintf("MOVBU %d(_)", layout.StripSizes+i), strips)
+			for k, frame := range frames {
 				packed[k] = append(packed[k], a.read(frame, 0))
-				a.op("ADD _<<1, _", count, frame)
+				a.op("ADD _, _", size, frame)
 			}
 		}
-		for h := range 2 {
+		for h := 0; h < row; h += half {
 			var keys [2][]*reg
-			spread := a.read(strips, h*half)
-			for k := range keys {
-				for _, component := range packed[k] {
-					keys[k] = append(keys[k], a.do("scvtf", a.shuffle(component, spread)))
+			for i := range width {
+				shuffle := pattern(layout.StripPatterns+2*i, h)
+				for k := range keys {
+					keys[k] = append(keys[k], a.do("scvtf", a.shuffle(packed[k][i], shuffle)))
 				}
 			}
-			values, scales := interpolate(keys[0], keys[1], h)
+			values := interpolate(keys[0], keys[1], ranges, h)
+			absent := a.encode(0x4ea0a800, "cmlt v_.4s, v_.4s, #0", a.vec(), pattern(layout.StripAbsent, h))
 			for i, v := range values {
-				a.write(a.into("fmla", a.read(from, i*row+h*half), v, scales[i%len(scales)]), to, i*row+h*half)
+				a.write(a.into("bit", v, a.read(to, i*row+h), absent), to, i*row+h)
 			}
 		}
 		a.advance(layout.StripSize, strips)
-		after()
+		a.advance(rangeSize, ranges)
 	})
 }
 
-func (a *asm) nearRotations() {
+// An interpolator returns the unit quaternion between two keys, given a way to read the factors.
+type interpolator func(from, to []*reg, factor func(int) *reg) []*reg
+
+func (a *asm) rotations(interpolate interpolator) {
 	factors := a.load("factors")
-	weights := []*reg{a.broadcast(factors, 0), a.broadcast(factors, 4)}
-	c0, c1, c2 := a.constant(15.0/8), a.constant(-10.0/8), a.constant(3.0/8)
-	a.eachStrip(4, func(from, to []*reg, _ int) (q, scale []*reg) {
+	a.eachStrip(4, 4*row, func(from, to []*reg, ranges *reg, h int) []*reg {
 		for i := range from {
-			q = append(q, a.dot([]*reg{from[i], to[i]}, weights))
+			both := a.read(ranges, i*row+h)
+			step := a.encode(0x4f305400, "shl v_.4s, v_.4s, #16", a.vec(), both)
+			from[i], to[i] = a.into("fmla", a.do("scvtf", both), from[i], step), a.into("fmla", a.do("scvtf", both),
+				to[i], step)
 		}
-		square := a.dot(q, q)
-		return q, []*reg{a.add(a.mul(a.add(a.mul(square, c2), c1), square), c0)}
-	}, func() {})
+		return interpolate(from, to, func(i int) *reg { return a.broadcast(factors, 4*i) })
+	})
 }
 
-func (a *asm) farRotations() {
-	factors, one := a.load("factors"), a.constant(1)
-	var f [5]*reg
-	for i := range f {
-		f[i] = a.broadcast(factors, 4*i)
+func (a *asm) scaled(q []*reg, scale *reg) []*reg {
+	return []*reg{a.mul(q[0], scale), a.mul(q[1], scale), a.mul(q[2], scale), a.mul(q[3], scale)}
+}
+
+func (a *asm) nlerp(from, to []*reg, factor func(int) *reg) (q []*reg) {
+	weights := []*reg{factor(0), factor(1)}
+	for i := range from {
+		q = append(q, a.dot([]*reg{from[i], to[i]}, weights))
 	}
-	a.eachStrip(4, func(from, to []*reg, _ int) (sum, scale []*reg) {
-		var difference []*reg
-		for i := range from {
-			sum, difference = append(sum, a.add(from[i], to[i])), append(difference, a.sub(to[i], from[i]))
-		}
-		x, g := a.mul(a.dot(difference, difference), f[4]), f[3]
-		for i := 2; i >= 0; i-- {
-			g = a.add(a.mul(g, x), f[i])
-		}
-		for i := range sum {
-			a.into("fmla", sum[i], difference[i], g)
-		}
-		return sum, []*reg{a.inverseLength(sum, one, one)}
-	}, func() {})
+	square := a.dot(q, q)
+	return a.scaled(q, a.into("fmla", a.constant(15.0/8), a.into("fmla", a.constant(-10.0/8), square,
+		a.constant(3.0/8)), square))
+}
+
+func (a *asm) slerp(from, to []*reg, factor func(int) *reg) (sum []*reg) {
+	var difference []*reg
+	for i := range from {
+		sum, difference = append(sum, a.add(from[i], to[i])), append(difference, a.sub(to[i], from[i]))
+	}
+	x, g := a.mul(a.dot(difference, difference), factor(4)), factor(3)
+	for i := 2; i >= 0; i-- {
+		g = a.into("fmla", factor(i), g, x)
+	}
+	for i := range sum {
+		a.into("fmla", sum[i], difference[i], g)
+	}
+	one := a.constant(1)
+	return a.scaled(sum, a.inverseLength(sum, one, one))
 }
 
 // inverseLength takes a least square, since lanes that are not used are zero.
@@ -102,14 +105,19 @@ func (a *asm) inverseLength(q []*reg, least, one *reg) *reg {
 	return a.do("fdiv", one, a.do("fsqrt", a.do("fmaxnm", a.dot(q, q), least)))
 }
 
+// lerp adds to a middle a share of the way from one key to another, times a step.
+func (a *asm) lerp(from, to, share, step, middle *reg) *reg {
+	return a.into("fmla", middle, a.into("fmla", from, a.sub(to, from), share), step)
+}
+
 func (a *asm) vectors() {
-	steps, t := a.load("steps"), a.float("t")
-	a.eachStrip(3, func(from, to []*reg, h int) (values, scales []*reg) {
+	t := a.float("t")
+	a.eachStrip(3, 6*row, func(from, to []*reg, ranges *reg, h int) (values []*reg) {
 		for i := range from {
-			a.into("fmla", from[i], a.sub(to[i], from[i]), t)
+			values = append(values, a.lerp(from[i], to[i], t, a.read(ranges, (2*i+1)*row+h), a.read(ranges, 2*i*row+h)))
 		}
-		return from, a.rows(steps, h*half, 3)
-	}, func() { a.advance(3*row, steps) })
+		return values
+	})
 }
 
 func (a *asm) blend() {
@@ -142,28 +150,40 @@ func (a *asm) localMatrices() {
 	dst, pose, one := a.load("dst"), a.load("pose"), a.constant(1)
 	a.repeat("n", func() {
 		for h := 0; h < row; h += half {
-			q, scale := a.rows(pose, h, 4), a.rows(pose, 7*row+h, 3)
-			twice := []*reg{a.add(q[0], q[0]), a.add(q[1], q[1]), a.add(q[2], q[2])}
-			for r := range 3 {
-				next, last := (r+1)%3, (r+2)%3
-				var m [4]*reg
-				m[r] = a.sub(one, a.dot([]*reg{q[next], q[last]}, []*reg{twice[next], twice[last]}))
-				m[next] = a.into("fmls", a.mul(q[r], twice[next]), q[3], twice[last])
-				m[last] = a.into("fmla", a.mul(q[r], twice[last]), q[3], twice[next])
-				for c := range 3 {
-					m[c] = a.mul(m[c], scale[c])
-				}
-				m[3] = a.read(pose, (4+r)*row+h)
-				for k, zip := range []string{"zip1", "zip2"} { // transposes it
-					xy, zw := a.do(zip, m[0], m[1]), a.do(zip, m[2], m[3])
-					a.write(a.do("zip1.2d", xy, zw), dst, 2*k*layout.PairSize+r*row+h)
-					a.write(a.do("zip2.2d", xy, zw), dst, (2*k+1)*layout.PairSize+r*row+h)
+			for r, m := range a.localMatrix(pose, h, one) {
+				for k, v := range a.transposed(m) {
+					a.write(v, dst, k*layout.PairSize+r*row+h)
 				}
 			}
 		}
 		a.advance(layout.PoseBlock, pose)
 		a.advance(4*layout.PairSize, dst)
 	})
+}
+
+// localMatrix returns the matrices of one half of a block, by row and column.
+func (a *asm) localMatrix(pose *reg, h int, one *reg) (m [3][4]*reg) {
+	q, scale := a.rows(pose, h, 4), a.rows(pose, 7*row+h, 3)
+	twice := []*reg{a.add(q[0], q[0]), a.add(q[1], q[1]), a.add(q[2], q[2])}
+	for r := range m {
+		next, last := (r+1)%3, (r+2)%3
+		m[r][r] = a.sub(one, a.dot([]*reg{q[next], q[last]}, []*reg{twice[next], twice[last]}))
+		m[r][next] = a.into("fmls", a.mul(q[r], twice[next]), q[3], twice[last])
+		m[r][last] = a.into("fmla", a.mul(q[r], twice[last]), q[3], twice[next])
+		for c := range 3 {
+			m[r][c] = a.mul(m[r][c], scale[c])
+		}
+		m[r][3] = a.read(pose, (4+r)*row+h)
+	}
+	return m
+}
+
+func (a *asm) transposed(m [4]*reg) (t [4]*reg) {
+	for k, zip := range []string{"zip1", "zip2"} {
+		xy, zw := a.do(zip, m[0], m[1]), a.do(zip, m[2], m[3])
+		t[2*k], t[2*k+1] = a.do("zip1.2d", xy, zw), a.do("zip2.2d", xy, zw)
+	}
+	return t
 }
 
 func (a *asm) multiply() {

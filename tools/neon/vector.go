@@ -30,7 +30,7 @@ type opcode struct {
 
 func opcodeOf(name string) opcode {
 	base, shape, _ := strings.Cut(name, ".")
-	if slices.Contains([]string{"and", "bic", "orr", "orn", "eor"}, name) {
+	if slices.Contains([]string{"and", "bic", "orr", "orn", "eor", "bit"}, name) {
 		shape = "16b"
 	} else if shape == "" {
 		shape = "4s"
@@ -40,6 +40,7 @@ func opcodeOf(name string) opcode {
 		"fmla": 0x4e20cc00, "fmls": 0x4ea0cc00, "fmaxnm": 0x4e20c400, "fminnm": 0x4ea0c400,
 		"fcmge": 0x6e20e400, "fcmgt": 0x6ea0e400, "cmtst": 0x4ea08c00,
 		"and": 0x4e201c00, "bic": 0x4e601c00, "orr": 0x4ea01c00, "orn": 0x4ee01c00, "eor": 0x6e201c00,
+		"bit":  0x6ea01c00,
 		"zip1": 0x4e803800, "zip2": 0x4e807800, "zip1.2d": 0x4ec03800, "zip2.2d": 0x4ec07800,
 		"scvtf": 0x4e21d800, "fsqrt": 0x6ea1f800, "fneg": 0x6ea0f800, "fabs": 0x4ea0f800,
 	}[name]}

@@ -36,6 +36,7 @@ type Group struct {
 	Shader                                 *Shader
 
 	ClipFiles           []string
+	JointMap            map[string]string
 	RootMotion, Travels bool
 	RootJoint           string
 
@@ -109,7 +110,7 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 
 func (r *reader) model(t table) Group {
 	t.allow("file scene variant scale clip cue period speed phase lights cameras cast_nodes " +
-		"hide clip_files root_motion root_joint " + groupKeys).require("file")
+		"hide clip_files joint_map root_motion root_joint " + groupKeys).require("file")
 	scale := t.extent("scale", mgl32.Vec3{1, 1, 1}, anything())
 	if scale == (mgl32.Vec3{}) {
 		t.fail("scale", "must not be 0; to leave a model out, set count = 0")
@@ -121,6 +122,14 @@ func (r *reader) model(t table) Group {
 	g.Hide = t.strings("hide")
 	for _, path := range t.strings("clip_files") {
 		g.ClipFiles = append(g.ClipFiles, r.resolve(path))
+	}
+	if joints := t.table("joint_map"); len(g.ClipFiles) == 0 {
+		t.forbid("without clip_files", "joint_map")
+	} else if len(joints.keys) > 0 {
+		g.JointMap = map[string]string{}
+		for _, name := range joints.keys {
+			g.JointMap[name] = joints.string(name)
+		}
 	}
 	g.RootMotion, g.Travels = t.has("root_motion"), t.choice("root_motion", "extracted", "applied") == "applied"
 	g.RootJoint = t.string("root_joint")

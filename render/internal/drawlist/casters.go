@@ -131,6 +131,9 @@ func (d *dealer) begin(wanted *mapcache.Wanted, instances int) {
 	d.query.AddShared(wanted.Shared, origin)
 }
 
+// manyMovers is how many are taken to cover all of a map.
+const manyMovers = 64
+
 // count notes an instance in the maps that it touches.
 func (d *dealer) count(id uint32, set lod.RegionSet, moving bool) {
 	last := -1
@@ -141,7 +144,9 @@ func (d *dealer) count(id uint32, set lod.RegionSet, moving bool) {
 		case moving:
 			m.Moving.Count++
 			m.Digest += lod.Mix(d.table.Stamps[id]<<32 ^ uint64(id))
-			if d.search.Still.Whole {
+			if size := d.maps[view].Tile.Size; m.Moving.Count > manyMovers {
+				m.Cover = image.Rect(0, 0, size, size)
+			} else if d.search.Still.Whole {
 				m.Cover = m.Cover.Union(cover(&d.maps[view].Projection, &d.table.Bounds[id]))
 			}
 		default:

@@ -12,8 +12,9 @@ import (
 	"github.com/shadowpass/shadowpass/internal/world"
 )
 
-// poseBatchSize is about how many matrices a goroutine writes before it looks for other work.
-const poseBatchSize = 4096
+// poseBatchSize is about how many matrices a goroutine writes before it looks for other work. That is enough
+// characters for those that play the same clip to fill the vector lanes.
+const poseBatchSize = 16384
 
 // A Poser fills the frame's palette with the matrices of the characters that are seen, and no others.
 // The first job to find a character claims room for it, in a batch. Batches are the pool's spare
@@ -27,12 +28,14 @@ type Poser struct {
 	scratches []rig.Scratch // by worker
 	palette   []geom.Affine
 	batches   []poseBatch
-	sent      int // batches that Next has returned
+	lent      []geom.Affine // the memory of the last of those
+	sent      int           // batches that Next has returned
 
 	mutex   sync.Mutex
-	offsets []uint32 // by character: one more than its place in the palette, or 0
-	queue   []uint32 // the claimed characters
-	used    int      // of the palette
+	offsets []uint32        // by character: one more than its place in the palette, or 0
+	queue   []uint32        // the claimed characters
+	used    int             // of the palette
+	spare   [][]geom.Affine // the memory of batches that have been sent, which is still in the cache
 
 	_ [128]byte // idle workers watch what follows
 	// progress has the number of batches that have been claimed in its high half, and of those
@@ -43,7 +46,8 @@ type Poser struct {
 
 type poseBatch struct {
 	characters []uint32
-	start, end int // in the palette
+	start, end int           // in the palette
+	matrices   []geom.Affine // once it is done
 	done       atomic.Bool
 	err        error
 }
@@ -55,13 +59,13 @@ func (p *Poser) begin(w *world.World) {
 	if len(p.scratches) == 0 || p.scratches[0].Pose.Portable != p.Portable {
 		p.scratches = rig.NewScratches(p.pool.Size(), p.Portable)
 	}
-	p.world, p.used = w, 0
+	p.world, p.used, p.spare = w, 0, p.spare[:0]
 	p.palette = cpu.Extend(p.palette, w.PaletteSize)
 	p.offsets = cpu.Extend(p.offsets, w.Characters)
 	p.queue = p.queue[:0]
 	if cap(p.queue) < w.Characters {
 		p.queue = make([]uint32, 0, 2*w.Characters)
-		p.batches = make([]poseBatch, 2*w.Characters)
+		p.batches, p.spare = make([]poseBatch, 2*w.Characters), make([][]geom.Affine, 0, 2*w.Characters)
 	}
 }
 
@@ -129,27 +133,37 @@ func (p *Poser) pose(b *poseBatch, w *jobs.Worker) {
 		b.err = jobs.Recovered(recover())
 		b.done.Store(true)
 	}()
-	start, dst := w.Now(), p.palette[b.start:b.end]
-	for _, character := range b.characters {
-		size := p.world.PaletteSizeOf(character)
-		p.world.Pose(character, dst[:size], &p.scratches[w.Index])
-		dst = dst[size:]
-	}
+	start := w.Now()
+	b.matrices = p.memoryFor(b)
+	p.world.PoseAll(b.characters, b.matrices[:b.end-b.start], &p.scratches[w.Index])
 	w.Record(p.Tag, jobs.NoJob, start)
 }
 
-// Next returns the next run of the palette that a list needs, and where it starts, or nil when the
-// list has all that it needs. It is for the pool's caller, which poses batches too while it waits.
+func (p *Poser) memoryFor(b *poseBatch) []geom.Affine {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if last := len(p.spare) - 1; last >= 0 && len(p.spare[last]) >= b.end-b.start {
+		memory, _ := cpu.Pop(&p.spare)
+		return memory
+	}
+	return p.palette[b.start:b.end]
+}
+
+// Next returns the next run of the palette that a list needs, and where it starts, or nil when the list has all that it
+// needs. The run is valid until the next call. It is for the pool's caller, which poses batches too while it waits.
 func (p *Poser) Next(l *List) (first int, matrices []geom.Affine) {
-	if p.sent >= l.Poses {
+	if len(p.lent) >= poseBatchSize {
+		p.mutex.Lock()
+		p.spare = append(p.spare, p.lent)
+		p.mutex.Unlock()
+	}
+	if p.lent = nil; p.sent >= l.Poses {
 		return 0, nil
 	}
-	p.await(&p.batches[p.sent])
-	first = p.batches[p.sent].start
-	for p.sent < p.claimed() && p.batches[p.sent].done.Load() {
-		p.sent++
-	}
-	return first, p.palette[first:p.batches[p.sent-1].end]
+	b := &p.batches[p.sent]
+	p.await(b)
+	p.sent, p.lent = p.sent+1, b.matrices
+	return b.start, b.matrices[:b.end-b.start]
 }
 
 func (p *Poser) await(b *poseBatch) {
@@ -171,7 +185,7 @@ func (p *Poser) End() (err error) {
 	if p.claimed() > 0 {
 		p.progress.Store(0)
 	}
-	p.sent = 0
+	p.sent, p.lent = 0, nil
 	return err
 }
 
