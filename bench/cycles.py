@@ -4,13 +4,14 @@
 
 Needs Debian's blender and openimageio-tools. Each scene is a courtyard of boxes, lit by a sun, a lamp or a
 panorama. It fails if the means of any block of 32 x 32 pixels differ by over 2%. It also has oiiotool read our EXR
-and PFM files, and has us read Blender's EXR.
+and PFM files, and has us read Blender's EXR. Last, it times both to equal noise in a room with one window.
 """
 import array
 import math
 import pathlib
 import subprocess
 import sys
+import time
 
 import bpy
 from mathutils import Vector
@@ -24,6 +25,13 @@ BOXES = [  # middle, size, colour; Y is up
     ((4, 1.5, 0), (0.2, 3, 8), (0.1, 0.5, 0.2)),
     ((-2.5, 3.1, -2.5), (3.2, 0.2, 3.2), (0.8, 0.8, 0.8)),
     ((0, 0.6, -1), (1.2, 1.2, 1.2), (0.2, 0.3, 0.8)),
+]
+ROOM = BOXES + [  # a roof, and a fourth wall with a window
+    ((0, 3.3, 0), (8.2, 0.6, 8.2), (0.7, 0.7, 0.7)),
+    ((0, 0.5, 4), (8, 1, 0.2), (0.7, 0.7, 0.7)),
+    ((0, 2.7, 4), (8, 0.6, 0.2), (0.7, 0.7, 0.7)),
+    ((-2, 1.7, 4), (4, 1.4, 0.2), (0.7, 0.7, 0.7)),
+    ((3, 1.7, 4), (2, 1.4, 0.2), (0.7, 0.7, 0.7)),
 ]
 SUN, LUX = (-0.5, -0.8, -0.4), 3
 LAMP, CANDELA = (-1.5, 2, 0.5), 20
@@ -45,9 +53,9 @@ def write_sky(path):
     image.save()
 
 
-def ours(kind, sky):
+def ours(kind, sky, boxes=BOXES):
     text = f"version = 1\nexposure = 1\n[[camera]]\nposition = {list(EYE)}\ntarget = {list(TARGET)}\nfov = {FOV}\n"
-    for middle, size, color in BOXES:
+    for middle, size, color in boxes:
         text += f"[[shape]]\ntype = 'box'\nposition = {list(middle)}\nsize = {list(size)}\n"
         text += f"color = {list(color)}\nspecular = 0\ncast = true\n"
     if kind == "sky":
@@ -65,10 +73,10 @@ def add(data, position, direction=(0, -1, 0)):
     return thing
 
 
-def theirs(kind, sky, path):
+def theirs(kind, sky, path, boxes=BOXES, seed=0):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     scene = bpy.context.scene
-    for middle, size, color in BOXES:
+    for middle, size, color in boxes:
         bpy.ops.mesh.primitive_cube_add(size=1, location=z_up(middle))
         material = bpy.data.materials.new("matte")
         material.use_nodes = True
@@ -98,6 +106,7 @@ def theirs(kind, sky, path):
         tree.links.new(texture.outputs[0], tree.nodes["Background"].inputs[0])
     scene.render.engine, c = "CYCLES", scene.cycles
     c.samples, c.use_adaptive_sampling, c.use_denoising, c.pixel_filter_type = SAMPLES, False, False, "BOX"
+    c.seed = seed
     c.max_bounces = c.diffuse_bounces = BOUNCES
     c.sample_clamp_indirect = c.light_sampling_threshold = 0
     scene.render.resolution_x, scene.render.resolution_y = WIDTH, HEIGHT
@@ -117,6 +126,27 @@ def block_means(values):
         key = (i % WIDTH // BLOCK, i // WIDTH // BLOCK)
         means[key] = means.get(key, 0) + sum(pixel) / (3 * BLOCK * BLOCK)
     return means
+
+
+def race(program, folder):
+    """Prints the time that Cycles takes over ours, for equal noise. Two seeds give each one's relative variance."""
+    scene, path = folder / "room.toml", folder / "room.exr"
+    scene.write_text(ours("sun", None, ROOM))
+    flags = [f"--size={WIDTH}x{HEIGHT}", f"--bounces={BOUNCES}", f"--samples={SAMPLES // 4}", "-o", path]
+    costs = []
+    for render in (lambda seed: theirs("sun", None, path, ROOM, seed),
+                   lambda seed: subprocess.check_call([program, "render", scene, "--reference", f"--seed={seed}", *flags])):
+        seconds, pictures = 0, []
+        for seed in 1, 2:
+            start = time.monotonic()
+            render(seed)
+            seconds += (time.monotonic() - start) / 2
+            pictures.append([value for pixel in pixels(path) for value in pixel])
+        mean = sum(pictures[0]) / len(pictures[0])
+        variance = sum(((a - b) / ((a + b) / 2 + mean / 10)) ** 2 for a, b in zip(*pictures)) / (2 * len(pictures[0]))
+        print(f"RESULT room: {seconds:.1f} s, a mean of {mean:.5f}, and {math.sqrt(variance):.1%} of noise")
+        costs.append(seconds * variance)
+    print(f"RESULT room: for equal noise, Cycles takes {costs[0] / costs[1]:.2f} times as long")
 
 
 def main(program, folder, sky=None):
@@ -144,6 +174,7 @@ def main(program, folder, sky=None):
         assert pixels(exr) == pixels(pfm), "oiiotool reads the EXR and the PFM differently"
         assert all(abs(a - b) < 1e-6 for a, b in zip(pixels(pfm)[0], top_left)), "oiiotool reads other values"
         subprocess.check_call([program, "compare", *flags, "--image", cycles, "--max-error=0.05"])
+    race(program, folder)
     sys.exit(failed)
 
 

@@ -3,6 +3,8 @@
 //
 // [Render] gives the right picture: what the rasteriser aims at or, path traced, what light would really do.
 // [ScoreMask] judges any renderer's shadows. Both advance the scene, and use all cores until the context ends.
+// [Convergence] stops a path-traced picture by its noise or by the clock, resumes it and denoises it, and [Merge]
+// joins those of several machines.
 package reference
 
 import (
@@ -13,6 +15,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/pbr"
@@ -54,18 +57,40 @@ type Options struct {
 	// many times after the first surface.
 	PathTraced bool
 	Bounces    int
-	// Samples is the number to a pixel. The default is 4, or 64 if path traced.
+	// Samples is the number to a pixel. The default is 4, or 64 if path traced, or no limit with Noise or TimeLimit.
 	Samples int
+	Convergence
 
 	// Progress, if set, is told how far "building" and then "tracing" are, by one goroutine at a time.
 	Progress func(stage string, done, total int)
+	// Preview, if set, is given a path-traced picture after each pass over it, on the goroutine that called Render.
+	Preview func(Picture)
+}
+
+// Convergence holds the options that only a path-traced picture has.
+type Convergence struct {
+	// Noise stops the trace once [Trace.Noise] is this low, in percent. TimeLimit stops it before it has traced for
+	// longer, though it always takes one sample. Whichever of these and Samples is reached first ends it.
+	Noise     float64
+	TimeLimit time.Duration
+	// Seed chooses the random numbers. Pictures of different seeds are independent, and [Merge] averages them.
+	Seed uint32
+	// Checkpoint names a file in which the trace is kept: now and then, at its end, and when the context ends. If the
+	// file exists the trace goes on from there, and gives the picture that an unbroken one would. A file of another
+	// scene, size, view, seed or number of bounces is an error, and is left as it is.
+	Checkpoint string
+	// Denoise filters the picture, which makes it biased. The checkpoint stays unfiltered.
+	Denoise bool
 }
 
 // A Picture is a view in two forms.
 type Picture struct {
 	Image  *image.RGBA   // tone mapped, with sRGB colours
 	Linear *linear.Image // after exposure and before tone mapping; or a view's own numbers
+	Trace  Trace         // zero unless it was path traced
 }
+
+const mostSamples = 1 << 30
 
 // Render traces a picture.
 func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
@@ -73,6 +98,7 @@ func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
 		View: pbr.View(cmp.Or(o.View, ViewColor)), Light: o.Light, Exposure: cmp.Or(o.Exposure, 1),
 		Occluded: o.Occluded, Samples: cmp.Or(o.Samples, 4), PathTraced: o.PathTraced, Bounces: o.Bounces,
 	}
+	paths := o.PathTraced && shot.View.IsColor()
 	switch {
 	case !slices.Contains(pbr.Views(), shot.View):
 		return Picture{}, fmt.Errorf("there is no view %q", o.View)
@@ -80,6 +106,12 @@ func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
 		return Picture{}, errors.New("samples, bounces and exposure must not be negative")
 	case o.Bounces > 0 && !o.PathTraced:
 		return Picture{}, errors.New("light bounces only if PathTraced is set")
+	case !(o.Noise >= 0) || o.TimeLimit < 0 || o.Samples > mostSamples:
+		return Picture{}, fmt.Errorf("noise and time limit must not be negative, nor samples over %d", mostSamples)
+	case o.Convergence != Convergence{} && !paths:
+		return Picture{}, errors.New("the options of Convergence are only for path-traced colours")
+	case o.Noise > 0 || o.TimeLimit > 0:
+		shot.Samples = cmp.Or(o.Samples, mostSamples)
 	case o.PathTraced:
 		shot.Samples = cmp.Or(o.Samples, 64)
 	}
@@ -88,16 +120,47 @@ func Render(ctx context.Context, s *scene.Scene, o Options) (Picture, error) {
 	if err != nil {
 		return Picture{}, err
 	}
-	if s.Metered && o.PathTraced && shot.View.IsColor() {
-		if shot.Gain, err = probes.Meter(ctx, s, t.Camera()); err != nil {
-			return Picture{}, err
-		}
+	if paths {
+		return o.pathTrace(ctx, s, t, shot)
 	}
 	picture, err := t.Picture(ctx, shot)
 	if err != nil {
 		return Picture{}, err
 	}
-	return Picture(picture), nil
+	return Picture{Image: picture.Image, Linear: picture.Linear}, nil
+}
+
+func (o *Options) pathTrace(
+	ctx context.Context, s *scene.Scene, t *pathtracer.Tracer, shot pathtracer.Shot,
+) (_ Picture, err error) {
+	if s.Metered {
+		if shot.Gain, err = probes.Meter(ctx, s, t.Camera()); err != nil {
+			return Picture{}, err
+		}
+	}
+	trace := Trace{Bounces: o.Bounces, Seeds: []uint32{o.Seed}, Scene: o.identify(t)}
+	public := func(p pathtracer.Picture) Picture {
+		trace.Samples, trace.Noise = p.Samples, p.Noise
+		return Picture{p.Image, p.Linear, trace}
+	}
+	rows := 0
+	shot.Progressive = pathtracer.Progressive{
+		Seed: o.Seed, Noise: o.Noise, TimeLimit: o.TimeLimit, Checkpoint: o.Checkpoint, Denoise: o.Denoise,
+		Progress: func(share float64) {
+			for ; rows < int(share*float64(o.Height)); rows++ {
+				o.Progress("tracing", rows+1, o.Height)
+			}
+		},
+	}
+	if o.Preview != nil {
+		shot.Preview = func(p pathtracer.Picture) { o.Preview(public(p)) }
+	}
+	picture, err := t.Picture(ctx, shot)
+	if err != nil {
+		return Picture{}, err
+	}
+	trace.Denoised = o.Denoise
+	return public(picture), nil
 }
 
 // A Score says how far a mask is from the truth. Pixels beside a silhouette or a crease, or that the light only

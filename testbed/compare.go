@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
@@ -38,7 +39,7 @@ With --image it gives the mean and the worst difference of a whole picture from 
 		Example: `  %[1]s compare town.glb -o errors.png
   %[1]s compare town.glb --max-gross 0.1 --json
   %[1]s compare town.glb --light 2 --mask theirs.png
-  %[1]s compare hotel.toml --bounces 4 -o light.png
+  %[1]s compare hotel.toml --bounces 4 --truth hotel.exr -o light.png
   %[1]s compare town.glb --image theirs.exr --bounces 4 --max-error 0.01`,
 	}, func(ctx context.Context, name string) error {
 		if err := a.checkCompare(mask, picture); err != nil {
@@ -69,6 +70,8 @@ With --image it gives the mean and the worst difference of a whole picture from 
 	c.Flags().StringVar(&picture, "image", "", "score this whole `picture` from another renderer: PNG, EXR or PFM")
 	numberFlag(c, &most.mean, "max-error", "fail above this mean error, or light error", 0, math.MaxFloat32)
 	numberFlag(c, &most.worst, "max-worst", "with --image, fail above this worst error", 0, math.MaxFloat32)
+	c.Flags().StringVar(&a.truthPath, "truth", "",
+		"judge by the traced picture in this `file`, which is written if it does not exist")
 	a.choiceFlag(c, session.View())
 	a.traceFlags(c)
 	a.lightFlag(c, "light to score (default all, or 0 with --mask)")
@@ -83,7 +86,8 @@ With --image it gives the mean and the worst difference of a whole picture from 
 type limits struct{ wrong, gross, missing, mean, worst float64 }
 
 func (a *app) checkCompare(mask, picture string) error {
-	others, why := []string{"samples", "view", "max-error", "max-worst"}, "needs --image or --bounces"
+	others := append(convergenceFlags(), "samples", "truth", "view", "max-error", "max-worst")
+	why := "needs --image or --bounces"
 	if picture == "" && a.given("bounces") {
 		others = []string{"mask", "light", "max-wrong", "max-gross", "max-missing", "max-worst"}
 		why = "does not go with --bounces"
@@ -96,13 +100,24 @@ func (a *app) checkCompare(mask, picture string) error {
 	case a.Errors || !session.Traces(a.Frame.View):
 		return usage("the ray tracer has only the views %s", tracedViews())
 	case a.tracesNoColor():
-		return usage(onlyColor)
+		return usage(onlyColor, a.tracingFlag())
+	case a.truthPath != "" && picture == "" && isPNG(a.truthPath):
+		return usage("--truth must hold linear light, as an .exr does")
+	case a.truthPath != "" && !files.Exists(a.truthPath) && !session.IsLinear(a.truthPath) && !isPNG(a.truthPath):
+		return usage("%s does not exist, and to be written its name must end in .exr, .pfm or .png", a.truthPath)
 	}
 	if err := a.checkPictureName(false); err != nil {
 		return err
 	}
 	a.declareStdout()
-	return a.declareOutputs([]string{mask, picture}, outputFile("-o", a.output))
+	inputs := []string{mask, picture}
+	outputs := []output{outputFile("-o", a.output), outputFile("--checkpoint", a.Checkpoint)}
+	if !files.Exists(a.truthPath) {
+		return a.declareOutputs(inputs, append(outputs, outputFile("--truth", a.truthPath))...)
+	} else if flag := a.firstGiven(append(convergenceFlags(), "samples")...); flag != "" {
+		a.say("note: %s is used as it is, so --%s has no effect", a.truthPath, flag)
+	}
+	return a.declareOutputs(append(inputs, a.truthPath), outputs...)
 }
 
 // saveSheet writes the picture that -o asks for, if it does.

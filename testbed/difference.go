@@ -14,13 +14,15 @@ import (
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/pbr"
+	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/linear"
 )
 
 // A difference is the output of compare --image.
 type difference struct {
 	pathtracer.Difference
-	Units string      `json:"units"` // "linear", or "levels" of a PNG from 0 to 1
+	Units string `json:"units"` // "linear", or "levels" of a PNG from 0 to 1
+	truthNoise
 	sheet image.Image // if -o is given
 }
 
@@ -30,13 +32,19 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 	if err != nil {
 		return d, err
 	}
+	if a.truthPath != "" && isPNG(a.truthPath) != (shown != nil) {
+		return d, usage("--image and --truth must both be PNGs, or both hold linear light")
+	}
 	stage, frame, err := a.load(ctx, name, assets.Options{Unprepared: true, TrueUnits: shown == nil})
 	if err != nil {
 		return d, err
 	}
-	traced, err := a.trace(ctx, stage.Scene, frame)
+	traced, err := a.truth(ctx, stage.Scene, a.Options(&frame))
 	if err != nil {
 		return d, err
+	} else if size := traced.Image.Rect.Size(); size != image.Pt(theirs.Width, theirs.Height) {
+		return d, fmt.Errorf("%s: it is %dx%d, but %s is %dx%d", a.truthPath, size.X, size.Y, path, theirs.Width,
+			theirs.Height)
 	}
 	ours := traced.Linear
 	d.Units = "linear"
@@ -45,16 +53,18 @@ func (a *app) compareImage(ctx context.Context, name, path string) (d difference
 	}
 	if d.Difference, err = pathtracer.Differ(theirs, ours); err != nil {
 		return d, fmt.Errorf("%s: %w", path, err)
-	} else if a.output == "" {
+	}
+	if shown == nil {
+		off := pathtracer.RelativeRMS(ours, func(i int) spatial.Vec {
+			return spatial.Wide(theirs.Pix[i].Sub(ours.Pix[i]))
+		})
+		d.truthNoise = newTruthNoise(&traced.Trace, off, traced.Trace.Noise)
+	}
+	if a.output == "" {
 		return d, nil
 	}
 	if shown == nil {
-		developed := pbr.NewPicture(theirs.Width, theirs.Height)
-		for i, p := range theirs.Pix {
-			developed.Set(i%theirs.Width, i/theirs.Width, p,
-				pbr.View(frame.View.String()).ToneMap(stage.Scene.ToneMapper, p, 0))
-		}
-		shown = developed.Image
+		shown = toneMapped(theirs, pbr.View(frame.View.String()), stage.Scene.ToneMapper)
 	}
 	sheet := image.NewRGBA(image.Rect(0, 0, 3*theirs.Width, theirs.Height))
 	for i, panel := range []image.Image{shown, traced.Image, d.Map} {
@@ -119,6 +129,7 @@ func (a *app) printDifference(d difference) error {
 	}
 	units := map[string]string{"linear": "linear values", "levels": "levels from 0 to 1"}[d.Units]
 	_, err := fmt.Fprintf(a.stdout, "mean error   %.5g, in %s; that is %.2f%% of the picture's mean\n"+
-		"worst error  %.5g, at %d, %d\n", d.Mean, units, d.Relative, d.Worst, d.WorstAt[0], d.WorstAt[1])
+		"worst error  %.5g, at %d, %d\n%v", d.Mean, units, d.Relative, d.Worst, d.WorstAt[0], d.WorstAt[1],
+		d.truthNoise)
 	return err
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/shadowpass/shadowpass/assets"
-	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/words"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -25,10 +24,11 @@ const maxPixels = 1 << 27
 type flags struct {
 	session.Settings
 	session.Tracing
-	output string
-	json   bool
-	given  func(flag string) bool
-	chosen []func() error // applies each choice, once --shaders has had its say in what there is to choose
+	output    string
+	truthPath string
+	json      bool
+	given     func(flag string) bool
+	chosen    []func() error // applies each choice, once --shaders has had its say in what there is to choose
 }
 
 // A value is a flag that checks itself.
@@ -81,7 +81,7 @@ func (a *app) applyChoices() error {
 }
 
 // numberFlag leaves the default in to.
-func numberFlag[T int | float64](c *cobra.Command, to *T, name, usage string, least, most T) {
+func numberFlag[T int | uint32 | float64](c *cobra.Command, to *T, name, usage string, least, most T) {
 	v := &value{kind: "number", set: func(text string) error {
 		x, err := strconv.ParseFloat(text, 64)
 		if err != nil || !(x >= float64(least) && x <= float64(most)) {
@@ -178,19 +178,6 @@ func (f *flags) drawFlags(c *cobra.Command) {
 		}
 		return nil
 	}}, "disable", "optimisations to turn off: "+strings.Join(switches, ","))
-}
-
-// traceFlags are the ray tracer's own.
-func (f *flags) traceFlags(c *cobra.Command) {
-	numberFlag(c, &f.Bounces, "bounces", "path trace, with this many bounces after the first surface", 0, 1000)
-	numberFlag(c, &f.Samples, "samples", "rays to a pixel (default 64 if light bounces, else 4, or 1 with --msaa 1)", 1,
-		1<<24)
-}
-
-const onlyColor = "--bounces and --samples apply only to --view color and --view indirect"
-
-func (a *app) tracesNoColor() bool {
-	return (a.given("bounces") || a.given("samples")) && !pbr.View(a.Frame.View.String()).IsColor()
 }
 
 func (f *flags) outputFlag(c *cobra.Command, usage string) {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -17,6 +18,7 @@ type lightComparison struct {
 	Error   float64 `json:"light_error"` // in percent
 	Ambient string  `json:"ambient"`
 	Bounces int     `json:"bounces"`
+	truthNoise
 }
 
 // compareLight scores our own picture against the path tracer's.
@@ -33,9 +35,8 @@ func (a *app) compareLight(ctx context.Context, name string, most limits) error 
 		return err
 	}
 	defer r.Close()
-	bar := a.progress("", 0)
-	truth, err := session.LightTruth(ctx, stage.Scene, frame, a.Tracing, bar.stage)
-	if bar.close(); err != nil {
+	truth, err := a.truth(ctx, stage.Scene, a.LightTruth(frame))
+	if err != nil {
 		return err
 	}
 	score, err := session.ScoreLight(ctx, r, stage.Scene, frame, truth.Linear)
@@ -47,7 +48,9 @@ func (a *app) compareLight(ctx context.Context, name string, most limits) error 
 	for i, panel := range []*image.RGBA{score.Picture, truth.Image, score.Errors} {
 		draw.NearestNeighbor.Scale(sheet, size.Add(image.Pt(i*size.Dx(), 0)), panel, panel.Rect, draw.Src, nil)
 	}
-	err = cmp.Or(a.saveSheet(sheet), a.printLight(lightComparison{score.Error, frame.Ambient.String(), a.Bounces}))
+	noise := newTruthNoise(&truth.Trace, score.Error, pathtracer.LightErrorOfNoise(truth.Linear, truth.Trace.Noise))
+	err = cmp.Or(a.saveSheet(sheet), a.printLight(lightComparison{score.Error, frame.Ambient.String(), a.Bounces,
+		noise}))
 	if err == nil && a.given("max-error") && score.Error > most.mean {
 		err = fmt.Errorf("the light error is %.2f%%, which is above --max-error %v", score.Error, most.mean)
 	}
@@ -58,7 +61,7 @@ func (a *app) printLight(c lightComparison) error {
 	if a.json {
 		return printJSON(a, c)
 	}
-	_, err := fmt.Fprintf(a.stdout, "light error  %.1f%% with --ambient %s, against %d bounces\n",
-		c.Error, c.Ambient, c.Bounces)
+	_, err := fmt.Fprintf(a.stdout, "light error  %.1f%% with --ambient %s, against %d bounces\n%v",
+		c.Error, c.Ambient, c.Bounces, c.truthNoise)
 	return err
 }

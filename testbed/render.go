@@ -25,7 +25,7 @@ func (a *app) renderCommand() *cobra.Command {
 		Example: `  %[1]s render Fox.glb --clip Run --time 0.3 -o fox.png
   %[1]s render --view cascades -o cascades.png
   %[1]s render town.toml --reference -o truth.png
-  %[1]s render town.toml --reference --bounces 4 --samples 256 -o truth.exr
+  %[1]s render town.toml --reference --bounces 4 --noise 2 --checkpoint town.trace -o truth.exr
   %[1]s render --frames 120 --fps 30 -o frames/%%04d.png`,
 	}, func(ctx context.Context, name string) error {
 		switch {
@@ -37,12 +37,14 @@ func (a *app) renderCommand() *cobra.Command {
 			return usage("frame k shows time k / fps, so start a sequence with --first, not --time")
 		case q.frames > 0 && len(frameNumber().FindAllString(a.output, 2)) != 1:
 			return usage("with --frames, the name needs one place for the number, as in: -o frames/%%04d.png")
-		case !traced && a.Tracing != session.Tracing{}:
-			return usage("--bounces and --samples need --reference")
+		case !traced && a.tracingFlag() != "":
+			return usage("--%s needs --reference", a.tracingFlag())
+		case q.frames > 0 && a.Checkpoint != "":
+			return usage("--checkpoint is for one picture; go on with a sequence by --first")
 		case traced && (a.Errors || !session.Traces(a.Frame.View)):
 			return usage("--reference has only the views %s", tracedViews())
 		case a.tracesNoColor():
-			return usage(onlyColor)
+			return usage(onlyColor, a.tracingFlag())
 		case a.Errors && session.IsLinear(a.output):
 			return usage("the errors view can be written only as a PNG")
 		}
@@ -53,7 +55,7 @@ func (a *app) renderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := a.declareOutputs(nil, output{"-o", paths}); err != nil {
+		if err := a.declareOutputs(nil, output{"-o", paths}, outputFile("--checkpoint", a.Checkpoint)); err != nil {
 			return err
 		}
 		return a.render(ctx, name, q, traced)
@@ -85,7 +87,9 @@ func (a *app) render(ctx context.Context, name string, q sequence, traced bool) 
 		return err
 	}
 	frame.Linear = session.IsLinear(a.output)
-	paint := a.trace
+	paint := func(ctx context.Context, s *scene.Scene, f render.Frame) (reference.Picture, error) {
+		return a.trace(ctx, s, a.Options(&f))
+	}
 	if !traced {
 		r, err := a.headless()
 		if err != nil {
@@ -121,7 +125,7 @@ func (a *app) render(ctx context.Context, name string, q sequence, traced bool) 
 func write(path string, picture reference.Picture, f render.Frame) error {
 	switch {
 	case f.Linear:
-		return session.WriteLinear(path, picture.Linear)
+		return session.WriteLinear(path, picture)
 	case f.View == render.ViewShadow || f.View == render.ViewAmbient:
 		return session.WritePNG(path, pathtracer.Gray(picture.Image))
 	default:
@@ -152,10 +156,4 @@ func (a *app) rasterize(r session.Renderer) painter {
 		values, err := r.LinearImage()
 		return reference.Picture{Image: picture, Linear: values}, err
 	}
-}
-
-func (a *app) trace(ctx context.Context, s *scene.Scene, f render.Frame) (reference.Picture, error) {
-	bar := a.progress("", 0)
-	defer bar.close()
-	return a.Trace(ctx, s, f, bar.stage)
 }

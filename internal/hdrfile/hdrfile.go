@@ -39,6 +39,7 @@ type rowFunc = func(y int, row []mgl32.Vec3) error
 type Header struct {
 	Width, Height int
 	CubeMap       bool // the file says that it has the six faces of a cube
+	Notes         exr.Notes
 }
 
 // A decoder is a picture whose header has been read.
@@ -112,16 +113,22 @@ func (f *File) Rows(ctx context.Context, progress func(done, total int), use fun
 
 // Read loads a whole file of any of the formats. Errors start with the path.
 func Read(path string) (*linear.Image, error) {
+	picture, _, err := ReadWithNotes(path)
+	return picture, err
+}
+
+// ReadWithNotes also returns what a path tracer has put in an EXR's header.
+func ReadWithNotes(path string) (*linear.Image, exr.Notes, error) {
 	f, err := Open(path)
 	if err != nil {
-		return nil, err
+		return nil, exr.Notes{}, err
 	}
 	defer f.Close()
 	picture, err := f.image()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, exr.Notes{}, fmt.Errorf("%s: %w", path, err)
 	}
-	return picture, nil
+	return picture, f.Notes, nil
 }
 
 // Decode is Read for a file whose bytes are at hand.
@@ -134,7 +141,7 @@ func Decode(data []byte) (*linear.Image, error) {
 }
 
 // EncodeEXR writes a picture as an OpenEXR file of 32-bit floats, without loss.
-func EncodeEXR(w io.Writer, picture *linear.Image) error { return exr.Encode(w, picture) }
+func EncodeEXR(w io.Writer, picture *linear.Image) error { return exr.Encode(w, picture, exr.Notes{}) }
 
 func newDecoder(source *io.SectionReader) (decoder, error) {
 	const longestPFMHeader = 256
@@ -153,7 +160,7 @@ func newDecoder(source *io.SectionReader) (decoder, error) {
 		if err != nil {
 			return decoder{}, err
 		}
-		return decoder{Header{f.Width, f.Height, f.CubeMap}, f.Rows}, checkSize(f.Width, f.Height)
+		return decoder{Header{f.Width, f.Height, f.CubeMap, f.Notes}, f.Rows}, checkSize(f.Width, f.Height)
 	case bytes.HasPrefix(start, []byte("PF")) || bytes.HasPrefix(start, []byte("Pf")):
 		return openPFM(source, start)
 	case files.IsLFSPointer(start):

@@ -20,16 +20,17 @@ type light struct {
 	reach                 float64 // where the rasteriser ends it
 	slide                 *linear.Image
 	fog                   *fog
+	brightest             float64 // the greatest channel of color
 }
 
 func newLight(s *scene.Scene, l *scene.Light, slide *linear.Image, air *fog) light {
 	scale, offset := pbr.ConeFalloff(l)
 	x, y := pbr.Axes(l)
 	position := spatial.Wide(l.Transform.Position())
+	color := spatial.Wide(l.Color).Scale(float64(pbr.Candela(l)) * float64(cmp.Or(s.Exposure, 1)))
 	return light{
-		*l, position, spatial.Wide(l.Direction()).Unit(),
-		spatial.Wide(l.Color).Scale(float64(pbr.Candela(l)) * float64(cmp.Or(s.Exposure, 1))),
-		spatial.Wide(x), spatial.Wide(y), position, float64(scale), float64(offset), float64(s.Reach(l)), slide, air,
+		*l, position, spatial.Wide(l.Direction()).Unit(), color, spatial.Wide(x), spatial.Wide(y), position,
+		float64(scale), float64(offset), float64(s.Reach(l)), slide, air, color.MaxComponent(),
 	}
 }
 
@@ -53,9 +54,11 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 		return l.axis.Scale(-1), math.MaxFloat32, 1
 	}
 	offset := l.position.Sub(p)
-	toLight, distance = offset.Unit(), max(offset.Length(), 1e-6)
-	spot := saturate(l.coneOffset - l.coneScale*l.axis.Dot(toLight))
-	share = spot * spot / (distance * distance)
+	distance = max(offset.Length(), 1e-6)
+	inverse := 1 / distance
+	toLight = offset.Scale(inverse)
+	spot := saturate(l.coneOffset-l.coneScale*l.axis.Dot(toLight)) * inverse
+	share = spot * spot
 	if l.Kind == scene.Rect {
 		share, offset = saturate(-l.axis.Dot(toLight))/(distance*distance), l.center.Sub(p)
 	}
@@ -67,6 +70,11 @@ func (l *light) from(p vec) (toLight vec, distance, share float64) {
 		share *= math.Exp(-l.fog.opticalDepth(p.Y, toLight.Y, distance))
 	}
 	return toLight, distance, share
+}
+
+func (l *light) inRange(p vec) bool {
+	offset := l.center.Sub(p)
+	return l.Range == 0 || offset.Dot(offset) < float64(l.Range*l.Range)
 }
 
 // colorTowards returns its colour for a point from which it lies in some direction.

@@ -32,6 +32,12 @@ func LightError(ours, truth *linear.Image) (percent float64, errors *image.RGBA)
 	return percent, errors
 }
 
+// LightErrorOfNoise returns the LightError that a right picture would have against a truth with some noise. A block
+// averages its pixels' noise away, and the mean size of a normal error is √(2/π) of its root mean square.
+func LightErrorOfNoise(truth *linear.Image, noise float64) float64 {
+	return noise * math.Sqrt(2/math.Pi/max(float64(len(truth.Pix))/(blockColumns*blockRows), 1))
+}
+
 func blocks(picture *linear.Image) []vec {
 	means := make([]vec, blockColumns*blockRows)
 	for i := range means {

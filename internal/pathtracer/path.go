@@ -1,7 +1,6 @@
 package pathtracer
 
 import (
-	"context"
 	"math"
 
 	"github.com/shadowpass/shadowpass/internal/pbr"
@@ -12,9 +11,9 @@ import (
 
 // A pathTracer follows light back from the camera, from surface to surface.
 //
-// At each surface it aims a ray at the suns, at a lamp, at the sky and at something that glows, and then goes on in
-// a direction that the material picks. The sky and what glows can be found either way, so each way counts by how
-// likely it was to find them (Veach and Guibas, 1995).
+// At each surface it aims a ray at the suns, at a lamp, at the bright parts of the sky and at something that glows
+// (direct.go), and a few where the guide knows of light. It then goes on in a direction that the material picks. Most
+// light can be found in several ways, so each way counts by how likely it was to find them (Veach and Guibas, 1995).
 //
 // The camera sees through glass by refraction. Any other light goes straight through that and through blended
 // surfaces, and is tinted by them. What has been told to cast no shadow adds only its glow.
@@ -23,10 +22,12 @@ type pathTracer struct {
 	indirect bool // the suns and lamps do not light the first surface
 	emitters rt.Emitters
 	skyLight skyDistribution
+	lamps    lightTree
+	guide    guide
 }
 
 func newPathTracer(t *Tracer, bounces int) *pathTracer {
-	p := &pathTracer{bounces: bounces, emitters: rt.NewEmitters(t.tree.Instances)}
+	p := &pathTracer{bounces: bounces, emitters: rt.NewEmitters(t.tree.Instances), lamps: newLightTree(t.lights)}
 	if t.sky.panorama != nil && t.sky.share > 0 {
 		p.skyLight = newSkyDistribution(t.sky.panorama.Light)
 	}
@@ -39,19 +40,18 @@ type path struct {
 	*pathTracer
 	random     sampler
 	sum        radiance
-	throughput vec // the share of light from the next surface that reaches the camera
+	throughput vec     // the share of light from the next surface that reaches the camera
+	bounced    vec     // the part of the sum that came by way of a second surface, or from the sky
+	expected   float64 // the sum that it is likely to come to, once it has met a rough surface
+	shadowRays shadowRays
+	features   *features // if set, it looks only for these
 }
 
-func (p *pathTracer) pixel(ctx context.Context, t *Tracer, x, y, samples int) (mean radiance) {
-	for i := 0; i < samples && (i%64 != 63 || ctx.Err() == nil); i++ {
-		one := path{Tracer: t, pathTracer: p, random: sampler{uint32(i), hash(uint32(y*t.width + x))},
-			throughput: grey(1)}
-		u, v := one.random.pair()
-		if one.traceCamera(t.view(float64(x)+u, float64(y)+v)); one.sum.light.Length() < math.Inf(1) {
-			mean.add(one.sum, grey(1/float64(samples)))
-		}
-	}
-	return mean
+// start returns a path for one sample of a pixel, and its ray from the camera.
+func (p *pathTracer) start(t *Tracer, x, y int, random sampler) (path, rt.Ray) {
+	one := path{Tracer: t, pathTracer: p, random: random, throughput: grey(1)}
+	u, v := one.random.pair()
+	return one, t.view(float64(x)+u, float64(y)+v)
 }
 
 func (p *path) addRadiance(light vec) { p.sum.add(radiance{light: light}, p.throughput) }
@@ -97,7 +97,12 @@ func (p *path) traceCamera(r rt.Ray) {
 		} else {
 			p.addRadiance(s.emissive)
 			var through bool
-			if r, through = p.reflect(&s, &h); !through {
+			if p.features != nil {
+				r, through = p.survey(&s, &h)
+			} else {
+				r, through = p.reflect(&s, &h)
+			}
+			if !through {
 				return
 			}
 		}
@@ -120,60 +125,110 @@ func (p *path) facing(h *hit, direction vec) surface {
 // reflect adds all the light that a surface reflects, over as many bounces as are allowed. Or else the path goes
 // through the surface, and it returns the ray on the other side.
 func (p *path) reflect(s *surface, h *hit) (onward rt.Ray, through bool) {
-	const certain = 3 // bounces, after which a dim path may end early and the others make up for it
+	var direct vec
+	defer func() { p.bounced = p.bounced.Add(p.sum.light.Sub(direct)) }()
+	p.expected = 0
+	weight := 1.0 // of the last scattered ray, against the guided ones
 	for bounce := 0; ; bounce++ {
-		o := s.lobeProbabilities()
+		c, o, whole := p.guide.at(s.position, s.plane), s.lobeProbabilities(), p.throughput
 		if bounce > 0 || !p.indirect {
-			p.sampleLights(s, h.Instance)
+			p.throughput = whole.Scale(weight)
+			p.sampleLights(s, h.Instance, c)
+			p.throughput = whole
 		}
-		p.sampleSky(s, h.Instance, o)
-		p.sampleEmitters(s, h.Instance, o)
-
-		choice, survival := p.random.pair()
+		if bounce == 0 {
+			direct = p.sum.light
+		}
+		p.sampleSky(s, h.Instance, &o)
+		p.sampleEmitters(s, h.Instance, &o)
+		last := bounce == p.bounces
+		rays := p.plan(s, &o, c, bounce)
 		u, v := p.random.pair()
-		var r rt.Ray
-		var pdf float64
-		var direction vec
-		if choice < 1-o.transmission {
-			direction = s.sampleBRDF(o, choice, u, v)
-			if pdf = s.pdf(o, direction); !(pdf > 0) {
-				return rt.Ray{}, false
-			}
-			p.throughput = p.throughput.Mul(s.brdfCosine(direction)).Scale(1 / pdf)
-			r, _ = s.leave(h.Instance, direction)
-		} else {
-			p.throughput = p.throughput.Mul(s.transmittance).Scale(1 / o.transmission)
-			direction, pdf = s.enter(h.Instance.Mesh.Material, u, v), math.Inf(1)
-			r = s.pass(h.Instance, direction)
-			if bounce == 0 {
-				return r, true
-			}
+		p.sampleGuide(s, h.Instance, &o, c, rays, last)
+		if rays.scattered < 1 && p.random.next() >= rays.scattered {
+			return rt.Ray{}, false
 		}
-		if bounce >= certain {
-			chance := min(p.throughput.MaxComponent(), 0.95)
-			if survival >= chance {
-				return rt.Ray{}, false
-			}
-			p.throughput = p.throughput.Scale(1 / chance)
-		}
+		p.throughput = whole.Scale(1 / rays.scattered)
+		r, direction, pdf := p.scatter(s, h.Instance, &o, u, v)
 		if p.throughput == (vec{}) {
 			return rt.Ray{}, false
+		} else if math.IsInf(pdf, 1) && bounce == 0 {
+			return r, true
 		}
-		receives := !h.Instance.NoReceive
-		*h = p.traceBounce(r, direction, pdf, receives)
-		if h.Instance == nil || bounce == p.bounces {
+		if weight = 1; rays.guided > 0 {
+			weight = powerHeuristic(rays.scattered*pdf, rays.guided*c.pdf(direction))
+		}
+		*h = p.traceBounce(r, direction, pdf, weight, !h.Instance.NoReceive)
+		if h.Instance == nil || last {
 			return rt.Ray{}, false
 		}
-		*s = p.facing(h, r.Direction)
+		*s, p.random.independent = p.facing(h, r.Direction), true
 	}
 }
 
-// traceBounce follows a ray that a material picked with a density, and adds the sky or whatever glows along it. It
-// returns the surface that reflects next, if there is one. way is the ray's direction before any turning.
-func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) hit {
+// A budget is the mean number of rays of each kind that leave a surface. With under one scattered ray, the path may end
+// early, and those that go on make up for it (Russian roulette).
+type budget struct{ scattered, guided float64 }
+
+// These and the other factors of the roulettes gave the least time × variance in three interiors. Half or twice as much
+// changes that by under a fifth.
+const (
+	certainBounces = 3   // that a path makes before the roulette starts, if it does not know what to expect
+	guidedRays     = 3.5 // to a source that would give all of a sample's light
+	mostGuidedRays = 4
+	shadowRayWorth = 6 // a light that is likely to add this small a part of a sample is sure of its ray
+)
+
+// plan decides how many rays leave a surface, by how much of the sample's light they are likely to find.
+func (p *path) plan(s *surface, o *lobeProbabilities, c *cell, bounce int) budget {
+	reflected, last := p.throughput.Mul(s.albedo()).MaxComponent(), bounce == p.bounces
+	rough := o.diffuse > 0.5 || s.roughness > 0.5 // the guide knows nothing of what a mirror shows
+	rays := budget{scattered: 1}
+	if p.expected > 0 {
+		rays.scattered = survival(p.throughput, reflected*c.incident(last)/p.expected)
+	} else if bounce >= certainBounces {
+		rays.scattered = min(p.throughput.MaxComponent(), 0.95)
+	} else if rough {
+		p.expected = p.sum.light.MaxComponent() + reflected*c.incident(last)
+	}
+	if rough && p.expected > 0 {
+		rays.guided = min(guidedRays*reflected*c.excess/p.expected, mostGuidedRays)
+	}
+	return rays
+}
+
+// survival returns the chance that a path goes on, from the share of its sample's light that is still to come (Vorba
+// and Křivánek, 2016). The throughput bounds it, so that a path which the guide wrongs does not grow into a firefly.
+func survival(throughput vec, toCome float64) float64 {
+	return min(max(3*toCome, 1.5*throughput.MaxComponent()), 1)
+}
+
+// scatter picks the ray on which a path goes on, and weights the throughput for it. direction is the ray's before any
+// turning. The PDF is infinite for a ray that goes through the surface.
+func (p *path) scatter(
+	s *surface, in *rt.Instance, o *lobeProbabilities, u, v float64,
+) (r rt.Ray, direction vec, pdf float64) {
+	if reflected := 1 - o.transmission; u >= reflected {
+		p.throughput = p.throughput.Mul(s.transmittance).Scale(1 / o.transmission)
+		direction = s.enter(in.Mesh.Material, (u-reflected)/o.transmission, v)
+		return s.pass(in, direction), direction, math.Inf(1)
+	}
+	direction = s.sampleBRDF(o, u, v)
+	if pdf = s.pdf(o, direction); !(pdf > 0) {
+		p.throughput = vec{}
+		return r, direction, 0
+	}
+	p.throughput = p.throughput.Mul(s.brdfCosine(direction)).Scale(1 / pdf)
+	r, _ = s.leave(in, direction)
+	return r, direction, pdf
+}
+
+// traceBounce follows a ray that a material picked with a density, and adds the sky or whatever glows along it, by a
+// weight. It returns the surface that reflects next, if there is one. direction is the ray's direction before any
+// turning.
+func (p *path) traceBounce(r rt.Ray, direction vec, pdf, weight float64, receives bool) hit {
 	skyLight := func() vec {
-		return p.sky.light(direction).Scale(powerHeuristic(pdf,
-			p.skyLight.pdf(p.sky.inPanorama(direction))))
+		return p.sky.light(direction).Scale(weight * powerHeuristic(pdf, p.skyLight.pdf(p.sky.inPanorama(direction))))
 	}
 	for range maxLayers {
 		h := p.trace(r, bounceRay)
@@ -189,7 +244,7 @@ func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) 
 		}
 		m := h.Instance.Mesh.Material
 		if m.Unlit {
-			if p.addRadiance(p.emitted(&h, r.Direction)); h.Blocks() {
+			if p.addRadiance(p.emitted(&h, r.Direction).Scale(weight)); h.Blocks() {
 				break
 			}
 		} else if spatial.Wide(m.Emissive) != (vec{}) {
@@ -197,7 +252,7 @@ func (p *path) traceBounce(r rt.Ray, direction vec, pdf float64, receives bool) 
 			if direction == r.Direction { // nothing is aimed at along a turned ray
 				share = powerHeuristic(pdf, p.emitters.PDF(&h, direction, h.T))
 			}
-			p.addRadiance(p.emitted(&h, r.Direction).Scale(share))
+			p.addRadiance(p.emitted(&h, r.Direction).Scale(weight * share))
 		}
 		if blocks := h.Blocks(); blocks && receives {
 			return h
@@ -223,79 +278,6 @@ func (p *path) emitted(h *hit, direction vec) vec {
 		return s.color.Scale(s.opacity)
 	}
 	return s.emissive.Scale(s.opacity)
-}
-
-// sampleLights aims at every sun, and at one lamp, which is chosen by how much it would add.
-func (p *path) sampleLights(s *surface, o *rt.Instance) {
-	choice, _ := p.random.pair()
-	u, v := p.random.pair()
-	var chosen *light
-	var adds vec
-	var total float64
-	for i := range p.lights {
-		l := p.lights[i].at(u, v, &p.room)
-		toLight, _, share := l.from(s.position)
-		if share <= 0 || s.normal.Dot(toLight) <= 0 {
-			continue
-		}
-		light := l.colorTowards(toLight).Mul(s.brdfCosine(toLight)).Scale(share)
-		if l.Kind == scene.Sun {
-			p.addRadiance(p.shadowed(light, l, o, &s.point, u, v))
-			continue
-		}
-		// Each takes the place of the one before by its share of the total so far. What is left of choice is reused.
-		total += light.MaxComponent()
-		if chance := light.MaxComponent() / total; choice < chance {
-			chosen, adds, choice = &p.lights[i], light, choice/chance
-		} else if chance > 0 {
-			choice = (choice - chance) / (1 - chance)
-		}
-	}
-	if chosen != nil {
-		p.addRadiance(p.shadowed(adds.Scale(total/adds.MaxComponent()), chosen.at(u, v, &p.room), o, &s.point, u, v))
-	}
-}
-
-// shadowed returns what is left of a light's radiance after one shadow ray.
-func (p *path) shadowed(radiance vec, l *light, o *rt.Instance, at *point, u, v float64) vec {
-	if p.sampleVisibility(l, o, at, u, v) == 0 {
-		return vec{}
-	}
-	return radiance.Mul(p.tint(l, o, at))
-}
-
-func (p *path) sampleSky(s *surface, o *rt.Instance, probabilities lobeProbabilities) {
-	if p.skyLight.rows == nil {
-		return
-	}
-	inPanorama := p.skyLight.sample(p.random.pair())
-	direction, pdf := p.sky.inWorld(inPanorama), p.skyLight.pdf(inPanorama)
-	light := s.brdfCosine(direction)
-	if r, _ := s.leave(o, direction); light != (vec{}) && !o.NoReceive {
-		light = light.Mul(p.arriving(r))
-	}
-	if light != (vec{}) {
-		p.addRadiance(light.Mul(p.sky.light(direction)).Scale(powerHeuristic(pdf,
-			s.pdf(probabilities, direction)) / pdf))
-	}
-}
-
-func (p *path) sampleEmitters(s *surface, o *rt.Instance, probabilities lobeProbabilities) {
-	if !p.emitters.Any() {
-		return
-	}
-	u, v := p.random.pair()
-	h := p.emitters.Sample(p.tree.Instances, u, v)
-	h.Front = true
-	at := pointOf(&h)
-	r, turned := s.leave(o, at.position.Sub(s.position).Unit())
-	offset := at.position.Sub(r.Origin)
-	r.Direction, r.Far, h.Front = offset.Unit(), offset.Length()*(1-1e-7), at.plane.Dot(offset) < 0
-	pdf := p.emitters.PDF(&h, r.Direction, r.Far)
-	if light := s.brdfCosine(r.Direction); !turned && pdf < math.Inf(1) && light != (vec{}) {
-		p.addRadiance(light.Mul(p.arriving(r)).Mul(p.emitted(&h, r.Direction)).Scale(powerHeuristic(pdf,
-			s.pdf(probabilities, r.Direction)) / pdf))
-	}
 }
 
 // enter returns the way that a ray goes on through the front of glass. A sheet's back is smooth, and turns it again.

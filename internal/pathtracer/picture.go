@@ -1,14 +1,15 @@
 package pathtracer
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/world"
+	"github.com/shadowpass/shadowpass/linear"
 )
 
 // A Shot says what picture to trace.
@@ -20,55 +21,57 @@ type Shot struct {
 	Samples  int     // to a pixel of the colour view; at least 1
 	Occluded bool    // things block the sky's light, within its reach
 
-	PathTraced bool // light bounces, and Occluded does not apply
-	Bounces    int
+	PathTraced  bool // light bounces, and Occluded does not apply
+	Bounces     int
+	Progressive // if PathTraced
+}
+
+// A Picture is a view in two forms.
+type Picture struct {
+	pbr.Picture
+	// If it was path traced, these are the fewest samples that a pixel has, and the noise as film.noise gives it.
+	Samples int
+	Noise   float64
 }
 
 // Picture traces a shot.
-func (t *Tracer) Picture(ctx context.Context, shot Shot) (pbr.Picture, error) {
+func (t *Tracer) Picture(ctx context.Context, shot Shot) (Picture, error) {
 	if err := world.CheckLight(shot.Light, len(t.lights)); err != nil && shot.View == pbr.ViewShadow {
-		return pbr.Picture{}, err
+		return Picture{}, err
+	} else if shot.PathTraced && shot.View.IsColor() {
+		return t.pathTrace(ctx, &shot)
 	}
-	picture := pbr.NewPicture(t.width, t.height)
-	var paths *pathTracer
-	if shot.PathTraced && shot.View.IsColor() {
-		paths = newPathTracer(t, shot.Bounces)
-		paths.indirect = shot.View == pbr.ViewIndirect
-	}
-	var unlit []float32
-	gain := float32(1)
-	if paths != nil {
-		gain = cmp.Or(shot.Gain, 1)
-	}
-	if t.bloom > 0 && shot.View.IsColor() {
-		unlit = make([]float32, t.width*t.height)
-	}
+	picture, unlit := pbr.NewPicture(t.width, t.height), make([]float32, t.width*t.height)
 	err := t.eachPixel(ctx, func(t *Tracer, x, y int) {
 		var g radiance
 		var developed mgl32.Vec3
-		switch {
-		case !shot.View.IsColor():
+		if shot.View.IsColor() {
+			g, developed = t.smooth(ctx, x, y, &shot)
+		} else {
 			g.light = t.measure(x, y, &shot)
 			developed = shot.View.ToneMap(t.toneMapper, spatial.Narrow(g.light), 0)
-		case paths != nil: // its samples are too noisy to tone map one by one
-			g = paths.pixel(ctx, t, x, y, shot.Samples)
-			g.light = g.light.Scale(float64(shot.Exposure))
-			developed = shot.View.ToneMap(t.toneMapper, spatial.Narrow(g.light).Mul(gain), float32(g.unlit))
-		default:
-			g, developed = t.smooth(ctx, x, y, &shot)
 		}
 		picture.Set(x, y, spatial.Narrow(g.light), developed)
-		if unlit != nil {
-			unlit[y*t.width+x] = float32(g.unlit)
+		unlit[y*t.width+x] = float32(g.unlit)
+	})
+	if t.bloom > 0 && shot.View.IsColor() && err == nil {
+		picture = t.Develop(picture.Linear, shot.View, 1, func(i int) float32 { return unlit[i] })
+	}
+	return Picture{Picture: picture}, err
+}
+
+// Develop blooms and tone maps a picture of light. unlit returns the share of a pixel that is not to be tone mapped.
+func (t *Tracer) Develop(light *linear.Image, view pbr.View, gain float32, unlit func(pixel int) float32) pbr.Picture {
+	picture, spread := pbr.NewPicture(light.Width, light.Height), light
+	if t.bloom > 0 {
+		spread = pbr.Bloom(light, t.bloom)
+	}
+	jobs.Each(light.Height, func(y int) {
+		for x, p := range spread.Row(y) {
+			picture.Set(x, y, light.Row(y)[x], view.ToneMap(t.toneMapper, p.Mul(gain), unlit(y*light.Width+x)))
 		}
 	})
-	if unlit != nil && err == nil {
-		for i, p := range pbr.Bloom(picture.Linear, t.bloom).Pix {
-			picture.Set(i%t.width, i/t.width, picture.Linear.Pix[i], shot.View.ToneMap(t.toneMapper, p.Mul(gain),
-				unlit[i]))
-		}
-	}
-	return picture, err
+	return picture
 }
 
 // smooth averages a pixel's samples, both before they are developed and after, as the rasteriser does.

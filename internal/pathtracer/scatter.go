@@ -12,12 +12,16 @@ import (
 type lobeProbabilities struct{ diffuse, specular, coat, transmission float64 }
 
 func (s *surface) lobeProbabilities() lobeProbabilities {
-	o := lobeProbabilities{s.diffuse.MaxComponent() + s.sheen.MaxComponent()*s.sheenAlbedo,
-		s.specularAlbedo.MaxComponent(),
-		s.coatAlbedo,
-		s.transmittance.MaxComponent()}
-	scale := 1 / max(o.diffuse+o.specular+o.coat+o.transmission, 1e-300)
-	return lobeProbabilities{o.diffuse * scale, o.specular * scale, o.coat * scale, o.transmission * scale}
+	diffuse, specular := s.diffuse.MaxComponent()+s.sheen.MaxComponent()*s.sheenAlbedo, s.specularAlbedo.MaxComponent()
+	transmission := s.transmittance.MaxComponent()
+	scale := 1 / max(diffuse+specular+s.coatAlbedo+transmission, 1e-300)
+	return lobeProbabilities{diffuse * scale, specular * scale, s.coatAlbedo * scale, transmission * scale}
+}
+
+// albedo returns the share of an even light that the surface sends on.
+func (s *surface) albedo() vec {
+	layers := s.sheen.Scale(s.sheenAlbedo).Add(grey(s.coatAlbedo))
+	return s.diffuse.Add(s.specularAlbedo).Add(s.transmittance).Add(layers)
 }
 
 // faceEye turns normals that lean away from the eye, as smoothed and mapped ones can, until they just face it.
@@ -41,22 +45,22 @@ func sampleMicrofacet(normal, toEye vec, roughness, u, v float64) vec {
 	return axes.Transposed(xyz(x, y, z))
 }
 
-// sampleBRDF picks a way towards which a surface reflects. choice is between 0 and 1 - o.through.
-func (s *surface) sampleBRDF(o lobeProbabilities, choice, u, v float64) vec {
-	switch {
-	case choice < o.diffuse:
-		sin, cos := math.Sincos(2 * math.Pi * u)
+// sampleBRDF picks a direction towards which a surface reflects. u is below 1 - o.transmission. It chooses the lobe,
+// and what is left of it is used again, so that the strata of u and v carry over.
+func (s *surface) sampleBRDF(o *lobeProbabilities, u, v float64) vec {
+	if u < o.diffuse {
+		sin, cos := math.Sincos(2 * math.Pi * u / o.diffuse)
 		axes := spatial.OrthonormalBasis(s.normal)
 		return axes.Transposed(xyz(math.Sqrt(v)*cos, math.Sqrt(v)*sin, math.Sqrt(1-v)))
-	case choice < o.diffuse+o.coat:
-		return mirror(s.toEye, sampleMicrofacet(s.coatNormal, s.toEye, s.coatRoughness, u, v))
-	default:
-		return mirror(s.toEye, sampleMicrofacet(s.normal, s.toEye, s.roughness, u, v))
 	}
+	if u -= o.diffuse; u < o.coat {
+		return mirror(s.toEye, sampleMicrofacet(s.coatNormal, s.toEye, s.coatRoughness, u/o.coat, v))
+	}
+	return mirror(s.toEye, sampleMicrofacet(s.normal, s.toEye, s.roughness, (u-o.coat)/max(o.specular, 1e-300), v))
 }
 
-// pdf is that with which scatter picks a way, per steradian.
-func (s *surface) pdf(o lobeProbabilities, direction vec) float64 {
+// pdf is that with which sampleBRDF picks a direction, per steradian.
+func (s *surface) pdf(o *lobeProbabilities, direction vec) float64 {
 	halfway := direction.Add(s.toEye).Unit()
 	mirrored := func(normal vec, roughness float64) float64 {
 		if normal.Dot(halfway) <= 0 {

@@ -9,20 +9,36 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
-// A skyDistribution picks directions in a panorama by their brightness. The zero one is for a sky too even to need it.
+// A skyDistribution picks directions in a panorama by how far they are brighter than most of it. The rest is better
+// left to the rays that surfaces scatter (MIS compensation: Karlík and others, 2019). The zero one is for an even sky.
 type skyDistribution struct {
+	rate    float64 // the share of surfaces that aim a ray at the sky
 	rows    rt.Distribution
 	columns []rt.Distribution
 }
 
 func newSkyDistribution(panorama *linear.Image) (s skyDistribution) {
+	const (
+		bright = 4   // times the mean
+		worth  = 0.2 // a share of the sky's light, which is worth a ray from every surface
+	)
+	area := func(y int) float64 { return math.Sin(math.Pi * (float64(y) + 0.5) / float64(panorama.Height)) }
+	var total, sphere float64
+	for y := range panorama.Height {
+		a := area(y)
+		for _, p := range panorama.Row(y) {
+			total, sphere = total+a*float64(pbr.Luminance(p)), sphere+a
+		}
+	}
 	for y := range panorama.Height {
 		row := make(rt.Distribution, 0, panorama.Width)
 		for _, p := range panorama.Row(y) {
-			row = row.With(float64(pbr.Luminance(p)) + 1e-30)
+			row = row.With(max(float64(pbr.Luminance(p))-bright*total/sphere, 0) + 1e-30)
 		}
-		s.columns = append(s.columns, row)
-		s.rows = s.rows.With(row.Total() * math.Sin(math.Pi*(float64(y)+0.5)/float64(panorama.Height)))
+		s.columns, s.rows = append(s.columns, row), s.rows.With(row.Total()*area(y))
+	}
+	if share := s.rows.Total() / total; total > 0 && share > worth/10 {
+		s.rate = min(share/worth, 1)
 	}
 	return s
 }
@@ -35,7 +51,7 @@ func (s *skyDistribution) sample(u, v float64) vec {
 }
 
 func (s *skyDistribution) pdf(direction vec) float64 {
-	if s.rows == nil {
+	if s.rate == 0 {
 		return 0
 	}
 	across, down := pbr.PanoramaUV(spatial.Narrow(direction))
@@ -43,5 +59,5 @@ func (s *skyDistribution) pdf(direction vec) float64 {
 	x, y := min(max(int(across*float64(width)), 0), width-1), min(max(int(down*float64(height)), 0), height-1)
 	cell := 2 * math.Pi * math.Pi * max(math.Sqrt(direction.X*direction.X+direction.Z*direction.Z),
 		1e-9) / float64(width*height)
-	return s.rows.PMF(y) * s.columns[y].PMF(x) / cell
+	return s.rate * s.rows.PMF(y) * s.columns[y].PMF(x) / cell
 }

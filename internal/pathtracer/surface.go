@@ -65,6 +65,7 @@ func (t *Tracer) surface(h *hit, toEye vec) surface {
 
 // surfaceWithoutLobes returns a surface without its lobes.
 func (t *Tracer) surfaceWithoutLobes(h *hit, toEye vec) surface {
+	h.PrefetchMaps()
 	m, s := h.Instance.Mesh.Material, surface{point: pointOf(h), toEye: toEye}
 	s.color, s.opacity = h.BaseColor()
 	if m.Alpha != scene.Blend {

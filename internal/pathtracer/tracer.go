@@ -3,7 +3,8 @@
 // force. Its result is the same on every run, and on any number of cores.
 //
 // There are two integrators. shade.go gives what the rasteriser aims at, and path.go lets light bounce.
-// Both use the surfaces of surface.go and the lobes of brdf.go, and picture.go is their film.
+// Both use the surfaces of surface.go and the lobes of brdf.go. picture.go runs the first, and progressive.go the
+// second.
 package pathtracer
 
 import (
@@ -37,13 +38,14 @@ type Tracer struct {
 
 // A snapshot is the part of a tracer that never changes.
 type snapshot struct {
-	tree       *rt.Tree
-	lights     []light
-	sky        environment
-	fog        fog
-	filtered   bool
-	toneMapper scene.ToneMapper
-	bloom      float32
+	tree        *rt.Tree
+	lights      []light
+	sky         environment
+	fog         fog
+	environment scene.Environment // that those two come from
+	filtered    bool
+	toneMapper  scene.ToneMapper
+	bloom       float32
 
 	camera        scene.Camera
 	eye           spatial.Transform
@@ -60,7 +62,8 @@ func Build(
 	}
 	t := &snapshot{
 		camera: camera, eye: spatial.WideTransform(camera.Transform), width: width, height: height,
-		sky: newEnvironment(s), fog: newFog(&s.Environment.Fog), toneMapper: s.ToneMapper, bloom: s.Bloom,
+		sky: newEnvironment(s), fog: newFog(&s.Environment.Fog), environment: s.Environment,
+		toneMapper: s.ToneMapper, bloom: s.Bloom,
 	}
 	slides := map[*image.NRGBA]*linear.Image{nil: nil}
 	for i, l := range s.Lights() {

@@ -1,10 +1,12 @@
 package rt
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/model"
@@ -82,6 +84,27 @@ func wrap(i, size int, mode model.Wrap) int {
 		return min(i, 2*size-1-i)
 	default:
 		return (i%size + size) % size
+	}
+}
+
+// PrefetchMaps starts to load the texels that most materials read, so that their cache misses overlap. It guesses that
+// the maps repeat, and share their coordinates.
+func (h *Hit) PrefetchMaps() {
+	m := h.Instance.Mesh.Material
+	if m.BaseColorMap.Image == nil {
+		return
+	}
+	u, v := h.uv(&m.BaseColorMap)
+	u, v = u-math.Floor(u), v-math.Floor(v)
+	for _, texture := range [...]*image.NRGBA{m.BaseColorMap.Image, m.NormalMap.Image, m.MetallicRoughnessMap.Image} {
+		if texture == nil {
+			continue
+		}
+		at := int(v*float64(texture.Rect.Dy())-0.5)*texture.Stride + 4*int(u*float64(texture.Rect.Dx()))
+		if below := at + texture.Stride; at >= 0 && below > at && below < len(texture.Pix) {
+			cpu.Prefetch(texture.Pix[at : at+1])
+			cpu.Prefetch(texture.Pix[below : below+1])
+		}
 	}
 }
 

@@ -18,12 +18,16 @@ type shear struct {
 
 func (s *shear) aim(origin, direction spatial.Vec) {
 	o, d := origin.Array(), direction.Array()
-	s.x, s.y, s.z = 1, 2, 0
-	if math.Abs(direction.Z) > max(math.Abs(direction.X), math.Abs(direction.Y)) {
-		s.x, s.y, s.z = 0, 1, 2
-	} else if math.Abs(direction.Y) > math.Abs(direction.X) {
-		s.x, s.y, s.z = 2, 0, 1
+	// The longest axis is found without a branch, which would be mispredicted for scattered rays.
+	x, y, z := math.Float64bits(direction.X)<<1, math.Float64bits(direction.Y)<<1, math.Float64bits(direction.Z)<<1
+	longest := 0
+	if y > x {
+		longest = 1
 	}
+	if z > max(x, y) {
+		longest = 2
+	}
+	s.x, s.y, s.z = [...]int{1, 2, 0}[longest], [...]int{2, 0, 1}[longest], longest
 	s.scale = 1 / d[s.z]
 	s.origin, s.sx, s.sy = spatial.Vec{X: o[s.x], Y: o[s.y], Z: o[s.z]}, d[s.x]*s.scale, d[s.y]*s.scale
 }

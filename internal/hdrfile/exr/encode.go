@@ -11,6 +11,11 @@ import (
 	"github.com/shadowpass/shadowpass/linear"
 )
 
+type headerAttribute struct {
+	name, kind string
+	value      []byte
+}
+
 func words(values ...uint32) (data []byte) {
 	for _, v := range values {
 		data = binary.LittleEndian.AppendUint32(data, v)
@@ -19,22 +24,19 @@ func words(values ...uint32) (data []byte) {
 }
 
 // Encode writes a picture as an OpenEXR file of 32-bit floats, without loss.
-func Encode(w io.Writer, picture *linear.Image) error {
+func Encode(w io.Writer, picture *linear.Image, notes Notes) error {
 	var channels []byte
 	for _, name := range "BGR" {
 		channels = append(append(channels, byte(name), 0), words(uint32(typeFloat), 0, 1, 1)...)
 	}
 	window, one := words(0, 0, uint32(picture.Width-1), uint32(picture.Height-1)), words(math.Float32bits(1))
 	header := append([]byte(Magic), words(2)...)
-	for _, a := range []struct {
-		name, kind string
-		value      []byte
-	}{
+	for _, a := range append([]headerAttribute{
 		{"channels", "chlist", append(channels, 0)}, {"compression", "compression", []byte{byte(zip16)}},
 		{"dataWindow", "box2i", window}, {"displayWindow", "box2i", window}, {"lineOrder", "lineOrder", []byte{0}},
 		{"pixelAspectRatio", "float", one}, {"screenWindowCenter", "v2f", words(0, 0)},
 		{"screenWindowWidth", "float", one},
-	} {
+	}, notes.attributes()...) {
 		header = slices.Concat(header, []byte(a.name+"\x00"+a.kind+"\x00"), words(uint32(len(a.value))), a.value)
 	}
 	header = append(header, 0)

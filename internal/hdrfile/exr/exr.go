@@ -32,6 +32,7 @@ var (
 type File struct {
 	Width, Height int  // of the display window
 	CubeMap       bool // the header says that the picture is the six faces of a cube
+	Notes         Notes
 
 	source  *io.SectionReader
 	part    *part
@@ -63,7 +64,7 @@ func Open(source *io.SectionReader) (*File, error) {
 	if f.space, err = newColorSpace(cmp.Or(f.part.color, parts[0].color)); err != nil {
 		return nil, err
 	}
-	f.display, f.CubeMap = f.part.displayWindow, f.part.cubeMap
+	f.display, f.CubeMap, f.Notes = f.part.displayWindow, f.part.cubeMap, f.part.notes
 	f.Width, f.Height = f.display.Dx(), f.display.Dy()
 	if err := f.checkOffsets(); err != nil {
 		return nil, err

@@ -188,7 +188,7 @@ func TestWhatIsEncodedKeepsItsValuesThatAreNotFinite(t *testing.T) {
 	picture := linear.New(1, 1)
 	picture.Pix[0] = mgl32.Vec3{float32(math.Inf(1)), float32(math.NaN()), -2}
 	var file bytes.Buffer
-	if err := Encode(&file, picture); err != nil {
+	if err := Encode(&file, picture, Notes{}); err != nil {
 		t.Fatal(err)
 	}
 	p := mustDecode(t, file.Bytes()).Pix[0]

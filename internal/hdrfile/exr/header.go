@@ -60,6 +60,7 @@ type part struct {
 	tile                      image.Point
 	chunkCount                uint32 // only multi-part files must have it
 	color                     colorAttributes
+	notes                     Notes
 }
 
 // readHeaders also returns the offset of the first table of offsets.
@@ -138,6 +139,9 @@ func (p *part) readAttributes(r *bufio.Reader) (count int, err error) {
 // parser returns the function that stores an attribute in the part, or nil if it is of no use. The line order is not
 // needed, since the table of offsets is in order from the top whatever the order of the chunks.
 func (p *part) parser(name string) func(value []byte) error {
+	if strings.HasPrefix(name, notePrefix) {
+		return p.notes.parser(name)
+	}
 	switch name {
 	case "channels":
 		return p.parseChannels

@@ -189,7 +189,7 @@ func actors() []Swatch {
 					Values: []float32{0, 0, 0, 2, 2, 0}}}}},
 			})
 			s.Put(s.AddActor(scene.Actor{Model: m, Animation: scene.Loop(0), Travels: true}))
-			s.expect(3, 1, red())
+			s.expect(3, 3, red())
 			s.expect(1, 1, black())
 		}},
 		{"Mesh.Targets", func(s *Studio) {

@@ -11,6 +11,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/probes"
+	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/bench"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
@@ -146,11 +147,11 @@ func (s *Study) view(ctx context.Context, camera int) (v Viewpoint, err error) {
 	if err != nil {
 		return v, err
 	}
-	truth, err := session.Truth(ctx, tracer, &f)
+	truth, err := session.Truth(ctx, tracer, &f, nil)
 	if err != nil {
 		return v, err
 	}
-	v.Truth = photograph(truth)
+	v.Truth = photograph(truth.Image)
 	sheet, err := pathtracer.NewSheet(ctx, tracer, image.Rect(0, 0, f.Width, f.Height))
 	if err != nil {
 		return v, err
@@ -170,7 +171,7 @@ func (s *Study) view(ctx context.Context, camera int) (v Viewpoint, err error) {
 
 func (s *Study) tryAmbients(ctx context.Context, f render.Frame, v *Viewpoint) error {
 	world := s.Stage.Scene
-	truth, err := session.LightTruth(ctx, world, f, session.Tracing{Bounces: probes.Bounces}, nil)
+	truth, err := reference.Render(ctx, world, session.Tracing{Bounces: probes.Bounces}.LightTruth(f))
 	if err != nil {
 		return err
 	}

@@ -36,20 +36,27 @@ func Tracer(
 	return pathtracer.Build(ctx, s, camera, f.Width, f.Height, progress)
 }
 
-// Truth traces what the rasteriser aims at in a frame, which must be the tracer's.
-func Truth(ctx context.Context, t *pathtracer.Tracer, f *render.Frame) (*image.RGBA, error) {
+// Truth traces what the rasteriser aims at in a frame, which must be the tracer's. If light bounces and there is a
+// preview to give each pass to, it goes on until the noise is faint.
+func Truth(
+	ctx context.Context, t *pathtracer.Tracer, f *render.Frame, preview func(pathtracer.Picture),
+) (pathtracer.Picture, error) {
+	const mostSamples, faint = 1024, 2 // the second is a percentage
 	shot := pathtracer.Shot{
 		View: pbr.View(f.View.String()), Light: f.Light, Exposure: cmp.Or(f.Exposure, 1),
 		Samples: tracedSamples(f), Occluded: f.Ambient == render.AmbientOccluded,
 	}
 	if bounces(f) {
-		shot.PathTraced, shot.Bounces, shot.Samples = true, probes.Bounces, 8*shot.Samples
+		shot.PathTraced, shot.Bounces, shot.Samples = true, probes.Bounces, 4*shot.Samples
+	}
+	if shot.PathTraced && preview != nil {
+		shot.Samples, shot.Noise, shot.Preview = mostSamples, faint, preview
 	}
 	picture, err := t.Picture(ctx, shot)
 	if err != nil {
-		return nil, fmt.Errorf("tracing the truth: %w", err)
+		return picture, fmt.Errorf("tracing the truth: %w", err)
 	}
-	return picture.Image, nil
+	return picture, nil
 }
 
 // Draw rasterises a settled frame and reads it back.

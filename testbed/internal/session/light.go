@@ -12,14 +12,14 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// LightTruth path traces what a frame's light is judged by. It is small, since the score is of blocks.
-func LightTruth(
-	ctx context.Context, s *scene.Scene, f render.Frame, t Tracing, progress func(stage string, done, total int),
-) (reference.Picture, error) {
+// LightTruth returns how to path trace what a frame's light is judged by. It is small, since the score is of blocks.
+func (t Tracing) LightTruth(f render.Frame) reference.Options {
 	const rows, samples = 108, 128
 	f.Width, f.Height = max(min(f.Width*rows/f.Height, 16*rows), 1), rows
-	t.PathTraced, t.Samples = true, cmp.Or(t.Samples, samples)
-	return t.Trace(ctx, s, f, progress)
+	if t.PathTraced = true; t.Noise == 0 && t.TimeLimit == 0 {
+		t.Samples = cmp.Or(t.Samples, samples)
+	}
+	return t.Options(&f)
 }
 
 // A LightScore is how far a rasterised picture's light is from the truth.

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"image"
 	"image/png"
 	"io"
@@ -13,16 +12,15 @@ import (
 	"github.com/shadowpass/shadowpass/internal/hdrfile"
 	"github.com/shadowpass/shadowpass/internal/pbr"
 	"github.com/shadowpass/shadowpass/internal/probes"
-	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/render"
-	"github.com/shadowpass/shadowpass/scene"
 )
 
 // Tracing is what only the ray tracer is told.
 type Tracing struct {
 	PathTraced       bool
 	Bounces, Samples int
+	reference.Convergence
 }
 
 // Traces reports whether the ray tracer has a view.
@@ -39,36 +37,33 @@ func tracedSamples(f *render.Frame) int {
 // bounces reports whether what the rasteriser aims at in a frame takes the path tracer to find.
 func bounces(f *render.Frame) bool { return f.AmbientUsed() == render.AmbientBounced }
 
-// Trace ray traces a frame.
-func (t Tracing) Trace(
-	ctx context.Context, s *scene.Scene, f render.Frame, progress func(stage string, done, total int),
-) (reference.Picture, error) {
-	if !t.PathTraced && bounces(&f) {
+// Options returns those with which a frame is ray traced.
+func (t Tracing) Options(f *render.Frame) reference.Options {
+	if !t.PathTraced && bounces(f) {
 		t.PathTraced, t.Bounces = true, probes.Bounces
 	}
 	if t == (Tracing{}) {
-		t.Samples = tracedSamples(&f)
+		t.Samples = tracedSamples(f)
 	}
-	return reference.Render(ctx, s, reference.Options{
+	return reference.Options{
 		Time: f.Time, Camera: f.Camera, Eye: f.Eye, Width: f.Width, Height: f.Height,
 		View: reference.View(f.View.String()), Light: f.Light, Exposure: f.Exposure,
 		Occluded: f.Ambient == render.AmbientOccluded, PathTraced: t.PathTraced, Bounces: t.Bounces, Samples: t.Samples,
-		Progress: progress,
-	})
-}
-
-func linearEncoder(path string) func(io.Writer, *linear.Image) error {
-	return map[string]func(io.Writer, *linear.Image) error{
-		".exr": hdrfile.EncodeEXR, ".pfm": hdrfile.EncodePFM,
-	}[strings.ToLower(filepath.Ext(path))]
+		Convergence: t.Convergence,
+	}
 }
 
 // IsLinear reports whether a file's name says that it holds linear light.
-func IsLinear(path string) bool { return linearEncoder(path) != nil }
+func IsLinear(path string) bool {
+	return slices.Contains([]string{".exr", ".pfm"}, strings.ToLower(filepath.Ext(path)))
+}
 
 // WriteLinear writes such a file whole or not at all.
-func WriteLinear(path string, picture *linear.Image) error {
-	return files.Write(path, func(w io.Writer) error { return linearEncoder(path)(w, picture) })
+func WriteLinear(path string, picture reference.Picture) error {
+	if strings.EqualFold(filepath.Ext(path), ".exr") {
+		return picture.WriteEXR(path)
+	}
+	return files.Write(path, func(w io.Writer) error { return hdrfile.EncodePFM(w, picture.Linear) })
 }
 
 // WritePNG writes a picture whole or not at all.

@@ -161,7 +161,9 @@ func (s *split) drawLine(u *ui.UI, p *picture) {
 		if !p.tracing.truth.filled {
 			u.Rect(s.left(u.Bounds), ui.Backdrop&^0xff|0x80)
 		}
-		if !p.tracing.truth.filled || p.tracing.busy() {
+		if t := &p.tracing; t.truth.filled && t.samples > 1 {
+			left += fmt.Sprintf(": %d samples, noise %.2g%%", t.samples, t.noise)
+		} else if !t.truth.filled || t.busy() {
 			left += ": tracing…"
 		}
 	}

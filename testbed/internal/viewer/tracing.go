@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"image"
+	"sync/atomic"
 
 	"github.com/shadowpass/shadowpass/internal/jobs"
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
@@ -21,18 +22,24 @@ type tracing struct {
 	queue         []trace            // what is still to do for the refined frame
 	tracer        *pathtracer.Tracer // that all of the queue shares
 	cancel        context.CancelFunc
-	result        chan traced // nil unless one is under way
+	result        chan traced            // nil unless one is under way
+	preview       atomic.Pointer[traced] // the latest pass of that, until it is shown
+	samples       int                    // in the truth that is shown, if it is path traced
+	noise         float64
 }
 
 // A trace is one picture to make. With a mask, it is of that mask's errors.
 type trace struct {
 	frame render.Frame
 	mask  *image.Gray
+	rough bool
 }
 
 type traced struct {
 	picture *image.RGBA
 	tally   *pathtracer.Tally // for errors
+	samples int
+	noise   float64
 	err     error
 }
 
@@ -43,6 +50,7 @@ func (t *tracing) stop() {
 	if t.busy() {
 		t.cancel()
 		<-t.result
+		t.preview.Store(nil)
 	}
 	t.errors.filled, t.truth.filled, t.queue, t.tracer, t.result = false, false, nil, nil, nil
 }
@@ -55,7 +63,7 @@ func (t *tracing) start(ctx context.Context, p *picture) (err error) {
 	if p.Errors {
 		mask, err := p.renderer.Image()
 		if p.notices.report(drawProblem, err); err == nil {
-			t.queue = append(t.queue, trace{p.drawn, pathtracer.Gray(mask)})
+			t.queue = append(t.queue, trace{frame: p.drawn, mask: pathtracer.Gray(mask)})
 		}
 	}
 	if full := p.drawn; p.split.against == againstTruth {
@@ -66,7 +74,7 @@ func (t *tracing) start(ctx context.Context, p *picture) (err error) {
 		full.Exposure = cmp.Or(full.Exposure, 1) * p.stats.Gain
 		rough := full
 		rough.Width, rough.Height, rough.Samples = max(full.Width/roughness, 1), max(full.Height/roughness, 1), 1
-		t.queue = append(t.queue, trace{frame: rough}, trace{frame: full})
+		t.queue = append(t.queue, trace{frame: rough, rough: true}, trace{frame: full})
 	}
 	if len(t.queue) > 0 {
 		if text := p.Untraced(p.stage.Scene); text != "" {
@@ -88,8 +96,13 @@ func (t *tracing) collect(ctx context.Context, p *picture) {
 	case done := <-t.result:
 		t.cancel()
 		t.result, p.repaint = nil, true
+		t.preview.Store(nil)
 		t.show(done, p)
 	default:
+		if pass := t.preview.Swap(nil); pass != nil {
+			p.repaint = true
+			t.show(*pass, p)
+		}
 	}
 	if t.busy() || len(t.queue) == 0 {
 		return
@@ -102,7 +115,7 @@ func (t *tracing) collect(ctx context.Context, p *picture) {
 	}
 	ctx, t.cancel = context.WithCancel(ctx)
 	t.result = make(chan traced, 1)
-	go func(result chan<- traced) { result <- next.run(ctx, tracer) }(t.result)
+	go func(result chan<- traced) { result <- next.run(ctx, tracer, &t.preview) }(t.result)
 }
 
 func (t *tracing) show(done traced, p *picture) {
@@ -111,6 +124,7 @@ func (t *tracing) show(done traced, p *picture) {
 		p.notices.report(drawProblem, done.err)
 	case done.tally == nil:
 		t.truth.setImage(done.picture)
+		t.samples, t.noise = done.samples, done.noise
 	default:
 		t.scored = done.picture
 		t.errors.setImage(done.picture)
@@ -119,13 +133,22 @@ func (t *tracing) show(done traced, p *picture) {
 	}
 }
 
-func (t trace) run(ctx context.Context, tracer *pathtracer.Tracer) (done traced) {
+func (t trace) run(ctx context.Context, tracer *pathtracer.Tracer, latest *atomic.Pointer[traced]) (done traced) {
 	defer jobs.Recover(&done.err)
 	f := &t.frame
 	if t.mask != nil {
 		picture, tally, err := session.ErrorsOf(ctx, tracer, t.mask, f.Light)
-		return traced{picture, &tally, err}
+		return traced{picture: picture, tally: &tally, err: err}
 	}
-	picture, err := session.Truth(ctx, tracer, f)
-	return traced{picture: picture, err: err}
+	var preview func(pathtracer.Picture)
+	if !t.rough {
+		preview = func(p pathtracer.Picture) {
+			latest.Store(&traced{picture: p.Image, samples: p.Samples, noise: p.Noise})
+		}
+	}
+	p, err := session.Truth(ctx, tracer, f, preview)
+	if t.rough {
+		p.Samples = 0
+	}
+	return traced{picture: p.Image, samples: p.Samples, noise: p.Noise, err: err}
 }
