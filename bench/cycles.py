@@ -26,7 +26,7 @@ BOXES = [  # middle, size, colour; Y is up
     ((-2.5, 3.1, -2.5), (3.2, 0.2, 3.2), (0.8, 0.8, 0.8)),
     ((0, 0.6, -1), (1.2, 1.2, 1.2), (0.2, 0.3, 0.8)),
 ]
-ROOM = BOXES + [  # a roof, and a fourth wall with a window
+ROOM = BOXES[:4] + BOXES[5:] + [  # a roof, and a fourth wall with a window
     ((0, 3.3, 0), (8.2, 0.6, 8.2), (0.7, 0.7, 0.7)),
     ((0, 0.5, 4), (8, 1, 0.2), (0.7, 0.7, 0.7)),
     ((0, 2.7, 4), (8, 0.6, 0.2), (0.7, 0.7, 0.7)),
@@ -143,7 +143,7 @@ def race(program, folder):
             seconds += (time.monotonic() - start) / 2
             pictures.append([value for pixel in pixels(path) for value in pixel])
         mean = sum(pictures[0]) / len(pictures[0])
-        variance = sum(((a - b) / ((a + b) / 2 + mean / 10)) ** 2 for a, b in zip(*pictures)) / (2 * len(pictures[0]))
+        variance = sum(((a - b) / mean) ** 2 for a, b in zip(*pictures)) / (2 * len(pictures[0]))
         print(f"RESULT room: {seconds:.1f} s, a mean of {mean:.5f}, and {math.sqrt(variance):.1%} of noise")
         costs.append(seconds * variance)
     print(f"RESULT room: for equal noise, Cycles takes {costs[0] / costs[1]:.2f} times as long")
