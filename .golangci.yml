@@ -13,7 +13,7 @@ linters:
     depguard:
       rules:
         basics:
-          files: ["**/{geom,linear,internal/cpu,internal/files,internal/glsl,internal/hdrfile,internal/jobs,internal/spatial,internal/words}/**.go", "!$test"]
+          files: ["**/{geom,linear,internal/cpu,internal/files,internal/glsl,internal/hdrfile,internal/jobs,internal/spatial,internal/tomledit,internal/words}/**.go", "!$test"]
           list-mode: lax
           deny: [{ pkg: github.com/shadowpass/shadowpass/ }]
           allow:
@@ -22,6 +22,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -36,6 +37,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -55,6 +57,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -78,6 +81,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -103,6 +107,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -132,6 +137,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -162,6 +168,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial
@@ -192,6 +199,7 @@ linters:
             - github.com/shadowpass/shadowpass/internal/cpu
             - github.com/shadowpass/shadowpass/internal/files
             - github.com/shadowpass/shadowpass/internal/glsl
+            - github.com/shadowpass/shadowpass/internal/tomledit
             - github.com/shadowpass/shadowpass/internal/hdrfile
             - github.com/shadowpass/shadowpass/internal/jobs
             - github.com/shadowpass/shadowpass/internal/spatial

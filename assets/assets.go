@@ -38,6 +38,10 @@ type Options struct {
 	Bare bool
 	// TrueUnits leaves out the automatic exposure, so that a linear picture holds radiance in the lights' own units.
 	TrueUnits bool
+	// Editable gives the stage of a file a [Document].
+	Editable bool
+	// Text, if set, is read in place of the scene file, which need not exist.
+	Text []byte
 	// Clip, if set, is passed to [Stage.Play] before any camera is framed.
 	Clip string
 	// Scene picks one of a glTF file's scenes, by name or number. The default is the file's own choice.
@@ -77,20 +81,26 @@ type Stage struct {
 
 	// Scenes names those of a glTF file, and Variants the sets of materials that the models have.
 	Scenes, Variants []string
+	// Document is nil unless the stage is of a file, and [Options.Editable] was set.
+	Document *Document
 
-	name          string
-	options       Options
-	warned        map[string]bool
-	sky           scenefile.Sky
-	variantUsed   bool
-	triangles     int    // that have been prepared
-	emptyModel    string // why a model shows nothing, if one does not
-	addedGround   scene.Handle
-	actors        []builtin.Actor
-	images        []images.Request
-	named, shaded []placed
-	pictures      map[string]*image.NRGBA           // that a scene file names
-	groups        map[scene.Handle]*scenefile.Group // those that say what casts, while loading
+	name            string
+	options         Options
+	warned          map[string]bool
+	sky             scenefile.Sky
+	variantUsed     bool
+	triangles       int    // that have been prepared
+	emptyModel      string // why a model shows nothing, if one does not
+	added           furnishings
+	panorama        *scene.Panorama    // that sky.Path names
+	outdoors        *scene.Environment // the usual sky, once it has been needed
+	lights, cameras []scene.Handle     // of a scene file, with their copies
+	recast          map[uint32]bool    // the instances that cast otherwise than they were added to, and how that was
+	actors          []builtin.Actor
+	images          []images.Request
+	named, shaded   []placed
+	pictures        map[string]*image.NRGBA           // that a scene file names
+	groups          map[scene.Handle]*scenefile.Group // those that say what casts
 }
 
 // A NamedModel is a model and the file that it came from.
@@ -139,18 +149,16 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 		err = s.loadSky(ctx)
 	}
 	if err == nil {
-		err = s.furnish(ctx, ground)
+		err = s.settle(ctx, ground)
 	}
-	if err == nil {
-		err = s.addSkySun()
-	}
-	if err == nil {
-		err = s.settleCasting()
+	if err == nil && o.Editable && s.isOneModel() {
+		s.documentModel()
 	}
 	if err != nil {
 		return nil, err
 	}
 	s.Scene.World().KeepGaps()
+	s.groups, s.options.Text = nil, nil
 	if s.triangles > manyTriangles {
 		debug.FreeOSMemory()
 	}
@@ -162,9 +170,19 @@ func Load(ctx context.Context, name string, o Options) (*Stage, error) {
 	return s, nil
 }
 
+// settle works out all that follows from the rest: what is added, the exposure, and what casts.
+func (s *Stage) settle(ctx context.Context, ground *scenefile.Ground) error {
+	if err := s.furnish(ctx, ground); err != nil {
+		return err
+	} else if err := s.addSkySun(); err != nil {
+		return err
+	}
+	return s.settleCasting()
+}
+
 func newStage(name string, o Options) *Stage {
 	return &Stage{Scene: &scene.Scene{Environment: scene.Daylight()}, name: name, options: o, warned: map[string]bool{},
-		pictures: map[string]*image.NRGBA{}}
+		pictures: map[string]*image.NRGBA{}, recast: map[uint32]bool{}}
 }
 
 func (s *Stage) loadBuiltin(ctx context.Context) (err error) {
@@ -183,8 +201,11 @@ func (s *Stage) loadGLTF(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}, 0); err != nil {
+	h, err := s.addActor(scene.Actor{Model: m, Animation: scene.Loop(m.DefaultClip())}, 0)
+	if err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
+	} else if s.options.Editable {
+		s.Document = &Document{stage: s, groups: []placed{{model: m, copies: []scene.Handle{h}}}}
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 type placed struct {
 	*scenefile.Group
 	model  *scene.Model
-	copies []scene.Handle // if it is attached or has a name
+	copies []scene.Handle // if it is attached, has a name or may be edited
 }
 
 // tintAndHide tints one copy of a group, and hides parts of it.
@@ -23,14 +23,22 @@ func (s *Stage) tintAndHide(h scene.Handle, g *scenefile.Group) error {
 			return err
 		}
 	}
+	return s.hide(h, g, true)
+}
+
+// hide hides what a group says is hidden of one of its copies, or shows that again.
+func (s *Stage) hide(h scene.Handle, g *scenefile.Group, hidden bool) error {
 	for _, name := range g.Hide {
 		part, err := s.Scene.Part(h, name)
 		if err != nil {
 			return fmt.Errorf("in %s, %w", g.Path, err)
 		}
-		if err := s.Scene.SetHidden(part, true); err != nil {
+		if err := s.Scene.SetHidden(part, hidden); err != nil {
 			return err
 		}
+	}
+	if g.Hidden {
+		return s.Scene.SetHidden(h, hidden)
 	}
 	return nil
 }

@@ -23,12 +23,18 @@ type casting struct {
 	finder shell.Finder
 	ids    []uint32 // of the finder's parts
 	pinned map[uint32]bool
+	casts  []bool // by id, as settled so far. The world is told only what has changed in the end.
 }
 
 func (s *Stage) settleCasting() error {
 	c := casting{Stage: s, pinned: map[uint32]bool{}}
 	c.world = s.Scene.World()
 	c.meshes = c.world.Meshes
+	c.casts = make([]bool, len(c.world.Keys))
+	for id := range c.casts {
+		added, changed := s.recast[uint32(id)]
+		c.casts[id] = added || !changed && c.world.Casts(uint32(id))
+	}
 	if err := c.followFile(); err != nil {
 		return err
 	}
@@ -39,16 +45,29 @@ func (s *Stage) settleCasting() error {
 		c.release(c.idsOf(c.finder.Sky()), "shuts the sun out, so it is taken for a sky")
 	}
 	c.release(c.idsOf(c.bulbs()), "shuts a lamp in, so it is taken for a bulb")
-	s.groups = nil
+	for id, casts := range c.casts {
+		if id := uint32(id); casts != c.world.Casts(id) {
+			if _, changed := s.recast[id]; changed {
+				delete(s.recast, id)
+			} else {
+				s.recast[id] = !casts
+			}
+			c.world.SetCasts(id, casts)
+		}
+	}
 	s.Scene.Advance(0)
 	return nil
+}
+
+func (c *casting) isCaster(id uint32) bool {
+	return c.casts[id] && !c.world.Bounds[id].Empty() && c.world.CanCast(id)
 }
 
 func (c *casting) outlines() []uint32 {
 	w := c.world
 	var casters []uint32
 	for id := range uint32(len(w.Keys)) {
-		if w.Keys[id]&world.NoCast == 0 && !w.Bounds[id].Empty() {
+		if c.isCaster(id) {
 			casters = append(casters, id)
 		}
 	}
@@ -107,14 +126,14 @@ func (c *casting) followFile() error {
 		if _, ok := known[g]; !ok {
 			known[g], groups = nil, append(groups, g)
 		}
-		c.pinned[id] = g.CastGiven
+		c.pinned[id], c.casts[id] = g.CastGiven, !g.NoCast
 		for _, name := range slices.Backward(c.names(id)) { // so that the nearest has the last word
 			if len(known[g]) < 1000 && !slices.Contains(known[g], name) {
 				known[g] = append(known[g], name)
 			}
 			if i := slices.IndexFunc(g.NodeCasts, func(n scenefile.NodeCast) bool { return n.Name == name }); i >= 0 {
 				used[&g.NodeCasts[i]], c.pinned[id] = true, true
-				c.world.SetCasts(id, g.NodeCasts[i].Casts)
+				c.casts[id] = g.NodeCasts[i].Casts
 			}
 		}
 	}
@@ -136,7 +155,7 @@ func (c *casting) listParts() {
 	var lastOwner scene.Handle
 	lastNode, count := 0, 0
 	for id := range uint32(len(w.Keys)) {
-		if w.Keys[id]&(world.NoCast|world.Posed) != 0 || w.Bounds[id].Empty() {
+		if !c.isCaster(id) || w.Keys[id]&world.Posed != 0 {
 			continue
 		}
 		// The copies of one mesh on a node are things of their own.
@@ -167,7 +186,7 @@ func (c *casting) release(ids []uint32, why string) {
 	}
 	nodes := map[placedNode]bool{}
 	for _, id := range ids {
-		c.world.SetCasts(id, false)
+		c.casts[id] = false
 		node, _ := c.world.Node(id)
 		nodes[placedNode{c.Scene.Owner(id), node}] = true
 	}

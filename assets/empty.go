@@ -26,7 +26,7 @@ func (s *Stage) WhyEmpty(camera scene.Camera, aspect float32) string {
 	}
 	reason := 0
 	for id := range w.Bounds {
-		if owner := s.Scene.Owner(uint32(id)); owner == s.addedGround || owner == (scene.Handle{}) {
+		if owner := s.Scene.Owner(uint32(id)); owner == s.added.ground && s.added.unasked || owner == (scene.Handle{}) {
 			continue
 		}
 		switch b, m := &w.Bounds[id], meshes[w.Keys[id].Mesh()].Material; {

@@ -42,6 +42,7 @@ func surfaceBoxes(ctx context.Context, s *scene.Scene) (boxes []geom.Box) {
 		switch owner := s.Owner(uint32(id)); {
 		case ctx.Err() != nil:
 			return boxes
+		case key&world.OfActor == 0 && w.Bounds[id].Empty():
 		case crowd[owner] && !w.Bounds[id].Empty():
 			boxes = append(boxes, w.Bounds[id])
 		case !crowd[owner] && !done[owner]:

@@ -1,8 +1,10 @@
 package assets
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -15,9 +17,36 @@ import (
 // groundSpan is the side of an added ground, in diagonals of the scene. Its edge is out of a framed picture.
 const groundSpan = 24
 
-// furnish adds what a scene needs in order to be seen.
+// furnishings are what a scene has that its files do not list.
+type furnishings struct {
+	camera, sun, skySun, ground scene.Handle
+	unasked                     bool // the file has no [ground]
+	groundAs                    groundPlan
+}
+
+type groundPlan struct {
+	side     float32
+	center   mgl32.Vec3
+	material scene.Material
+}
+
+func addedSun() scene.Light {
+	return scene.Light{
+		Name: "sun", Transform: geom.LookAt(mgl32.Vec3{}, mgl32.Vec3{0.75, -1, -0.8}), Color: mgl32.Vec3{1, 0.96, 0.9},
+		Intensity: 3,
+	}
+}
+
+// furnish adds what a scene needs in order to be seen. If it has run before, it first takes away what it added, but
+// keeps a ground that comes out the same, since light has been bounced off that.
 func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err error) {
+	for _, h := range []*scene.Handle{&s.added.camera, &s.added.sun, &s.added.skySun} {
+		_ = s.Scene.Remove(*h) // there may be none
+		*h = scene.Handle{}
+	}
 	s.Scene.Advance(0)
+	restore := s.overlookGround()
+	defer restore()
 	s.expose() // before a ground widens the scene
 	asked := ground != nil
 	needsCamera := !s.options.Bare && len(s.Scene.Cameras()) == 0
@@ -26,7 +55,8 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 	// A scene file that is lit by its panorama is as its author wants it, but a bare model needs something to stand on.
 	needsGround := ground == nil && (needsLight || unlit && s.isOneModel())
 	if !needsCamera && !needsLight && !needsGround && ground == nil {
-		return nil
+		restore()
+		return s.layGround(groundPlan{})
 	}
 	shown, all := s.measure(ctx)
 	if ctx.Err() != nil {
@@ -34,7 +64,7 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 	}
 	if needsCamera {
 		s.Notes = append(s.Notes, s.name+" has no camera, so one frames it")
-		_, err = s.Scene.AddCamera(frame(shown, s.options.Aspect))
+		s.added.camera, err = s.Scene.AddCamera(frame(shown, s.options.Aspect))
 	}
 	if needsGround {
 		// It lies a hair below, so as not to fight with a floor of the model's own.
@@ -49,34 +79,48 @@ func (s *Stage) furnish(ctx context.Context, ground *scenefile.Ground) (err erro
 		s.Notes = append(s.Notes, s.name+" has no light, so it gets a ground for the sky to cast its shadow on")
 	}
 	if needsLight && err == nil {
-		_, err = s.Scene.AddLight(scene.Light{
-			Name:      "sun",
-			Transform: geom.LookAt(mgl32.Vec3{-0.75, 1, 0.8}, mgl32.Vec3{}),
-			Color:     mgl32.Vec3{1, 0.96, 0.9},
-			Intensity: 3,
-		})
+		s.added.sun, err = s.Scene.AddLight(addedSun())
 	}
-	if ground != nil && err == nil {
-		side, center := ground.Size, mgl32.Vec3{}
-		if side == 0 {
-			side = max(groundSpan*shown.Size().Len(), all.Size().Len())
-			center = all.Center()
+	var plan groundPlan
+	if ground != nil {
+		if plan = (groundPlan{side: ground.Size, material: *ground.Material}); plan.side == 0 {
+			plan.side, plan.center = max(groundSpan*shown.Size().Len(), all.Size().Len()), all.Center()
 		}
-		var h scene.Handle
-		h, err = s.Scene.Add(scene.Instance{
-			Mesh:      scene.Plane(side, side, ground.Material),
-			Transform: geom.Translate(center[0], ground.Height, center[2]),
-		})
-		if !asked {
-			s.addedGround = h
-		}
+		plan.center[1], s.added.unasked = ground.Height, !asked
 	}
+	restore()
+	err = cmp.Or(err, s.layGround(plan))
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	s.Scene.Advance(0)
 	s.expose()
 	return nil
+}
+
+// overlookGround empties the ground's bounds until the function is called, so that the scene is measured without it.
+func (s *Stage) overlookGround() (restore func()) {
+	w := s.Scene.World()
+	for id := range s.Scene.IDs(s.added.ground) {
+		bounds := w.Bounds[id]
+		w.Bounds[id] = geom.EmptyBox()
+		return sync.OnceFunc(func() { w.Bounds[id] = bounds })
+	}
+	return func() {}
+}
+
+// layGround makes the ground as planned. A plan with no side is for none.
+func (s *Stage) layGround(plan groundPlan) (err error) {
+	if plan == s.added.groundAs {
+		return nil
+	}
+	_ = s.Scene.Remove(s.added.ground) // there may be none
+	if s.added.ground, s.added.groundAs = (scene.Handle{}), plan; plan.side > 0 {
+		s.added.ground, err = s.Scene.Add(scene.Instance{
+			Mesh: scene.Plane(plan.side, plan.side, &plan.material), Transform: geom.Translate(plan.center.Elem()),
+		})
+	}
+	return err
 }
 
 // expose sets the exposure, unless it has been set or nothing shines yet.

@@ -4,19 +4,16 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/shadowpass/shadowpass/anim"
-	"github.com/shadowpass/shadowpass/assets/internal/gltf"
 	"github.com/shadowpass/shadowpass/assets/internal/scenefile"
 	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/scene"
 )
 
 func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
-	f, err := scenefile.Read(s.name)
+	f, text, err := readSceneFile(s.name, s.options.Text)
 	if err != nil {
 		return nil, err
 	}
@@ -27,16 +24,9 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 	s.warn(f.Warnings...)
 	s.Scene.Exposure, s.Scene.Environment, s.sky = f.Exposure, f.Environment, f.Sky
 	s.Scene.ToneMapper, s.Scene.Bloom = f.ToneMapper, f.Bloom
-	for i := range f.Lights {
-		if l := &f.Lights[i]; l.TexturePath != "" {
-			if l.Texture, err = s.loadPicture(ctx, l.TexturePath); err != nil {
-				return nil, fmt.Errorf("%s: %w", l.Where, err)
-			}
-		}
-	}
-	attachments, err := s.addSources(f)
+	attachments, err := s.addSources(ctx, f)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.name, err)
+		return nil, err
 	}
 	s.groups = map[scene.Handle]*scenefile.Group{}
 	if err := s.giveShapesMaterials(ctx, f.Groups); err != nil {
@@ -68,9 +58,23 @@ func (s *Stage) loadSceneFile(ctx context.Context) (*scenefile.Ground, error) {
 			return nil, err
 		}
 	}
+	if s.options.Editable {
+		s.Document = &Document{Path: s.name, stage: s, text: text, file: f, groups: slices.Clone(groups)}
+	}
 	s.shaded = slices.DeleteFunc(slices.Clone(groups), func(p placed) bool { return p.Shader == nil })
 	s.named = slices.DeleteFunc(groups, func(p placed) bool { return p.Name == "" })
 	return f.Ground, nil
+}
+
+// readSceneFile reads the file, unless its text is given.
+func readSceneFile(path string, text []byte) (f *scenefile.File, _ []byte, err error) {
+	if text == nil {
+		if text, err = scenefile.ReadText(path); err != nil {
+			return nil, nil, err
+		}
+	}
+	f, err = scenefile.Parse(path, text)
+	return f, text, err
 }
 
 // sourceOf returns the glTF file of a group of models, and what is chosen of it.
@@ -83,26 +87,43 @@ func (o *Options) sourceOf(g *scenefile.Group) source {
 
 // addSources adds the cameras and the lights. An attached light has a copy for each of the model's, and a camera
 // rides on the first.
-func (s *Stage) addSources(f *scenefile.File) (attachments []attachment, err error) {
+func (s *Stage) addSources(ctx context.Context, f *scenefile.File) (attachments []attachment, err error) {
+	s.lights, s.cameras = nil, nil
 	for _, c := range f.Cameras {
 		h, err := s.Scene.AddCamera(c.Camera)
-		if err != nil {
-			return nil, err
+		if s.cameras = append(s.cameras, h); err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
 		} else if c.On != nil && c.On.Count > 0 {
 			attachments = append(attachments, attachment{h, c.On, 0})
 		}
 	}
-	for _, l := range f.Lights {
-		for number := range cmp.Or(l.On, &scenefile.Attachment{Count: 1}).Count {
+	for i := range f.Lights {
+		l := &f.Lights[i]
+		if err := s.loadTexture(ctx, l); err != nil {
+			return nil, err
+		}
+		for number := range copiesOf(l) {
 			h, err := s.Scene.AddLight(l.Light)
-			if err != nil {
-				return nil, err
+			if s.lights = append(s.lights, h); err != nil {
+				return nil, fmt.Errorf("%s: %w", s.name, err)
 			} else if l.On != nil {
 				attachments = append(attachments, attachment{h, l.On, number})
 			}
+			_ = s.Scene.SetHidden(h, l.Hidden) // it exists
 		}
 	}
 	return attachments, nil
+}
+
+func copiesOf(l *scenefile.Light) int { return cmp.Or(l.On, &scenefile.Attachment{Count: 1}).Count }
+
+func (s *Stage) loadTexture(ctx context.Context, l *scenefile.Light) (err error) {
+	if l.TexturePath == "" {
+		return nil
+	} else if l.Texture, err = s.loadPicture(ctx, l.TexturePath); err != nil {
+		return fmt.Errorf("%s: %w", l.Where, err)
+	}
+	return nil
 }
 
 // giveShapesMaterials gives each shape a mesh with its material. Equal shapes get the same one, so they are drawn
@@ -168,7 +189,7 @@ func (s *Stage) addGroup(ctx context.Context, p *placed) error {
 				Mesh: g.Mesh, Transform: a.Transform, NoCast: g.NoCast, NoReceive: g.NoReceive,
 			})
 		}
-		if g.On != nil || g.Name != "" || g.Shader != nil {
+		if g.On != nil || g.Name != "" || g.Shader != nil || s.options.Editable {
 			p.copies = append(p.copies, h)
 		}
 		if err == nil {
@@ -209,73 +230,4 @@ func (s *Stage) NameOf(h scene.Handle) string {
 		}
 	}
 	return ""
-}
-
-// Names are what a scene file may call the parts of a model. Each list is in the file's order, and has no repeats.
-type Names struct {
-	File string
-	// Nodes are all the nodes that have a name. Joints are those of them that a skin is bound to.
-	Nodes, Joints []string
-	// Meshes and Materials are those that the chosen scene and variant show.
-	Meshes, Materials []string
-}
-
-// LoadNames reads the names in a glTF file, or in each model of a scene file. A built-in scene has none.
-// Of the options, only Scene and Variant apply.
-func LoadNames(ctx context.Context, name string, o Options) ([]Names, error) {
-	sources := []source{o.source(name)}
-	if name == "" || slices.Contains(Builtins(), name) {
-		return nil, nil
-	} else if strings.EqualFold(filepath.Ext(name), ".toml") {
-		f, err := scenefile.Read(name)
-		if err != nil {
-			return nil, err
-		}
-		sources = nil
-		for i := range f.Groups {
-			if g := &f.Groups[i]; g.Mesh == nil {
-				from := o.sourceOf(g)
-				sources = append(sources, source{path: from.path, scene: from.scene, variant: from.variant})
-			}
-		}
-	}
-	var all []Names
-	for _, from := range distinct(sources) {
-		f, err := gltf.Read(ctx, from.path, gltf.Options{Scene: from.scene, Variant: from.variant})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, namesOf(from.path, f.Spec.Nodes))
-	}
-	return all, nil
-}
-
-func namesOf(path string, nodes []scene.Node) Names {
-	var names, joints, meshes, materials []string
-	var skins []*scene.Skin
-	for i := range nodes {
-		names, skins = append(names, nodes[i].Name), append(skins, nodes[i].Skin)
-		for _, mesh := range nodes[i].Meshes {
-			meshes, materials = append(meshes, mesh.Name), append(materials, mesh.Material.Name)
-		}
-	}
-	for _, skin := range distinct(skins) {
-		for _, joint := range skin.Joints {
-			joints = append(joints, nodes[joint].Name)
-		}
-	}
-	return Names{path, distinct(names), distinct(joints), distinct(meshes), distinct(materials)}
-}
-
-// distinct returns a list without its repeats and its zero values.
-func distinct[T comparable](list []T) (kept []T) {
-	var zero T
-	seen := map[T]bool{zero: true}
-	for _, item := range list {
-		if !seen[item] {
-			seen[item] = true
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }

@@ -54,7 +54,10 @@ func (s *Stage) loadSky(ctx context.Context) (err error) {
 	if s.sky.Path == "" {
 		s.warnOfSky(s.sky.Idle, "there is no panorama")
 		if !s.sky.Colored {
-			usual := scene.Outdoors()
+			if s.outdoors == nil {
+				s.outdoors = new(scene.Outdoors())
+			}
+			usual := s.outdoors
 			e.Panorama, e.PlainBackground = usual.Panorama, true
 			if !s.sky.AmbientGiven {
 				e.Ambient = usual.Ambient
@@ -67,7 +70,10 @@ func (s *Stage) loadSky(ctx context.Context) (err error) {
 	}
 	s.Files = append(s.Files, s.sky.Path)
 	s.options.startTask("reading the sky")
-	if e.Panorama, err = loadPanorama(ctx, s.sky.Path, s.options.Progress); err != nil && s.sky.Where != "" {
+	if s.panorama == nil {
+		s.panorama, err = loadPanorama(ctx, s.sky.Path, s.options.Progress)
+	}
+	if e.Panorama = s.panorama; err != nil && s.sky.Where != "" {
 		return fmt.Errorf("%s: %w", s.sky.Where, err)
 	} else if !s.sky.AmbientGiven {
 		e.Ambient = 1
@@ -92,7 +98,8 @@ func (s *Stage) addSkySun() error {
 		note += " beside the scene's own; in a scene file, sun = false under [sky] leaves it out"
 	}
 	s.Notes = append(s.Notes, note)
-	if _, err := s.Scene.AddLight(sun); err != nil {
+	var err error
+	if s.added.skySun, err = s.Scene.AddLight(sun); err != nil {
 		return fmt.Errorf("%s: %w", s.sky.Path, err)
 	}
 	s.Scene.Advance(0)

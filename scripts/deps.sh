@@ -12,7 +12,7 @@ if command -v apt-get >/dev/null; then
 	wanted="gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
 		libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 	case $job in
-	test) wanted="$wanted git xvfb xauth xdotool glslang-tools gltfpack draco imagemagick chromium" ;;
+	test) wanted="$wanted git xvfb xauth xdotool x11-xkb-utils glslang-tools gltfpack draco imagemagick chromium" ;;
 	portable) [ "$(uname -m)" = aarch64 ] || wanted="$wanted qemu-user binutils-aarch64-linux-gnu" ;;
 	zink) wanted="$wanted mesa-vulkan-drivers" ;;
 	dist) wanted="$wanted gcc-mingw-w64-x86-64 zip" ;;

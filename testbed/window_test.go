@@ -12,7 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/testkit"
+	"github.com/shadowpass/shadowpass/linear"
 )
 
 func (p *process) xdo(args string) string {
@@ -95,5 +97,51 @@ func TestTheWindow(t *testing.T) {
 	p.xdo("key Escape")
 	if p.Wait() != nil {
 		t.Error("it did not quit cleanly")
+	}
+}
+
+// It lights the hotel if the public levels are beside the repository, and otherwise a figure.
+func TestABareModelIsLitSavedAndRenderedAsItWasShown(t *testing.T) {
+	needDisplay(t)
+	if testing.Short() {
+		t.Skip("it bounces light twice")
+	}
+	dir, model := t.TempDir(), testkit.Character()
+	if hotel, err := os.ReadFile("../../shared/levels/models/hotel.glb"); err == nil {
+		model = string(hotel)
+	}
+	testkit.WriteFile(t, dir, "level.glb", model)
+	p := start(t, dir, build(t, "cmd/shadowdemo"), "level.glb", "--size=640x360", "--quality=medium", "--clip=none")
+	p.expect("loaded level.glb")
+	p.focus("level.glb")
+	p.xdo("key space key Tab mousedown 1 mousemove_relative 30 20 mouseup 1")
+	for _, at := range []string{"280 250", "400 260", "330 300"} {
+		p.xdo("mousemove --window " + p.window + " " + at + " key j")
+	}
+	p.xdo("mousemove --window " + p.window + " 320 200 key t ctrl+z ctrl+z ctrl+shift+z ctrl+y ctrl+k ctrl+s")
+	p.expect("saved level.toml")
+	p.xdo("key p")
+	p.expect("saved shadowdemo-001.png")
+	if p.xdo("key Escape"); p.Wait() != nil {
+		t.Error("it did not quit cleanly")
+	}
+	in := func(name string) string { return filepath.Join(dir, name) }
+	text := string(read(t, in("level.toml")))
+	if strings.Count(text, `"point"`) != 2 || strings.Count(text, `"spot"`) != 1 ||
+		!strings.Contains(text, "[[camera]]") ||
+		string(read(t, in("level.glb"))) != model {
+		t.Errorf("it saved\n%s", text)
+	}
+	run(t, 0, "render", in("level.toml"), "--size=640x360", "--quality=medium", "--clip=none", "-o", in("again.png"))
+	var pictures [2]*linear.Image
+	for i, name := range []string{"shadowdemo-001.png", "again.png"} {
+		picture, err := png.Decode(bytes.NewReader(read(t, in(name))))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pictures[i] = pathtracer.Levels(picture)
+	}
+	if d, _ := pathtracer.Differ(pictures[0], pictures[1]); d.Mean > 0.02/255 {
+		t.Errorf("the pictures differ by %.3f levels on average, and by %.0f at %v", 255*d.Mean, 255*d.Worst, d.WorstAt)
 	}
 }

@@ -48,11 +48,11 @@ func (w *World) Step(job int, scratch *rig.Scratch) {
 func (w *World) End() {
 	w.Version++
 	w.lights, w.cameras = w.lights[:0], w.cameras[:0]
-	for _, source := range w.lightSources {
+	for i, source := range w.lightSources {
 		l := source.value
 		l.Movable = l.Movable || l.Motion != nil || source.travels()
 		l.Transform, l.Motion = source.placed(spatial.TransformAt(l.Motion, w.time, &l.Transform)), nil
-		if source.hidden || source.link != nil && source.link.hidden {
+		if source.hidden || source.link != nil && source.link.hidden || w.Solo > 0 && w.Solo != i+1 {
 			l.Intensity = 0
 		}
 		if l.Kind == model.Sun && w.sizes.Sun > 0 {
@@ -113,6 +113,12 @@ func (w *World) Node(id uint32) (node int, nodes []rig.NodeInfo) {
 	}
 	return -1, nil
 }
+
+// Casts reports what SetCasts, or the instance's description, has said.
+func (w *World) Casts(id uint32) bool { return !w.rows[id].noCast }
+
+// CanCast reports whether an instance would cast if it were told to, which its material may rule out.
+func (w *World) CanCast(id uint32) bool { return meshFlags(w.Meshes[w.Keys[id].Mesh()])&NoCast == 0 }
 
 // SetCasts says whether an instance casts a shadow, from the next advance on.
 func (w *World) SetCasts(id uint32, casts bool) {

@@ -149,6 +149,20 @@ func without[T model.Light | model.Camera](sources []*source[T], h model.Handle)
 	return slices.DeleteFunc(sources, func(s *source[T]) bool { return s.serial == serialOf(h) })
 }
 
+// PutFirst numbers some lights or cameras from 0, in their order. The others follow in theirs.
+func (w *World) PutFirst(handles []model.Handle) {
+	ranks := map[uint64]int{}
+	for i, h := range handles {
+		ranks[serialOf(h)] = i - len(handles)
+	}
+	sortSources(w.lightSources, ranks)
+	sortSources(w.cameraSources, ranks)
+}
+
+func sortSources[T model.Light | model.Camera](sources []*source[T], ranks map[uint64]int) {
+	slices.SortStableFunc(sources, func(a, b *source[T]) int { return ranks[a.serial] - ranks[b.serial] })
+}
+
 // Time is scene.Scene.Time.
 func (w *World) Time() float64 { return w.time }
 

@@ -56,12 +56,17 @@ func (w *World) camera(h model.Handle) *source[model.Camera] {
 }
 
 func find[T model.Light | model.Camera](sources []*source[T], h model.Handle) *source[T] {
-	// Serial numbers only grow, so the list is sorted.
-	bySerial := func(s *source[T], serial uint64) int { return cmp.Compare(s.serial, serial) }
-	if i, ok := slices.BinarySearchFunc(sources, serialOf(h), bySerial); ok {
-		return sources[i]
+	// Serial numbers only grow, so the list is sorted unless PutFirst has moved some.
+	i, ok := slices.BinarySearchFunc(sources, serialOf(h), func(s *source[T], serial uint64) int {
+		return cmp.Compare(s.serial, serial)
+	})
+	if !ok {
+		i = slices.IndexFunc(sources, func(s *source[T]) bool { return s.serial == serialOf(h) })
 	}
-	return nil
+	if i < 0 {
+		return nil
+	}
+	return sources[i]
 }
 
 func (w *World) newHandle(k kind) model.Handle {

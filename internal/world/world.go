@@ -13,6 +13,9 @@ import (
 // A World is the state of a scene: flat tables, and what it takes to advance and to edit them. The methods that it
 // shares with scene.Scene are documented there.
 type World struct {
+	// Solo, if it is not 0, is the number plus 1 of the only light that shines.
+	Solo int
+
 	Table
 	meshTable
 	Characters  int // one more than the highest character number

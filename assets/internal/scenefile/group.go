@@ -2,6 +2,8 @@ package scenefile
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -12,7 +14,7 @@ import (
 const (
 	maxCopies = 4_000_000
 
-	groupKeys    = "name position rotation count spacing cast receive motion tint attach shader"
+	groupKeys    = "name position rotation count spacing cast receive motion tint attach shader hidden"
 	materialKeys = "color metallic roughness emissive " +
 		"specular ior sheen sheen_roughness clearcoat clearcoat_roughness transmission thickness"
 )
@@ -28,6 +30,7 @@ type Group struct {
 	Count          int
 
 	NoCast, NoReceive, NoLights, NoCameras bool
+	Hidden                                 bool
 	CastGiven                              bool // the file says that it casts, even if it looks like a sky or a bulb
 	NodeCasts                              []NodeCast
 	Tint                                   mgl32.Vec3 // zero for none
@@ -49,6 +52,7 @@ type Group struct {
 	pose     geom.Affine // rotation and scale
 	spacing  float32
 	move     mover
+	written  *value
 }
 
 // A NodeCast says whether a node of a model casts, with all that it carries.
@@ -81,6 +85,19 @@ func (g *Group) Place(index int) (geom.Affine, scene.Motion) {
 	return still, g.move(still, Phase(index))
 }
 
+// Compare reports whether another version of a group stands elsewhere, and whether it differs in more than that, its
+// name, what is hidden and what casts.
+func (g *Group) Compare(other *Group) (moved, remade bool) {
+	placement := strings.Fields("position rotation scale size spacing")
+	free := strings.Fields("name hidden hide cast cast_nodes")
+	for _, key := range slices.Concat(g.written.keys, other.written.keys) {
+		if !slices.Contains(free, key) && !g.written.fields[key].equals(other.written.fields[key]) {
+			moved, remade = true, remade || !slices.Contains(placement, key)
+		}
+	}
+	return moved, remade
+}
+
 func (r *reader) group(t table, scale mgl32.Vec3) Group {
 	turn := t.vector("rotation", mgl32.Vec3{}).Mul(math.Pi / 180)
 	g := Group{
@@ -91,6 +108,7 @@ func (r *reader) group(t table, scale mgl32.Vec3) Group {
 		Count:     t.whole("count", 1, between(0, maxCopies)),
 		NoCast:    !t.flag("cast", true),
 		CastGiven: t.flag("cast", false),
+		Hidden:    t.flag("hidden", false), written: t.value,
 		NoReceive: !t.flag("receive", true),
 		position:  t.vector("position", mgl32.Vec3{}),
 		spacing:   t.float("spacing", 2, notNegative()),

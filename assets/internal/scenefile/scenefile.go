@@ -49,6 +49,7 @@ type Light struct {
 	scene.Light
 	On                 *Attachment
 	TexturePath, Where string // of a picture that it projects
+	Hidden             bool
 }
 
 // A Sky is what a scene file says of its sky, besides its Environment.
@@ -80,16 +81,10 @@ func (r *reader) where(offset int) string {
 	return fmt.Sprintf("%s:%d", r.name, 1+sort.SearchInts(r.newlines, offset))
 }
 
-// Read loads a scene file, but not the models that it names. An error starts with the file and line.
-func Read(path string) (*File, error) {
-	text, err := files.Read(path, maxFileSize)
-	if err != nil {
-		return nil, err
-	}
-	return Parse(path, text)
-}
+// ReadText returns a scene file as it is stored.
+func ReadText(path string) ([]byte, error) { return files.Read(path, maxFileSize) }
 
-// Parse is Read for a file whose text is at hand.
+// Parse reads a scene file, but not the models that it names. An error starts with the file and line.
 func Parse(path string, text []byte) (*File, error) {
 	text = files.TrimBOM(text)
 	switch {
@@ -164,7 +159,7 @@ func (r *reader) file(t table) *File {
 	for _, l := range t.tables("light") {
 		on := r.attachment(l)
 		path, where := r.path(l, "texture")
-		f.Lights = append(f.Lights, Light{light(l), on, path, where})
+		f.Lights = append(f.Lights, Light{light(l), on, path, where, l.flag("hidden", false)})
 		if on != nil {
 			count(l, on.Count)
 		}
@@ -303,7 +298,7 @@ func camera(t table) scene.Camera {
 
 func light(t table) scene.Light {
 	t.allow("name type position target direction color intensity range inner_angle outer_angle size shadow " +
-		"motion attach texture")
+		"motion attach texture hidden")
 	t.require("type")
 	if strings.EqualFold(t.string("type"), "directional") {
 		t.fail("type", `cannot be "directional"; here that is "sun"`)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -37,6 +39,15 @@ func (v *value) isTable() bool { return v.fields != nil }
 func (v *value) put(key string, field *value) *value {
 	v.keys, v.fields[key] = append(v.keys, key), field
 	return field
+}
+
+// equals ignores where the two are written. Either may be nil.
+func (v *value) equals(other *value) bool {
+	if v == nil || other == nil {
+		return v == other
+	}
+	return v.kind == other.kind && v.text == other.text && slices.EqualFunc(v.items, other.items, (*value).equals) &&
+		maps.EqualFunc(v.fields, other.fields, (*value).equals)
 }
 
 func parseTree(text []byte) (*value, error) {

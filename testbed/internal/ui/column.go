@@ -12,6 +12,8 @@ type Column struct {
 	content int // its height
 	// Stale says that the content's height has changed, so that the box was drawn at the wrong one.
 	Stale bool
+	// Keyless leaves no room for keys before the names.
+	Keyless bool
 }
 
 // Begin starts the rows, in the top of some room. It returns the part that they take.
@@ -63,7 +65,11 @@ func (c *Column) labelled(key, name string) (row, rest image.Rectangle) {
 	row = c.Row(24)
 	label := row
 	c.u.Text(label, key, Left, Accent)
-	label.Min.X, label.Max.X = row.Min.X+c.u.Px(17), row.Min.X+c.u.Px(88)
+	if label.Max.X = row.Min.X + c.u.Px(88); c.Keyless {
+		label.Max.X -= c.u.Px(20)
+	} else {
+		label.Min.X += c.u.Px(17)
+	}
 	c.u.Text(label, name, Left, Faint)
 	return row, image.Rect(label.Max.X, row.Min.Y+c.u.Px(2), row.Max.X, row.Max.Y-c.u.Px(2))
 }

@@ -17,7 +17,8 @@ type UI struct {
 	controls []Control
 	held     *Control // from the press until the release
 	cursor   image.Point
-	open     string // the name of the choice whose list is showing
+	open     string  // the name of the choice whose list is showing
+	typing   *typing // nil unless a field has the keyboard
 }
 
 // A Control is a part of the window that answers the mouse. Any of its functions may be nil.
@@ -82,6 +83,9 @@ func (u *UI) Move(to image.Point) bool {
 // Press reports whether the mouse was on a control.
 func (u *UI) Press() bool {
 	c, ok := u.under()
+	if u.typing != nil && u.typing.name != c.Name {
+		u.Commit()
+	}
 	if !ok {
 		return false
 	}

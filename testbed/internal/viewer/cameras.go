@@ -5,10 +5,12 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
 	"github.com/shadowpass/shadowpass/assets"
+	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -86,11 +88,42 @@ func (c *cameras) frameScene() {
 	c.pilot.takeOver(camera, subject)
 }
 
-func (c *cameras) print() {
+// frame looks at a box from the present direction. A point is seen from nearer than it is now.
+func (c *cameras) frame(box geom.Box) {
+	const margin = 1.3
+	p := c.steer()
+	radius := box.Size().Len() / 2
+	if radius == 0 {
+		radius = c.reach(box) / 8
+	}
+	if p.lens.Height > 0 {
+		p.lens.Height, p.distance = 2*margin*radius, max(p.distance, 2*radius)
+	} else {
+		p.distance = margin * radius / float32(math.Sin(float64(p.lens.FOV)/2))
+	}
+	p.position = p.position.Add(box.Center().Sub(p.pivot()))
+}
+
+// reach returns about how far off a box is or, if it is empty, what is in view.
+func (c *cameras) reach(box geom.Box) float32 {
+	eye := c.eye()
+	if box.Empty() {
+		return max(50*eye.Near, 1e-4)
+	}
+	return max(box.Center().Sub(eye.Transform.Position()).Len(), box.Size().Len(), 10*eye.Near, 1e-4)
+}
+
+// pilotOrTwin returns a copy of the user's camera, or of one that would take over from the scene's.
+func (c *cameras) pilotOrTwin() pilot {
 	p := c.pilot
 	if !p.active {
 		p.takeOver(c.eye(), c.stage.Scene.Bounds())
 	}
+	return p
+}
+
+func (c *cameras) print() {
+	p := c.pilotOrTwin()
 	fmt.Fprintln(c.Stdout, p.sceneText())
 	c.notices.tell("printed the camera")
 }

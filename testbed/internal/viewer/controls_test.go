@@ -173,7 +173,7 @@ func TestDraggingLightsAndClickingThings(t *testing.T) {
 			d.expect("larger controls in a vast window", d.find("pause").Dy() > 26 == (width > 2000))
 			d.drag(middle(d.find("point 1")), d.at(2, 2, 0))
 			d.expect("the lamp to follow", lights()[1].Transform.Position().Sub(mgl32.Vec3{2, 2, 0}).Len() < 0.1)
-			d.expect("its place to be printed", d.hasSaid("point 1: position = ["))
+			d.expect("the title to show an edit", d.editing.title == "*yard.toml - driven")
 
 			on := d.at(0, 2, 0)
 			d.xdo("mousemove %d %d click 1", on.X, on.Y)
@@ -186,7 +186,7 @@ func TestDraggingLightsAndClickingThings(t *testing.T) {
 			d.drag(middle(dial), middle(dial).Add(image.Pt((dial.Dx()/2-d.overlay.ui.Px(7))/2, 0)))
 			want := mgl32.Vec3{-1, -1, 0}.Normalize()
 			d.expect("a sun half way down on the right", lights()[0].Direction().Sub(want).Len() < 0.08)
-			d.click("page: Scene", "Reset lights")
+			d.xdo("key ctrl+z ctrl+z")
 			d.expect("the lights back", lights()[0].Direction()[0] > 0.7 && lights()[1].Transform.Position()[0] == 3)
 		})
 	}
@@ -213,13 +213,14 @@ func TestReloadingKeepsDraggedLightsUnlessTheFileChangedThem(t *testing.T) {
 	now = edit("[[light]]", "[[light]]\ntype = 'point'\nposition = [0, 5, 0]\n[[light]]")
 	d.expect("both to stay under new numbers",
 		now[0].Transform.Position()[1] == 5 && now[1].Transform == sun && now[2].Transform == lamp)
-	now = edit("[3, 2, -3]", "[3, 2, -2]")
+	testkit.WriteFile(t, "", "yard.toml", strings.Replace(text, "[3, 2, -3]", "[3, 2, -2]", 1))
+	d.until("a question", func() bool { return d.question != nil })
+	d.xdo("key 1")
+	d.expect("it to name the lamp, and to hold the keys", d.hasSaid("changed light 2") && d.Frame.Disable == 0)
+	d.click("Take the file's")
+	now = d.stage.Scene.Lights()
 	d.expect("only the lamp to follow the file",
-		now[1].Transform == sun && now[2].Transform.Position() == mgl32.Vec3{3, 2, -2} &&
-			d.hasSaid("the file changed point 2"))
-	d.click("page: Scene", "Reset lights")
-	now = edit("size = 1", "size = 2")
-	d.expect("a reset to last", now[1].Direction()[0] > 0.7)
+		now[1].Transform == sun && now[2].Transform.Position() == mgl32.Vec3{3, 2, -2})
 }
 
 func TestAScreenshotReplacesNothing(t *testing.T) {
@@ -348,11 +349,12 @@ func TestANewFileIsLeftAloneByWhatWasGoingOn(t *testing.T) {
 	d.xdo("mousemove %d %d mousedown 1 mousemove %d %d", lamp.X, lamp.Y, lamp.X-9, lamp.Y)
 	d.reloader.open(testkit.WriteFile(t, dir, "other.toml", yard))
 	d.reloader.watcher.sceneDue = time.Now().Add(-time.Second) // the old file has just been saved
-	d.until("a load", func() bool { return d.hasSaid("other.toml") || d.hasSaid("reloaded") })
-	d.expect("the dropped file", filepath.Base(d.Path) == "other.toml")
+	d.until("a load", func() bool { return d.reloader.loader.job.ended() })
 	d.xdo("mousemove %d %d mouseup 1", lamp.X-40, lamp.Y)
+	d.click("Discard")
+	d.expect("the dropped file", filepath.Base(d.Path) == "other.toml")
 	d.expect("its lamp to stay", d.stage.Scene.Lights()[1].Transform.Position() == mgl32.Vec3{3, 2, -3})
-	d.expect("the old scene to be let go", d.selection.scene == nil)
+	d.expect("the old scene to be let go", d.editor.Chosen.Kind == 0)
 }
 
 func TestALightThatIsNotThereGetsAWarning(t *testing.T) {

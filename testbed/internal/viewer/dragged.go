@@ -12,6 +12,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/testbed/internal/editor"
 )
 
 // keepDragged carries dragged lights over from the stage that has just been reloaded, unless the file changed them.
@@ -26,7 +27,7 @@ func (s *state) keepDragged(before *assets.Stage, dragged map[int]geom.Affine) {
 		at, match := dragged[number], counterpart(old, number, now)
 		if match < 0 || s.stage.Scene.PinLight(match, &at) != nil {
 			s.notices.tell("the file changed %s, so it is no longer where you dragged it",
-				lightName(number, &before.Scene.Lights()[number]))
+				editor.LightName(number, &before.Scene.Lights()[number]))
 			continue
 		}
 		s.dragged[match] = at

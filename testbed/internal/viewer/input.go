@@ -3,7 +3,6 @@
 package viewer
 
 import (
-	"image"
 	"math"
 	"slices"
 	"time"
@@ -19,16 +18,22 @@ const clickSlack = 4
 type input struct {
 	*viewer
 	actions  []action
-	cursor   mgl32.Vec2 // in pixels
-	pressed  mgl32.Vec2 // where the left button went down
-	clicking bool       // it did so on the scene, and has hardly moved since
-	used     time.Time  // when the mouse last did anything
+	cursor   mgl32.Vec2        // in pixels
+	pressed  mgl32.Vec2        // where the left button went down
+	clicking bool              // it did so on the scene, and has hardly moved since
+	used     time.Time         // when the mouse last did anything
+	flying   map[glfw.Key]bool // the keys that went down for that, and not to type or with Ctrl
 	buttons  [glfw.MouseButtonLast + 1]bool
 }
 
 func (in *input) listen() {
 	w := in.window
 	w.SetKeyCallback(in.onKey)
+	w.SetCharCallback(func(_ *glfw.Window, letter rune) {
+		in.repaint = true
+		in.overlay.ui.Type(string(letter))
+	})
+	w.SetCloseCallback(func(*glfw.Window) { in.editing.quit() })
 	w.SetCursorPosCallback(in.onCursor)
 	w.SetMouseButtonCallback(in.onButton)
 	w.SetScrollCallback(func(_ *glfw.Window, _, up float64) {
@@ -45,21 +50,65 @@ func (in *input) listen() {
 	w.SetRefreshCallback(func(*glfw.Window) { in.repaint = true })
 }
 
-func (in *input) onKey(w *glfw.Window, key glfw.Key, _ int, event glfw.Action, mods glfw.ModifierKey) {
-	if key == glfw.KeyEscape || mods&glfw.ModControl != 0 && (key == glfw.KeyC || key == glfw.KeyQ) {
-		w.SetShouldClose(true)
-	}
-	repeats, shift := key == glfw.KeyLeft || key == glfw.KeyRight, mods&glfw.ModShift != 0
-	if in.stage == nil || mods&^glfw.ModShift != 0 || event == glfw.Release || event == glfw.Repeat && !repeats {
+func (in *input) onKey(_ *glfw.Window, place glfw.Key, _ int, event glfw.Action, mods glfw.ModifierKey) {
+	// Windows reports AltGr as Ctrl and Alt.
+	key, shift := printed(place), mods&glfw.ModShift != 0
+	command := mods&(glfw.ModControl|glfw.ModSuper) != 0 && mods&glfw.ModAlt == 0
+	repeats := key == glfw.KeyLeft || key == glfw.KeyRight || command && (key == glfw.KeyZ || key == glfw.KeyY) ||
+		key == glfw.KeyBackspace && in.overlay.ui.Typing()
+	if event == glfw.Release || event == glfw.Repeat && !repeats {
 		return
 	}
 	in.repaint = true
-	if i := slices.IndexFunc(in.actions, func(a action) bool { return a.key == key && a.press != nil }); i >= 0 {
-		in.actions[i].press(shift)
-	} else if i := slices.IndexFunc(in.settings, func(s setting) bool { return glfw.Key(s.key) == key }); i >= 0 {
-		s := &in.settings[i]
-		in.notices.update(s.name, s.name+": "+s.step(1-2*bit(shift)))
+	if in.takeText(key, command) {
+		return
+	} else if key == glfw.KeyBackspace {
+		key = glfw.KeyDelete // as a Mac labels it
 	}
+	does := func(a action) bool { return a.key == key && a.press != nil && a.command() == command }
+	switch action := slices.IndexFunc(in.actions, does); {
+	case key == glfw.KeyEscape && in.editing.armed.use != nil:
+		in.editing.armed = tool{}
+	case key == glfw.KeyEscape, command && (key == glfw.KeyC || key == glfw.KeyQ):
+		in.editing.quit()
+	case in.stage == nil, mods&glfw.ModAlt != 0:
+	case !command && slices.Contains(flyingKeys(), place):
+		in.flying[place] = true
+	case action >= 0:
+		in.actions[action].press(shift)
+	case !command:
+		if i := slices.IndexFunc(in.settings, func(s setting) bool { return glfw.Key(s.key) == key }); i >= 0 {
+			s := &in.settings[i]
+			in.notices.update(s.name, s.name+": "+s.step(1-2*bit(shift)))
+		}
+	}
+}
+
+// takeText gives a key to the question or to the field that has the keyboard, and reports whether that is the end of
+// it.
+func (in *input) takeText(key glfw.Key, command bool) bool {
+	u, enter := &in.overlay.ui, key == glfw.KeyEnter || key == glfw.KeyKPEnter
+	switch q := in.question; {
+	case q != nil && enter:
+		in.answer(0)
+	case q != nil && key == glfw.KeyEscape:
+		in.answer(len(q.answers) - 1)
+	case q != nil:
+	case !u.Typing():
+		return false
+	case enter, key == glfw.KeyTab:
+		u.Commit()
+	case key == glfw.KeyEscape:
+		u.Cancel()
+	case key == glfw.KeyBackspace, key == glfw.KeyDelete:
+		u.Erase()
+	case command && key == glfw.KeyV:
+		u.Type(in.window.GetClipboardString())
+	case command && key >= glfw.KeyA && key <= glfw.KeyZ && key != glfw.KeyC && key != glfw.KeyA:
+		u.Commit()
+		return false
+	}
+	return true
 }
 
 func (in *input) held(keys ...glfw.Key) bool {
@@ -77,16 +126,10 @@ func (in *input) onButton(_ *glfw.Window, button glfw.MouseButton, event glfw.Ac
 		in.pressed, in.clicking = in.cursor, !in.overlay.ui.Press()
 	case in.clicking:
 		in.clicking = false
-		in.click(nearestPixel(in.cursor))
+		in.editing.click(nearestPixel(in.cursor))
 	default:
 		in.overlay.ui.Release()
-	}
-}
-
-func (in *input) click(at image.Point) {
-	in.selection.pick(in.stage.Scene, in.lens(), at)
-	if text := in.selection.describe(in.stage, in.picture.stats.Maps); text != "" {
-		in.Say(text)
+		in.editing.endDrag()
 	}
 }
 
@@ -101,8 +144,7 @@ func (in *input) onCursor(w *glfw.Window, x, y float64) {
 	taken := u.Move(nearestPixel(in.cursor))
 	in.repaint = in.repaint || taken || u.Hovered() != hovered
 	in.clicking = in.clicking && in.cursor.Sub(in.pressed).Len() <= float32(u.Px(clickSlack))
-	if taken ||
-		in.clicking || in.stage == nil {
+	if taken || in.clicking || in.stage == nil || in.question != nil {
 		return
 	}
 	right, down := in.cursor.Sub(last).Mul(1 / float32(max(pixels, 1))).Elem()
@@ -119,8 +161,8 @@ func (in *input) onCursor(w *glfw.Window, x, y float64) {
 
 func (in *input) fly(seconds float32) {
 	var way mgl32.Vec3
-	for i, key := range [...]glfw.Key{glfw.KeyD, glfw.KeyA, glfw.KeyE, glfw.KeyQ, glfw.KeyS, glfw.KeyW} {
-		if in.held(key) {
+	for i, key := range flyingKeys() {
+		if in.flying[key] = in.flying[key] && in.held(key); in.flying[key] {
 			way[i/2] += float32(1 - i%2*2)
 		}
 	}

@@ -4,32 +4,28 @@ package viewer
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/testbed/internal/editor"
 	"github.com/shadowpass/shadowpass/testbed/internal/ui"
 )
 
 // maxHandles keeps a thousand lamps from hiding the picture. The nearest get one, and the chosen light.
 const maxHandles = 32
 
-// lights lets the mouse move the scene's lights. One that has been moved stays there until it is put back.
-type lights struct{ *state }
-
-func lightName(number int, l *scene.Light) string {
-	return strings.TrimSpace(fmt.Sprint(l.Kind, " ", number, " ", strings.TrimPrefix(l.Name, l.Kind.String())))
-}
+// lights lets the mouse move the scene's lights. That is an edit if a file can hold it. Any other light,
+// such as one of the demo's or the sun of a panorama, is pinned where it is left until it is put back.
+type lights struct{ *viewer }
 
 func (h lights) names() (names []string) {
 	for i, l := range h.stage.Scene.Lights() {
-		names = append(names, lightName(i, &l))
+		names = append(names, editor.LightName(i, &l))
 	}
 	return names
 }
@@ -50,16 +46,28 @@ func (h lights) putBack() {
 	h.edition++
 }
 
-// handle returns a control that drags a light, and then says where it is, as a scene file would.
+// handle returns a control that chooses a light and drags it, and then says where it is.
 func (h lights) handle(number int, r image.Rectangle, place func(from, to image.Point) geom.Affine) ui.Control {
-	in := h.stage.Scene // a load in the middle of the drag ends it
-	l := in.Lights()[number]
+	e, chosen := h.editor, editor.Choice{Kind: editor.Light, Number: number}
+	l, view := h.stage.Scene.Lights()[number], h.lens()
 	var from image.Point
+	_, pinned := h.dragged[number]
 	moved := false
 	drag := func(to image.Point) {
-		moved = moved || to != from || l.Kind == scene.Sun
-		if moved && in == h.stage.Scene {
-			l.Transform = place(from, to)
+		moved = moved || vec(to.Sub(from)).Len() > clickSlack/2 || l.Kind == scene.Sun
+		if !moved || e != h.editor || e.Chosen != chosen { // a load in the middle of the drag may end it
+			return
+		}
+		l.Transform = place(from, to)
+		if now, _ := e.Pivot(); !pinned {
+			if e.Begin(); l.Kind == scene.Sun {
+				pinned = e.Turn(l.Direction()) != nil
+			} else {
+				pinned = e.Move(l.Transform.Position().Sub(now), view.depth(l.Transform.Position())) != nil
+			}
+			h.editing.did(nil)
+		}
+		if pinned {
 			h.pin(number, l.Transform)
 		}
 	}
@@ -68,10 +76,18 @@ func (h lights) handle(number int, r image.Rectangle, place func(from, to image.
 		if l.Kind == scene.Sun {
 			where = "direction = " + triple(l.Direction())
 		}
-		h.notices.update("light", lightName(number, &l)+": "+where)
+		if pinned && e.CanEdit() {
+			where += "; something else moves it, so this cannot be saved"
+		}
+		if moved && pinned {
+			h.notices.update("light", editor.LightName(number, &l)+": "+where)
+		}
 	}
-	press := func(at image.Point) { from, h.Frame.Light = at, number }
-	return ui.Control{Name: lightName(number, &l), Rect: r, Press: press, Drag: drag, Release: release}
+	press := func(at image.Point) {
+		from = at
+		h.editing.choose(chosen)
+	}
+	return ui.Control{Name: editor.LightName(number, &l), Rect: r, Press: press, Drag: drag, Release: release}
 }
 
 // drawLamps marks the lamps in view. Dragging one moves it at the same depth.
@@ -80,7 +96,8 @@ func (h lights) drawLamps(u *ui.UI, view lens) {
 	depth := func(i int) float32 { return view.depth(all[i].Transform.Position()) }
 	var shown []int
 	for i := range all {
-		if l := &all[i]; l.Kind != scene.Sun && l.Intensity > 0 && depth(i) > view.camera.Near &&
+		if l := &all[i]; l.Kind != scene.Sun && (l.Intensity > 0 || h.overlay.showsEditor()) &&
+			depth(i) > view.camera.Near &&
 			nearestPixel(view.pixel(l.Transform.Position())).In(u.Bounds) {
 			shown = append(shown, i)
 		}
@@ -99,7 +116,7 @@ func (h lights) drawLamps(u *ui.UI, view lens) {
 			radius = u.Px(7)
 		}
 		u.Disc(nearestPixel(at), radius, ui.Backdrop)
-		u.Disc(nearestPixel(at), radius-u.Px(2), ui.Accent)
+		u.Disc(nearestPixel(at), radius-u.Px(2), [...]ui.Color{ui.Faint, ui.Accent}[bit(all[i].Intensity > 0)])
 	}
 }
 

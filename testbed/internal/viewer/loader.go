@@ -69,7 +69,7 @@ func load(ctx context.Context, s session.Settings, name string, draft bool, draf
 		}
 		var task string
 		job.stage, job.frame, job.err = s.Load(ctx, name, assets.Options{
-			NoImages: draft, Unprepared: draft, StartTask: func(what string) { task = what },
+			NoImages: draft, Unprepared: draft, Editable: !draft, StartTask: func(what string) { task = what },
 			Progress: func(done, total int) {
 				if !draft {
 					drafting.RLock()

@@ -19,6 +19,8 @@ type problem uint8
 const (
 	sceneProblem problem = iota
 	shaderProblem
+	saveProblem
+	watchProblem
 	drawProblem
 )
 
@@ -56,7 +58,7 @@ func (n *notices) report(kind problem, err error) {
 	if err != nil {
 		text = err.Error()
 	}
-	if text != "" && (text != n.problems[kind] || kind != drawProblem) {
+	if text != "" && (text != n.problems[kind] || kind < watchProblem) {
 		n.say(text)
 	}
 	n.problems[kind], n.changed = text, n.changed || text != n.problems[kind]

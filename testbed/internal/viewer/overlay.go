@@ -5,6 +5,8 @@ package viewer
 import (
 	"image"
 
+	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/testbed/internal/editor"
 	"github.com/shadowpass/shadowpass/testbed/internal/ui"
 )
 
@@ -16,9 +18,14 @@ type overlay struct {
 	panel        panel
 	timeline     timeline
 	helpColumn   ui.Column
+	outliner     outliner
+	inspector    inspector
 }
 
 func (o *overlay) toggleHelp() { o.help, o.hidden = !o.help, false }
+
+// showsEditor reports whether the list and the inspector show.
+func (o *overlay) showsEditor() bool { return o.panel.page == editPage && !o.hidden }
 
 func (o *overlay) draw() {
 	u := &o.ui
@@ -31,6 +38,10 @@ func (o *overlay) draw() {
 	}
 	room = u.Note(room, o.reloader.loader.status(), ui.Left, ui.Backdrop)
 	room = u.Note(room, o.picture.status(), ui.Left, ui.Backdrop)
+	room = u.Note(room, o.editing.armed.prompt, ui.Left, ui.Backdrop)
+	if o.stage != nil && o.editor.Solo() {
+		room = u.Note(room, "solo: only one light shines", ui.Left, ui.Backdrop)
+	}
 	for _, text := range o.notices.problems {
 		room = u.Note(room, text, ui.Left, ui.Alarm)
 	}
@@ -40,17 +51,24 @@ func (o *overlay) draw() {
 	for _, m := range o.notices.messages {
 		room = u.Note(room, m.text, ui.Left, ui.Backdrop)
 	}
+	o.drawQuestion(u)
 }
 
 func (o *overlay) drawControls(room image.Rectangle) image.Rectangle {
-	u, s, view := &o.ui, o.stage.Scene, o.lens()
-	o.selection.drawOutline(u, s, view)
-	lights{o.state}.drawLamps(u, view)
+	u, view, handles := &o.ui, o.lens(), lights{o.viewer}
+	handles.drawLamps(u, view)
+	o.drawChoice(u, view, o.showsEditor())
 	room = o.player.drawBar(u, room)
-	room = o.timeline.draw(u, room, &o.picture.stats)
-	room = o.panel.draw(u, room)
-	room = lights{o.state}.drawSun(u, view, room)
-	return u.Note(room, o.selection.describe(o.stage, o.picture.stats.Maps), ui.Left, ui.Backdrop)
+	if !o.showsEditor() {
+		room = o.timeline.draw(u, room, &o.picture.stats)
+		room = handles.drawSun(u, view, o.panel.draw(u, room))
+		return u.Note(room, describeChoice(o.editor, o.picture.stats.Maps), ui.Left, ui.Backdrop)
+	}
+	room = o.inspector.draw(u, o.panel.draw(u, room))
+	if c := o.editor.Chosen; c.Kind == editor.Light && o.stage.Scene.Lights()[c.Number].Kind == scene.Sun {
+		room = handles.drawSun(u, view, room)
+	}
+	return room
 }
 
 func (o *overlay) drawHelp(room image.Rectangle) image.Rectangle {

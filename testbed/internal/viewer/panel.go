@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -39,9 +40,10 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 func (p *panel) draw(u *ui.UI, room image.Rectangle) image.Rectangle {
 	c, own := &p.column, room
 	own.Max.X = own.Min.X + u.Px(panelWidth)
-	room.Min.X = c.Begin(u, "panel", own).Max.X + u.Px(6)
+	box := c.Begin(u, "panel", own)
+	room.Min.X, own.Min.Y = box.Max.X+u.Px(6), box.Max.Y+u.Px(4)
 	p.drawSpeed(u)
-	c.Tabs("page", []string{"Picture", "Scene", "Engine"}, int(p.page), func(i int) { p.page = page(i) })
+	c.Tabs("page", []string{"Picture", "Scene", "Engine", "Edit"}, int(p.page), func(i int) { p.page = page(i) })
 	for i := range p.settings {
 		if s := &p.settings[i]; s.page == p.page && s.values == nil {
 			c.Toggle(string(s.key), s.name, s.get() == 1, func() { s.step(1) })
@@ -49,8 +51,13 @@ func (p *panel) draw(u *ui.UI, room image.Rectangle) image.Rectangle {
 			c.Choice(string(s.key), s.name, s.values(), s.get(), s.set)
 		}
 	}
-	[...]func(){picturePage: p.drawPicturePage, scenePage: p.drawScenePage, enginePage: p.drawCounters}[p.page]()
-	c.End()
+	[...]func(){
+		picturePage: p.drawPicturePage, scenePage: p.drawScenePage, enginePage: p.drawCounters,
+		editPage: func() { p.overlay.outliner.drawCommands(c) },
+	}[p.page]()
+	if c.End(); p.page == editPage && own.Dy() > 0 {
+		p.overlay.outliner.draw(u, own)
+	}
 	p.repaint = p.repaint || c.Stale
 	return room
 }
@@ -89,28 +96,42 @@ func (p *panel) drawPicturePage() {
 
 func (p *panel) drawScenePage() {
 	s := p.stage.Scene
+	// store makes an edit of a value that a scene file has a key for.
+	store := func(key, value string) {
+		if key != "" && p.editor.CanEdit() {
+			p.editor.Begin()
+			p.editing.did(p.editor.SetTop(key, value))
+		}
+	}
 	// slider shows a number of the scene, from 0 to most, in some unit.
-	slider := func(name, format string, value *float32, unit, most float32, zero string) {
+	slider := func(name, key, format string, value *float32, unit, most float32, zero string) {
 		text := fmt.Sprintf(format, *value/unit)
 		if *value == 0 {
 			text = zero
 		}
 		p.column.Slider(name, text, float64(*value/unit/most), func(share float64) {
-			*value = float32(share) * most * unit
+			const steps = 200
+			x := float32(math.Round(share*steps)/steps*float64(most)) * unit
+			store(key, fmt.Sprintf("%.4g", x))
+			if key == "" || !p.editor.CanEdit() {
+				*value = x
+			}
 			p.edition++
 		})
 	}
-	slider("sky light", "%.2f", &s.Environment.Ambient, 1, 2, "none")
-	slider("sun size", "%.1f°", &s.SunSize, mgl32.DegToRad(1), 6, "own")
-	slider("lamp size", "%.2f m", &s.LampSize, 1, 1, "own")
-	slider("fog", "%.3f / m", &s.Environment.Fog.Density, 1, 0.1, "none")
-	slider("bloom", "%.2f", &s.Bloom, 1, 0.3, "none")
-	p.column.Choice("", "tone", session.ToneMapper().Values(nil), int(s.ToneMapper), func(i int) {
+	slider("sky light", "sky.ambient", "%.2f", &s.Environment.Ambient, 1, 2, "none")
+	slider("sun size", "", "%.1f°", &s.SunSize, mgl32.DegToRad(1), 6, "own")
+	slider("lamp size", "", "%.2f m", &s.LampSize, 1, 1, "own")
+	slider("fog", "fog.density", "%.3f / m", &s.Environment.Fog.Density, 1, 0.1, "none")
+	slider("bloom", "bloom", "%.2f", &s.Bloom, 1, 0.3, "none")
+	tones := session.ToneMapper().Values(nil)
+	p.column.Choice("", "tone", tones, int(s.ToneMapper), func(i int) {
+		store("tonemap", strconv.Quote(tones[i]))
 		s.ToneMapper = scene.ToneMapper(i)
 		p.edition++
 	})
-	p.column.Buttons([]string{"Frame it all", "Reset lights"}, func(i int) {
-		[]func(){p.cameras.frameScene, lights{p.state}.putBack}[i]()
+	p.column.Buttons([]string{"Frame it all", "Reset lights"}[:1+bit(len(p.dragged) > 0)], func(i int) {
+		[]func(){p.cameras.frameScene, lights{p.viewer}.putBack}[i]()
 	})
 }
 

@@ -43,6 +43,8 @@ type picture struct {
 	split    *split
 	tracing  tracing
 
+	costing
+
 	stats  render.Stats
 	drawn  render.Frame // the last
 	frames int          // drawn so far
@@ -144,7 +146,11 @@ func (p *picture) draw(ctx context.Context, f render.Frame, is finish) (err erro
 		f.View = render.ViewShadow // until the errors have been traced
 	}
 	other := p.split.draw(ctx, f)
-	p.stats, err = p.renderer.Draw(ctx, p.stage.Scene, f)
+	if p.costsDue(is, p.editor.Dragging()) {
+		err = p.drawCosted(ctx, f)
+	} else {
+		p.stats, err = p.renderer.Draw(ctx, p.stage.Scene, f)
+	}
 	p.drawn, p.drawnAt, p.frames, p.failed = f, time.Now(), p.frames+1, err != nil
 	p.notices.report(drawProblem, cmp.Or(err, other))
 	if p.frames > 1 && ctx.Err() == nil {

@@ -5,19 +5,21 @@ package viewer
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"path/filepath"
 
-	"github.com/go-gl/glfw/v3.3/glfw"
-
+	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/editor"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
 // A reloader loads scenes and shaders: at the start, when asked, and when their files change.
 type reloader struct {
 	*state
-	window   *glfw.Window
+	editing  *editing
 	renderer *render.Renderer
 	split    *split
 	cameras  *cameras
@@ -38,7 +40,11 @@ func (r *reloader) close() {
 // takeChanges starts and finishes loads. Only a failure of the very first is an error:
 // after that, the last good version stays.
 func (r *reloader) takeChanges(ctx context.Context) error {
-	scene, shaders := r.watcher.changes(r.notices.problems[sceneProblem] != "")
+	broken := r.notices.problems[sceneProblem] != ""
+	names, shaders := r.watcher.changes(broken)
+	ownSave := len(names) == 1 && !broken && names[0] == realPath(r.Path) && r.editor.Current()
+	scene := len(names) > 0 && !ownSave
+	r.notices.report(watchProblem, r.watcher.failure)
 	// A dropped file goes first. The old one is read again only if that fails.
 	r.changed = r.changed || scene
 	if r.changed && r.wanted == nil && !r.loader.hasOtherThan(r.Path) {
@@ -58,6 +64,9 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 	if shaders {
 		r.reloadShaders()
 	}
+	if r.question != nil || r.editor != nil && r.editor.Dragging() {
+		return nil
+	}
 	job := r.loader.finished()
 	switch {
 	case job == nil:
@@ -68,10 +77,46 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 	case job.err != nil:
 		r.notices.report(sceneProblem, job.err)
 		r.watcher.await(job.err)
+	case r.stage == nil || job.name != r.Path:
+		r.editing.leave(func() {
+			r.editor = editor.New(ctx, job.stage, r.loadText)
+			r.adopt(job)
+		})
 	default:
-		r.adopt(job)
+		r.rebase(job, editor.Neither)
 	}
 	return nil
+}
+
+// rebase takes the unsaved edits over to the same file as it is now. It asks if both have changed the same thing.
+func (r *reloader) rebase(job *loading, winner editor.Side) {
+	err := r.editor.Rebase(job.stage, winner)
+	if conflict, ok := errors.AsType[*editor.ConflictError](err); ok && winner == editor.Neither {
+		r.ask(fmt.Sprintf("%s: %v. Other changes of both are kept.", filepath.Base(r.Path), conflict),
+			answer{"Keep mine", func() { r.rebase(job, editor.Mine) }},
+			answer{"Take the file's", func() { r.rebase(job, editor.Theirs) }})
+	} else if err != nil {
+		r.notices.report(sceneProblem, err)
+	} else {
+		job.stage = r.editor.Stage
+		r.adopt(job)
+	}
+}
+
+// loadText is the editor's way to load.
+func (r *reloader) loadText(ctx context.Context, path string, text []byte) (*assets.Stage, error) {
+	settings := r.Settings
+	settings.Camera, settings.Clip, settings.Scene, settings.Frame = "", "", "", r.asked
+	stage, _, err := settings.Load(ctx, path, assets.Options{Editable: true, Text: text})
+	return stage, err
+}
+
+// savedAs goes on with the scene file that has been written, which for a glTF file is a new one.
+func (r *reloader) savedAs(path string) {
+	if path != r.Path {
+		r.Path, r.Scene, r.stage.Files = path, "", append(r.stage.Files, path)
+		r.watcher.watch(r.stage.Files, r.Shaders)
+	}
 }
 
 func (r *reloader) reloadShaders() {
@@ -138,18 +183,16 @@ func (r *reloader) adopt(job *loading) {
 	}
 	r.Path, r.draft = job.name, job.draft
 	r.softenLights()
-	if r.draft {
+	r.editing.dropped, r.editing.lights = false, len(r.stage.Scene.Lights())
+	if r.editing.did(nil); r.draft {
 		return
 	}
 	r.notices.report(sceneProblem, nil)
 	r.watcher.await(nil)
-	r.window.SetTitle(filepath.Base(cmp.Or(r.Path, "demo")) + " - " + r.Program)
 	r.warn(r.stage.Warnings)
 	for _, note := range r.stage.Notes {
 		r.notices.tell("note: %s", note)
 	}
-	if err := r.watcher.watch(r.stage.Files, r.Shaders); err != nil {
-		r.notices.tell("%v", err)
-	}
+	r.watcher.watch(r.stage.Files, r.Shaders)
 	r.notices.tell("%s %s", verb, cmp.Or(r.Path, "demo"))
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/editor"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -18,6 +19,7 @@ const (
 	picturePage page = iota
 	scenePage
 	enginePage
+	editPage
 )
 
 // A setting has a key that steps through its values, and a row in the panel.
@@ -79,8 +81,9 @@ func settings(v *viewer) []setting {
 	}, setting{
 		key: 'N', name: "clip", page: scenePage, values: v.player.clipNames, get: v.player.chosen, set: v.player.choose,
 	}, setting{
-		key: 'L', name: "light", page: scenePage, values: lights{v.state}.names,
-		get: func() int { return f.Light }, set: func(i int) { f.Light = i },
+		key: 'L', name: "light", page: scenePage, values: lights{v}.names,
+		get: func() int { return f.Light },
+		set: func(i int) { v.editing.choose(editor.Choice{Kind: editor.Light, Number: i}) },
 	})
 	for i, name := range session.Switches() {
 		all = append(all, setting{

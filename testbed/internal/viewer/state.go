@@ -8,6 +8,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render"
+	"github.com/shadowpass/shadowpass/testbed/internal/editor"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -25,7 +26,9 @@ type state struct {
 	stage    *assets.Stage       // nil until the first has loaded
 	draft    bool                // it lacks its images and its levels of detail, which are still loading
 	edition  int                 // counts the changes to the scene and the shaders
-	dragged  map[int]geom.Affine // where the mouse has put some of the stage's lights, by number
+	dragged  map[int]geom.Affine // where the mouse has put lights that no file can hold, by number
+	editor   *editor.Editor      // of the stage
+	question *question           // that the window is waiting on, or nil
 	governor governor
 	notices  notices
 	repaint  bool // what the window shows is out of date

@@ -23,15 +23,15 @@ type viewer struct {
 	window *glfw.Window
 	canvas canvas
 
-	picture   picture
-	split     split
-	player    player
-	cameras   cameras
-	selection selection
-	reloader  reloader
-	settings  []setting
-	input     input
-	overlay   overlay
+	picture  picture
+	split    split
+	player   player
+	cameras  cameras
+	editing  editing
+	reloader reloader
+	settings []setting
+	input    input
+	overlay  overlay
 
 	opened, last time.Time // the latter is when the last turn began
 	shown        bool
@@ -92,14 +92,17 @@ func (v *viewer) connect(renderer *render.Renderer, options render.Options) {
 	v.player = player{state: v.state, split: &v.split}
 	v.picture = picture{state: v.state, renderer: renderer, cameras: &v.cameras, split: &v.split}
 	v.reloader = reloader{
-		state: v.state, window: v.window, renderer: renderer, split: &v.split, cameras: &v.cameras, asked: v.Frame,
+		state: v.state, editing: &v.editing, renderer: renderer, split: &v.split, cameras: &v.cameras, asked: v.Frame,
 	}
-	v.overlay = overlay{viewer: v, panel: panel{viewer: v}}
-	v.settings, v.input = settings(v), input{viewer: v, actions: actions(v)}
+	v.overlay = overlay{viewer: v, panel: panel{viewer: v}, outliner: outliner{viewer: v},
+		inspector: inspector{viewer: v}}
+	v.editing = editing{viewer: v}
+	v.settings, v.input = settings(v), input{viewer: v, actions: actions(v), flying: map[glfw.Key]bool{}}
 	v.input.listen()
 }
 
 func (v *viewer) close() {
+	v.editing.rescue()
 	v.reloader.close()
 	v.picture.tracing.stop()
 	v.split.close()
@@ -159,7 +162,7 @@ func (v *viewer) update(ctx context.Context, size image.Point, elapsed time.Dura
 	}
 	v.Frame.Width, v.Frame.Height = v.governor.scaled(size.X), v.governor.scaled(size.Y)
 	v.Frame.Light = max(min(v.Frame.Light, len(v.stage.Scene.Lights())-1), 0)
-	v.selection.follow(v.stage.Scene)
+	v.picture.wantCosts(v.overlay.showsEditor())
 	v.chooseAmbient()
 	v.cameras.aim()
 	if v.screenshot {

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/shadowpass/shadowpass/internal/files"
 	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/render"
 )
@@ -43,7 +45,7 @@ func TestWatchingSurvivesAFloodAndANewFolder(t *testing.T) {
 	notices := func(what string, err error) {
 		t.Helper()
 		for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-			if scene, _ := w.changes(false); scene && err == nil {
+			if scene, _ := w.changes(false); len(scene) > 0 && err == nil {
 				return
 			} else if err != nil || time.Now().After(deadline) {
 				t.Fatal("it missed ", what, ": ", err)
@@ -51,8 +53,8 @@ func TestWatchingSurvivesAFloodAndANewFolder(t *testing.T) {
 		}
 	}
 	write := func() error { return os.WriteFile(filepath.Join(dir, "s.toml"), nil, 0o600) }
-	if err := errors.Join(os.Mkdir(dir, 0o700), write(),
-		w.watch([]string{filepath.Join(dir, "s.toml")}, "")); err != nil {
+	err := errors.Join(os.Mkdir(dir, 0o700), write())
+	if w.watch([]string{filepath.Join(dir, "s.toml")}, ""); err != nil || w.failure != nil {
 		t.Fatal(err)
 	}
 	for i := range 700 {
@@ -63,4 +65,26 @@ func TestWatchingSurvivesAFloodAndANewFolder(t *testing.T) {
 	notices("an edit in that", write())
 	notices("a folder that was made again", errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700), write()))
 	notices("an edit in that too", write())
+}
+
+func TestAWatchThatFailsSaysSoAndNamesAreMatchedByTheFileSystem(t *testing.T) {
+	dir := realPath(t.TempDir())
+	file := testkit.WriteFile(t, dir, "Level.toml", "")
+	var w watcher
+	w.watch([]string{file, filepath.Join(dir, "gone", "a.png")}, "")
+	if w.failure != nil {
+		t.Errorf("a folder that is not there gave %v", w.failure)
+	}
+	other := filepath.Join(dir, "level.TOML")
+	if !files.Exists(other) && w.watchedAs(other) != "" {
+		t.Error("another file was taken for the scene's")
+	}
+	_ = os.Link(file, other) // it stands in for a file system that ignores case, and fails on one
+	if got := w.watchedAs(other); got != file {
+		t.Errorf("the same file was taken for %q", got)
+	}
+	w.close()
+	if w.watch([]string{file}, ""); w.failure == nil || !strings.Contains(w.failure.Error(), "will not reload") {
+		t.Errorf("a watcher that has stopped gave %v", w.failure)
+	}
 }

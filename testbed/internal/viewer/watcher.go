@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,7 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -30,6 +33,8 @@ type watcher struct {
 	shaders              string
 	missing              string // a file that the scene needs, whose folder may not exist yet
 	sceneDue, shadersDue time.Time
+	changed              []string // the scene's files that have, or their folders
+	failure              error    // of the last attempt to watch something that exists
 }
 
 // An inbox takes events as fast as they come. On Windows, changing what is watched blocks while one is waiting.
@@ -57,13 +62,15 @@ func (b *inbox) fill(from *fsnotify.Watcher) {
 }
 
 // watch replaces what is watched.
-func (w *watcher) watch(paths []string, shaders string) (err error) {
-	if len(paths) == 0 && shaders == "" && w.folders == nil {
-		return nil
+func (w *watcher) watch(paths []string, shaders string) {
+	if w.failure = nil; len(paths) == 0 && shaders == "" && w.folders == nil {
+		return
 	}
 	if w.folders == nil {
+		var err error
 		if w.folders, err = fsnotify.NewWatcher(); err != nil {
-			return fmt.Errorf("changed files will not reload by themselves (R does it): %w", err)
+			w.fail("files", err)
+			return
 		}
 		w.inbox.names = map[string]bool{}
 		go w.inbox.fill(w.folders)
@@ -89,11 +96,44 @@ func (w *watcher) watch(paths []string, shaders string) (err error) {
 	for folder := range folders {
 		w.add(folder)
 	}
-	return nil
+}
+
+func (w *watcher) fail(what string, err error) {
+	if errors.Is(err, syscall.ENOSPC) {
+		err = errors.New("the system's limit of inotify watches has been reached")
+	}
+	w.failure = fmt.Errorf("changed %s will not reload by themselves (R does it): %w", what, err)
+}
+
+// note puts off the scene's reload until a file has been left alone.
+func (w *watcher) note(file string, now time.Time) {
+	if w.sceneDue = now.Add(settleTime); !slices.Contains(w.changed, file) && len(w.changed) < 2 {
+		w.changed = append(w.changed, file)
+	}
+}
+
+// watchedAs returns the name by which a file is watched, or "". Where the file system ignores letter case, an event may
+// spell it otherwise than the scene does.
+func (w *watcher) watchedAs(name string) string {
+	if w.files[name] {
+		return name
+	}
+	for file := range w.files {
+		if !strings.EqualFold(file, name) {
+			continue
+		}
+		was, _ := os.Stat(file) // SameFile is false of what is not there
+		if is, _ := os.Stat(name); os.SameFile(was, is) {
+			return file
+		}
+	}
+	return ""
 }
 
 func (w *watcher) add(folder string) {
-	_ = w.folders.Add(folder) // the folder of a missing texture may not exist
+	if err := w.folders.Add(folder); err != nil && files.Exists(folder) { // that of a missing texture may not
+		w.fail("files in "+folder, err)
+	}
 	w.watched[folder], _ = os.Stat(folder)
 }
 
@@ -115,7 +155,7 @@ func (w *watcher) renew(now time.Time) {
 		}
 		for file := range w.files {
 			if filepath.Dir(file) == folder {
-				w.sceneDue = now.Add(settleTime)
+				w.note(file, now)
 			}
 		}
 		if folder == w.shaders {
@@ -142,32 +182,38 @@ func (w *watcher) await(err error) {
 	}
 }
 
-// changes reports what has changed and settled. While the scene is broken, a new model beside it counts too.
-func (w *watcher) changes(broken bool) (scene, shaders bool) {
+// changes reports what has changed and settled: one or two of the scene's files, and whether any shader has.
+// While the scene is broken, a new model beside it counts too.
+func (w *watcher) changes(broken bool) (scene []string, shaders bool) {
 	now := time.Now()
 	if w.missing != "" && files.Exists(w.missing) {
 		// Watching it puts off the load until it has been written.
-		_ = w.watch(append(slices.Collect(maps.Keys(w.files)), w.missing), w.shaders) // a failure has been reported
-		w.missing, w.sceneDue = "", now.Add(settleTime)
+		w.watch(append(slices.Collect(maps.Keys(w.files)), w.missing), w.shaders)
+		w.note(w.missing, now)
+		w.missing = ""
 	}
 	if w.folders == nil {
-		return false, false
+		return nil, false
 	}
 	w.renew(now)
 	w.inbox.Lock()
 	defer w.inbox.Unlock()
 	for name := range w.inbox.names {
-		switch extension := filepath.Ext(name); {
-		case w.files[name] || broken && (extension == ".glb" || extension == ".gltf" || extension == ".bin"):
-			w.sceneDue = now.Add(settleTime)
+		switch extension, file := strings.ToLower(filepath.Ext(name)), w.watchedAs(name); {
+		case file != "" || broken && (extension == ".glb" || extension == ".gltf" || extension == ".bin"):
+			w.note(cmp.Or(file, name), now)
 		case extension == ".glsl" && filepath.Dir(name) == w.shaders:
 			w.shadersDue = now.Add(settleTime)
 		}
 	}
 	if clear(w.inbox.names); w.inbox.overflowed {
-		w.inbox.overflowed, w.sceneDue = false, now.Add(settleTime)
+		w.inbox.overflowed = false
+		w.note("", now)
 	}
-	return due(&w.sceneDue, now), due(&w.shadersDue, now)
+	if due(&w.sceneDue, now) {
+		scene, w.changed = w.changed, nil
+	}
+	return scene, due(&w.shadersDue, now)
 }
 
 func due(at *time.Time, now time.Time) bool {

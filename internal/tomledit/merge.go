@@ -1,0 +1,152 @@
+package tomledit
+
+import (
+	"maps"
+	"slices"
+)
+
+// Merge makes in theirs the changes that lead from base to mine, and leaves the rest of theirs as it is. lists names
+// the arrays of tables at the top.
+//
+// It returns the values, and the tables of those lists, that both have changed differently. The numbers of those
+// tables are as in mine, or in base if mine lacks them. Each is made as in mine if keepMine is set.
+func Merge(base, mine, theirs *Document, lists []string, keepMine bool) (conflicts []Path) {
+	m := merger{base, mine, theirs, keepMine, nil}
+	m.table(Path{}, lists)
+	for _, list := range lists {
+		m.list(list)
+	}
+	return m.conflicts
+}
+
+type merger struct {
+	base, mine, theirs *Document
+	keepMine           bool
+	conflicts          []Path
+}
+
+// conflict notes one, and reports whether mine wins.
+func (m *merger) conflict(p Path) bool {
+	m.conflicts = append(m.conflicts, p)
+	return m.keepMine
+}
+
+func (d *Document) valueAt(p Path) string {
+	if !d.Has(p) {
+		return ""
+	}
+	return d.joined(d.find(p))
+}
+
+// table merges key by key.
+func (m *merger) table(at Path, skip []string) {
+	keys := slices.Concat(m.mine.find(at).keys, m.base.find(at).keys)
+	for i, key := range keys {
+		p := at.To(key)
+		if slices.Contains(skip, key) || slices.Index(keys, key) < i {
+			continue
+		}
+		switch was, mine, theirs := m.base.valueAt(p), m.mine.valueAt(p), m.theirs.valueAt(p); {
+		case mine == was || mine == theirs:
+		case len(at.Keys) == 0 && m.mine.find(p).fields != nil && (theirs != "" || was == "") && mine != "{}":
+			m.table(p, nil)
+		case theirs != was && !m.conflict(p):
+		case mine == "":
+			m.theirs.Delete(p)
+		default:
+			m.theirs.Set(p, mine)
+		}
+	}
+}
+
+func (d *Document) entries(list string) []string {
+	all := make([]string, d.Len(list))
+	for i := range all {
+		all[i] = inlineTable(d.Fields(Path{List: list, Index: i}))
+	}
+	return all
+}
+
+// list merges table by table.
+func (m *merger) list(list string) {
+	was, mine, theirs := m.base.entries(list), m.mine.entries(list), m.theirs.entries(list)
+	inMine, inTheirs := match(m.base, m.mine, list, was, mine), match(m.base, m.theirs, list, was, theirs)
+	var deleted []int
+	kept := make([]bool, len(mine))
+	for i, entry := range was {
+		own, other := Path{List: list, Index: inMine[i]}, Path{List: list, Index: inTheirs[i]}
+		changed := other.Index < 0 || theirs[other.Index] != entry
+		switch {
+		case own.Index < 0:
+			if other.Index >= 0 && (!changed || m.conflict(Path{List: list, Index: i})) {
+				deleted = append(deleted, other.Index)
+			}
+			continue
+		case mine[own.Index] == entry, other.Index >= 0 && mine[own.Index] == theirs[other.Index]:
+		case changed && !m.conflict(own):
+		case other.Index < 0:
+			continue // so that it is added
+		default:
+			m.theirs.replace(other, m.mine.Fields(own))
+		}
+		kept[own.Index] = true
+	}
+	slices.Sort(deleted)
+	for _, i := range slices.Backward(deleted) {
+		m.theirs.Delete(Path{List: list, Index: i})
+	}
+	for i := range mine {
+		if !kept[i] {
+			m.theirs.Append(list, m.mine.Fields(Path{List: list, Index: i})...)
+		}
+	}
+}
+
+// replace gives a table some fields and no others.
+func (d *Document) replace(table Path, fields []Field) {
+	old := d.Fields(table)
+	for _, f := range fields {
+		if !slices.Contains(old, f) {
+			d.Set(table.To(f.Key), f.Value)
+		}
+	}
+	for _, f := range old {
+		if !slices.ContainsFunc(fields, func(other Field) bool { return other.Key == f.Key }) {
+			d.Delete(table.To(f.Key))
+		}
+	}
+}
+
+// match returns the number that each table of a list has in a later document, or -1. Tables that are the same are
+// paired in order. Each of the rest takes the one that has most of its fields, if any has one.
+func match(base, later *Document, list string, was, now []string) []int {
+	free, found := map[string][]int{}, slices.Repeat([]int{-1}, len(was))
+	for i, entry := range now {
+		free[entry] = append(free[entry], i)
+	}
+	for i, entry := range was {
+		if same := free[entry]; len(same) > 0 {
+			found[i], free[entry] = same[0], same[1:]
+		}
+	}
+	left := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(free))...)))
+	const most = 200 // to compare with each, so that the time stays in proportion when everything has changed
+	for i := range was {
+		if found[i] >= 0 {
+			continue
+		}
+		fields, best, shared := base.Fields(Path{List: list, Index: i}), -1, 0
+		for k, j := range left[:min(len(left), most)] {
+			common := slices.DeleteFunc(later.Fields(Path{List: list, Index: j}),
+				func(f Field) bool { return !slices.Contains(fields, f) })
+			if len(common) > shared {
+				best, shared = k, len(common)
+			}
+		}
+		if best >= 0 {
+			found[i] = left[best]
+			left = slices.Delete(left, best, best+1)
+		}
+	}
+	return found
+}
