@@ -31,6 +31,12 @@ func (d *Document) Revise(ctx context.Context, text []byte, draft bool) error {
 	return err
 }
 
+// Check returns the mistake in a text, as far as that shows without its models.
+func (d *Document) Check(text []byte) error {
+	_, err := scenefile.Parse(d.Path, text)
+	return err
+}
+
 func (d *Document) canRevise(f *scenefile.File) bool {
 	old := d.file
 	if len(f.Groups) != len(d.groups) || f.Sky.Path != old.Sky.Path || f.Quality != old.Quality ||
@@ -52,6 +58,7 @@ func (d *Document) apply(ctx context.Context, f *scenefile.File, text []byte, dr
 	draft = draft && len(f.Lights) == len(old.Lights) // the first takes the place of an added sun
 	d.file, d.text, s.Notes, s.sky = f, text, nil, f.Sky
 	s.Scene.Environment = f.Environment
+	s.warn(f.Warnings...)
 	if f.ToneMapper != old.ToneMapper || f.Bloom != old.Bloom { // or else a flag may have chosen them
 		s.Scene.ToneMapper, s.Scene.Bloom = f.ToneMapper, f.Bloom
 	}

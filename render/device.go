@@ -47,7 +47,7 @@ func openDevice(o Options) (*device, error) {
 	d := &device{options: o, driver: driver, clipControl: driver.Extensions["GL_ARB_clip_control"],
 		thread: gpu.ThisThread()}
 	if o.NoExtensions {
-		clear(driver.Extensions)
+		d.driver.HoldToMinimum()
 	}
 	if err := d.setPasses(o.Shaders, slices.Clone(o.Passes)); err != nil {
 		return nil, err

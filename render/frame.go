@@ -31,6 +31,9 @@ type Options struct {
 	Shaders      *shaders.Set      // replaces the built-in shaders
 	Passes       []Pass            // of your own; [Renderer.SetPasses] changes them
 	NoExtensions bool              // keeps to OpenGL 4.1, as macOS must
+	// Device chooses the GPU of [NewHeadless] on Linux, by its number or a part of its name. The default is the first
+	// that is hardware, unless DRI_PRIME or LIBGL_ALWAYS_SOFTWARE says otherwise.
+	Device string
 }
 
 // A Frame says what to draw and how. The zero value is time 0 through the first camera,

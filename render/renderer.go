@@ -37,10 +37,10 @@ func New(o Options) (*Renderer, error) {
 }
 
 // NewHeadless makes a renderer with a context of its own, and no window: through EGL on
-// Linux. It locks the goroutine to its thread until Close. On macOS that must be the main thread.
+// Linux, and CGL on macOS. It locks the goroutine to its thread until Close.
 // Its methods make that context current, in place of any other, so a goroutine may have several.
 func NewHeadless(o Options) (*Renderer, error) {
-	own, err := gpu.NewHeadless()
+	own, err := gpu.NewHeadless(o.Device)
 	if err != nil {
 		return nil, err
 	}

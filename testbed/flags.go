@@ -163,10 +163,8 @@ func (f *flags) drawFlags(c *cobra.Command) {
 	numberFlag(c, &f.Frame.Samples, "msaa", "`samples` to a pixel (default by quality: 4, 2 or 1)", 0, 64)
 	numberFlag(c, &f.ImageBudget, "image-budget",
 		"`megabytes` of textures past which they are scaled down (default 1024)", 1, 1<<20)
-	c.Flags().StringVar(&f.Shaders, "shaders", "",
-		"`folder` of techniques, and of shaders to replace the built-in ones")
+	f.driverFlags(c)
 	c.Flags().BoolVar(&f.CheckIndex, "check-index", false, "compare every query of the spatial index with brute force")
-	c.Flags().BoolVar(&f.NoExtensions, "no-extensions", false, "keep to OpenGL 4.1, as macOS must")
 	switches := session.Switches()
 	c.Flags().Var(&value{kind: "names", set: func(text string) error {
 		for _, name := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' }) {
@@ -178,6 +176,14 @@ func (f *flags) drawFlags(c *cobra.Command) {
 		}
 		return nil
 	}}, "disable", "optimisations to turn off: "+strings.Join(switches, ","))
+}
+
+// driverFlags say what it is drawn with.
+func (f *flags) driverFlags(c *cobra.Command) {
+	c.Flags().StringVar(&f.Shaders, "shaders", "",
+		"`folder` of techniques, and of shaders to replace the built-in ones")
+	c.Flags().BoolVar(&f.NoExtensions, "no-extensions", false, "keep to OpenGL 4.1, as macOS must")
+	c.Flags().StringVar(&f.Device, "device", "", "GPU of a run with no window, by `number or name` (default the best)")
 }
 
 func (f *flags) outputFlag(c *cobra.Command, usage string) {

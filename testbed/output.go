@@ -15,6 +15,7 @@ import (
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/testbed/internal/bench"
+	"github.com/shadowpass/shadowpass/testbed/internal/selfcheck"
 	"github.com/shadowpass/shadowpass/testbed/internal/session"
 )
 
@@ -101,10 +102,12 @@ func (a *app) warn(warnings []string) {
 	}
 }
 
+type printable interface {
+	inspection | comparison | lightComparison | difference | selfcheck.Report | bench.Report | bench.Sweep
+}
+
 // printJSON also escapes the control characters that JSON allows but a terminal obeys.
-func printJSON[T inspection | comparison | lightComparison | difference | bench.Report | bench.Sweep](
-	a *app, v T,
-) error {
+func printJSON[T printable](a *app, v T) error {
 	text, err := json.Marshal(v)
 	if err != nil {
 		return err

@@ -79,7 +79,7 @@ func Run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 	}
 	root := a.windowCommand()
 	root.AddCommand(a.renderCommand(), a.compareCommand(), a.benchCommand(), a.reportCommand(args), a.inspectCommand(),
-		a.mergeCommand(), a.shadersCommand())
+		a.mergeCommand(), a.checkCommand(), a.shadersCommand())
 	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
 	root.SetFlagErrorFunc(explainFlag)
 	root.SetArgs(append([]string{}, args...))

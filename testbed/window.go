@@ -38,8 +38,9 @@ SCENE is a .glb, .gltf or .toml file, or a built-in scene: demo (the default), c
 		if err := a.declareOutputs(nil, outputFile("with no display, the picture", a.output)); err != nil {
 			return err
 		}
+		a.say("%v", err)
 		if err = a.render(ctx, name, sequence{}, false); err == nil {
-			a.say("there is no display, so the picture is in %s", a.output)
+			a.say("the picture is in %s instead", a.output)
 		}
 		return err
 	})

@@ -12,8 +12,8 @@ import (
 
 // Advice says how to get a usable OpenGL.
 const Advice = "OpenGL 4.1 is needed. Install your GPU's driver, or Mesa's software one " +
-	"(Debian and Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri; " +
-	"Fedora: dnf install mesa-libEGL mesa-dri-drivers)"
+	"(Debian and Ubuntu: apt install libegl1 libgl1 libgl1-mesa-dri; " +
+	"Fedora: dnf install mesa-libEGL mesa-libGL mesa-dri-drivers)"
 
 const useLess = "try a smaller size, fewer samples or a lower quality"
 
@@ -40,6 +40,8 @@ type Driver struct {
 	Name       string
 	Software   bool // it draws on the CPU
 	Extensions map[string]bool
+	// MostSamples is the most to a pixel that a target may have.
+	MostSamples int
 
 	units   map[string]uint32 // by the name of a sampler
 	samples map[[2]int]int    // what has been given, by the format and the number asked for
@@ -63,11 +65,19 @@ func Open() (Driver, error) {
 		units:      map[string]uint32{},
 		samples:    map[[2]int]int{},
 	}
+	d.MostSamples = min(Integer(gl.MAX_SAMPLES), Integer(gl.MAX_COLOR_TEXTURE_SAMPLES),
+		Integer(gl.MAX_DEPTH_TEXTURE_SAMPLES))
 	d.Software = IsSoftware(d.Name)
 	for i := range Integer(gl.NUM_EXTENSIONS) {
 		d.Extensions[gl.GoStr(gl.GetStringi(gl.EXTENSIONS, uint32(i)))] = true
 	}
 	return d, nil
+}
+
+// HoldToMinimum gives up whatever OpenGL 4.1 does not promise. Nothing else that we use goes by the driver's limits.
+func (d *Driver) HoldToMinimum() {
+	clear(d.Extensions)
+	d.MostSamples = min(d.MostSamples, 4)
 }
 
 // Unit returns the texture unit of a sampler, by its name in GLSL. A name gets the next free unit when a program that
@@ -94,7 +104,7 @@ func (d *Driver) Samples(format int32, asked int) int {
 	}
 	texture := New(gl.GenTextures)
 	defer Free(gl.DeleteTextures, &texture)
-	most, given := min(Integer(gl.MAX_SAMPLES), Integer(gl.MAX_COLOR_TEXTURE_SAMPLES)), new(int32)
+	most, given := d.MostSamples, new(int32)
 	gl.BindTexture(gl.TEXTURE_2D_MULTISAMPLE, texture)
 	gl.TexImage2DMultisample(gl.TEXTURE_2D_MULTISAMPLE, int32(max(min(asked, most), 1)), uint32(format), 1, 1, true)
 	gl.GetTexLevelParameteriv(gl.TEXTURE_2D_MULTISAMPLE, 0, gl.TEXTURE_SAMPLES, given)

@@ -5,10 +5,10 @@ package gpu
 import "runtime"
 
 // NewHeadless makes a context with no window current, and locks the goroutine to its thread
-// until Release. On macOS that must be the main thread.
-func NewHeadless() (*Headless, error) {
+// until Release. It takes a device by its number or a part of its name, or for "" the best.
+func NewHeadless(device string) (*Headless, error) {
 	runtime.LockOSThread()
-	h, err := openHeadless()
+	h, err := openHeadless(device)
 	if err != nil {
 		runtime.UnlockOSThread()
 	}

@@ -1,10 +1,8 @@
-//go:build cgo && !linux
+//go:build cgo && !linux && !darwin
 
 package gpu
 
 import (
-	"errors"
-
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/shadowpass/shadowpass/internal/gpu/window"
@@ -13,16 +11,12 @@ import (
 // A Headless is the context of a hidden window.
 type Headless struct{ window *glfw.Window }
 
-func openHeadless() (*Headless, error) {
-	if !MayOpenWindow() {
-		return nil, errors.New("on macOS a context needs the main thread; " +
-			"call runtime.LockOSThread in an init function")
-	}
+func openHeadless(wanted string) (*Headless, error) {
 	w, err := window.Open("shadowpass", 1, 1)
 	if err != nil {
 		return nil, err
 	}
-	return &Headless{w}, nil
+	return (&Headless{w}).checkOnly(wanted)
 }
 
 // Use makes the context current again, if another has taken its place.

@@ -3,50 +3,44 @@
 package gpu
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
 )
 
-// A Stream is a buffer that is filled afresh in every frame.
+// A Stream is a buffer that is refilled many times in a frame.
+//
+// Writing to a buffer that an earlier draw may still read makes some drivers wait for that draw. So each write gets
+// new storage, and the driver frees the old when the GPU has done with it.
 type Stream struct {
-	Target     uint32
-	name       uint32
-	size, used int
-}
-
-// Reset binds the buffer and gives it new storage, so that writing never waits for the last frame.
-func (s *Stream) Reset() {
-	if s.name == 0 {
-		s.name, s.size = New(gl.GenBuffers), 1<<16
-	}
-	s.Bind()
-	gl.BufferData(s.Target, s.size, nil, gl.STREAM_DRAW)
-	s.used = FirstOffset
+	Target uint32
+	name   uint32
 }
 
 // Bind binds the buffer.
-func (s *Stream) Bind() { gl.BindBuffer(s.Target, s.name) }
+func (s *Stream) Bind() {
+	if s.name == 0 {
+		s.name = New(gl.GenBuffers)
+	}
+	gl.BindBuffer(s.Target, s.name)
+}
 
-// Append writes to the buffer, which must be bound, and returns where. To make room it may
-// drop what came before, so draw that first.
-func (s *Stream) Append(data unsafe.Pointer, size int) (offset int) {
-	if s.used+size > s.size {
-		s.size = 2 * (s.used + size)
-		s.Reset()
-	}
+// Fill replaces what the buffer holds, and returns the offset of the data. The buffer must be bound.
+func (s *Stream) Fill(data unsafe.Pointer, size int) (offset int) {
+	// Sizes that are powers of two let a driver use its old storage again.
+	gl.BufferData(s.Target, 1<<bits.Len(uint(FirstOffset+size)), nil, gl.STREAM_DRAW)
 	if size > 0 {
-		gl.BufferSubData(s.Target, s.used, size, data)
+		gl.BufferSubData(s.Target, FirstOffset, size, data)
 	}
-	s.used += size
-	return s.used - size
+	return FirstOffset
 }
 
 // DrawColored fills the stream with vertices and draws them with the bound vertex array. A
 // vertex is so many floats, for attribute 0, and then four bytes of colour, for attribute 1.
 func DrawColored[V any](s *Stream, mode uint32, vertices []V, floats int32) {
-	s.Reset()
-	offset := uintptr(s.Append(Data(vertices)))
+	s.Bind()
+	offset := uintptr(s.Fill(Data(vertices)))
 	stride := int32(unsafe.Sizeof(vertices[0]))
 	gl.EnableVertexAttribArray(0)
 	gl.EnableVertexAttribArray(1)

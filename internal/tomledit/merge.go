@@ -8,11 +8,12 @@ import (
 // Merge makes in theirs the changes that lead from base to mine, and leaves the rest of theirs as it is. lists names
 // the arrays of tables at the top.
 //
-// It returns the values, and the tables of those lists, that both have changed differently. The numbers of those
-// tables are as in mine, or in base if mine lacks them. Each is made as in mine if keepMine is set.
+// It returns the values that both have changed differently, and the tables of those lists that one has changed and the
+// other removed. The numbers of tables are as in theirs, or in base if theirs lacks them. Each is made as in mine if
+// keepMine is set.
 func Merge(base, mine, theirs *Document, lists []string, keepMine bool) (conflicts []Path) {
 	m := merger{base, mine, theirs, keepMine, nil}
-	m.table(Path{}, lists)
+	m.table(Path{}, Path{}, Path{}, lists)
 	for _, list := range lists {
 		m.list(list)
 	}
@@ -38,23 +39,25 @@ func (d *Document) valueAt(p Path) string {
 	return d.joined(d.find(p))
 }
 
-// table merges key by key.
-func (m *merger) table(at Path, skip []string) {
-	keys := slices.Concat(m.mine.find(at).keys, m.base.find(at).keys)
+// table merges one key by key, given where it is in each document.
+func (m *merger) table(inBase, inMine, inTheirs Path, skip []string) {
+	keys := slices.Concat(m.mine.find(inMine).keys, m.base.find(inBase).keys)
 	for i, key := range keys {
-		p := at.To(key)
 		if slices.Contains(skip, key) || slices.Index(keys, key) < i {
 			continue
 		}
-		switch was, mine, theirs := m.base.valueAt(p), m.mine.valueAt(p), m.theirs.valueAt(p); {
+		old, own, other := inBase.To(key), inMine.To(key), inTheirs.To(key)
+		switch was, mine, theirs := m.base.valueAt(old), m.mine.valueAt(own), m.theirs.valueAt(other); {
 		case mine == was || mine == theirs:
-		case len(at.Keys) == 0 && m.mine.find(p).fields != nil && (theirs != "" || was == "") && mine != "{}":
-			m.table(p, nil)
-		case theirs != was && !m.conflict(p):
+		case len(m.mine.find(own).keys) > 0 && len(m.theirs.find(other).keys) > 0:
+			m.table(old, own, other, nil)
+		case theirs != was && !m.conflict(other):
 		case mine == "":
-			m.theirs.Delete(p)
+			m.theirs.Delete(other)
+		case theirs == "" && other.List == "" && len(other.Keys) == 1 && len(m.mine.find(own).keys) > 0:
+			m.theirs.addSection(len(m.theirs.text), "["+dotted(key)+"]", m.mine.Fields(own))
 		default:
-			m.theirs.Set(p, mine)
+			m.theirs.Set(other, mine)
 		}
 	}
 }
@@ -75,19 +78,17 @@ func (m *merger) list(list string) {
 	kept := make([]bool, len(mine))
 	for i, entry := range was {
 		own, other := Path{List: list, Index: inMine[i]}, Path{List: list, Index: inTheirs[i]}
-		changed := other.Index < 0 || theirs[other.Index] != entry
 		switch {
 		case own.Index < 0:
-			if other.Index >= 0 && (!changed || m.conflict(Path{List: list, Index: i})) {
+			if other.Index >= 0 && (theirs[other.Index] == entry || m.conflict(other)) {
 				deleted = append(deleted, other.Index)
 			}
 			continue
-		case mine[own.Index] == entry, other.Index >= 0 && mine[own.Index] == theirs[other.Index]:
-		case changed && !m.conflict(own):
-		case other.Index < 0:
+		case mine[own.Index] == entry:
+		case other.Index >= 0:
+			m.table(Path{List: list, Index: i}, own, other, nil)
+		case m.conflict(Path{List: list, Index: i}):
 			continue // so that it is added
-		default:
-			m.theirs.replace(other, m.mine.Fields(own))
 		}
 		kept[own.Index] = true
 	}
@@ -98,21 +99,6 @@ func (m *merger) list(list string) {
 	for i := range mine {
 		if !kept[i] {
 			m.theirs.Append(list, m.mine.Fields(Path{List: list, Index: i})...)
-		}
-	}
-}
-
-// replace gives a table some fields and no others.
-func (d *Document) replace(table Path, fields []Field) {
-	old := d.Fields(table)
-	for _, f := range fields {
-		if !slices.Contains(old, f) {
-			d.Set(table.To(f.Key), f.Value)
-		}
-	}
-	for _, f := range old {
-		if !slices.ContainsFunc(fields, func(other Field) bool { return other.Key == f.Key }) {
-			d.Delete(table.To(f.Key))
 		}
 	}
 }

@@ -83,6 +83,7 @@ func TestMergeKeepsBothSidesChanges(t *testing.T) {
 			change("p = 2", "p = 9", "[{", "[{ n = 0 }, {", "e = 1", "e = 2 # c"), 0},
 		{change("{ n = 1, p = 1 }, ", "", "}]", "}, { k = 4 }]"), change("p = 3", "p = 8"),
 			change("{ n = 1, p = 1 }, ", "", "p = 3 }]", "p = 8 }, { k = 4 }]"), 0},
+		{change("p = 2", "p = 9"), change("n = 2", "n = 2, c = 5"), change("n = 2, p = 2", "n = 2, c = 5, p = 9"), 0},
 		{base + "[sky]\na = 1\n", base + "[sky]\nb = 2\n", base + "[sky]\nb = 2\na = 1\n", 0},
 		{change("p = 2", "p = 9", "e = 1", "e = 3"), change("p = 2", "p = 7", "e = 1", "e = 2"),
 			change("p = 2", "p = 9", "e = 1", "e = 3"), 2},

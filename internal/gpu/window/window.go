@@ -4,8 +4,10 @@ package window
 
 import (
 	"fmt"
-	"io"
 	"log"
+	"os"
+	"runtime"
+	"strings"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
@@ -13,15 +15,20 @@ import (
 // Open makes a hidden window whose context is current. Call it on the main thread.
 func Open(title string, width, height int) (w *glfw.Window, err error) {
 	// With no display, Init logs the cause and returns nil, and the next call panics.
+	var logged strings.Builder
 	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
+	log.SetOutput(&logged)
+	failed := func() error { return explain(runtime.GOOS, os.Getenv, hasLibraries(), logged.String()) }
 	defer func() {
 		if recover() != nil {
-			w, err = nil, ErrNoDisplay
+			w, err = nil, failed()
 		}
 	}()
-	if glfw.Init() != nil {
-		return nil, ErrNoDisplay
+	if !hasLibraries() {
+		return nil, failed()
+	} else if err := glfw.Init(); err != nil {
+		logged.WriteString(err.Error())
+		return nil, failed()
 	}
 	glfw.DefaultWindowHints()
 	defer glfw.DefaultWindowHints() // the program may open windows of its own

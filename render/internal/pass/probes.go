@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/probes"
 )
@@ -24,6 +26,10 @@ func (p *Probes) Send(d *gpu.Driver, from *probes.Result) error {
 	} else if blank {
 		gpu.Smooth(gpu.TableTarget)
 		a.First, a.End = 0, rows
+		// The filter reads the next row too, with no weight. What was never written might be NaN, which no weight
+		// removes.
+		spare := image.Rect(0, rows, probes.AtlasWidth, min(rows+rows/2, gpu.MaxSize))
+		gpu.Write(&p.atlas, spare, make([]mgl32.Vec4, spare.Dx()*spare.Dy()))
 	}
 	if a.End > 0 {
 		gpu.Write(&p.atlas, image.Rect(0, a.First, probes.AtlasWidth, a.End),

@@ -39,10 +39,10 @@ func (w *wiper) wipe(s *submit.Submitter, v program.Variant, rects []image.Recta
 		w.array, w.stream.Target = gpu.New(gl.GenVertexArrays), gl.ARRAY_BUFFER
 	}
 	gl.BindVertexArray(w.array)
-	w.stream.Reset()
+	w.stream.Bind()
 	gl.EnableVertexAttribArray(0)
 	gl.VertexAttribDivisor(0, 1)
-	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, 0, uintptr(w.stream.Append(gpu.Data(w.tiles))))
+	gl.VertexAttribPointerWithOffset(0, 4, gl.FLOAT, false, 0, uintptr(w.stream.Fill(gpu.Data(w.tiles))))
 	gl.Viewport(0, 0, int32(widestAtlas*side), int32(side))
 	gl.DepthFunc(gl.ALWAYS)
 	gl.DrawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, int32(len(w.tiles)))

@@ -20,7 +20,7 @@ type follower struct {
 
 func newFollower(t *testing.T) *follower {
 	t.Helper()
-	context, err := gpu.NewHeadless()
+	context, err := gpu.NewHeadless("")
 	testkit.Need(t, err)
 	t.Cleanup(context.Release)
 	driver, err := gpu.Open()

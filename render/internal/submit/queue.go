@@ -101,11 +101,11 @@ func (s *Submitter) Send(instances []drawlist.Instance) {
 	if len(s.commands) == 0 {
 		return
 	}
-	first := uint32(s.instanceStream.Append(gpu.Data(instances)) / instanceSize)
+	first := uint32(s.instanceStream.Fill(gpu.Data(instances)) / instanceSize)
 	for i := range s.commands {
 		s.commands[i].firstInstance += first
 	}
 	if s.indirect {
-		s.commandsAt = s.commandStream.Append(gpu.Data(s.commands))
+		s.commandsAt = s.commandStream.Fill(gpu.Data(s.commands))
 	}
 }

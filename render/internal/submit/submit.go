@@ -44,6 +44,7 @@ type Submitter struct {
 	commandStream  gpu.Stream
 	commandsAt     int
 	emptyArray     uint32
+	black          uint32
 
 	bound   *bucket
 	program *program.Program
@@ -115,9 +116,9 @@ func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing
 		s.buckets, s.style = map[setup]*bucket{}, style
 	}
 	if s.indirect {
-		s.commandStream.Reset()
+		s.commandStream.Bind()
 	}
-	s.instanceStream.Reset()
+	s.instanceStream.Bind()
 }
 
 // restyle puts the present style aside, and takes up what it has of another.
@@ -332,8 +333,15 @@ func (s *Submitter) pace(issued []command) {
 	}
 }
 
-// Bind binds a table of numbers to the sampler with a name.
-func (s *Submitter) Bind(sampler string, table uint32) { gpu.BindTable(s.Unit(sampler), table) }
+// Bind binds a table of numbers to the sampler with a name. For 0 it binds one black texel, since some drivers fail or
+// complain if a program's sampler has no texture, even one that it does not read.
+func (s *Submitter) Bind(sampler string, table uint32) {
+	if table == 0 && s.black == 0 {
+		s.black = gpu.NewTable(s.Unit(sampler))
+		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA8, 1, 1, 0, gl.RGBA, gl.UNSIGNED_BYTE, gl.Ptr(make([]byte, 4)))
+	}
+	gpu.BindTable(s.Unit(sampler), cmp.Or(table, s.black))
+}
 
 // DrawFullScreen draws a triangle over the whole viewport with the current program.
 func (s *Submitter) DrawFullScreen() {
@@ -354,4 +362,5 @@ func (s *Submitter) Free() {
 	s.instanceStream.Free()
 	s.commandStream.Free()
 	gpu.Free(gl.DeleteVertexArrays, &s.emptyArray)
+	gpu.Free(gl.DeleteTextures, &s.black)
 }

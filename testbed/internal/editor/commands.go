@@ -3,7 +3,6 @@ package editor
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
 
@@ -199,7 +198,6 @@ func (e *Editor) StoreCamera(c scene.Camera, target mgl32.Vec3) error {
 			lens = field("height", tomledit.Numbers(c.Height))
 		}
 		fields := []tomledit.Field{
-			field("name", tomledit.Quote(fmt.Sprint("view ", number))),
 			field("position", tomledit.Numbers(position[:]...)),
 			field("target", tomledit.Numbers(target[:]...)), lens,
 		}

@@ -290,13 +290,20 @@ func TestNeitherVersionIsLostWhenTheFileChanges(t *testing.T) {
 	}
 	check(t, e.Rebase(stage, editor.Neither))
 	has("size = 0.3", "[4, 2e0")
-	stage = change("range = 10", "range = 11")
-	if err := e.Rebase(stage, editor.Neither); err == nil || !strings.Contains(err.Error(), "light 0") {
+	stage = change("[3, 2e0, -3] # by the gate", "[9, 2e0, -3]\nsize = 1")
+	if err := e.Rebase(stage, editor.Neither); err == nil || !strings.Contains(err.Error(), "light 0 position") {
 		t.Fatalf("a conflict gave %v", err)
 	}
-	has("size = 0.3", "range = 10")
+	if has("size = 0.3", "[4, 2e0"); e.Follow() {
+		t.Error("it followed a file that conflicts")
+	}
 	check(t, e.Rebase(stage, editor.Mine))
-	has("size = 0.2", "range = 10", "[4, 2e0")
+	has("size = 0.2", "size = 1", "[4, 2e0")
+	testkit.WriteFile(t, dir, "a.toml", strings.Replace(sections, "[3, 2e0, -3] # by the gate", "[9, 2e0, -3]", 1))
+	if !e.Follow() || e.Stage != stage || stage.Scene.Lights()[0].Size != 0 {
+		t.Error("it did not follow the file in place")
+	}
+	has("[4, 2e0")
 	check(t, os.RemoveAll(dir))
 	testkit.WriteFile(t, filepath.Dir(dir), filepath.Base(dir), "a file in place of the folder")
 	if err := e.Save(false); err == nil || !e.Unsaved() {

@@ -101,11 +101,47 @@ func (e *Editor) Rebase(stage *assets.Stage, winner Side) error {
 	} else if err := next.takeEdits(e, winner); err != nil {
 		return err
 	}
-	if next.Edition = e.Edition + 1; next.exists(e.Chosen) {
+	if next.Edition = e.Edition + 1; next.exists(e.Chosen) && next.Name(e.Chosen) == e.Name(e.Chosen) {
 		next.Chosen = e.Chosen
 	}
 	*e = *next
 	return nil
+}
+
+// Follow is Rebase for a stored file of which only the text has changed. It revises the stage in place, so that bounced
+// light is kept, and reports whether it could. If not, nothing changes, and the file must be loaded.
+func (e *Editor) Follow() bool {
+	theirs, err := files.Read(e.path, 64<<20)
+	if err != nil || !e.stored || e.Dragging() {
+		return false
+	}
+	merged, conflicts, err := merge(e.saved, e.Stage.Document.Text(), theirs, Neither)
+	chosen, name := e.Chosen, e.Name(e.Chosen)
+	defer e.withoutSolo()()
+	// The file must be right by itself too, since undoing goes back to it.
+	if err != nil || len(conflicts) > 0 || e.Stage.Document.Check(theirs) != nil ||
+		e.Stage.Document.Revise(e.ctx, merged, false) != nil {
+		return false
+	}
+	e.saved, e.history, e.text, e.Edition = theirs, history{}, nil, e.Edition+1
+	if !e.exists(chosen) || e.Name(chosen) != name {
+		e.Chosen = Choice{}
+	}
+	if e.Unsaved() {
+		e.history.record(theirs, merged)
+	}
+	return true
+}
+
+func merge(base, mine, theirs []byte, winner Side) (merged []byte, conflicts []tomledit.Path, err error) {
+	var texts [3]*tomledit.Document
+	for i, text := range [...][]byte{base, mine, theirs} {
+		if texts[i], err = tomledit.Parse(text); err != nil {
+			return nil, nil, err
+		}
+	}
+	conflicts = tomledit.Merge(texts[0], texts[1], texts[2], strings.Fields("light camera model shape"), winner == Mine)
+	return texts[2].Bytes(), conflicts, texts[2].Err()
 }
 
 func (e *Editor) takeEdits(from *Editor, winner Side) error {
@@ -120,18 +156,11 @@ func (e *Editor) takeEdits(from *Editor, winner Side) error {
 	} else if !from.Unsaved() {
 		return nil
 	}
-	var texts [3]*tomledit.Document
-	for i, text := range [...][]byte{from.saved, mine, e.saved} {
-		texts[i], _ = tomledit.Parse(text) // each has been read as a scene file
-	}
-	conflicts := tomledit.Merge(texts[0], texts[1], texts[2], strings.Fields("light camera model shape"),
-		winner == Mine)
+	merged, conflicts, err := merge(from.saved, mine, e.saved, winner)
 	if len(conflicts) > 0 && winner == Neither {
 		return &ConflictError{describe(conflicts)}
-	}
-	err := texts[2].Err()
-	if err == nil {
-		err = e.show(texts[2].Bytes())
+	} else if err == nil {
+		err = e.show(merged)
 	}
 	switch { // two changes that are each right may be wrong together
 	case err != nil && winner == Neither:
@@ -150,7 +179,7 @@ func (e *Editor) takeEdits(from *Editor, winner Side) error {
 func describe(conflicts []tomledit.Path) string {
 	first := strings.Join(conflicts[0].Keys, ".")
 	if conflicts[0].List != "" {
-		first = fmt.Sprint(conflicts[0].List, " ", conflicts[0].Index)
+		first = strings.TrimSpace(fmt.Sprint(conflicts[0].List, " ", conflicts[0].Index, " ", first))
 	}
 	if len(conflicts) > 1 {
 		return fmt.Sprintf("%s and %d more", first, len(conflicts)-1)

@@ -180,7 +180,11 @@ func (e *Editor) Properties(length float32) []Property {
 	case e.Chosen.Kind == Light:
 		s.light(e.Stage.Scene.Lights()[e.Chosen.Number], step)
 	case e.Chosen.Kind == Camera && written:
-		s.name(s.now.Text(at.To("name")))
+		if s.name(s.now.Text(at.To("name"))); s.now.has("height") {
+			s.numbers("height", "height", positive(), one(1))
+		} else {
+			s.numbers("fov", "fov", limit{1, 170, 0.25, 0}, one(50))
+		}
 	case written:
 		s.thing(step)
 	}

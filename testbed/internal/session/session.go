@@ -53,7 +53,7 @@ type Settings struct {
 	LightSize                    float64
 	ImageBudget                  int // megabytes
 
-	Shaders                  string
+	Shaders, Device          string
 	CheckIndex, NoExtensions bool
 	CustomIndex              func() cull.Index
 	Techniques               map[string]string
@@ -167,7 +167,7 @@ func WithdrawSizes(s *scene.Scene) {
 
 // RenderOptions returns the options for a renderer.
 func (s *Settings) RenderOptions() (o render.Options, err error) {
-	o.NewIndex, o.NoExtensions, o.Passes = s.CustomIndex, s.NoExtensions, s.Passes
+	o.NewIndex, o.NoExtensions, o.Passes, o.Device = s.CustomIndex, s.NoExtensions, s.Passes, s.Device
 	if s.CheckIndex {
 		inner := o.NewIndex
 		if inner == nil {

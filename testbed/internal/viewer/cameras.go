@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/shadowpass/shadowpass/assets"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/render"
@@ -102,6 +104,16 @@ func (c *cameras) frame(box geom.Box) {
 		p.distance = margin * radius / float32(math.Sin(float64(p.lens.FOV)/2))
 	}
 	p.position = p.position.Add(box.Center().Sub(p.pivot()))
+}
+
+// surfaceAhead returns how far off the middle of the picture is, if there is a roof over the camera, or else 0.
+func (c *cameras) surfaceAhead() float32 {
+	eye := c.eye().Transform
+	hit, _ := c.stage.Scene.Cast(scene.Ray{Origin: eye.Position(), Direction: eye.Axis(2).Mul(-1)})
+	if _, roofed := c.stage.Scene.Cast(scene.Ray{Origin: eye.Position(), Direction: mgl32.Vec3{0, 1, 0}}); !roofed {
+		return 0
+	}
+	return hit.Distance
 }
 
 // reach returns about how far off a box is or, if it is empty, what is in view.

@@ -203,9 +203,9 @@ func TestReloadingKeepsDraggedLightsUnlessTheFileChangedThem(t *testing.T) {
 	text := yard
 	edit := func(old, with string) []scene.Light {
 		text = strings.Replace(text, old, with, 1)
-		before := d.stage
+		d.said = nil
 		testkit.WriteFile(t, "", "yard.toml", text)
-		d.until("a reload", func() bool { return d.stage != before })
+		d.until("a reload", func() bool { return d.hasSaid("reloaded") })
 		return d.stage.Scene.Lights()
 	}
 	now := edit("size = 2", "size = 1")

@@ -119,7 +119,7 @@ func (e *editing) storeCamera() {
 	err := e.editor.StoreCamera(*p.camera(), p.pivot())
 	if e.did(err); err == nil {
 		e.choose(e.editor.Chosen)
-		e.notices.tell("stored %s", e.editor.Name(e.editor.Chosen))
+		e.notices.tell("stored the view; other commands take it as --camera %d", e.editor.Chosen.Number)
 	}
 }
 

@@ -21,6 +21,7 @@ type input struct {
 	cursor   mgl32.Vec2        // in pixels
 	pressed  mgl32.Vec2        // where the left button went down
 	clicking bool              // it did so on the scene, and has hardly moved since
+	orbiting bool              // it has, and the pivot has been found
 	used     time.Time         // when the mouse last did anything
 	flying   map[glfw.Key]bool // the keys that went down for that, and not to type or with Ctrl
 	buttons  [glfw.MouseButtonLast + 1]bool
@@ -123,7 +124,7 @@ func (in *input) onButton(_ *glfw.Window, button glfw.MouseButton, event glfw.Ac
 	switch {
 	case button != glfw.MouseButtonLeft || in.stage == nil:
 	case event == glfw.Press:
-		in.pressed, in.clicking = in.cursor, !in.overlay.ui.Press()
+		in.pressed, in.clicking, in.orbiting = in.cursor, !in.overlay.ui.Press(), false
 	case in.clicking:
 		in.clicking = false
 		in.editing.click(nearestPixel(in.cursor))
@@ -153,7 +154,11 @@ func (in *input) onCursor(w *glfw.Window, x, y float64) {
 		p := in.cameras.steer()
 		p.move(mgl32.Vec3{-right, down, 0}.Mul(2 * float32(p.lens.HalfHeight(float64(p.distance))) / p.distance))
 	case left:
-		in.cameras.steer().orbit(3*right, 3*down)
+		p := in.cameras.steer()
+		if !in.orbiting {
+			in.orbiting, p.surface = true, in.cameras.surfaceAhead()
+		}
+		p.orbit(3*right, 3*down)
 	case in.buttons[glfw.MouseButtonRight]:
 		in.cameras.steer().look(2*right, 2*down)
 	}

@@ -31,7 +31,7 @@ func (n *inspector) draw(u *ui.UI, room image.Rectangle) image.Rectangle {
 	if e.Chosen.Kind == editor.Light {
 		n.drawLight(c)
 	} else if whole := e.Whole(); whole != "" {
-		u.Text(c.Row(18), "part of "+whole+", which has:", ui.Left, ui.Faint)
+		u.Text(c.Row(18), "these are for all of "+whole+":", ui.Left, ui.Faint)
 	}
 	for _, p := range e.Properties(n.cameras.reach(e.Bounds())) {
 		n.drawProperty(c, p)
@@ -121,6 +121,9 @@ func (n *inspector) drawProperty(c *ui.Column, p editor.Property) {
 func shortNumber(x float64) string {
 	if math.Abs(x) >= 1e3 && math.Abs(x) < 1e7 {
 		return strconv.FormatFloat(x, 'f', 0, 64)
+	}
+	if math.Abs(x) >= 0.01 && math.Abs(x) < 1 { // as many places as fit
+		x = math.Round(1000*x) / 1000
 	}
 	return strconv.FormatFloat(x, 'g', 4, 64)
 }

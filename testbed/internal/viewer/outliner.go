@@ -72,7 +72,7 @@ func (o *outliner) draw(u *ui.UI, room image.Rectangle) {
 		return item
 	})
 	c.End()
-	if chosen := o.editor.Chosen; chosen != o.revealed {
+	if chosen := o.editor.Chosen; chosen != o.revealed && !c.Stale {
 		o.revealed = chosen
 		is := func(r editor.Row) bool { return r.Choice == chosen }
 		if i := slices.IndexFunc(few, is); i >= 0 {

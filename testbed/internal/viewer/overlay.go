@@ -65,7 +65,8 @@ func (o *overlay) drawControls(room image.Rectangle) image.Rectangle {
 		return u.Note(room, describeChoice(o.editor, o.picture.stats.Maps), ui.Left, ui.Backdrop)
 	}
 	room = o.inspector.draw(u, o.panel.draw(u, room))
-	if c := o.editor.Chosen; c.Kind == editor.Light && o.stage.Scene.Lights()[c.Number].Kind == scene.Sun {
+	c, roomy := o.editor.Chosen, room.Dx() > u.Px(300)
+	if roomy || c.Kind == editor.Light && o.stage.Scene.Lights()[c.Number].Kind == scene.Sun {
 		room = handles.drawSun(u, view, room)
 	}
 	return room

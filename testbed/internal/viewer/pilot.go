@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -19,6 +20,7 @@ type pilot struct {
 	position   mgl32.Vec3
 	yaw, pitch float32
 	distance   float32
+	surface    float32 // how far ahead that is, if it is nearer than the pivot; indoors an orbit goes round it instead
 }
 
 // takeOver starts from a camera, with the pivot about where that looks at the scene.
@@ -67,9 +69,10 @@ func (p *pilot) look(right, down float32) {
 }
 
 func (p *pilot) orbit(right, down float32) {
-	pivot := p.pivot()
+	ahead := mgl32.Vec3{0, 0, -min(cmp.Or(p.surface, p.distance), p.distance)}
+	pivot := p.transform().Point(ahead)
 	p.look(right, down)
-	p.position = p.position.Add(pivot.Sub(p.pivot()))
+	p.position = p.position.Add(pivot.Sub(p.transform().Point(ahead)))
 }
 
 // move goes along the camera's own axes, by distances to the pivot.

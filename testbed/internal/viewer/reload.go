@@ -42,8 +42,8 @@ func (r *reloader) close() {
 func (r *reloader) takeChanges(ctx context.Context) error {
 	broken := r.notices.problems[sceneProblem] != ""
 	names, shaders := r.watcher.changes(broken)
-	ownSave := len(names) == 1 && !broken && names[0] == realPath(r.Path) && r.editor.Current()
-	scene := len(names) > 0 && !ownSave
+	onlyText := len(names) == 1 && !broken && names[0] == realPath(r.Path) && r.loader.job == nil && r.question == nil
+	scene := len(names) > 0 && !(onlyText && (r.editor.Current() || r.followText()))
 	r.notices.report(watchProblem, r.watcher.failure)
 	// A dropped file goes first. The old one is read again only if that fails.
 	r.changed = r.changed || scene
@@ -86,6 +86,19 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 		r.rebase(job, editor.Neither)
 	}
 	return nil
+}
+
+// followText takes in a change to the scene file without a load, if it can.
+func (r *reloader) followText() bool {
+	warned := len(r.stage.Warnings)
+	if len(r.dragged) > 0 || !r.editor.Follow() {
+		return false
+	}
+	r.editing.did(nil)
+	r.warn(r.stage.Warnings[warned:])
+	r.watcher.watch(r.stage.Files, r.Shaders)
+	r.notices.tell("reloaded %s", r.Path)
+	return true
 }
 
 // rebase takes the unsaved edits over to the same file as it is now. It asks if both have changed the same thing.

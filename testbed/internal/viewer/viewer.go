@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"runtime"
 	"time"
 
 	"github.com/go-gl/gl/v4.1-core/gl"
@@ -70,6 +71,9 @@ func open(ctx context.Context, c Config) (*viewer, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("%w. %s", err, gpu.Advice)
 	}
+	if runtime.GOOS != "darwin" { // where only a bundle has one
+		v.window.SetIcon(icons())
+	}
 	renderer, err := render.New(options)
 	if err != nil {
 		glfw.Terminate()
@@ -81,6 +85,9 @@ func open(ctx context.Context, c Config) (*viewer, error) {
 		return nil, err
 	}
 	v.reloader.warn(options.Shaders.Warnings())
+	if c.Device != "" {
+		v.reloader.warn([]string{"--device is for runs with no window; the system chooses a window's GPU"})
+	}
 	glfw.SwapInterval(1)
 	v.reloader.loader.start(ctx, v.Settings, c.Path, true)
 	return v, nil

@@ -1,0 +1,5 @@
+//go:build cgo && !linux
+
+package window
+
+func hasLibraries() bool { return true }
