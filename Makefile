@@ -14,7 +14,7 @@ STAMP = -trimpath -ldflags "-X $(shell go list -m)/testbed.release=$(VERSION)"
 # These have targets of their own.
 SLOW = Soak|Release
 
-.PHONY: demo build deps test race soak portable compat fuzz lint generate bench zink mesa cross dist
+.PHONY: demo build deps test race soak portable compat fuzz lint generate bench zink mesa softpipe spills cross dist
 
 demo: build
 	bin/shadowdemo $(SCENE)
@@ -69,13 +69,24 @@ bench: build
 	@scripts/deps.sh bench
 	bench/run.sh
 
-zink:
+zink: build
 	@scripts/deps.sh zink
+	scripts/driver.sh zink bin/shadowdemo check
 	scripts/driver.sh zink go test -timeout 60m -count=1 -skip Soak $(TESTFLAGS) ./render
 
 # The newest Mesa that conda-forge has. Needs micromamba.
-mesa: deps
+mesa: build
+	scripts/driver.sh mesa bin/shadowdemo check
 	scripts/driver.sh mesa go test -timeout 60m -count=1 -skip Soak $(TESTFLAGS) ./render
+
+softpipe: build
+	scripts/driver.sh softpipe bin/shadowdemo check
+
+# What Mesa's compilers for Intel and NVIDIA make of the shaders.
+spills: build
+	@scripts/deps.sh spills
+	scripts/shims.sh
+	scripts/spills.sh $(SCENE)
 
 cross:
 	@scripts/deps.sh cross

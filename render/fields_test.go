@@ -45,6 +45,7 @@ func TestEveryFieldHasAKnownAnswer(t *testing.T) {
 	// See air_test.go and area_test.go.
 	covered = append(covered, "Light.Width", "Light.Height", "Light.Texture", "Environment.Fog", "Scene.ToneMapper",
 		"Scene.Bloom", "Frame.Draft")
+	covered = append(covered, "Material.Shader", "Frame.ClipPlane", "Frame.Lines") // see effects_test.go
 	for fields := range frameCases() {
 		covered = append(covered, strings.Fields(fields)...)
 	}

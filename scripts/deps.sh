@@ -10,11 +10,12 @@ as_root() {
 
 if command -v apt-get >/dev/null; then
 	wanted="gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxi-dev libxinerama-dev libxrandr-dev libxxf86vm-dev
-		libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
+		libgl1 libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 	case $job in
 	test) wanted="$wanted git xvfb xauth xdotool x11-xkb-utils glslang-tools gltfpack draco imagemagick chromium" ;;
 	portable) [ "$(uname -m)" = aarch64 ] || wanted="$wanted qemu-user binutils-aarch64-linux-gnu" ;;
 	zink) wanted="$wanted mesa-vulkan-drivers" ;;
+	spills) wanted="$wanted libdrm-dev" ;;
 	dist) wanted="$wanted gcc-mingw-w64-x86-64 zip" ;;
 	bench) wanted="$wanted xvfb xauth python3 g++ libbullet-dev nlohmann-json3-dev godot3-runner" ;;
 	cross) wanted="$wanted qemu-user gcc-mingw-w64-x86-64 wine wine64 xvfb xauth xdotool gltfpack draco imagemagick" ;;

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Has Mesa's drivers for Intel and NVIDIA compile every program that some runs use, with no such GPU, and prints how many
-# registers each spills. A program is named by its fragment shader and its defines. scripts/shims.sh comes first.
+# registers each spills, with its defines. The runs are check, and the demo and any scene files given, by default and with
+# --filter exact. scripts/shims.sh comes first.
 set -eu
 cd "$(dirname "$0")/.."
 out=$PWD/out/spills
@@ -17,14 +18,15 @@ compile() {
 		LD_LIBRARY_PATH=$out AUDIT_EGL=$egl AUDIT_LOG=$run/log AUDIT_COMPILER=1 bin/shadowdemo "$@" >/dev/null 2>&1 || true
 	grep '^compiled' "$run/log" | while read -r _ program message; do
 		[ -f "$run/$program.shader_test" ] || continue
-		echo "$message" | awk -v defines="$(awk '/^#version/ { n++; on = n == 2; next } on && /^#define/ { printf "%s ", $2; next } on { exit }' \
-			"$run/$program.shader_test" | sed 's/SSAO_RADIUS_SHARE //; s/TONE_[A-Z]* //; s/[A-Z]*_ //g')" '
+		defines=$(sed -n '/^\[fragment shader\]/,/^\/\//s/^#define \([A-Z_]*[A-Z]\)$/\1/p' "$run/$program.shader_test" |
+			grep -v '^TONE_\|^LINEAR\|^MAP_' | tr '\n' ' ')
+		echo "$message" | awk -v defines="$defines" '
 			/^FS SIMD|^VS SIMD/ { match($0, /[0-9]+:[0-9]+ spills/); print substr($0, RSTART, RLENGTH) + 0, $1, $2, defines }
 			/^type: / { print ($4 + 0) / 4, $2 == "0," ? "VS" : "FS", "-", defines }'
 	done >>"$out/$gpu.txt"
 }
 
-cc -shared -fPIC -O1 -o "$out/libEGL.so.1" render/testdata/audit.c -ldl
+cc -shared -fPIC -O1 -o "$out/libEGL.so.1" internal/testkit/audit/audit.c -ldl
 egl=$(cc -print-file-name=libEGL.so.1)
 for pair in intel:iris nouveau:nouveau; do
 	gpu=${pair%:*} driver=${pair#*:}

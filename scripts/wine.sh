@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the Windows build under Wine: bench, the window, and the image tests. "make cross" builds them, and gives a display.
+# Runs the Windows build under Wine: check, bench, the window, and the image tests. "make cross" builds them, and gives a display.
 set -eu
 cd "$(dirname "$0")/.."
 export WINEPREFIX="$PWD/out/wine" WINEDEBUG=-all WINEDLLOVERRIDES="mscoree,mshtml="
@@ -14,6 +14,10 @@ library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 	__declspec(dllexport) int ProcessPrng(void *to, unsigned long long size) { return SystemFunction036(to, size); }
 END
 
+for symbol in NvOptimusEnablement AmdPowerXpressRequestHighPerformance; do
+	x86_64-w64-mingw32-objdump -p bin/shadowdemo.exe | grep -q "\] $symbol$" || { echo "$symbol is not exported" >&2 && exit 1; }
+done
+wine bin/shadowdemo.exe check
 wine bin/shadowdemo.exe bench examples/scenes/still-life.toml --size 320x180 --quality low --frames 5
 
 # A double click starts the program as a child of Explorer, with no arguments. It must open the demo, and take keys.

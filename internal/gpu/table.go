@@ -23,6 +23,16 @@ func NewTable(unit uint32) uint32 {
 	return name
 }
 
+// NewSmoothTable makes one of floats that is filtered between its texels, and all 0. A filter also reads the texels
+// that it gives no weight, and one that was never written might be NaN, which no weight removes.
+func NewSmoothTable(unit uint32, width, height int) uint32 {
+	name := NewTable(unit)
+	Smooth(TableTarget)
+	gl.TexImage2D(TableTarget, 0, gl.RGBA32F, int32(width), int32(height), 0, gl.RGBA, gl.UNSIGNED_BYTE,
+		gl.Ptr(make([]byte, 4*width*height)))
+	return name
+}
+
 // BindTable binds one to a unit, and makes that the active one.
 func BindTable(unit, name uint32) {
 	gl.ActiveTexture(gl.TEXTURE0 + unit)

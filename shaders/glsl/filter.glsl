@@ -48,8 +48,8 @@ float discTaps(ShadowLookup s, float radius) {
 }
 
 float shadowFilter(ShadowLookup s) {
-    float radius = findPenumbra(s);
-    return mix(smoothTaps(s), discTaps(s, radius), clamp(radius - 1.0, 0.0, 1.0));
+    float radius = findPenumbra(s), soft = discTaps(s, radius);
+    return mix(smoothTaps(s), soft, clamp(radius - 1.0, 0.0, 1.0));
 }
 
 #else

@@ -62,3 +62,17 @@ void setLobes(inout Surface s, vec2 variances) {
     s.diffuse -= s.transmittance;
 #endif
 }
+
+// withAlbedos works out again what each lobe makes of an even light. Soft shadows leave a GPU no registers to keep that.
+Surface withAlbedos(Surface s) {
+#ifdef SOFT
+    s.specularAlbedo = mat2x3(s.f0, vec3(s.f90)) * lookUpDFG(s.normal, s.toEye, s.roughness).xy;
+#ifdef COAT
+    s.coatAlbedo = s.coat * dot(lookUpDFG(s.coatNormal, s.toEye, s.coatRoughness).xy, vec2(dielectricF0, 1.0));
+#endif
+#ifdef SHEEN
+    s.sheenAlbedo = lookUpDFG(s.normal, s.toEye, s.sheenRoughness).z;
+#endif
+#endif
+    return s;
+}

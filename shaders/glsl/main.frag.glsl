@@ -39,9 +39,11 @@ flat in float vID;
 
 vec3 shade(inout Surface s) {
     float hazeTransmittance = exp(-uHorizon.w * length(s.position));
-    vec3 color = mix(hazeColor(-s.toEye), s.emissive + indirect(s), hazeTransmittance);
-    color = s.unlit > 0.0 ? s.color.rgb : color;
+    vec3 color = s.unlit > 0.0 ? s.color.rgb : mix(hazeColor(-s.toEye), s.emissive, hazeTransmittance);
     s.hazeTransmittance = s.unlit > 0.0 ? 0.0 : hazeTransmittance;
+#ifdef FILTER_EXACT
+    color += indirect(s) * s.hazeTransmittance; // it traces only the lights that are not faint beside this
+#endif
 #ifndef INDIRECT_ONLY
     int summary = 0, bins = findBins(gl_FragCoord.xy, s.position);
     uint words = wordsIn(bins, 0);
@@ -52,6 +54,11 @@ vec3 shade(inout Surface s) {
         words &= words - 1u;
         if (words == 0u && ++summary < uCounts.x) words = wordsIn(bins, summary);
     } while (summary < uCounts.x);
+#endif
+#ifndef FILTER_EXACT
+    // What only the lights need is done with by now, which leaves a GPU the registers to look up the probes.
+    s.toEye = toEye(s.position);
+    color += indirect(withAlbedos(s)) * s.hazeTransmittance;
 #endif
     return color;
 }

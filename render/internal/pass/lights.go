@@ -61,10 +61,8 @@ func (p *Lights) sendConstants(slides []*image.NRGBA) error {
 			most)
 	}
 	gpu.Free(gl.DeleteTextures, &p.constants)
-	p.constants, p.slides = gpu.NewTable(0), append(p.slides[:0], slides...)
-	gpu.Smooth(gpu.TableTarget)
-	gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, int32(max(2*tables, side*min(len(slides), across))),
-		int32(tables+side*rows), 0, gl.RGBA, gl.FLOAT, nil)
+	p.constants = gpu.NewSmoothTable(0, max(2*tables, side*min(len(slides), across)), tables+side*rows)
+	p.slides = append(p.slides[:0], slides...)
 	gl.TexSubImage2D(gpu.TableTarget, 0, 0, 0, tables, tables, gl.RGBA, gl.FLOAT, unsafe.Pointer(pbr.DFGTable()))
 	gl.TexSubImage2D(gpu.TableTarget, 0, tables, 0, tables, tables, gl.RGBA, gl.FLOAT, gl.Ptr([]byte(pbr.LTCTable())))
 	for i, picture := range slides {
@@ -82,10 +80,7 @@ func (p *Lights) SendSky(d *gpu.Driver, s *pbr.Sky, glossy, shown bool) error {
 		p.sky = s
 	}
 	if s != nil && p.prefiltered == 0 {
-		p.prefiltered = gpu.NewTable(d.Unit("uPrefiltered"))
-		gpu.Smooth(gpu.TableTarget)
-		gl.TexImage2D(gpu.TableTarget, 0, gl.RGBA32F, pbr.PrefilterSize+1, 2*pbr.PrefilterSize, 0, gl.RGB, gl.FLOAT,
-			nil)
+		p.prefiltered = gpu.NewSmoothTable(d.Unit("uPrefiltered"), pbr.PrefilterSize+1, 2*pbr.PrefilterSize)
 		sendOctahedron(&s.Diffuse, pbr.PrefilterSize/2+1, pbr.PrefilterSize+1)
 	}
 	gpu.BindTable(d.Unit("uPrefiltered"), p.prefiltered)

@@ -26,8 +26,7 @@ func (p *Probes) Send(d *gpu.Driver, from *probes.Result) error {
 	} else if blank {
 		gpu.Smooth(gpu.TableTarget)
 		a.First, a.End = 0, rows
-		// The filter reads the next row too, with no weight. What was never written might be NaN, which no weight
-		// removes.
+		// The spare rows are cleared for the reason that gpu.NewSmoothTable gives.
 		spare := image.Rect(0, rows, probes.AtlasWidth, min(rows+rows/2, gpu.MaxSize))
 		gpu.Write(&p.atlas, spare, make([]mgl32.Vec4, spare.Dx()*spare.Dy()))
 	}

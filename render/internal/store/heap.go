@@ -17,6 +17,7 @@ type extent struct{ first, count int }
 type heap struct {
 	strides  []int
 	buffers  []uint32
+	staging  uint32
 	capacity int
 	used     int
 	expected int      // elements that are about to be taken
@@ -81,22 +82,20 @@ func (h *heap) grow(by int) {
 	h.capacity += by
 }
 
+// fill writes a run. The GPU may still be reading the buffer for the last frame, so the data goes by a staging buffer,
+// for the reason that gpu.Table gives. A mesh so large that a second copy would matter takes longer than that wait.
 func fill[E any](h *heap, buffer int, run extent, elements []E) {
+	const large = 8 << 20
 	data, size := gpu.Data(elements)
 	gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[buffer])
-	gl.BufferSubData(gl.COPY_WRITE_BUFFER, run.first*h.strides[buffer], size, data)
-}
-
-// refill is fill for a run that the GPU may still be reading. It goes by a staging buffer, for the reason that
-// gpu.Table gives.
-func refill[E any](h *heap, buffer int, run extent, elements []E, staging *uint32) {
-	if *staging == 0 {
-		*staging = gpu.New(gl.GenBuffers)
+	if size > large {
+		gl.BufferSubData(gl.COPY_WRITE_BUFFER, run.first*h.strides[buffer], size, data)
+		return
+	} else if h.staging == 0 {
+		h.staging = gpu.New(gl.GenBuffers)
 	}
-	data, size := gpu.Data(elements)
-	gl.BindBuffer(gl.COPY_READ_BUFFER, *staging)
+	gl.BindBuffer(gl.COPY_READ_BUFFER, h.staging)
 	gl.BufferData(gl.COPY_READ_BUFFER, size, data, gl.STREAM_COPY)
-	gl.BindBuffer(gl.COPY_WRITE_BUFFER, h.buffers[buffer])
 	gl.CopyBufferSubData(gl.COPY_READ_BUFFER, gl.COPY_WRITE_BUFFER, 0, run.first*h.strides[buffer], size)
 }
 
@@ -113,6 +112,7 @@ func fillInChunks[E any](h *heap, buffer int, run extent, write func(dst []E, fi
 }
 
 func (h *heap) free() {
+	gpu.Free(gl.DeleteBuffers, &h.staging)
 	for i := range h.buffers {
 		gpu.Free(gl.DeleteBuffers, &h.buffers[i])
 	}

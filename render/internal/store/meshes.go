@@ -30,7 +30,6 @@ type meshStore struct {
 	follower   world.MeshFollower
 	waiting    []*Shape // to be uploaded
 	packed     []vertex // of a mesh that changes
-	staging    uint32
 }
 
 func (s *meshStore) reset() {
@@ -153,13 +152,12 @@ func (s *meshStore) sendVertices(w *world.World) {
 		}
 		shape.revision, s.packed = w.Revision(number), cpu.Extend(s.packed, shape.vertices.count)
 		packVertices(s.packed[:shape.vertices.count], shape.source, 0)
-		refill(&shape.Geometry.vertices, 0, shape.vertices, shape.source.Positions, &s.staging)
-		refill(&shape.Geometry.vertices, 1, shape.vertices, s.packed[:shape.vertices.count], &s.staging)
+		fill(&shape.Geometry.vertices, 0, shape.vertices, shape.source.Positions)
+		fill(&shape.Geometry.vertices, 1, shape.vertices, s.packed[:shape.vertices.count])
 	}
 }
 
 func (s *meshStore) free() {
-	gpu.Free(gl.DeleteBuffers, &s.staging)
 	for _, shape := range s.shapes {
 		gpu.Free(gl.DeleteTextures, &shape.extras)
 	}

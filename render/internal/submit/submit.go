@@ -38,13 +38,13 @@ type Submitter struct {
 	others []styled // of views that are drawn in turn
 	time   float64
 
-	commands       []command
-	calls          []Call
-	instanceStream gpu.Stream
-	commandStream  gpu.Stream
-	commandsAt     int
-	emptyArray     uint32
-	black          uint32
+	commands          []command
+	calls             []Call
+	instanceStream    gpu.Stream
+	commandStream     gpu.Stream
+	commandsAt        int
+	emptyArray        uint32
+	black, blankBlock uint32
 
 	bound   *bucket
 	program *program.Program
@@ -70,9 +70,16 @@ type placement struct {
 	plane  mgl32.Vec4
 }
 
+// mostBlockBytes is the size of a uniform block that OpenGL 4.1 guarantees.
+const mostBlockBytes = 16384
+
 // New returns a submitter for the meshes of a store.
 func New(driver *gpu.Driver, meshes *store.Store, set *shaders.Set) *Submitter {
+	blank := gpu.New(gl.GenBuffers)
+	gl.BindBuffer(gl.UNIFORM_BUFFER, blank)
+	gl.BufferData(gl.UNIFORM_BUFFER, mostBlockBytes, gl.Ptr(make([]byte, mostBlockBytes)), gl.STATIC_DRAW)
 	return &Submitter{
+		blankBlock:     blank,
 		Driver:         driver,
 		programs:       program.NewLibrary(driver, set),
 		store:          meshes,
@@ -119,6 +126,8 @@ func (s *Submitter) Begin(changes world.Changes, style program.Style, instancing
 		s.commandStream.Bind()
 	}
 	s.instanceStream.Bind()
+	// A program that draws maps may declare the frame's block, which is not filled until later.
+	gl.BindBufferBase(gl.UNIFORM_BUFFER, program.FrameBinding, s.blankBlock)
 }
 
 // restyle puts the present style aside, and takes up what it has of another.
@@ -363,4 +372,5 @@ func (s *Submitter) Free() {
 	s.commandStream.Free()
 	gpu.Free(gl.DeleteVertexArrays, &s.emptyArray)
 	gpu.Free(gl.DeleteTextures, &s.black)
+	gpu.Free(gl.DeleteBuffers, &s.blankBlock)
 }
