@@ -31,7 +31,7 @@ test:
 
 race:
 	@scripts/deps.sh test
-	CGO_ENABLED=1 $(XVFB) go test -timeout 30m -race -short $$(go list ./... | grep -v /bench/)
+	CGO_ENABLED=1 $(XVFB) go test -timeout 30m -race -short $(TESTFLAGS) $$(go list ./... | grep -v /bench/)
 
 soak: deps
 	CGO_ENABLED=1 go test -timeout 30m -run Soak $(TESTFLAGS) ./render

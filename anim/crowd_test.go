@@ -86,9 +86,10 @@ func TestASmallClipKeepsTheSkinWithinHalfAMillimetreInAMetre(t *testing.T) {
 		s.Rest(&want)
 		for _, track := range tracks {
 			local, value := want.Local(track.Joint), reference(track, time)
-			if track.Channel == anim.Rotation {
+			switch track.Channel {
+			case anim.Rotation:
 				local.Rotation = mgl32.Vec4(value).Quat().Normalize()
-			} else if track.Channel == anim.Translation {
+			case anim.Translation:
 				local.Translation = mgl32.Vec3(value)
 			}
 			want.SetLocal(track.Joint, local)

@@ -37,6 +37,9 @@ func floorOf(m *scene.Material) *scene.Scene {
 func near(got, want vec3, share float32) bool { return got.Sub(want).Len() <= share*want.Len() }
 
 func TestARectangleLightsAMatteFloorByItsFormFactor(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	r := newRig(t, render.Options{})
 	// These are the textbook's form factors of a point under the middle of a rectangle, and beside the foot of one.
 	corner := func(a, b float64) float64 {
@@ -67,6 +70,9 @@ func TestARectangleLightsAMatteFloorByItsFormFactor(t *testing.T) {
 }
 
 func TestARectangleShowsInAGlossyFloorAsInThePathTracer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	r := newRig(t, render.Options{})
 	for _, roughness := range []float32{0.2, 0.4, 0.7} {
 		m := scene.Matte(0.9, 0.9, 0.9)
@@ -159,6 +165,9 @@ func TestGlassTintsWhatLiesBehindItAndNothingElse(t *testing.T) {
 }
 
 func TestRectanglesAndStainedGlassBounce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	r := newRig(t, render.Options{})
 	for name, furnish := range map[string]func(m *room){
 		"a rectangle": func(m *room) {

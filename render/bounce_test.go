@@ -111,6 +111,9 @@ func meanAround(picture *linear.Image, x, y float32, within int) (mean vec3) {
 }
 
 func TestBouncedLightMatchesThePathTracer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	glowing := scene.Matte(0, 0, 0)
 	glowing.Emissive = vec3{30, 25, 15}
 	r := newRig(t, render.Options{})
@@ -308,6 +311,9 @@ func TestRelightingDoesNotAllocate(t *testing.T) {
 }
 
 func TestAnInteriorIsMeteredSteadilyAndAlikeInBothRenderers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	r, m, f := newRig(t, render.Options{}), newRoom(turned(1), true), bounced()
 	must(m.AddLight(m.sun(0)))
 	f.Width, f.Height, f.Linear, m.Metered = 96, 54, false, true

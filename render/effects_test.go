@@ -218,7 +218,7 @@ func TestPassesReadWhatTheViewsShow(t *testing.T) {
 			}}))
 			f.View = render.ViewColor
 			for i, got := range r.linear(y.Scene, f).Pix {
-				if !near(got, vec3(want.Pix[i]).Mul(2), 0.002) {
+				if !near(got, want.Pix[i].Mul(2), 0.002) {
 					t.Fatalf("%v: pixel %d is %v, not twice %v", view, i, got, want.Pix[i])
 				}
 			}

@@ -46,11 +46,12 @@ func (a *app) check(ctx context.Context) error {
 	}
 	if err := report.Run(ctx, r, out); err != nil {
 		return err
-	} else if a.json {
+	}
+	if a.json {
 		err = printJSON(a, report)
 	}
 	if failed := report.Failed(); len(failed) > 0 {
-		return fmt.Errorf("this machine draws wrongly: %s", strings.Join(failed, ", "))
+		return fmt.Errorf("this machine draws wrongly: %s", strings.Join(failed, "; "))
 	}
 	return err
 }

@@ -94,7 +94,7 @@ func TestTheProgramStartsWithoutOpenGLOrX11(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer program.Close()
+	t.Cleanup(func() { _ = program.Close() })
 	needed, err := program.ImportedLibraries()
 	if err != nil || slices.ContainsFunc(needed, regexp.MustCompile("^lib(E?GL|X)").MatchString) {
 		t.Errorf("it needs %v; %v", needed, err)

@@ -3,6 +3,7 @@ package glsl
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -65,7 +66,7 @@ func namesOf(tokens []token) Names {
 		case t.text == ")" || t.text == "}":
 			depth--
 		case t.word && depth == 0 && (before.word || before.text == "," || before.text == "]") && i+1 < len(tokens):
-			if strings.Contains("(;=[,{", tokens[i+1].text) && !builtIn.MatchString(t.text) {
+			if slices.Contains(strings.Fields("( ; = [ , {"), tokens[i+1].text) && !builtIn.MatchString(t.text) {
 				n.Declared[t.text] = true
 			}
 		}

@@ -74,7 +74,8 @@ static const char *describeDevice(headless *h, int number, int32_t name) {
 	return CALL(const char *, "eglQueryDeviceStringEXT", (void *, int32_t))(h->devices[number], name);
 }
 
-// tryDevice returns the name of its renderer, with a context current, or NULL. Past the last device is Mesa's own choice.
+// tryDevice returns the name of its renderer, with a context current, or NULL.
+// Past the last device is Mesa's own choice.
 static const char *tryDevice(headless *h, int number) {
 	int made = number < h->count ? tryPlatform(h, eglDevice, h->devices[number]) : tryPlatform(h, eglSurfaceless, NULL);
 	return made ? CALL(const char *, "glGetString", (unsigned))(glRenderer) : NULL;

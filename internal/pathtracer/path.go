@@ -184,11 +184,12 @@ func (p *path) plan(s *surface, o *lobeProbabilities, c *cell, bounce int) budge
 	reflected, last := p.throughput.Mul(s.albedo()).MaxComponent(), bounce == p.bounces
 	rough := o.diffuse > 0.5 || s.roughness > 0.5 // the guide knows nothing of what a mirror shows
 	rays := budget{scattered: 1}
-	if p.expected > 0 {
+	switch {
+	case p.expected > 0:
 		rays.scattered = survival(p.throughput, reflected*c.incident(last)/p.expected)
-	} else if bounce >= certainBounces {
+	case bounce >= certainBounces:
 		rays.scattered = min(p.throughput.MaxComponent(), 0.95)
-	} else if rough {
+	case rough:
 		p.expected = p.sum.light.MaxComponent() + reflected*c.incident(last)
 	}
 	if rough && p.expected > 0 {

@@ -125,6 +125,9 @@ func update(tb testing.TB, f *Field, s *scene.Scene, c scene.Camera) {
 }
 
 func TestALongWalkKeepsFewProbesAndEndsAsAFreshFieldDoes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it traces many probes")
+	}
 	s, walked, fresh := street(t), New(), New()
 	var c scene.Camera
 	traced := 0

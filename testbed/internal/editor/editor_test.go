@@ -162,9 +162,10 @@ func editAtRandom(e *editor.Editor, r *rand.Rand) error {
 	for range p.Numbers {
 		v.Numbers = append(v.Numbers, []float64{0, r.Float64(), 100 * r.Float64(), -1}[r.IntN(4)])
 	}
-	if p.Form == editor.Text {
+	switch p.Form {
+	case editor.Text:
 		v.Text = []string{"it's \"x\"", "two\r\nlines\t\\", "灯 שלום", "# ] = }", "\x7f"}[r.IntN(5)]
-	} else if p.Form == editor.Pick {
+	case editor.Pick:
 		v.Text = p.Options[r.IntN(len(p.Options))]
 	}
 	err := p.Set(v)

@@ -105,12 +105,12 @@ func (s *sheet) numbers(name, key string, in limit, otherwise []float64, also ..
 		for _, write := range also {
 			write(t, v)
 		}
-		if key == "range" && v.Numbers[0] == 0 || key == "fog.falloff" && v.Numbers[0] == 0 {
+		switch alike := slices.Min(v.Numbers) == slices.Max(v.Numbers); {
+		case v.Numbers[0] == 0 && (key == "range" || key == "fog.falloff"): // the file says "none" by leaving them out
 			t.remove(key)
-		} else if len(t.Numbers(t.path(key))) <= 1 && slices.Min(v.Numbers) == slices.Max(v.Numbers) &&
-			in == positive() {
+		case alike && in == positive() && len(t.Numbers(t.path(key))) <= 1: // one number stands for all
 			t.SetNumbers(t.path(key), v.Numbers[0])
-		} else {
+		default:
 			t.SetNumbers(t.path(key), v.Numbers...)
 		}
 	})
@@ -131,14 +131,11 @@ func (s *sheet) flag(name, key string, otherwise bool) {
 }
 
 // color writes sRGB where that is exact enough, and linear numbers for a colour that is brighter than white or dark.
-func (s *sheet) color(name, key string, now mgl32.Vec3, also ...writer) {
+func (s *sheet) color(name, key string, now mgl32.Vec3) {
 	s.add(Property{Name: name, Form: Color, Value: Value{Numbers: widen(now[:]...)}}, func(t table, v Value) {
 		var c [3]float64
 		for i, x := range v.Numbers {
 			c[i] = significant(min(max(x, 0), largest))
-		}
-		for _, write := range also {
-			write(t, v)
 		}
 		switch brightest := slices.Max(c[:]); {
 		case brightest > 1:

@@ -37,21 +37,21 @@ func checks() []check {
 		return f
 	}
 	plain, medium := linear(render.Frame{Quality: render.QualityMedium}), render.QualityMedium
-	filtered := func(filter render.Filter, technique string) render.Frame {
-		return linear(render.Frame{Quality: medium, Filter: filter, Technique: technique})
+	filtered := func(filter render.Filter) render.Frame {
+		return linear(render.Frame{Quality: medium, Filter: filter})
 	}
 	lit := yard + sun + lamps
 	return []check{
 		{"known light", floor, plain, byLambert, 0.5},
 		{"depth, normal, albedo, id", lit, plain, byData, 1},
-		{"shadows: hard", lit, filtered(render.FilterHard, ""), byShadowsAndLight, 1},
+		{"shadows: hard", lit, filtered(render.FilterHard), byShadowsAndLight, 1},
 		{"shadows: pcf", lit, linear(render.Frame{}), byShadowsAndLight, 1},
-		{"shadows: exact", lit, filtered(render.FilterExact, ""), byShadowsAndLight, 1},
+		{"shadows: exact", lit, filtered(render.FilterExact), byShadowsAndLight, 1},
 		{"shadows: moments", lit, linear(render.Frame{Quality: render.QualityLow, Technique: "moments"}),
 			byShadowsAndLight, 1},
 		{"soft shadows: pcf", yard + wide, plain, byLight, 1},
-		{"soft shadows: pcss", yard + wide, filtered(render.FilterPCSS, ""), byLight, 1},
-		{"soft shadows: exact", yard + wide, filtered(render.FilterExact, ""), byLight, 1},
+		{"soft shadows: pcss", yard + wide, filtered(render.FilterPCSS), byLight, 1},
+		{"soft shadows: exact", yard + wide, filtered(render.FilterExact), byLight, 1},
 		{"kept maps", lit, render.Frame{Quality: medium}, byFreshMaps, 0.2},
 		{"rectangle", yard + light(`type = "rect"`, "position = [0, 3.5, 0]", "size = [1.5, 1]", "intensity = 20"),
 			plain,

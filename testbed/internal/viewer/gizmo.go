@@ -53,8 +53,8 @@ func (p pen) ring(center, x, y mgl32.Vec3) {
 // the surface that it points at.
 func (p pen) light(l *scene.Light, in *scene.Scene, unit float32) {
 	at, x, y, ahead := l.Transform.Position(), l.Transform.Axis(0), l.Transform.Axis(1), l.Direction()
-	switch {
-	case l.Kind == scene.Spot:
+	switch l.Kind {
+	case scene.Spot:
 		length := l.Range
 		if hit, ok := in.Cast(scene.Ray{Origin: at, Direction: ahead}); length == 0 {
 			length = max(hit.Distance, float32(bit(!ok))*3*unit, unit)
@@ -70,7 +70,7 @@ func (p pen) light(l *scene.Light, in *scene.Scene, unit float32) {
 			}
 			p.ink = p.ink&^0xff | 0x60
 		}
-	case l.Kind == scene.Rect:
+	case scene.Rect:
 		across, up := x.Mul(l.Width/2), y.Mul(l.Height/2)
 		for range 4 {
 			p.line(at.Add(across).Add(up), at.Add(across).Sub(up))

@@ -43,7 +43,8 @@ func (r *reloader) takeChanges(ctx context.Context) error {
 	broken := r.notices.problems[sceneProblem] != ""
 	names, shaders := r.watcher.changes(broken)
 	onlyText := len(names) == 1 && !broken && names[0] == realPath(r.Path) && r.loader.job == nil && r.question == nil
-	scene := len(names) > 0 && !(onlyText && (r.editor.Current() || r.followText()))
+	taken := onlyText && (r.editor.Current() || r.followText())
+	scene := len(names) > 0 && !taken
 	r.notices.report(watchProblem, r.watcher.failure)
 	// A dropped file goes first. The old one is read again only if that fails.
 	r.changed = r.changed || scene
