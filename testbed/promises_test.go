@@ -16,10 +16,12 @@ func TestPromisedFlags(t *testing.T) {
 	const draw = scene + "quality filter cull light-size msaa image-budget shaders check-index no-extensions disable " +
 		"ambient environment exposure splits "
 	for command, flags := range map[string]string{
-		"":       draw + "time view light version",
-		"render": draw + "time view light output reference frames first fps bounces samples",
+		"": draw + "time view light version",
+		"render": draw + "time view light output reference frames first fps bounces samples " +
+			"noise time-limit seed checkpoint denoise device",
+		"check": "json shaders no-extensions device", "merge": "output",
 		"compare": draw + "time light output mask max-wrong max-gross max-missing json " +
-			"image view bounces samples max-error max-worst",
+			"image view bounces samples max-error max-worst truth",
 		"bench":   draw + "frames warmup sweep trace cpuprofile json baseline max-slowdown",
 		"report":  draw + "time output",
 		"inspect": scene + "time json",

@@ -3,6 +3,7 @@ package pathtracer
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -119,18 +120,30 @@ func (c *cell) fit(members []member, vertices []vertex, radiance func(vertex int
 	}
 }
 
-// fitHistogram gives each bin what its root mean square radiance (Rath and others, 2020) has over half the cell's mean.
-// The scattered rays look after the rest.
+// fitHistogram gives each bin what its root mean square radiance (Rath and others, 2020) has over the usual. Scattered
+// rays look after the rest, so under an even light the guide aims no ray, and adds neither time nor noise.
 func (c *cell) fitHistogram(squares, counts histogram) {
-	var rows [guideSide]float64
+	var levels histogram
+	var seen []float64
 	for row := range squares {
 		for column, square := range squares[row] {
+			if levels[row][column] = math.Sqrt(square / max(counts[row][column], 1)); counts[row][column] >= 1 {
+				seen = append(seen, levels[row][column])
+			}
+		}
+	}
+	if slices.Sort(seen); len(seen) == 0 {
+		return
+	}
+	usual := max(c.total/2, 1.001*seen[len(seen)/2])
+	var rows [guideSide]float64
+	for row := range levels {
+		for column, level := range levels[row] {
 			x, y := float64(2*column+1)/guideSide-1, float64(2*row+1)/guideSide-1
 			onDisc := saturate(0.5 + (1-math.Hypot(x, y))*guideSide/2)
-			excess := math.Sqrt(square/max(counts[row][column], 1)) - c.total/2
-			squares[row][column] = onDisc * max(excess, 0)
+			levels[row][column] = onDisc * max(level-usual, 0)
 		}
-		rows[row] = accumulate(&c.bins[row], &squares[row])
+		rows[row] = accumulate(&c.bins[row], &levels[row])
 	}
 	const binsOnDisc = guideSide * guideSide * math.Pi / 4
 	c.excess = accumulate(&c.rows, &rows) / binsOnDisc

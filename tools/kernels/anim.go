@@ -79,7 +79,8 @@ type strip struct {
 
 func newStrip() *strip {
 	return &strip{
-		dst: load("dst"), patterns: load("patterns"), a: load("a"), b: load("b"), list: load("strips"), ranges: load("ranges"),
+		dst: load("dst"), patterns: load("patterns"), a: load("a"), b: load("b"), list: load("strips"),
+		ranges: load("ranges"),
 	}
 }
 

@@ -66,7 +66,8 @@ func transposeLanes() {
 	})
 }
 
-// eachLaneTrack emits a loop over anim.laneTrack values. body is given a way to decode a component, and returns the rows.
+// eachLaneTrack emits a loop over anim.laneTrack values. body is given a way to decode a component, and returns the
+// rows.
 func eachLaneTrack(body func(decode func(i int) (a, b, step, middle VecVirtual)) []VecVirtual) {
 	dst, shuffles, from, to, tracks := load("dst"), load("shuffles"), load("a"), load("b"), load("tracks")
 	repeat(func() {
