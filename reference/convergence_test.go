@@ -264,3 +264,20 @@ func ExampleMerge() {
 	fmt.Println(merged.Trace.Samples, merged.Trace.Seeds)
 	// Output: 64 [0 1]
 }
+
+func TestAPassThatWasInterruptedIsFinishedFirst(t *testing.T) {
+	o := small(8, reference.Convergence{Checkpoint: filepath.Join(t.TempDir(), "room.trace")})
+	trace(t, room(t), o)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	o.Samples, o.Progress = 9, func(stage string, done, total int) {
+		if stage == "tracing" && done >= total-2 { // which is about half way through the ninth
+			cancel()
+		}
+	}
+	_, _ = reference.Render(ctx, room(t), o) // on many cores it may have finished
+	o.Samples, o.Progress, o.Noise = 0, nil, 900
+	if got := trace(t, room(t), o).Trace; got.Samples != 10 {
+		t.Errorf("it stopped at %+v, and not at the next round number", got)
+	}
+}

@@ -59,13 +59,13 @@ func (p *filmPixel) deviation() vec {
 	return p.mean().Sub(spatial.Wide(earlier)).Scale(math.Sqrt(float64(m) / float64(n-m)))
 }
 
-// samples returns the fewest that a pixel has.
-func (f *film) samples() int {
-	fewest := uint32(math.MaxUint32)
+// samples returns the fewest and the most that a pixel has. They differ after a pass has been interrupted.
+func (f *film) samples() (fewest, most int) {
+	fewest = math.MaxInt32
 	for i := range f.pixels {
-		fewest = min(fewest, f.pixels[i].Samples)
+		fewest, most = min(fewest, int(f.pixels[i].Samples)), max(most, int(f.pixels[i].Samples))
 	}
-	return int(fewest)
+	return fewest, most
 }
 
 func (f *film) light() *linear.Image {

@@ -49,8 +49,11 @@ func (t *Tracer) pathTrace(ctx context.Context, shot *Shot) (Picture, error) {
 		return Picture{}, err
 	}
 	unsaved := false
-	for g.samples = g.film.samples(); err == nil; {
-		next := g.nextPass()
+	var next int // a pass that was interrupted is finished before anything is decided
+	for g.samples, next = g.film.samples(); err == nil; {
+		if next == g.samples {
+			next = g.nextPass()
+		}
 		if next <= g.samples {
 			break
 		}

@@ -104,7 +104,7 @@ func (m *merger) list(list string) {
 }
 
 // match returns the number that each table of a list has in a later document, or -1. Tables that are the same are
-// paired in order. Each of the rest takes the one that has most of its fields, if any has one.
+// paired in order. The rest are paired by the fields that they share, the likest first.
 func match(base, later *Document, list string, was, now []string) []int {
 	free, found := map[string][]int{}, slices.Repeat([]int{-1}, len(was))
 	for i, entry := range now {
@@ -117,21 +117,26 @@ func match(base, later *Document, list string, was, now []string) []int {
 	}
 	left := slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(free))...)))
 	const most = 200 // to compare with each, so that the time stays in proportion when everything has changed
+	type pair struct{ was, now, shared int }
+	var pairs []pair
+	rank := 0
 	for i := range was {
 		if found[i] >= 0 {
 			continue
 		}
-		fields, best, shared := base.Fields(Path{List: list, Index: i}), -1, 0
-		for k, j := range left[:min(len(left), most)] {
+		fields, first := base.Fields(Path{List: list, Index: i}), max(min(rank-most/2, len(left)-most), 0)
+		for _, j := range left[first:min(len(left), first+most)] {
 			common := slices.DeleteFunc(later.Fields(Path{List: list, Index: j}),
 				func(f Field) bool { return !slices.Contains(fields, f) })
-			if len(common) > shared {
-				best, shared = k, len(common)
-			}
+			pairs = append(pairs, pair{i, j, len(common)})
 		}
-		if best >= 0 {
-			found[i] = left[best]
-			left = slices.Delete(left, best, best+1)
+		rank++
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return b.shared - a.shared })
+	taken := map[int]bool{}
+	for _, p := range pairs {
+		if p.shared > 0 && found[p.was] < 0 && !taken[p.now] {
+			found[p.was], taken[p.now] = p.now, true
 		}
 	}
 	return found

@@ -131,3 +131,13 @@ func FuzzEdits(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEditDoesNotMoveToALikeTable(t *testing.T) {
+	base := parse(t, "light = [{ k = 1, p = 1 }, { k = 1, p = 2 }]")
+	mine, theirs := parse(t, "light = [{ k = 1, p = 1, e = 7 }, { k = 1, p = 2 }]"), "light = [{ k = 1, p = 2, r = 9 }]"
+	d := parse(t, theirs)
+	if conflicts := tomledit.Merge(base, mine, d, []string{"light"}, false); len(conflicts) != 1 ||
+		string(d.Bytes()) != theirs {
+		t.Errorf("it gave %s with %v", d.Bytes(), conflicts)
+	}
+}

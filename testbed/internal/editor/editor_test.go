@@ -354,3 +354,27 @@ func TestAColourSurvivesBeingSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestChangesThatAreWrongOnlyTogetherLoseNeitherSide(t *testing.T) {
+	const spot = "version = 1\n[[light]]\ntype = 'spot'\nposition = [0, 1, 0]\n"
+	for _, winner := range []editor.Side{editor.Mine, editor.Theirs} {
+		e, dir := open(t, "a.toml", spot)
+		e.Choose(editor.Choice{Kind: editor.Light})
+		all := e.Properties(5)
+		cone := all[slices.IndexFunc(all, func(p editor.Property) bool { return p.Name == "cone" })]
+		check(t, cone.Set(editor.Value{Numbers: []float64{20}}))
+		stage := must(load(t.Context(), testkit.WriteFile(t, dir, "a.toml", spot+"inner_angle = 40\n"), nil))
+		if conflict, ok := errors.AsType[*editor.ConflictError](e.Rebase(stage, editor.Neither)); !ok ||
+			!conflict.Whole {
+			t.Fatalf("it gave %v", conflict)
+		}
+		if check(t, e.Rebase(stage, winner)); winner == editor.Theirs {
+			check(t, e.Redo())
+		} else if err := e.Save(false); !errors.Is(err, editor.ErrChanged) {
+			t.Errorf("saving over the file's change gave %v", err)
+		}
+		if text := string(e.Stage.Document.Text()); text != spot+"outer_angle = 20\n" {
+			t.Errorf("it is\n%s", text)
+		}
+	}
+}

@@ -83,7 +83,11 @@ const (
 )
 
 // A ConflictError names what the file and the editor have both changed.
-type ConflictError struct{ What string }
+type ConflictError struct {
+	What string
+	// Whole says that the two cannot be mixed, so that one side must be taken as it is.
+	Whole bool
+}
 
 func (c *ConflictError) Error() string { return "the file has changed " + c.What + ", and so have you" }
 
@@ -96,7 +100,7 @@ func (e *Editor) Rebase(stage *assets.Stage, winner Side) error {
 	next := New(e.ctx, stage, e.load)
 	if !e.CanEdit() || !next.CanEdit() {
 		if e.Unsaved() && winner != Theirs {
-			return &ConflictError{"everything"}
+			return &ConflictError{"everything", true}
 		}
 	} else if err := next.takeEdits(e, winner); err != nil {
 		return err
@@ -158,17 +162,20 @@ func (e *Editor) takeEdits(from *Editor, winner Side) error {
 	}
 	merged, conflicts, err := merge(from.saved, mine, e.saved, winner)
 	if len(conflicts) > 0 && winner == Neither {
-		return &ConflictError{describe(conflicts)}
+		return &ConflictError{What: describe(conflicts)}
 	} else if err == nil {
 		err = e.show(merged)
 	}
 	switch { // two changes that are each right may be wrong together
 	case err != nil && winner == Neither:
-		return &ConflictError{fmt.Sprintf("what your edits rest on (%v)", err)}
+		return &ConflictError{fmt.Sprintf("what your edits rest on (%v)", err), true}
 	case err != nil && winner == Mine:
+		e.saved = from.saved // so that a save asks before it overwrites the file's changes
 		if err := e.show(mine); err != nil {
 			return err
 		}
+	case err != nil:
+		e.history.undone = []patch{newPatch(e.saved, mine)}
 	}
 	if e.Unsaved() {
 		e.history.record(e.saved, e.Stage.Document.Text())

@@ -71,16 +71,21 @@ func (n *inspector) drawLight(c *ui.Column) {
 	})
 }
 
-// set edits a property by its name. A drag outlives the properties that it began with, which hold old values.
-func (n *inspector) set(name string, v editor.Value) {
+// change edits a property by its name, from the value that it has now. A control outlives the frame that drew it, and
+// another edit may come between.
+func (n *inspector) change(name string, to func(now editor.Value) editor.Value) {
 	n.editing.holdingView(func() error {
 		for _, p := range n.editor.Properties(n.cameras.reach(n.editor.Bounds())) {
 			if p.Name == name {
-				return p.Set(v)
+				return p.Set(to(p.Value))
 			}
 		}
 		return nil
 	})
+}
+
+func (n *inspector) set(name string, v editor.Value) {
+	n.change(name, func(editor.Value) editor.Value { return v })
 }
 
 func (n *inspector) drawProperty(c *ui.Column, p editor.Property) {
@@ -101,9 +106,12 @@ func (n *inspector) drawProperty(c *ui.Column, p editor.Property) {
 			texts = append(texts, shortNumber(x))
 		}
 		with := func(i int, x float64) {
-			numbers := slices.Clone(p.Numbers)
-			numbers[i] = x
-			n.set(p.Name, editor.Value{Numbers: numbers})
+			n.change(p.Name, func(v editor.Value) editor.Value {
+				if v.Numbers = slices.Clone(v.Numbers); i < len(v.Numbers) {
+					v.Numbers[i] = x
+				}
+				return v
+			})
 		}
 		c.NumberFields(p.Name, p.Name, texts, func(i int, pixels float64) {
 			n.editor.Begin()
@@ -143,11 +151,17 @@ func (n *inspector) drawColor(c *ui.Column, p editor.Property) {
 		}
 	})
 	with := func(i int, x float64) {
-		changed := hsv
-		if changed[i] = x; i == 0 && hsv[1] == 0 {
-			changed[1] = 0.3 // or else a hue would not show
-		}
-		n.set(p.Name, editor.Value{Numbers: editor.JoinColor(changed)})
+		n.change(p.Name, func(v editor.Value) editor.Value {
+			changed := editor.SplitColor(v.Numbers)
+			if n.editor.Dragging() {
+				changed = hsv // or else a drag through grey would lose the hue
+			}
+			if i == 0 && changed[1] == 0 {
+				changed[1] = 0.3 // or else a hue would not show
+			}
+			changed[i] = x
+			return editor.Value{Numbers: editor.JoinColor(changed)}
+		})
 	}
 	units := [3]float64{360, 100, 1}
 	c.NumberFields(p.Name+" HSV", "   HSV", []string{

@@ -106,7 +106,11 @@ func (r *reloader) followText() bool {
 func (r *reloader) rebase(job *loading, winner editor.Side) {
 	err := r.editor.Rebase(job.stage, winner)
 	if conflict, ok := errors.AsType[*editor.ConflictError](err); ok && winner == editor.Neither {
-		r.ask(fmt.Sprintf("%s: %v. Other changes of both are kept.", filepath.Base(r.Path), conflict),
+		rest := "Other changes of both are kept."
+		if conflict.Whole {
+			rest = "The two cannot be mixed. If you take the file's, Redo brings yours back."
+		}
+		r.ask(fmt.Sprintf("%s: %v. %s", filepath.Base(r.Path), conflict, rest),
 			answer{"Keep mine", func() { r.rebase(job, editor.Mine) }},
 			answer{"Take the file's", func() { r.rebase(job, editor.Theirs) }})
 	} else if err != nil {
