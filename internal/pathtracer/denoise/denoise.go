@@ -57,7 +57,7 @@ func Filter(ctx context.Context, width int, samples []Sample, guides []Guide, ki
 			return nil, err
 		}
 		f.from, f.to = f.to, f.from
-		f.tolerance /= 2 // a wider pass has more detail to lose
+		f.tolerance *= 0.7 // a wider pass has more detail to lose
 	}
 	return f.from, nil
 }
