@@ -80,6 +80,9 @@ func TestTheReportInABrowser(t *testing.T) {
 }
 
 func TestFlagsNarrowAReport(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	dir := t.TempDir()
 	page := filepath.Join(dir, "new", "report.html")
 	run(t, 0, "report", testkit.WriteFile(t, dir, "s.toml", roofed), "--size=16x9", "--camera=1", "--quality=low",
@@ -96,6 +99,9 @@ func TestFlagsNarrowAReport(t *testing.T) {
 }
 
 func TestAReportsScoresAreThoseOfCompareOverAllTheCameras(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	dir := t.TempDir()
 	page := filepath.Join(dir, "report.html")
 	level := testkit.WriteFile(t, dir, "s.toml", strings.Replace(roofed, `"sun"}`,
@@ -126,6 +132,9 @@ func TestAReportSaysWhatWasAddedToAScene(t *testing.T) {
 }
 
 func TestCompareScoresOurOwnLight(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it path traces")
+	}
 	path := testkit.WriteFile(t, t.TempDir(), "s.toml", `version = 1
 light = [{ type = "sun", direction = [0.3, -1, 0.2] }]
 camera = [{ position = [0, 0.5, 2], target = [0, 0.3, 0] }]

@@ -17,7 +17,10 @@ func Extend[E any](s []E, n int) []E {
 	if n <= len(s) {
 		return s
 	}
-	return append(s, make([]E, n-len(s))...)
+	// Appending a make would allocate that too, under the race detector.
+	longer := slices.Grow(s, n-len(s))[:n]
+	clear(longer[len(s):])
+	return longer
 }
 
 // Reserve makes room for n more. If it must grow the slice it leaves plenty, so that a list whose length wanders from
