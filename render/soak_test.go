@@ -44,6 +44,8 @@ func measure() footprint {
 }
 
 // TestSoak runs itself again under Mesa's no-op driver, which must be chosen before it loads.
+// That driver keeps every buffer and texture that it has drawn with, some 3 GB in all, so the soak counts
+// OpenGL's objects and Go's heap, and not the memory of the process.
 func TestSoak(t *testing.T) {
 	frames, cores := 19_200, []string{"2"}
 	if testing.Short() {

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 )
 
 const childVariable = "SHADOWPASS_CHILD_TEST"
@@ -19,6 +20,9 @@ func Again(t *testing.T, environment ...string) {
 	t.Helper()
 	child := exec.CommandContext(t.Context(), os.Args[0], os.Args[1:]...)
 	child.Args = append(child.Args, "-test.run=^"+t.Name()+"$", "-test.testlogfile=")
+	if deadline, ok := t.Deadline(); ok { // a child that hangs must time out first, to show where
+		child.Args = append(child.Args, "-test.timeout="+(time.Until(deadline)*9/10).String())
+	}
 	child.Env = append(append(os.Environ(), childVariable+"=1"), environment...)
 	if out, err := child.CombinedOutput(); err != nil {
 		t.Errorf("with %v: %v\n%s", environment, err, out)
