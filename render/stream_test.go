@@ -97,7 +97,7 @@ func stream(b *testing.B, objects, meshes int, travels bool) {
 			at[2] = s.front() + s.side/2
 		}
 		eye := scene.Camera{Transform: geom.LookAt(at, at.Add(mgl32.Vec3{0, -1, -2})), Far: 200}
-		_, err := r.Draw(b.Context(), &s.Scene, render.Frame{Eye: &eye, Cull: cull.Serial})
+		_, err := r.Draw(b.Context(), &s.Scene, render.Frame{Eye: &eye, Cull: cull.Serial, Ambient: render.AmbientFlat})
 		s.check(scene.Handle{}, err)
 		r.Finish()
 		return time.Since(start)
