@@ -16,14 +16,16 @@ import (
 	"github.com/shadowpass/shadowpass/scene"
 )
 
-// BenchmarkStreaming replaces 100 objects and one mesh in every frame, and reports the median and the worst
-// frame, with the edits. It uses only what the first release has, so it can be run there too:
+// BenchmarkStreaming replaces 100 objects and one mesh in every frame, and reports the median and the worst frame, with
+// the edits. As in a window, frames do not wait for bounced light.
 //
 //	GALLIUM_NOOP=1 GALLIUM_THREAD=0 go test ./render -run '^$' -bench Streaming -benchtime 3000x
 func BenchmarkStreaming(b *testing.B) {
-	b.Run("anywhere", func(b *testing.B) { stream(b, 200_000, 5000, false) })
-	b.Run("ahead", func(b *testing.B) { stream(b, 200_000, 5000, true) })
-	b.Run("million", func(b *testing.B) { stream(b, 1_000_000, 50_000, false) })
+	for _, ambient := range []render.Ambient{render.AmbientFlat, render.AmbientBounced} {
+		b.Run(ambient.String()+"/anywhere", func(b *testing.B) { stream(b, ambient, 200_000, 5000, false) })
+		b.Run(ambient.String()+"/ahead", func(b *testing.B) { stream(b, ambient, 200_000, 5000, true) })
+		b.Run(ambient.String()+"/million", func(b *testing.B) { stream(b, ambient, 1_000_000, 50_000, false) })
+	}
 }
 
 // A streamer is a square of objects, one to 16 m². If it travels, the oldest go and the new ones come at the far edge.
@@ -61,7 +63,7 @@ func (s *streamer) place(m *scene.Mesh) scene.Handle {
 	return s.check(s.Add(scene.Instance{Mesh: m, Transform: geom.Translate(s.side*(s.random.Float32()-0.5), 0, z)}))
 }
 
-func stream(b *testing.B, objects, meshes int, travels bool) {
+func stream(b *testing.B, ambient render.Ambient, objects, meshes int, travels bool) {
 	b.Helper()
 	r, err := render.NewHeadless(render.Options{})
 	if err != nil {
@@ -97,7 +99,8 @@ func stream(b *testing.B, objects, meshes int, travels bool) {
 			at[2] = s.front() + s.side/2
 		}
 		eye := scene.Camera{Transform: geom.LookAt(at, at.Add(mgl32.Vec3{0, -1, -2})), Far: 200}
-		_, err := r.Draw(b.Context(), &s.Scene, render.Frame{Eye: &eye, Cull: cull.Serial, Ambient: render.AmbientFlat})
+		f := render.Frame{Eye: &eye, Cull: cull.Serial, Ambient: ambient, Wait: render.WaitNever}
+		_, err := r.Draw(b.Context(), &s.Scene, f)
 		s.check(scene.Handle{}, err)
 		r.Finish()
 		return time.Since(start)

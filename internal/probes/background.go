@@ -10,7 +10,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/jobs"
 )
 
-// background is the state of a lazy field's goroutine. That holds the field's mutex for a few milliseconds at a time.
+// background is the state of a lazy field's goroutine. That holds the field's mutex for about a millisecond at a time.
 type background struct {
 	running  bool
 	building bool // it is applying edits, without the mutex, so nothing else may touch the geometry
@@ -19,6 +19,7 @@ type background struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	group    sync.WaitGroup
+	turn     sync.Mutex // held by whoever is next for the field's
 }
 
 // prepareLazily takes the steps that need no ray, such as filling a closure again, and starts the goroutine on the
@@ -40,9 +41,16 @@ func (f *Field) prepareLazily(ctx context.Context) error {
 	return nil
 }
 
+// lock takes the mutex in turn. Otherwise the goroutine would take it again before a waiting frame had woken.
+func (f *Field) lock() {
+	f.background.turn.Lock()
+	defer f.background.turn.Unlock()
+	f.mutex.Lock()
+}
+
 func (f *Field) work() {
 	for more := true; more; runtime.Gosched() {
-		f.mutex.Lock()
+		f.lock()
 		more, f.background.err = f.workOnce()
 		more = more && f.background.err == nil && f.lazy
 		f.background.running = more
@@ -52,11 +60,12 @@ func (f *Field) work() {
 
 func (f *Field) workOnce() (more bool, err error) {
 	defer jobs.Recover(&err)
-	// It leaves a core to the frames. Edits wait for the last ones to be traced, or a wall that is being dragged would
-	// keep anything from ever being finished.
-	const raysPerWorker, patience = 8 * rayCount, 2000
+	// It leaves a core to the frames. Edits wait until a frame has chosen probes among the last ones and those have
+	// been traced, or a wall that is being dragged would keep anything from ever being finished.
+	const raysPerWorker, patience = 2 * rayCount, 8000
 	b, workers := &f.background, max(runtime.GOMAXPROCS(0)-1, 1)
-	if len(f.follower.edits) > 0 && (b.since == 0 || b.since > patience || !f.busy()) {
+	finished := f.last != Request{} && !f.busy()
+	if len(f.follower.edits) > 0 && (b.since == 0 || b.since > patience || finished) {
 		edits := f.follower.take()
 		b.building = true
 		f.mutex.Unlock()
@@ -72,7 +81,7 @@ func (f *Field) workOnce() (more bool, err error) {
 
 // pause has the goroutine stop after its present step, and waits for that.
 func (f *Field) pause() {
-	f.mutex.Lock()
+	f.lock()
 	f.lazy = false
 	f.mutex.Unlock()
 	f.background.group.Wait()

@@ -90,7 +90,7 @@ func (f *Field) Update(
 	if !r.Lazy {
 		f.pause()
 	}
-	f.mutex.Lock()
+	f.lock()
 	defer f.mutex.Unlock()
 	f.lazy = r.Lazy
 	w, now := s.World(), time.Now()

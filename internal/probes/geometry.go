@@ -21,7 +21,7 @@ type follower struct {
 	known          []model.Instance // by id; one that is absent or moves has no mesh
 	filters        []bool           // likewise
 	edits          []edit
-	queued         map[uint32]int // the place of each id among the edits
+	queued         []uint32 // by id: its place among the edits, if the edit there is of that id
 }
 
 // An edit is an instance as it now is. It has no mesh if it has gone.
@@ -42,6 +42,10 @@ func moves(w *world.World, id uint32) bool {
 // follow adds to the edits, at a cost that follows what has changed.
 func (f *follower) follow(w *world.World) {
 	f.known, f.filters = cpu.Extend(f.known, len(w.Bounds)), cpu.Extend(f.filters, len(w.Bounds))
+	f.queued = cpu.Extend(f.queued, len(w.Bounds))
+	if f.version == 0 {
+		f.edits = slices.Grow(f.edits, len(w.Bounds))
+	}
 	for chunk, stamp := range w.ChunkStamps {
 		tinted := chunk < len(w.Tints.Stamps) && w.Tints.Stamps[chunk] > f.tints
 		end := uint32(min((chunk+1)*world.ChunkSize, len(w.Bounds)))
@@ -72,17 +76,15 @@ func (f *follower) compare(w *world.World, id uint32) {
 		return
 	}
 	f.known[id], f.filters[id] = e.instance, e.filters
-	if place, ok := f.queued[id]; ok {
+	if place := f.queued[id]; int(place) < len(f.edits) && f.edits[place].id == id {
 		f.edits[place] = e
 		return
-	} else if f.queued == nil {
-		f.queued = map[uint32]int{}
 	}
-	f.queued[id], f.edits = len(f.edits), append(f.edits, e)
+	f.queued[id], f.edits = uint32(len(f.edits)), append(f.edits, e)
 }
 
 func (f *follower) take() (edits []edit) {
-	edits, f.edits, f.queued = f.edits, nil, nil
+	edits, f.edits = f.edits, nil
 	return edits
 }
 
@@ -92,7 +94,7 @@ type geometry struct {
 	rt.BVH
 	bounds   []geom.Box // by id
 	emitters rt.Emitters
-	filtered bool // some instance tints light
+	filters  int // how many instances tint light
 }
 
 // A change is where some edits were.
@@ -126,24 +128,39 @@ func (c *change) meets(b box) bool {
 	return slices.ContainsFunc(c.boxes, func(changed box) bool { return changed.meets(&b) })
 }
 
+// apply takes time in proportion to the edits, unless one of them glows.
 func (g *geometry) apply(ctx context.Context, edits []edit) (c change, err error) {
 	defer jobs.Recover(&err)
+	ids := make([]uint32, len(edits))
+	for i := range edits {
+		ids[i] = edits[i].id
+	}
+	// Growing in many steps would leave garbage several times the lists' size, and collecting that stalls the frames.
+	if count := int(slices.Max(ids)) + 1; count > cap(g.Instances) {
+		g.Instances = slices.Grow(g.Instances, count+count/8-len(g.Instances))
+		g.bounds = cpu.Extend(g.bounds, cap(g.Instances))
+	}
 	for _, e := range edits {
-		g.bounds = cpu.Extend(g.bounds, int(e.id)+1)
 		if int(e.id) < len(g.Instances) {
-			c.add(&g.Instances[e.id].Instance, &g.bounds[e.id])
+			old := &g.Instances[e.id]
+			c.add(&old.Instance, &g.bounds[e.id])
+			if old.Filters {
+				g.filters--
+			}
 		}
 		in := rt.Instance{ID: e.id}
 		if e.instance.Mesh != nil {
 			in = rt.NewInstance(e.id, e.instance, e.blas)
-			in.Filters = e.filters
+		}
+		if in.Filters = e.filters; in.Filters {
+			g.filters++
 		}
 		c.add(&e.instance, &e.bounds)
 		g.bounds[e.id] = e.bounds
 		g.Set(in, e.bounds)
 	}
-	err = g.Optimize(ctx)
-	g.emitters = rt.NewEmitters(g.Instances)
-	g.filtered = slices.ContainsFunc(g.Instances, func(in rt.Instance) bool { return in.Filters })
-	return c, err
+	if c.glow {
+		g.emitters = rt.NewEmitters(g.Instances)
+	}
+	return c, g.Optimize(ctx, ids)
 }

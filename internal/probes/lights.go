@@ -301,7 +301,7 @@ func (t *tracer) reaches(b *beam, at vec, hint *rt.Hint) bool {
 }
 
 // tints reports whether a light's colour may differ from place to place.
-func (t *tracer) tints(l *light) bool { return l.slide != nil || t.geometry.filtered && !l.noShadow }
+func (t *tracer) tints(l *light) bool { return l.slide != nil || t.geometry.filters > 0 && !l.noShadow }
 
 // tint returns what a light's slide, and any glass on the way, leave of it at a point.
 func (t *tracer) tint(l *light, at vec) vec {
@@ -309,7 +309,7 @@ func (t *tracer) tint(l *light, at vec) vec {
 	if l.slide != nil {
 		tint = pbr.Project(l.slide, at.Sub(l.position), l.axis, l.x, l.y)
 	}
-	if t.geometry.filtered && !l.noShadow {
+	if t.geometry.filters > 0 && !l.noShadow {
 		tint = tint.Mul(t.filter.Along(l.rayFrom(at)))
 	}
 	return tint

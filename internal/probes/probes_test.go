@@ -151,6 +151,29 @@ func TestALongWalkKeepsFewProbesAndEndsAsAFreshFieldDoes(t *testing.T) {
 	}
 }
 
+func TestEditsThatNeverStopLeaveTheFramesTimeToChooseProbes(t *testing.T) {
+	s, f := street(t), New()
+	f.background.ctx = t.Context()
+	edit := func() {
+		if _, err := s.Add(scene.Instance{Mesh: scene.Box(mgl32.Vec3{1, 1, 1}, scene.Matte(1, 1, 1))}); err != nil {
+			t.Fatal(err)
+		}
+		s.Advance(0)
+		f.follower.follow(s.World())
+	}
+	edit()
+	for steps, more := 0, true; more; steps++ {
+		f.lock()
+		var err error
+		more, err = f.workOnce()
+		f.mutex.Unlock()
+		if err != nil || steps > 10 {
+			t.Fatalf("it is still building after %d steps with no frame: %v", steps, err)
+		}
+		edit()
+	}
+}
+
 // BenchmarkLevel prepares the first view of the scene that SCENE names, and then moves its first two lights. It runs on
 // one core, so its times are CPU times.
 func BenchmarkLevel(b *testing.B) {

@@ -72,7 +72,7 @@ func (t *tracer) nearest(origin, direction vec, far float64) rayHit {
 // addSky links a ray to a sector of the sky.
 func (t *tracer) addSky(sector int, origin, direction vec, weight float32) {
 	t.sky[sector] += weight
-	if t.geometry.filtered {
+	if t.geometry.filters > 0 {
 		kept := t.filter.Along(rt.Ray{Origin: origin, Direction: direction, Far: farthest})
 		t.skyLoss = t.skyLoss.Add(narrow(xyz(1, 1, 1).Sub(kept)).Scale(weight))
 	}

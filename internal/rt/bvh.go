@@ -107,8 +107,9 @@ type BVH struct {
 	recent []uint32
 	dirty  bool
 	items  []Item
-	// These count triangles: all that the merged tree lists, and those of them that have since been edited.
-	mergedCount, staleCount int
+	// These count triangles: all that the merged tree lists, those of them that have since been edited, and all that
+	// have been set since merging was last weighed.
+	mergedCount, staleCount, setCount int
 }
 
 // Set adds or replaces an instance that lies within a box, or removes it if that is empty. Commit must follow.
@@ -117,6 +118,9 @@ func (b *BVH) Set(in Instance, bounds geom.Box) {
 	old := &b.Instances[in.ID]
 	if old.home == merged {
 		b.staleCount += len(old.Mesh.Indices) / 3
+	}
+	if in.Mesh != nil {
+		b.setCount += len(in.Mesh.Indices) / 3
 	}
 	in.edited = old.home != absent
 	switch {
@@ -161,6 +165,7 @@ func (b *BVH) Commit() {
 
 // gather settles every instance that is not merged, and lists their boxes.
 func (t *Tree) gather(items []Item) []Item {
+	items = slices.Grow(items, len(t.Instances))
 	for i := range t.Instances {
 		if in := &t.Instances[i]; in.Mesh == nil {
 			in.home = absent

@@ -2,6 +2,7 @@ package rt
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -43,12 +44,20 @@ func (b *BVH) Snapshot(
 }
 
 // Optimize is Commit for a BVH that is about to take many rays, and has no deferred instance. It merges as a snapshot
-// does, and builds the other meshes' trees on all cores.
-func (b *BVH) Optimize(ctx context.Context) (err error) {
+// does, and builds on all cores the trees of the other meshes among those instances that have been set.
+func (b *BVH) Optimize(ctx context.Context, set []uint32) (err error) {
 	defer jobs.Recover(&err)
-	b.merge()
+	// Weighing a merge visits every instance, so it waits for edits in proportion.
+	if 4*(b.setCount+b.staleCount) > b.mergedCount+len(b.Instances) {
+		b.merge()
+	}
 	b.Commit()
-	return jobs.For(ctx, len(b.Instances), func(id int) { b.Instances[id].complete(nil) })
+	return jobs.For(ctx, len(set), func(i int) {
+		b.Instances[set[i]].complete(nil)
+		if i%64 == 0 {
+			runtime.Gosched() // as a large build does
+		}
+	})
 }
 
 func (in *Instance) complete(resolve func(id uint32) model.Instance) {
@@ -73,6 +82,7 @@ func (in *Instance) complete(resolve func(id uint32) model.Instance) {
 // merge builds the merged tree afresh, if it would gain or lose over a quarter.
 func (b *BVH) merge() {
 	const few = 1 << 18 // triangles, up to which a mesh's copies are merged too
+	b.setCount = 0
 	users, total := map[*BLAS]int{}, 0
 	for i := range b.Instances {
 		if in := &b.Instances[i]; in.Mesh != nil {
@@ -94,7 +104,6 @@ func (b *BVH) merge() {
 	if 4*(gained+b.staleCount) <= b.mergedCount {
 		return
 	}
-	b.gather(nil) // so that none is listed as recent
 	for i := range b.Instances {
 		if in := &b.Instances[i]; in.home == merged {
 			in.home = settled

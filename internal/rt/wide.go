@@ -2,6 +2,7 @@ package rt
 
 import (
 	"math"
+	"runtime"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
 	"github.com/shadowpass/shadowpass/internal/jobs"
@@ -141,6 +142,10 @@ func (b *wideBuilder) build(p part) link {
 	const shared = 1 << 15 // items from which a node's children are built at once
 	if len(p.items) <= b.leafSize() {
 		return b.addLeaf(p.items)
+	}
+	// A build may keep every core busy while frames are being drawn. Unless it yields, a frame can wait 20 ms for one.
+	if len(p.items) >= 1<<10 {
+		runtime.Gosched()
 	}
 	parts, count := b.divide(p)
 	var n wideNode
