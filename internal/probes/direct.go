@@ -17,7 +17,6 @@ type directCache struct {
 	version uint32
 	count   uint8
 	tinted  uint8 // a bit for each that has a tint
-	crowded bool  // only suns are listed
 	lights  [fewLights]uint32
 	shares  [fewLights]float32
 	tints   *[fewLights]rgb // made when a light first has one
@@ -26,20 +25,20 @@ type directCache struct {
 // direct returns the mean radiance that a white surfel would reflect of the suns and lamps. It casts rays only to those
 // that have moved.
 func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
-	t.near = l.near(t.near, s)
-	lights := t.near
-	old, crowd := s.direct, lights[:0]
-	s.direct = directCache{version: l.version, crowded: len(lights) > fewLights, tints: old.tints}
+	lights, suns := l.near(t.near, s)
+	t.near = lights
+	if len(lights) > fewLights { // suns still get all their rays
+		own := min(suns, fewLights)
+		lights, sum = lights[:own], t.crowd(s, l, lights[own:suns])
+	}
+	old := s.direct
+	s.direct = directCache{version: l.version, tints: old.tints}
 	var oldTints [fewLights]rgb
 	if old.tints != nil {
 		oldTints = *old.tints
 	}
 	for _, i := range lights {
 		one, c := &l.lights[i], &s.direct
-		if c.crowded && !one.sun || c.count == fewLights {
-			crowd = append(crowd, i)
-			continue
-		}
 		tint := spatial.XYZ(1, 1, 1)
 		if k := slices.Index(old.lights[:old.count], i); k >= 0 && one.moved <= old.version {
 			c.shares[c.count] = old.shares[k]
@@ -54,7 +53,7 @@ func (t *tracer) direct(s *surfel, l *lightSet) (sum rgb) {
 		c.lights[c.count] = i
 		c.count++
 	}
-	return sum.Add(t.crowd(s, l, crowd)).Scale(1 / math.Pi)
+	return sum.Scale(1 / math.Pi)
 }
 
 func (c *directCache) keepTint(tint rgb) {
@@ -171,34 +170,32 @@ func (t *tracer) coverage(s *surfel, i int, b *beam, l lattice) (seen float64) {
 	return seen
 }
 
-// crowd returns the irradiance from many lamps: all that they would give, times the share of a few shadow rays that
-// get through. Those go to lamps that are chosen by what they would give (Heitz, Hill and McGuire, 2018).
-func (t *tracer) crowd(s *surfel, l *lightSet, lights []uint32) (sum rgb) {
-	if len(lights) == 0 {
-		return sum
-	}
+// crowd returns the irradiance from all the lamps and some suns: all that they would give, times the share of a few
+// shadow rays that get through. Those go to lights that are chosen by what they would give (Heitz, Hill and McGuire,
+// 2018).
+func (t *tracer) crowd(s *surfel, l *lightSet, suns []uint32) (sum rgb) {
+	const rays = 2
 	// One point stands for each part of the surfel. A surfel with more say has more of them.
 	parts := min(1+int(s.scouts)/4, len(s.samples))
 	area := s.spacing() * s.spacing() * float64(len(s.samples)) / float64(parts)
 	for part := range parts {
 		at, normal := s.point((len(s.samples) - 1 - part))
 		var unshadowed rgb
-		t.weights = t.weights[:0]
+		lights := l.appendLamps(append(t.crowded[:0], suns...), sphere{center: at}, at, normal, math.MaxInt)
+		t.crowded, t.weights = lights, t.weights[:0]
 		for _, i := range lights {
 			one := &l.lights[i]
 			unshadowed = unshadowed.Add(one.color.Scale(float32(one.falloff(at, normal, area))))
 			t.weights = append(t.weights, luminance(unshadowed))
 		}
 		total := luminance(unshadowed)
-		for k := 0; k < crowdRays && total > 0; k++ {
+		for k := 0; k < rays && total > 0; k++ {
 			u, _ := r2(part, s.seed)
-			chosen, _ := slices.BinarySearch(t.weights, total*float32((float64(k)+max(u, 1e-6))/crowdRays))
+			chosen, _ := slices.BinarySearch(t.weights, total*float32((float64(k)+max(u, 1e-6))/rays))
 			if one := &l.lights[lights[min(chosen, len(lights)-1)]]; t.reaches(&one.beam, at, &rt.Hint{}) {
-				sum = sum.Add(times(unshadowed, narrow(t.tint(one, at))).Scale(1 / float32(crowdRays*parts)))
+				sum = sum.Add(times(unshadowed, narrow(t.tint(one, at))).Scale(1 / float32(rays*parts)))
 			}
 		}
 	}
 	return sum
 }
-
-const crowdRays = 2

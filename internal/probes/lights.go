@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/shadowpass/shadowpass/internal/cpu"
@@ -32,9 +31,6 @@ type light struct {
 	moved uint32        // the version in which the beam last changed
 }
 
-// slabs is how many parts each axis is cut into, to find the lamps near a point.
-const slabs = 64
-
 // A lightSet is the scene's lights and sky, as the surfels were last lit.
 type lightSet struct {
 	version uint32 // counts the changes to any of it
@@ -50,24 +46,12 @@ type lightSet struct {
 	blackSky   bool
 	skyOrWhite [skyCount]rgb // white in place of a black one
 
-	// A lamp may reach a box if, along each axis, it starts before the box ends and ends after the box starts. These
-	// have a bit for each light, for each slab.
-	places           []place // by light
-	words            int
-	started, unended [3][]uint64
-	origin, perSlab  [3]float64
+	lightIndex
 }
 
 type sphere struct {
 	center vec
 	radius float64
-}
-
-// A place is all that near reads of a light, to keep that in the cache. A sun is at a unit of distance, and has no
-// reach.
-type place struct {
-	at    vec
-	reach float64
 }
 
 type skySource struct {
@@ -113,7 +97,7 @@ func (l *lightSet) follow(s *scene.Scene) {
 		own.color, changed = color, true
 	}
 	if changed {
-		l.index()
+		l.build(l.lights)
 	}
 	e := &s.Environment
 	sky := skySource{*e, pbr.NewGradient(e.Zenith, e.Horizon, e.Ground, sources, e.Glow)}
@@ -186,85 +170,6 @@ func (l *lightSet) averageSky() {
 	for i := 0; i < skyCount && l.blackSky; i++ {
 		l.skyOrWhite[i] = spatial.XYZ(1, 1, 1)
 	}
-}
-
-func (l *lightSet) slab(axis int, at float64) int {
-	return int(cpu.Min(cpu.Max((at-l.origin[axis])*l.perSlab[axis], 0), slabs-1))
-}
-
-func (l *lightSet) index() {
-	l.words, l.places = (len(l.lights)+63)/64, l.places[:0]
-	for i := range l.lights {
-		if b := &l.lights[i].beam; b.sun {
-			l.places = append(l.places, place{at: b.axis.Scale(-1)})
-		} else {
-			l.places = append(l.places, place{b.position, b.reach})
-		}
-	}
-	for axis := range 3 {
-		lo, hi := math.Inf(1), math.Inf(-1)
-		for i := range l.lights {
-			if b := &l.lights[i].beam; b.on && !b.sun {
-				lo, hi = min(lo, b.position.Array()[axis]-b.reach), max(hi, b.position.Array()[axis]+b.reach)
-			}
-		}
-		l.origin[axis], l.perSlab[axis] = 0, 0
-		if hi > lo {
-			l.origin[axis], l.perSlab[axis] = lo, slabs/(hi-lo)
-		}
-		started := cpu.Extend(l.started[axis][:0], slabs*l.words)
-		unended := cpu.Extend(l.unended[axis][:0], slabs*l.words)
-		for i := range l.lights {
-			b, first, last := &l.lights[i].beam, 0, slabs-1
-			if at := b.position.Array()[axis]; !b.sun {
-				first, last = l.slab(axis, at-b.reach), l.slab(axis, at+b.reach)
-			}
-			if b.on {
-				started[first*l.words+i/64] |= 1 << (i % 64)
-				unended[last*l.words+i/64] |= 1 << (i % 64)
-			}
-		}
-		for i := l.words; i < len(started); i++ {
-			started[i] |= started[i-l.words]
-			unended[len(unended)-1-i] |= unended[len(unended)-1-i+l.words]
-		}
-		l.started[axis], l.unended[axis] = started, unended
-	}
-}
-
-// near fills a list with the lights that may reach a surfel, in order.
-func (l *lightSet) near(list []uint32, s *surfel) []uint32 {
-	center, radius := s.anchor, float64(s.radius)
-	var normal vec // unless it is flat, no light is behind all of it
-	var height float64
-	if s.flat {
-		at, n := s.point(0)
-		normal, height = n, n.Dot(center.Sub(at))
-	}
-	list, n := slices.Grow(list[:0], len(l.places))[:len(l.places)], 0
-	var rows [6][]uint64
-	for axis, at := range center.Array() {
-		rows[axis] = l.started[axis][l.slab(axis, at+radius)*l.words:]
-		rows[3+axis] = l.unended[axis][l.slab(axis, at-radius)*l.words:]
-	}
-	for w := range l.words {
-		left := rows[0][w] & rows[1][w] & rows[2][w] & rows[3][w] & rows[4][w] & rows[5][w]
-		for ; left != 0; left &= left - 1 {
-			i := 64*w + bits.TrailingZeros64(left)
-			p := &l.places[i]
-			offset := p.at.Sub(center)
-			margin := cpu.Min((p.reach+radius)*(p.reach+radius)-offset.Dot(offset), normal.Dot(offset)+height)
-			if p.reach == 0 {
-				margin = normal.Dot(p.at)
-			}
-			// A branch on whether to keep it would often be mispredicted.
-			list[n] = uint32(i)
-			if margin >= 0 {
-				n++
-			}
-		}
-	}
-	return list[:n]
 }
 
 // falloff returns the irradiance that a beam of unit strength would give a point with nothing in the way. The point

@@ -211,3 +211,31 @@ func BenchmarkLevel(b *testing.B) {
 		})
 	}
 }
+
+func TestTheIndexFindsTheLampsThatALoopFinds(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	point := func() vec { return xyz(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()) }
+	lights := make([]light, 300)
+	for i := range lights {
+		lights[i].beam = beam{on: i%7 != 0, sun: i%50 == 1, position: point(), reach: 2 * random.Float64()}
+	}
+	var index lightIndex
+	index.build(lights)
+	for i := range 300 {
+		around, normal := sphere{point(), float64(i%3) / 4}, point().Scale(float64(i%2))
+		on := around.center.Add(point().Scale(0.1))
+		var want []uint32
+		for k, l := range lights {
+			if l.on && !l.sun && l.position.Sub(around.center).Length() < l.reach+around.radius &&
+				normal.Dot(l.position.Sub(on)) >= 0 {
+				want = append(want, uint32(k))
+			}
+		}
+		if got := index.appendLamps(nil, around, on, normal, math.MaxInt); !slices.Equal(got, want) {
+			t.Fatalf("query %d found %v, want %v", i, got, want)
+		}
+		if some := index.appendLamps(nil, around, on, normal, fewLights); len(some) < min(len(want), fewLights+1) {
+			t.Fatalf("query %d stopped at %d of %d", i, len(some), len(want))
+		}
+	}
+}

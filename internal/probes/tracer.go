@@ -27,6 +27,7 @@ type tracer struct {
 	hits      [rayCount]rayHit
 	points    []point
 	near      []uint32 // lights
+	crowded   []uint32 // likewise, at one point
 	weights   []float32
 	terms     []term
 	probeRays []probeRay
