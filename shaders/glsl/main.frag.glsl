@@ -9,7 +9,7 @@
 #ifdef FILTER_EXACT
 #include "exact.glsl"
 #define addLights addLightsExactly
-#define visibility(light, s) settle(askMap(light, s), s)
+#define visibility exactVisibility
 #else
 
 // addLights adds those of 32 lights whose bits are set. Where one map of a light fades into another, the light

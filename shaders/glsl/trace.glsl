@@ -17,8 +17,6 @@ struct Beam {
     float near, far;
 };
 
-const vec4 beamAcross = vec4(-0.125, 0.375, 0.125, -0.375), beamUp = vec4(-0.375, -0.125, 0.375, 0.125);
-
 // Slabs say how far along a beam the planes of a tree's grid lie. A box is taken to be wider by the beam's width.
 struct Slabs {
     vec3 low, high; // for the planes through the grid's corner
@@ -80,48 +78,61 @@ bool solidAt(vec3 hit, uvec4 mesh, uvec4 material) {
 // A Sight is the space in which a beam runs along Z, where Z is the distance along it.
 struct Sight {
     mat3 axes;
-    vec4 x, y, z; // of the start of each ray
+    vec3 across, up;
 };
 
 Sight sightAlong(Beam b) {
     vec3 d = b.direction, side = normalize(abs(d.x) > abs(d.z) ? vec3(-d.y, d.x, 0.0) : vec3(0.0, -d.z, d.y));
     mat3 axes = mat3(side, normalize(cross(d, side)), d / dot(d, d));
-    vec3 across = b.across * axes, up = b.up * axes;
-    return Sight(axes, across.x * beamAcross + up.x * beamUp, across.y * beamAcross + up.y * beamUp,
-                 across.z * beamAcross + up.z * beamUp);
+    return Sight(axes, b.across * axes, b.up * axes);
 }
 
-// hitTriangle returns 1 for each ray that hits a triangle, and weights for its corners there, whose sum is not 1.
+// cornersAt returns the X, the Y and the Z of a triangle's corners, in a beam's sight.
+mat3 cornersAt(uint at, Beam b, Sight s) {
+    precise mat3 corners;
+    for (int k = 0; k < 3; k++) corners[k] = (treeFloats(at + uint(k)).xyz - b.origin) * s.axes;
+    return transpose(corners);
+}
+
+// weightsAlong returns those of a triangle's corners, for the ray from a start. Their sum is not 1. If the ray passes
+// through the triangle, none is negative.
 //
 // Seen along a ray, the weight of a corner is the area that the opposite edge makes with the ray. Two triangles
 // work their shared edge out from the same numbers, so no ray slips between them (Woop, Benthin and Wald, 2013).
 // That holds only if the compiler leaves the arithmetic as it is written.
-vec4 hitTriangle(uint at, Beam b, Sight s, out mat3x4 weights) {
-    precise mat3x4 x, y;
-    precise vec3 z;
-    vec3 reach = vec3(0.0);
-    for (int k = 0; k < 3; k++) {
-        precise vec3 corner = (treeFloats(at + uint(k)).xyz - b.origin) * s.axes;
-        precise float apart = 1.0 - corner.z * (1.0 / b.far); // the rays close in on the light
-        x[k] = corner.x - s.x * apart;
-        y[k] = corner.y - s.y * apart;
-        z[k] = corner.z;
-        reach = max(reach, abs(corner));
-    }
-    precise vec4 u = x[2] * y[1] - y[2] * x[1], v = x[0] * y[2] - y[0] * x[2], w = x[1] * y[0] - y[1] * x[0];
-    // Times this sign, the weights of a hit are all positive.
-    vec4 side = sign(u + v + w);
-    weights = mat3x4(u * side, v * side, w * side);
-    vec4 area = weights * vec3(1.0), along = weights * z;
+vec3 weightsAlong(vec3 start, mat3 corners, Beam b) {
+    precise vec3 apart = 1.0 - corners[2] * (1.0 / b.far); // the rays close in on the light
+    precise vec3 x = corners[0] - start.x * apart, y = corners[1] - start.y * apart;
+    precise vec3 weights = x.zxy * y.yzx - y.zxy * x.yzx;
+    return weights * sign(weights.x + weights.y + weights.z);
+}
+
+// startOf returns where one of the four rays starts. They lie on a rotated grid, as the samples of 4x MSAA do.
+vec3 startOf(int ray, Sight s) {
+    float first = (ray & 1) == 0 ? -0.125 : 0.375, second = (ray & 1) == 0 ? -0.375 : -0.125;
+    return (s.across * first + s.up * second) * (ray < 2 ? 1.0 : -1.0);
+}
+
+float largest(vec3 v) { return max(abs(v.x), max(abs(v.y), abs(v.z))); }
+
+// hitTriangle returns a bit for each ray that hits one.
+uint hitTriangle(mat3 corners, Beam b, Sight s) {
     // Rounding in the weights moves the hit along the triangle. In a long, thin one that can be far enough for a
     // surface to shade itself.
-    float doubt = 2.4e-7 * reach.x * reach.y * reach.z;
-    return step(0.0, min(min(weights[0], weights[1]), weights[2])) *
-           vec4(greaterThan(along, (s.z + b.near) * area + doubt)) * vec4(lessThan(along, b.far * area));
+    float doubt = 2.4e-7 * largest(corners[0]) * largest(corners[1]) * largest(corners[2]);
+    uint hits = 0u;
+    for (int ray = 0; ray < 4; ray++) {
+        vec3 start = startOf(ray, s), weights = weightsAlong(start, corners, b);
+        float area = weights.x + weights.y + weights.z, along = dot(weights, corners[2]);
+        bool hit = min(min(weights.x, weights.y), weights.z) >= 0.0 && along > (start.z + b.near) * area + doubt &&
+                   along < b.far * area;
+        hits = hit ? hits | 1u << ray : hits;
+    }
+    return hits;
 }
 
 // traceMesh clears the rays that the instance at a texel blocks.
-void traceMesh(uint instance, Beam b, inout vec4 open) {
+void traceMesh(uint instance, Beam b, inout uint open) {
     mat3x4 rows = mat3x4(treeFloats(instance), treeFloats(instance + 1u), treeFloats(instance + 2u));
     mat3 inverted = mat3(rows);
     // Taking the position off before multiplying keeps a small instance exact.
@@ -130,33 +141,30 @@ void traceMesh(uint instance, Beam b, inout vec4 open) {
     Sight sight = sightAlong(b);
     uvec4 mesh = treeTexel(instance + 3u);
 #ifdef RAY_CUTOUTS
-    uvec4 material = treeTexel(instance + 4u);
+    uint stride = treeTexel(instance + 4u).w;
 #else
-    const uvec4 material = uvec4(3u);
+    const uint stride = 3u;
 #endif
     Slabs slabs = slabsOf(mesh.x, b);
     uint at = mesh.x + 1u;
     do {
         uint left = nextLeaf(at, mesh.y, b, slabs);
         do {
-            mat3x4 weights;
-            vec4 hits = hitTriangle(at, b, sight, weights) * (left > 0u ? open : vec4(0.0));
+            uint hits = hitTriangle(cornersAt(at, b, sight), b, sight) & (left > 0u ? open : 0u);
 #ifdef RAY_CUTOUTS
-            while (material.w > 3u && hits != vec4(0.0)) {
-                vec4 ray = hits.x > 0.0 ? vec4(1, 0, 0, 0) : hits.y > 0.0 ? vec4(0, 1, 0, 0) :
-                           hits.z > 0.0 ? vec4(0, 0, 1, 0) : vec4(0, 0, 0, 1);
-                mat3 corners = mat3(treeFloats(at + 3u).xyz, treeFloats(at + 4u).xyz, treeFloats(at + 5u).xyz);
-                vec3 own = hits.x > 0.0 ? transpose(weights)[0] : hits.y > 0.0 ? transpose(weights)[1] :
-                           hits.z > 0.0 ? transpose(weights)[2] : transpose(weights)[3];
-                open -= solidAt(corners * own / (own.x + own.y + own.z), mesh, material) ? ray : vec4(0.0);
-                hits -= ray;
+            for (; stride > 3u && hits != 0u; hits &= hits - 1u) {
+                int ray = findLSB(hits);
+                vec3 weights = weightsAlong(startOf(ray, sight), cornersAt(at, b, sight), b);
+                vec3 hit = mat3(treeFloats(at + 3u).xyz, treeFloats(at + 4u).xyz, treeFloats(at + 5u).xyz) * weights;
+                bool blocks = solidAt(hit / (weights.x + weights.y + weights.z), treeTexel(instance + 3u), treeTexel(instance + 4u));
+                open &= ~(uint(blocks) << ray);
             }
 #endif
-            open -= hits;
-            at += left > 0u ? material.w : 0u;
+            open &= ~hits;
+            at += left > 0u ? stride : 0u;
             left -= min(left, 1u);
         } while (left > 0u);
-    } while (at < mesh.y && open != vec4(0.0));
+    } while (at < mesh.y && open != 0u);
 }
 
 // traceBeam returns the share of the rays that reach a light. It stops at the first hits, and never
@@ -164,15 +172,14 @@ void traceMesh(uint instance, Beam b, inout vec4 open) {
 // that was past the budget may be in the way, the map's answer stands for the rays that are left.
 float traceBeam(uint light, Beam b, float mapped) {
     uvec2 tree = treeTexel(uint(uCounts.z) + light).xy;
-    vec4 open = vec4(1.0);
+    uint open = 15u; // a bit for each ray
     float most = 1.0;
-    Slabs slabs = slabsOf(tree.x, b);
     uint at = tree.x + 1u;
     do {
-        uint count = nextLeaf(at, tree.y, b, slabs);
+        uint count = nextLeaf(at, tree.y, b, slabsOf(tree.x, b));
         most = count == untraced ? mapped : most;
         if (count == 1u) traceMesh(at, b, open);
         at += count > 0u ? instanceTexels : 0u;
-    } while (at < tree.y && open != vec4(0.0));
-    return min(dot(open, vec4(0.25)), most);
+    } while (at < tree.y && open != 0u);
+    return min(0.25 * float(bitCount(open)), most);
 }
