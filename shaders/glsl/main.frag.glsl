@@ -64,7 +64,15 @@ vec3 shade(inout Surface s) {
 }
 
 void paint(Surface s) {
+#ifdef GLASS
+    // Packed, these take two registers less while the lights are added, which is what keeps Intel's GPUs from spilling.
+    uvec2 held = uvec2(packUnorm2x16(s.transmittance.rg), packUnorm2x16(vec2(s.transmittance.b, s.color.a)));
+#endif
     vec4 light = vec4(shade(s) * uExposure.x, s.unlit);
+#ifdef GLASS
+    s.transmittance = vec3(unpackUnorm2x16(held.x), unpackUnorm2x16(held.y).x);
+    s.color.a = unpackUnorm2x16(held.y).y;
+#endif
 #if defined(SEE_THROUGH) && defined(VIEW_COLOR)
     vec4 through = vec4(0.0);
 #ifdef GLASS
