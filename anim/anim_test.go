@@ -340,6 +340,7 @@ func slide(times []float32, xs ...float32) *anim.Clip {
 func TestOddClipsAndTimes(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	two, jump := slide([]float32{1, 2}, 3, 5), slide([]float32{0, 1, 1, 2}, 0, 1, 5, 6)
+	gapped := slide([]float32{0, 1, 2, 6, 7}, 0, 1, 3, 7, 8)
 	for name, c := range map[string]struct {
 		clip       *anim.Clip
 		time, want float32
@@ -350,6 +351,7 @@ func TestOddClipsAndTimes(t *testing.T) {
 		"before a jump": {jump, 0.5, 0.5}, "on a jump": {jump, 1, 5},
 		"looped": {two, two.Loop(1e9 + 1.5), 4}, "reversed": {two, two.Loop(-0.25), 4.5},
 		"looped NaN": {two, two.Loop(math.NaN()), 3}, "looped infinity": {two, two.Loop(math.Inf(1)), 3},
+		"in a gap": {gapped, 4, 5}, "after a gap": {gapped, 6.5, 7.5},
 		"a long path": {slide([]float32{0, 1, 2}, 0, 0.123, 5000), 1, 0.123},
 	} {
 		var pose anim.Pose

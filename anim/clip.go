@@ -127,7 +127,7 @@ func (c *Clip) Stats() ClipStats {
 	for i := range c.groups {
 		g := &c.groups[i]
 		s.Bytes += size(g.times) + size(g.keys) + size(g.rotations) + size(g.vectors) + size(g.quatRanges) +
-			size(g.vectorRanges)
+			size(g.vectorRanges) + size(g.ticks)
 		g.eachTrack(new([4]scalar), func(int, Channel, []scalar) { s.Tracks++ })
 	}
 	for i := range c.curves {

@@ -1,6 +1,9 @@
 package anim
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // A group is the quantised tracks that share key times, stored frame by frame.
 type group struct {
@@ -10,9 +13,11 @@ type group struct {
 	vectors      []strip // translations and scales
 	quatRanges   [][4][lanes]quatRange
 	vectorRanges [][3]vectorRange
-	stride       int32   // bytes in a frame
-	vectorsAt    int32   // where in a frame the vectors start
-	rate         float32 // as for locate
+	stride       int32    // bytes in a frame
+	vectorsAt    int32    // where in a frame the vectors start
+	rate         float32  // as for locate
+	tickRate     float32  // ticks to a second
+	ticks        []uint16 // the key in force at each, unless that is the tick's own number
 	step         bool
 	far          bool // some rotation is too far from the next for nlerp
 }
@@ -20,10 +25,34 @@ type group struct {
 // overRead is how many bytes past its last key a kernel may read.
 const overRead = 32
 
+// listTicks spares a search to keys that were baked at a steady rate, some of which have since been left out.
+func (g *group) listTicks() {
+	const mostTicksToAKey = 4
+	g.tickRate = g.rate
+	if g.rate > 0 || len(g.times) > math.MaxUint16 {
+		return
+	}
+	span := g.times[len(g.times)-1] - g.times[0]
+	gap := span
+	for i := range g.times[1:] {
+		gap = min(gap, g.times[i+1]-g.times[i])
+	}
+	if count := math.Round(float64(span / gap)); count <= float64(mostTicksToAKey*len(g.times)) {
+		g.tickRate, g.ticks = float32(count)/span, make([]uint16, int(count))
+	}
+	for i := range g.ticks {
+		key, _ := locate(g.times, 0, g.times[0]+(float32(i)+0.5)/g.tickRate)
+		g.ticks[i] = uint16(key)
+	}
+}
+
 // frames returns where the two frames round a time start, and how far it is towards the second.
 func (g *group) frames(t float32) (a, b int, share float32) {
-	// With even keys, the first guess is nearly always right.
-	key := int((t - g.times[0]) * g.rate)
+	// If the keys lie on ticks, this guess is nearly always right.
+	key := int((t - g.times[0]) * g.tickRate)
+	if uint(key) < uint(len(g.ticks)) {
+		key = int(g.ticks[key])
+	}
 	if uint(key) < uint(len(g.times)-1) && t >= g.times[key] && t < g.times[key+1] {
 		share = (t - g.times[key]) / (g.times[key+1] - g.times[key])
 	} else {
@@ -41,7 +70,11 @@ func (g *group) sample(dst []block, patterns *[6561]pattern, t float32, vector b
 	a, b, share := g.frames(t)
 	if n := len(g.rotations); n > 0 {
 		var f factors
-		f.set(share, g.far)
+		if g.far {
+			f[0], f[1], f[2], f[3], f[4] = farFactors(share)
+		} else {
+			f[0], f[1] = nearFactors(share)
+		}
 		switch {
 		case !vector:
 			g.sampleRotations(rows(dst), patterns, g.keys[a:], g.keys[b:], &f)

@@ -18,22 +18,15 @@ import (
 // factors are g as a cubic in x = 1-cos(2φ), and the last turns |b-a|² into x.
 type factors [5]float32
 
-func (f *factors) set(share float32, far bool) {
-	if far {
-		f.setFar(2*share - 1)
-	} else {
-		f[0], f[1] = (1-share)*unitKey, share*unitKey
-	}
-}
+func nearFactors(share float32) (a, b float32) { return (1 - share) * unitKey, share * unitKey }
 
-// setFar is a minimax fit: within 0.003° for turns up to 90°, and 0.03° up to 180°.
-func (f *factors) setFar(s float32) {
+// farFactors is a minimax fit: within 0.003° for turns up to 90°, and 0.03° up to 180°.
+func farFactors(share float32) (g0, g1, g2, g3, toX float32) {
+	s := 2*share - 1
 	ss := s * s
 	bend := s * (ss - 1)
-	f[0], f[4] = s, unitKey*unitKey/2
-	f[1] = bend * (0.16820476 + 0.00731813*ss)
-	f[2] = bend * (0.02394736 - 0.00710476*ss)
-	f[3] = bend * (0.02062220 + 0.06551050*ss)
+	return s, bend * (0.16820476 + 0.00731813*ss), bend * (0.02394736 - 0.00710476*ss),
+		bend * (0.02062220 + 0.06551050*ss), unitKey * unitKey / 2
 }
 
 // A window is the bytes of a component's keys, and then zeros, which a pattern's noByte selects.

@@ -103,10 +103,14 @@ func (s *laneSampler) sample(times *row) {
 		for lane, t := range times {
 			a[lane], b[lane], shares[lane] = g.frames(t)
 		}
-		for lane, share := range &shares {
-			var f factors
-			f.set(share, g.far)
-			all[0][lane], all[1][lane], all[2][lane], all[3][lane], all[4][lane] = f[0], f[1], f[2], f[3], f[4]
+		if g.far {
+			for lane, share := range &shares {
+				all[0][lane], all[1][lane], all[2][lane], all[3][lane], all[4][lane] = farFactors(share)
+			}
+		} else {
+			for lane, share := range &shares {
+				all[0][lane], all[1][lane] = nearFactors(share)
+			}
 		}
 		from, to := &s.keys[0][0], &s.keys[1][0]
 		transposeLanes(from, &g.keys[0], &a, int(g.stride)/16+1)
@@ -132,13 +136,14 @@ func (s *laneSampler) sample(times *row) {
 // A laneMatrix is the twelve numbers of a matrix, for eight characters.
 type laneMatrix [12]row
 
-// A step sets one slot to another times a matrix, and may write the result out. The matrix is a block's local
-// transform, or is the same for every character and lies among some pairs. Slots and places are in bytes.
+// A step sets one slot to another times a matrix, and may write the result out. The matrix is a
+// block's local transform, or is the same for every character and lies among some pairs. Slots and places are in bytes.
 type step struct {
 	matrix   unsafe.Pointer
-	from, to uint32
+	from, to int32
 	place    int32 // in the output, or -1
 	isBlock  bool
+	isLeaf   bool // no later step reads its slot, so a kernel need not store that
 }
 
 // A stepsKey is all that the steps depend on, but for which joints move.
@@ -195,13 +200,14 @@ func (p *lanePoser) prepare(ch *Character) {
 // listSteps walks the skeleton depth first. A joint's slot is one past its depth, so few are in use, and those stay in
 // the cache. The first holds the identity.
 func (p *lanePoser) listSteps(s *Skeleton, skin *Skin) {
-	const slotSize = uint32(unsafe.Sizeof(laneMatrix{}))
+	const slotSize = int32(unsafe.Sizeof(laneMatrix{}))
 	p.steps, p.stepAt, p.size = p.steps[:0], cpu.Extend(p.stepAt, s.Len()), s.Len()
-	for _, visit := range s.depthFirst {
-		joint, slot := int(visit.joint), uint32(visit.depth+1)*slotSize
+	for i, visit := range s.depthFirst {
+		joint, slot := int(visit.joint), int32(visit.depth+1)*slotSize
 		next := step{from: slot - slotSize, to: slot, place: int32(joint) * int32(matrixSize)}
 		p.stepAt[joint] = int32(len(p.steps))
 		if skin == nil {
+			next.isLeaf = i+1 == len(s.depthFirst) || s.depthFirst[i+1].depth <= visit.depth
 			p.steps = append(p.steps, next)
 			continue
 		}
@@ -209,7 +215,7 @@ func (p *lanePoser) listSteps(s *Skeleton, skin *Skin) {
 		p.steps, p.size = append(p.steps, next), skin.Len()
 		for _, entry := range skin.entries[joint] {
 			bind := unsafe.Pointer(matrixAt(skin.inverseBind, paired(int(entry))))
-			p.steps = append(p.steps, step{bind, slot, slot + slotSize, entry * int32(matrixSize), false})
+			p.steps = append(p.steps, step{bind, slot, slot + slotSize, entry * int32(matrixSize), false, true})
 		}
 	}
 	p.slots = cpu.Extend(p.slots, s.depth+3)

@@ -18,6 +18,7 @@ type allowance func(t *Track, lo, hi float32) float32
 // or 16 bits: the fewest that keep it within its allowance.
 func newGroup(times []float32, tracks []Track, allowed allowance) group {
 	g := group{times: slices.Clone(times), rate: evenRate(times), step: tracks[0].Interpolation == Step}
+	g.listTicks()
 	tracks = slices.SortedFunc(slices.Values(tracks), func(a, b Track) int {
 		return cmp.Compare(a.frameOrder(),
 			b.frameOrder())

@@ -326,15 +326,16 @@ func multiply() {
 		MOVL(at(products, 4), l.As32())
 		MOVL(at(products, 8), r.As32())
 		ADDQ(left, l)
-		top, upper, lower := read(at(l, 0)), YMM(), XMM()
+		top, bottom, upper, lower := read(at(l, 0)), XMM(), YMM(), XMM()
+		VMOVUPS(at(l, 32), bottom)
 		VANDPS(top, translation, upper)
-		VANDPS(at(l, 32), translation.AsX(), lower)
+		VANDPS(bottom, translation.AsX(), lower)
 		for k := range 3 {
 			factors, factor, last := YMM(), YMM(), XMM()
 			VBROADCASTF128(at(right, k*row).Idx(r, 1), factors)
 			VPERMILPS(U8(0x55*k), top, factor)
 			VFMADD231PS(factor, factors, upper)
-			VBROADCASTSS(at(l, 32+4*k), last)
+			VPERMILPS(U8(0x55*k), bottom, last) // the loop is bound by its loads
 			VFMADD231PS(last, factors.AsX(), lower)
 		}
 		VMOVUPS(upper, at(dst, 0).Idx(index, 1))

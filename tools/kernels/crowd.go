@@ -122,9 +122,8 @@ func placeLanes() {
 	repeat(func() {
 		// The matrix's three columns that turn, by row and column. Its translation is read when it is needed.
 		var m [3][3]VecVirtual
-		matrix, from, to := GP64(), word(at(steps, layout.StepFrom)), word(at(steps, layout.StepTo))
+		matrix, from, to, place := GP64(), word(at(steps, layout.StepFrom)), word(at(steps, layout.StepTo)), GP64()
 		MOVQ(at(steps, 0), matrix)
-		place := GP64()
 		MOVLQSX(at(steps, layout.StepPlace), place)
 		product := func(name string, translation func(k int) VecVirtual) {
 			for r := range 3 {
@@ -142,10 +141,13 @@ func placeLanes() {
 					VFMADD231PS(left[1], m[1][c], sums[c])
 					VFMADD231PS(left[2], m[2][c], sums[c])
 				}
+				kept, written := fmt.Sprint(name, "Kept", r), fmt.Sprint(name, "Written", r)
+				CMPB(at(steps, layout.StepIsLeaf), U8(0))
+				JNE(LabelRef(kept))
 				for c, sum := range sums {
 					VMOVUPS(sum, at(slots, (4*r+c)*row).Idx(to, 1))
 				}
-				written := fmt.Sprint(name, "Row", r)
+				Label(kept)
 				TESTQ(place, place)
 				JS(LabelRef(written))
 				for j, v := range transposed(sums) { // each character's own row

@@ -31,6 +31,7 @@ const (
 	StepTo      = 12
 	StepPlace   = 16
 	StepIsBlock = 20
+	StepIsLeaf  = 21
 	StepSize    = 24
 )
 
