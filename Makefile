@@ -42,7 +42,7 @@ portable:
 	MESA_EXTENSION_OVERRIDE="$(OPTIONAL)" CGO_ENABLED=1 go test -timeout 30m -count=1 -skip Soak ./render
 	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/visibility ./internal/rt ./internal/pathtracer
 	CGO_ENABLED=0 GOARCH=arm64 go build ./...
-	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -short -skip "$(SLOW_EMULATED)" -exec $(QEMU) ./octree ./anim ./internal/visibility ./internal/rt)
+	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -short -skip "$(SLOW_EMULATED)" -exec $(QEMU) ./octree ./anim ./internal/visibility ./internal/rt ./internal/probes)
 	cd tools && go test ./neon
 
 # Needs the repository's history.
@@ -56,7 +56,7 @@ fuzz:
 lint: deps
 	go vet ./...
 	CGO_ENABLED=0 go vet ./...
-	CGO_ENABLED=0 GOARCH=arm64 go vet ./octree ./anim ./internal/visibility ./internal/rt
+	CGO_ENABLED=0 GOARCH=arm64 go vet ./octree ./anim ./internal/visibility ./internal/rt ./internal/lod ./internal/probes
 	cd tools && go vet ./... && go build -o ../bin/ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	bin/golangci-lint run
 	cd tools && ../bin/golangci-lint run

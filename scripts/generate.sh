@@ -6,7 +6,6 @@ fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
 for package in octree anim internal/visibility internal/lod internal/rt internal/probes; do
 	for pair in kernels:amd64 neon:arm64; do
-		[ $package/$pair != internal/probes/neon:arm64 ] || continue # it has only plain Go there
 		file=$package/kernel_${pair#*:}.s
 		go run ./${pair%:*} ${package#internal/} >"$fresh"
 		if [ "${1:-}" != check ]; then

@@ -13,7 +13,7 @@ type term struct {
 
 // add adds each term times its cosine lobe. This is the plain twin of addVector.
 func (sums *irradiance) add(terms []term, d *directions, portable bool) {
-	if len(terms) > 0 && hasKernel && cpu.HasSIMD() && !portable {
+	if len(terms) > 0 && cpu.HasSIMD() && !portable {
 		addVector(sums, &terms[0], len(terms), &d.lobes[0])
 		return
 	}

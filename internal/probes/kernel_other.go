@@ -1,7 +1,5 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package probes
-
-const hasKernel = false
 
 func addVector(*irradiance, *term, int, *lobe) { panic("unreachable") }

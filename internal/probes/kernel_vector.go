@@ -1,8 +1,6 @@
-//go:build amd64 && !purego
+//go:build (amd64 || arm64) && !purego
 
 package probes
-
-const hasKernel = true
 
 //go:noescape
 func addVector(sums *irradiance, terms *term, count int, lobes *lobe)

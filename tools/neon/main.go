@@ -1,5 +1,5 @@
-// Command neon writes the arm64 assembly of the octree, anim, visibility, lod and rt packages. The kernels are those of
-// ../kernels, on the same data: a row of eight lanes is two vectors here.
+// Command neon writes the arm64 assembly of each package that has kernels. They are those of ../kernels, on the same
+// data: a row of eight lanes is two vectors here.
 //
 //	make generate
 package main
@@ -15,13 +15,13 @@ import (
 func packages() map[string]func(*asm) {
 	return map[string]func(*asm){
 		"octree": octreeKernels, "anim": animKernels, "visibility": occlusionKernels, "rt": bvhKernel,
-		"lod": lodKernel,
+		"lod": lodKernel, "probes": probesKernel,
 	}
 }
 
 func main() {
 	if len(os.Args) != 2 || packages()[os.Args[1]] == nil {
-		log.Fatal("name the package: octree, anim, visibility, lod or rt")
+		log.Fatal("name the package: octree, anim, visibility, lod, rt or probes")
 	}
 	fmt.Print(generate(packages()[os.Args[1]]))
 }
