@@ -43,7 +43,7 @@ portable:
 	CGO_ENABLED=0 go test -tags purego ./octree ./anim ./scene ./internal/visibility ./internal/rt ./internal/pathtracer
 	CGO_ENABLED=0 GOARCH=arm64 go build ./...
 	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -short -skip "$(SLOW_EMULATED)" -exec $(QEMU) ./octree ./anim ./internal/visibility ./internal/rt ./internal/probes)
-	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -run TestAQueryAgreesWithTestingEachBoxAndWithItsKernel -exec $(QEMU) ./internal/lod)
+	$(if $(QEMU),CGO_ENABLED=0 GOARCH=arm64 go test -run Kernel -exec $(QEMU) ./internal/lod)
 	cd tools && go test ./neon
 
 # Needs the repository's history.
