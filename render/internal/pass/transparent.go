@@ -87,6 +87,7 @@ func (p *transparent) peel(f *Frame, layer int) {
 	gl.ClearDepth(1)
 	gl.DepthFunc(gl.GREATER)
 	f.layDepths(f.calls.peel)
+	gl.Flush() // without which Zink 22.3 blends nothing against these depths
 }
 
 // blend draws the surfaces that pass a depth test. Glass first gets a backdrop, from a new copy of the picture if

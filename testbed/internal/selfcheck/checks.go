@@ -30,6 +30,10 @@ func checks() []check {
 	pane := func(x string, keys ...string) string {
 		return table("[[shape]]", append(keys, `type = "box"`, "position = ["+x+", 1.2, 3]", "size = [2, 2.4, 0.1]")...)
 	}
+	crossed := func(degrees, glow string) string {
+		return pane("0", "transmission = 1", "roughness = 0", "color = 0.4", "cast = false", "emissive = "+glow,
+			"rotation = [0, "+degrees+", 0]")
+	}
 	floor := "version = 1\nexposure = 1\nsky.ambient = 0\nground = { color = 0.5, specular = 0, size = 99 }\n" +
 		"camera = [{ position = [0, 2, 2], target = [0, 0, 0] }]\nlight = [{ type = 'sun', intensity = 3.14159265 }]"
 	linear := func(f render.Frame) render.Frame {
@@ -60,6 +64,8 @@ func checks() []check {
 			"color = [1, 0.3, 0.2]") +
 			pane("2", "transmission = 1", "roughness = 0.3", "thickness = 0.1", "color = [0.3, 1, 0.4]"), plain,
 			byLight, 2},
+		{"crossing layers", yard + sun + crossed("50", "[0.3, 0, 0]") + crossed("-50", "[0, 0, 0.3]"), plain, byLight,
+			2},
 		{"fog", lit + table("[fog]", "density = 0.08", "falloff = 4"), plain, byLight, 1.5},
 		{"SSAO", yard + sun, linear(render.Frame{Quality: medium, Ambient: render.AmbientOccluded,
 			View: render.ViewAmbient}),
