@@ -64,8 +64,8 @@ func checks() []check {
 			"color = [1, 0.3, 0.2]") +
 			pane("2", "transmission = 1", "roughness = 0.3", "thickness = 0.1", "color = [0.3, 1, 0.4]"), plain,
 			byLight, 2},
-		{"crossing layers", yard + sun + crossed("50", "[0.3, 0, 0]") + crossed("-50", "[0, 0, 0.3]"), plain, byLight,
-			2},
+		{"crossing layers", yard + sun + crossed("50", "[0.3, 0, 0]") + crossed("-50", "[0, 0, 0.3]"), plain,
+			byLight, 1},
 		{"fog", lit + table("[fog]", "density = 0.08", "falloff = 4"), plain, byLight, 1.5},
 		{"SSAO", yard + sun, linear(render.Frame{Quality: medium, Ambient: render.AmbientOccluded,
 			View: render.ViewAmbient}),
