@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -58,6 +60,10 @@ func TestAnEditChangesNothingElse(t *testing.T) {
 		{"v = 1\n\n[[light]]\na = 1 # why\n[light.m]\nb = 2\n\n[t]\n", remove(light(0)), "v = 1\n# why\n\n[t]\n"},
 		{"light = [\n  { a = 1 } # c\n]", add, "light = [\n  { a = 1 }, # c\n  { n = 9 }\n]"},
 		{"light = [\n  { a = 1 },\n]", add, "light = [\n  { a = 1 },\n  { n = 9 },\n]"},
+		{"[[light]]\na = 1 # why\n[t]\n", add, "[[light]]\na = 1 # why\n\n[[light]]\nn = 9\n[t]\n"},
+		{"[[light]] # why\n", add, "[[light]] # why\n\n[[light]]\nn = 9\n"},
+		{"a = 1 # why", add, "a = 1 # why\n\n[[light]]\nn = 9"},
+		{"a = 1 # why\n", set(top("sky", "k"), "2"), "a = 1 # why\n\n[sky]\nk = 2\n"},
 		{"light = []", add, "light = [{ n = 9 }]"},
 		{"[[light]]\n[light.m]\na = 1\n\n# c\n[t]\n", add,
 			"[[light]]\n[light.m]\na = 1\n\n[[light]]\nn = 9\n\n# c\n[t]\n"},
@@ -98,6 +104,43 @@ func TestMergeKeepsBothSidesChanges(t *testing.T) {
 			if len(conflicts) != c.conflicts || string(d.Bytes()) != want {
 				t.Errorf("%q and %q gave %q with %v, not %q", c.mine, c.theirs, d.Bytes(), conflicts, want)
 			}
+		}
+	}
+}
+
+// Each side keeps, changes or removes each table, and theirs is shuffled. The oracle merges each table by itself.
+func TestMergeFollowsTablesThatAreRemovedOrReordered(t *testing.T) {
+	for seed := range uint64(200) {
+		r, keepMine := rand.New(rand.NewPCG(seed, 1)), seed%2 == 0
+		var base, mine, theirs, want []string
+		wantConflicts := 0
+		for n := range 5 {
+			table := func(p int) string { return fmt.Sprintf("[[light]]\nn = %d\np = %d\n", n, 10*n+p) }
+			versions := []string{table(0), "", table(1), table(2)}
+			own, other := versions[r.IntN(4)], versions[r.IntN(4)]
+			conflict, merged := own != table(0) && other != table(0) && own != other, own
+			if conflict {
+				wantConflicts++
+			}
+			if own == table(0) || conflict && !keepMine {
+				merged = other
+			}
+			base, mine, theirs = append(base, table(0)), append(mine, own), append(theirs, other)
+			want = append(want, merged)
+		}
+		r.Shuffle(len(theirs), func(i, j int) { theirs[i], theirs[j] = theirs[j], theirs[i] })
+		join := func(tables []string) *document { return parse(t, "v = 1\n"+strings.Join(tables, "")) }
+		sorted := func(d *document) (tables []string) {
+			for i := range d.Len("light") {
+				tables = append(tables, fmt.Sprint(d.Fields(light(i))))
+			}
+			return slices.Sorted(slices.Values(tables))
+		}
+		d := join(theirs)
+		conflicts := tomledit.Merge(join(base), join(mine), d, []string{"light"}, keepMine)
+		if d.Err() != nil || len(conflicts) != wantConflicts || !slices.Equal(sorted(d), sorted(join(want))) {
+			t.Fatalf("seed %d: %q and %q gave %q with %v, not %q with %d conflicts; %v", seed, mine, theirs, d.Bytes(),
+				conflicts, want, wantConflicts, d.Err())
 		}
 	}
 }
