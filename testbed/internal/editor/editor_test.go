@@ -378,3 +378,98 @@ func TestChangesThatAreWrongOnlyTogetherLoseNeitherSide(t *testing.T) {
 		}
 	}
 }
+
+func wantText(t *testing.T, e *editor.Editor, want string) {
+	t.Helper()
+	if got := string(e.Stage.Document.Text()); got != want {
+		t.Fatalf("it is\n%s\nand not\n%s", got, want)
+	}
+}
+
+// spotAt returns the text of sections with its spot light moved along x.
+func spotAt(x string) string { return strings.Replace(sections, "[3, 2e0", "["+x+", 2e0", 1) }
+
+func TestACopyReplacesNoFile(t *testing.T) {
+	e, dir := open(t, "a.toml", sections)
+	e.Choose(editor.Choice{Kind: editor.Light})
+	for range 3 {
+		check(t, e.Move(mgl32.Vec3{1}, 5))
+		must(e.SaveCopy())
+	}
+	for name, want := range map[string]string{
+		"a.toml": sections, "a-unsaved.toml": spotAt("4"), "a-unsaved-2.toml": spotAt("5"),
+		"a-unsaved-3.toml": spotAt("6"),
+	} {
+		if got, err := os.ReadFile(filepath.Join(dir, name)); string(got) != want {
+			t.Errorf("%s is %q; %v", name, got, err)
+		}
+	}
+	if path, _ := e.Path(); filepath.Base(path) != "a.toml" || !e.Unsaved() {
+		t.Errorf("a copy was taken for a save to %s", path)
+	}
+}
+
+func TestACommandInTheMiddleOfADragEndsItFirst(t *testing.T) {
+	for name, command := range map[string]func(e *editor.Editor, path string) error{
+		"undo and redo": func(e *editor.Editor, _ string) error { return errors.Join(e.Undo(), e.Redo()) },
+		"save":          func(e *editor.Editor, _ string) error { return e.Save(false) },
+		"rebase": func(e *editor.Editor, path string) error {
+			return e.Rebase(must(load(t.Context(), path, nil)), editor.Neither)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e, dir := open(t, "a.toml", sections)
+			e.Choose(editor.Choice{Kind: editor.Light})
+			check(t, e.Move(mgl32.Vec3{1}, 5))
+			e.Begin()
+			if check(t, e.Move(mgl32.Vec3{0.25}, 5), command(e, filepath.Join(dir, "a.toml"))); e.Dragging() {
+				t.Fatal("the drag goes on")
+			}
+			for _, x := range []string{"4.25", "4"} {
+				wantText(t, e, spotAt(x))
+				check(t, e.Undo())
+			}
+			wantText(t, e, sections)
+		})
+	}
+}
+
+func TestAfterTheFileChangesUndoGoesBackToItAndNoFurther(t *testing.T) {
+	const heading = "# This line moves all the others.\n"
+	for _, inPlace := range []bool{true, false} {
+		e, dir := open(t, "a.toml", sections)
+		e.Choose(editor.Choice{Kind: editor.Light})
+		check(t, e.Move(mgl32.Vec3{1}, 5), e.Move(mgl32.Vec3{1}, 5), e.Move(mgl32.Vec3{1}, 5), e.Undo())
+		path := testkit.WriteFile(t, dir, "a.toml", heading+sections)
+		if !inPlace {
+			check(t, e.Rebase(must(load(t.Context(), path, nil)), editor.Neither))
+		} else if !e.Follow() {
+			t.Fatal("it did not follow the file")
+		}
+		wantText(t, e, heading+spotAt("5"))
+		check(t, e.Undo())
+		if err := e.Undo(); err == nil || err.Error() != "there is nothing to undo" || e.Unsaved() {
+			t.Errorf("a second undo gave %v", err)
+		}
+		wantText(t, e, heading+sections)
+		check(t, e.Redo())
+		wantText(t, e, heading+spotAt("5"))
+	}
+}
+
+func TestAnUndoOrARedoThatFailsCanBeTriedAgain(t *testing.T) {
+	e, dir := open(t, "a.toml", sections)
+	check(t, e.SetTop("shadows.quality", `"low"`)) // so that each step loads the model again
+	edited, model := string(e.Stage.Document.Text()), filepath.Join(dir, "c.glb")
+	for _, c := range []struct {
+		step     func() error
+		from, to string
+	}{{e.Undo, edited, sections}, {e.Redo, sections, edited}} {
+		if check(t, os.Rename(model, model+".away")); c.step() == nil {
+			t.Fatal("it loaded without the model")
+		}
+		wantText(t, e, c.from)
+		check(t, os.Rename(model+".away", model), c.step())
+		wantText(t, e, c.to)
+	}
+}
