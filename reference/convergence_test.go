@@ -23,6 +23,7 @@ import (
 	"github.com/shadowpass/shadowpass/internal/spatial"
 	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
+	"github.com/shadowpass/shadowpass/linear"
 	"github.com/shadowpass/shadowpass/reference"
 	"github.com/shadowpass/shadowpass/scene"
 )
@@ -100,6 +101,32 @@ func TestNoiseMergingAndDenoisingAgainstALongTrace(t *testing.T) {
 	}
 	if whole > 13.5 { // it is nearly three times that with no guide
 		t.Errorf("64 guided samples have an error of %.1f%%", whole)
+	}
+}
+
+func TestMergeWeightsTheLightAndTheNoiseByTheSamples(t *testing.T) {
+	part := func(seed uint32, samples int, light float32, noise float64) reference.Picture {
+		picture := linear.New(1, 1)
+		picture.Pix[0] = grey(light)
+		return reference.Picture{
+			Linear: picture, Trace: reference.Trace{Samples: samples, Noise: noise, Seeds: []uint32{seed}},
+		}
+	}
+	for _, c := range []struct {
+		a, b  reference.Picture
+		noise float64
+	}{
+		{part(0, 4, 1, 12), part(1, 12, 5, 16.0/3), 5}, // a quarter of 12 is 3, and three quarters of 16/3 is 4
+		{part(0, 12, 5, 16.0/3), part(1, 4, 1, 12), 5},
+		{part(0, 1, 19, 0), part(1, 15, 3, 8), 0}, // the noise of one sample is unknown
+	} {
+		got, err := reference.Merge(c.a, c.b)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got.Linear.Pix[0] != grey(4) || got.Trace.Samples != 16 || math.Abs(got.Trace.Noise-c.noise) > 1e-9 {
+			t.Errorf("%+v and %+v gave %v with %+v", c.a.Trace, c.b.Trace, got.Linear.Pix, got.Trace)
+		}
 	}
 }
 
