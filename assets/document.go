@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -90,8 +91,8 @@ func (s *Stage) documentModel() {
 }
 
 // Explicit returns the text with the sun and the ground written out that an unlit scene is given, so that they stay
-// when it gets a light. If asked, it also writes out the lights that came with the models, in place of those. It fails
-// if one of them moves.
+// when it gets a light. If asked, it also writes out the lights that came with the models, in place of those. Those of
+// a hidden model keep their intensity, and are hidden. It fails if one of them moves.
 func (d *Document) Explicit(modelLights bool) ([]byte, error) {
 	s := d.stage
 	if !modelLights && s.added.sun == (scene.Handle{}) {
@@ -106,20 +107,28 @@ func (d *Document) Explicit(modelLights bool) ([]byte, error) {
 	}
 	defer func(sun, lamp float32) {
 		s.Scene.SunSize, s.Scene.LampSize = sun, lamp
+		d.setHiddenModels(true)
 		s.Scene.Advance(s.Scene.Time())
 	}(s.Scene.SunSize, s.Scene.LampSize)
 	s.Scene.SunSize, s.Scene.LampSize = 0, 0
+	s.Scene.Advance(s.Scene.Time())
+	asShown := slices.Clone(s.Scene.Lights()[len(s.lights):])
+	d.setHiddenModels(false) // or their lights would have no intensity
 	s.Scene.Advance(s.Scene.Time())
 	lights := s.Scene.Lights()[len(s.lights):]
 	if s.added.skySun != (scene.Handle{}) {
 		lights = lights[:len(lights)-1]
 	}
-	for _, l := range lights {
+	for i, l := range lights {
 		if l.Movable {
 			return nil, fmt.Errorf("the light %q of a model is animated, so the models' lights cannot be written out",
 				l.Name)
 		}
-		text.Append("light", lightFields(&l)...)
+		fields := lightFields(&l)
+		if l.Intensity > 0 && asShown[i].Intensity == 0 {
+			fields = append(fields, tomledit.Field{Key: "hidden", Value: "true"})
+		}
+		text.Append("light", fields...)
 	}
 	for i, g := range d.groups {
 		if g.model != nil && !g.NoLights {
@@ -127,6 +136,18 @@ func (d *Document) Explicit(modelLights bool) ([]byte, error) {
 		}
 	}
 	return text.Bytes(), text.Err()
+}
+
+// setHiddenModels shows the models that the file hides and takes lights from, or hides them again.
+func (d *Document) setHiddenModels(hidden bool) {
+	for _, g := range d.groups {
+		if g.model == nil || g.NoLights || !g.Hidden {
+			continue
+		}
+		for _, h := range g.copies {
+			_ = d.stage.Scene.SetHidden(h, hidden) // it exists
+		}
+	}
 }
 
 func (s *Stage) writeFurnishings(text *tomledit.Document) {

@@ -118,3 +118,22 @@ func TestWritingOutTheModelsLightsChangesNoLight(t *testing.T) {
 		}
 	}
 }
+
+func TestAHiddenModelsLightsAreWrittenOutMutedWithTheirIntensity(t *testing.T) {
+	open := editableLoader(t)
+	shown := strings.Replace(editableScene, "lights = true }",
+		`lights = true }, { file = "lit.gltf", lights = true }`, 1)
+	stage := open(strings.Replace(shown, "lights = true", "lights = true, hidden = true", 1))
+	want := describeStage(stage)
+	explicit, err := stage.Document.Explicit(true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if describeStage(stage) != want || describeStage(open(string(explicit))) != want {
+		t.Errorf("the stage changed, or is not that of\n%s", explicit)
+	}
+	unhidden := strings.ReplaceAll(string(explicit), ", hidden = true", "")
+	if got, want := describeStage(open(unhidden)), describeStage(open(shown)); got != want {
+		t.Errorf("with nothing hidden it shows\n%s\nand not\n%s", got, want)
+	}
+}
