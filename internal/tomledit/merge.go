@@ -96,8 +96,21 @@ func (m *merger) list(list string) {
 	for _, i := range slices.Backward(deleted) {
 		m.theirs.Delete(Path{List: list, Index: i})
 	}
-	for i := range mine {
-		if !kept[i] {
+	added := map[string]int{} // how many of each table theirs has gained; one that both have added is added once
+	for _, entry := range theirs {
+		added[entry]++
+	}
+	for _, i := range inTheirs {
+		if i >= 0 {
+			added[theirs[i]]--
+		}
+	}
+	for i, entry := range mine {
+		switch {
+		case kept[i]:
+		case added[entry] > 0:
+			added[entry]--
+		default:
 			m.theirs.Append(list, m.mine.Fields(Path{List: list, Index: i})...)
 		}
 	}

@@ -94,6 +94,10 @@ func TestMergeKeepsBothSidesChanges(t *testing.T) {
 		{change("p = 2", "p = 9", "e = 1", "e = 3"), change("p = 2", "p = 7", "e = 1", "e = 2"),
 			change("p = 2", "p = 9", "e = 1", "e = 3"), 2},
 		{change("p = 3", "p = 9"), change(", { n = 3, p = 3 }", ""), change("p = 3", "p = 9"), 1},
+		{change("}]", "}, { k = 4 }]"), change("}]", "}, { k = 4 }]"), change("}]", "}, { k = 4 }]"), 0},
+		{change("}]", "}, { k = 4 }, { k = 4 }]"), change("[{", "[{ k = 4 }, {"),
+			change("[{", "[{ k = 4 }, {", "}]", "}, { k = 4 }]"), 0},
+		{change("}]", "}, { n = 1, p = 1 }]"), base, change("}]", "}, { n = 1, p = 1 }]"), 0},
 	} {
 		for _, keepMine := range []bool{true, false} {
 			d, want := parse(t, c.theirs), c.want
