@@ -30,7 +30,7 @@ func TestACrowdEqualsItsCharactersPosedAlone(t *testing.T) {
 		skins, masks := []*anim.Skin{nil, must(anim.NewSkin(s, joints, binds))}, []*anim.Mask{nil, randomMask(r, s)}
 		all := make([]anim.Character, r.IntN(150))
 		for i := range all {
-			kind := r.IntN(6)
+			kind, odd := r.IntN(6), r.IntN(8) // an odd one differs from its kind in one thing alone
 			all[i] = anim.Character{
 				Clip: clips[kind%2], Time: 3*r.Float32() - 0.2, Skin: skins[kind%3%2], Matrices: make([]geom.Affine,
 					s.Len()+20),
@@ -38,6 +38,14 @@ func TestACrowdEqualsItsCharactersPosedAlone(t *testing.T) {
 			for k := range kind / 2 {
 				all[i].Blends = append(all[i].Blends, anim.Blend{Clip: clips[k], Time: r.Float32(),
 					Weight: 1.4*r.Float32() - 0.2, Mask: masks[k]})
+			}
+			switch ch := &all[i]; {
+			case odd == 0:
+				ch.Skin = skins[1-kind%3%2]
+			case odd == 1 && len(ch.Blends) > 0:
+				ch.Blends[r.IntN(len(ch.Blends))].Mask = masks[r.IntN(2)]
+			case odd == 2 && len(ch.Blends) > 0:
+				ch.Blends[r.IntN(len(ch.Blends))].Clip = clips[r.IntN(2)]
 			}
 		}
 		crowd.Pose(all)
@@ -101,6 +109,36 @@ func TestASmallClipKeepsTheSkinWithinHalfAMillimetreInAMetre(t *testing.T) {
 				size[2]/2) {
 				t.Fatalf("joint %d is %v out at %v, on a figure of %v", joint, off, time, size)
 			}
+		}
+	}
+}
+
+// swaying returns a figure a metre tall, whose two bones sway by 8 cm. Its armature has so many units to a metre.
+func swaying(units float32) (*anim.Skeleton, anim.ClipSpec) {
+	armature, bone := anim.Joint{Parent: anim.NoParent, Rest: anim.At(0, 0, 0)}, anim.Joint{Rest: anim.At(0, 0, 0)}
+	armature.Rest.Scale = armature.Rest.Scale.Mul(1 / units)
+	r, spec := rand.New(rand.NewPCG(1, 2)), anim.ClipSpec{Boxes: []geom.Box{geom.EmptyBox()}}
+	for joint := 1; joint <= 2; joint++ {
+		track := anim.Track{Joint: joint}
+		for key := range swayKeys {
+			track.Times = append(track.Times, float32(key)/30)
+			for range 3 {
+				track.Values = append(track.Values, 0.08*r.Float32()*units)
+			}
+		}
+		spec.Tracks, spec.Boxes = append(spec.Tracks, track), append(spec.Boxes, geom.Box{}.Padded(units/2))
+	}
+	return must(anim.NewSkeleton([]anim.Joint{armature, bone, bone})), spec
+}
+
+const swayKeys = 100
+
+func TestAClipIsAsSmallInAnyUnits(t *testing.T) {
+	for _, units := range []float32{0.01, 1, 100} {
+		s, spec := swaying(units)
+		small, exact := must(anim.NewClip(s, spec)), must(anim.NewClip(s, anim.ClipSpec{Tracks: spec.Tracks}))
+		if saved := exact.Stats().Bytes - small.Stats().Bytes; saved != 2*3*swayKeys {
+			t.Errorf("with %v units to a metre it saves %d bytes, and not one on each component", units, saved)
 		}
 	}
 }
