@@ -119,7 +119,7 @@ func build(s *Skeleton, spec ClipSpec) *Clip {
 	if len(spec.Boxes) == 0 || len(sets) == 0 {
 		return exact
 	}
-	return compress(exact, spec.Boxes, quantize)
+	return compress(exact, spec.Boxes, spec.Tolerance, quantize)
 }
 
 // restScales returns how much each joint's ancestors magnify its translation at

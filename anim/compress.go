@@ -13,11 +13,11 @@ import (
 const skinShare = 4e-4
 
 // compress returns the smallest form of a clip that it finds to keep some boxes, one for each joint, close to where the
-// exact one has them. quantize builds a form.
+// exact one has them. A limit above 0 is the farthest that they may move, in model space. quantize builds a form.
 //
 // Each component gets the same allowance at the skin. How much of that is safe depends on how their errors happen to
 // add up along the limbs, so it tries several, and measures each at every key (as in Frechette's ACL).
-func compress(exact *Clip, boxes []geom.Box, quantize func(allowance) *Clip) *Clip {
+func compress(exact *Clip, boxes []geom.Box, limit float32, quantize func(allowance) *Clip) *Clip {
 	s := exact.skeleton
 	size := s.height(boxes)
 	if !(size > 0 && size < math.MaxFloat32) {
@@ -35,8 +35,8 @@ func compress(exact *Clip, boxes []geom.Box, quantize func(allowance) *Clip) *Cl
 		}
 	}
 	tolerance := skinShare * size
-	if exact.tolerance != defaultTolerance {
-		tolerance = min(tolerance, exact.tolerance)
+	if limit > 0 {
+		tolerance = min(tolerance, limit)
 	}
 	for share := float32(1); share > 0.1; share *= 0.75 {
 		c := quantize(func(t *Track, lo, hi float32) float32 {

@@ -142,3 +142,17 @@ func TestAClipIsAsSmallInAnyUnits(t *testing.T) {
 		}
 	}
 }
+
+func TestASmallClipKeepsToAToleranceThatIsGiven(t *testing.T) {
+	s, spec := swaying(1)
+	for _, spec.Tolerance = range []float32{5e-5, 1e-4, 2e-4} { // the second is also the default
+		var pose anim.Pose
+		clip, track := must(anim.NewClip(s, spec)), spec.Tracks[0]
+		for key, time := range track.Times {
+			clip.Sample(&pose, time)
+			if off := pose.Local(1).Translation.Sub(mgl32.Vec3(track.Values[3*key:])).Len(); off > spec.Tolerance {
+				t.Fatalf("key %d is %v out, with a tolerance of %v", key, off, spec.Tolerance)
+			}
+		}
+	}
+}
