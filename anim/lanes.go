@@ -203,7 +203,7 @@ func (p *lanePoser) listSteps(s *Skeleton, skin *Skin) {
 	const slotSize = int32(unsafe.Sizeof(laneMatrix{}))
 	p.steps, p.stepAt, p.size = p.steps[:0], cpu.Extend(p.stepAt, s.Len()), s.Len()
 	for i, visit := range s.depthFirst {
-		joint, slot := int(visit.joint), int32(visit.depth+1)*slotSize
+		joint, slot := int(visit.joint), (visit.depth+1)*slotSize
 		next := step{from: slot - slotSize, to: slot, place: int32(joint) * int32(matrixSize)}
 		p.stepAt[joint] = int32(len(p.steps))
 		if skin == nil {
