@@ -116,6 +116,49 @@ func TestABorrowedClipPutsEveryJointWhereItsTwinIs(t *testing.T) {
 	}
 }
 
+func TestABorrowedClipMatchesBetweenItsKeys(t *testing.T) {
+	a, b, in, out := []float32{0.1, 0.2, 0}, []float32{0, -0.3, 1}, []float32{1, 2, 3}, []float32{-2, 1, 0.5}
+	for name, c := range map[string]struct {
+		interpolation anim.Interpolation
+		values        []float32
+		nodes         []int // the pivot of the hips, or the hips, or both
+	}{
+		"a cubic spline":    {anim.CubicSpline, slices.Concat(in, a, out, in, b, out), []int{2}},
+		"a step":            {anim.Step, slices.Concat(a, b), []int{2}},
+		"two steps":         {anim.Step, slices.Concat(a, b), []int{1, 2}},
+		"two linear tracks": {anim.Linear, slices.Concat(a, b), []int{1, 2}},
+	} {
+		from := build{armature: anim.At(0, 0, 0), units: 1, size: 1, helpers: true}.spec()
+		from.Clips = []anim.ClipSpec{{Duration: 1}}
+		for _, node := range c.nodes {
+			from.Clips[0].Tracks = append(from.Clips[0].Tracks, anim.Track{
+				Joint: node, Interpolation: c.interpolation, Times: []float32{0, 0.4 * float32(node)}, Values: c.values,
+			})
+		}
+		spec := build{armature: anim.At(0, 0, 0), units: 1, size: 2}.spec() // keys get an offset, but tangents none
+		must(spec.Borrow(&from))
+		for _, time := range []float64{0.1, 0.39, 0.6, 0.9} {
+			near(t, fmt.Sprint(name, " at ", time), jointsAt(spec, time)[0], jointsAt(from, time)[0].Mul(2))
+		}
+	}
+}
+
+func TestABorrowedScaleStretchesTheSameWayWhateverTheAxes(t *testing.T) {
+	body, head := build{armature: anim.At(0, 0, 0), units: 1, size: 1}, 1+slices.Index(bodyNames(), "head")
+	from, spec := body.spec(), body.spec()
+	from.Nodes[head].Rest.Scale = vec3{2, 2, 2}
+	from.Clips = []anim.ClipSpec{{Tracks: []anim.Track{
+		{Joint: head, Channel: anim.Scale, Times: []float32{0, 1}, Values: []float32{2, 2, 2, 6, 10, 14}},
+	}}}
+	axes := mgl32.QuatRotate(2*math.Pi/3, vec3{1, 1, 1}.Normalize()) // X to Y, Y to Z and Z to X
+	spec.Nodes[head].Rest.Rotation, spec.Nodes[head].Rest.Scale = axes, vec3{0.5, 0.5, 0.5}
+	must(spec.Borrow(&from))
+	s := newStage(spec, scene.Actor{Animation: scene.Loop(0)})
+	s.Advance(0.5)
+	diagonal := axes.Conjugate().Rotate(vec3{2, 2, 2}) // at rest it is {1, 1, 1} in the model
+	near(t, "a diagonal of the head", wide(must(s.Joint(s.hero, head)).Vector(diagonal)), mgl64.Vec3{2, 3, 4})
+}
+
 func TestAClipWhoseRestPoseIsInMidStrideKeepsTheFeetOnTheGround(t *testing.T) {
 	body := build{armature: anim.At(0, 0, 0), units: 1, size: 1}
 	for _, lifted := range []string{"thigh.l", "thigh.r"} {
@@ -132,6 +175,18 @@ func TestAClipWhoseRestPoseIsInMidStrideKeepsTheFeetOnTheGround(t *testing.T) {
 }
 
 func TestRootMotionTurnsAndClimbsAndLeavesTheSway(t *testing.T) {
+	place, tilt := vec3{3, 0.5, -2}, mgl32.QuatRotate(1, vec3{1, 0, 0})
+	for name, armature := range map[string]anim.Transform{
+		"plain":    anim.At(0, 0, 0),
+		"placed":   {Translation: place, Rotation: tilt, Scale: vec3{0.01, 0.01, 0.01}},
+		"mirrored": {Translation: place, Rotation: tilt, Scale: vec3{-1, 1, 1}},
+	} {
+		t.Run(name, func(t *testing.T) { climbAHelix(t, armature) })
+	}
+}
+
+func climbAHelix(t *testing.T, armature anim.Transform) {
+	t.Helper()
 	const radius, turn, rise, bob = 2.0, 1.2, 0.4, 0.05
 	onHelix := func(time float64) mgl64.Vec3 {
 		return mgl64.Vec3{radius * (1 - math.Cos(turn*time)), rise * time, radius * math.Sin(turn*time)}
@@ -139,14 +194,16 @@ func TestRootMotionTurnsAndClimbsAndLeavesTheSway(t *testing.T) {
 	hipsAt := func(time float64) mgl64.Vec3 {
 		return onHelix(time).Add(mgl64.Vec3{1: 1 + bob*math.Sin(2*math.Pi*time)})
 	}
-	spec := build{armature: anim.At(0, 0, 0), units: 1, size: 1}.spec()
+	spec := build{armature: armature, units: 1 / armature.Scale[1], size: 1}.spec()
+	fromModel := armature.Matrix().Mat4().Inv()
+	up := fromModel.Col(1).Vec3().Mul(fromModel.Det()).Normalize() // a mirror reverses the sense of a turn
 	position, rotation := anim.Track{Joint: 1}, anim.Track{Joint: 1, Channel: anim.Rotation}
 	for k := range 65 {
 		time := float64(k) / 64
-		at, q := hipsAt(time), mgl32.QuatRotate(float32(turn*time), vec3{0, 1, 0})
-		position.Times, position.Values = append(position.Times, float32(time)), append(position.Values, float32(at[0]),
-			float32(at[1]), float32(at[2]))
-		rotation.Times, rotation.Values = position.Times, append(rotation.Values, 0, q.V[1], 0, q.W)
+		hips, q := hipsAt(time), mgl32.QuatRotate(float32(turn*time), up)
+		at := mgl32.TransformCoordinate(vec3{float32(hips[0]), float32(hips[1]), float32(hips[2])}, fromModel)
+		position.Times, position.Values = append(position.Times, float32(time)), append(position.Values, at[:]...)
+		rotation.Times, rotation.Values = position.Times, append(rotation.Values, q.V[0], q.V[1], q.V[2], q.W)
 	}
 	spec.Clips, spec.RootMotion = []anim.ClipSpec{{Tracks: []anim.Track{position, rotation}}}, true
 	near(t, "on the spot", jointsAt(spec, 7.25)[0], mgl64.Vec3{1: 1 + bob})
