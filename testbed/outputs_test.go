@@ -96,6 +96,11 @@ func TestNoOutputReplacesAnInputOrAnotherOutput(t *testing.T) {
 		"bench s.toml --trace t/new --cpuprofile 7/new":        "would overwrite --trace t/new",
 		"report box.toml s.toml --quality low -o soft.html":    "input s.toml",
 		"s.toml": "input shadowdemo.png",
+
+		// A truth is an input if it exists, and an output if it does not.
+		"compare box.toml --image theirs.png --truth shadowdemo.png -o theirs.png":     "input theirs.png",
+		"compare box.toml --image theirs.png --truth shadowdemo.png -o shadowdemo.png": "input shadowdemo.png",
+		"compare box.toml --image theirs.png --truth new.png -o new.png":               "would overwrite -o new.png",
 	} {
 		if _, said := run(t, 2, append(strings.Fields(line), "--size=8x8")...); !strings.Contains(said, want) {
 			t.Errorf("%s said %q", line, said)
