@@ -141,13 +141,82 @@ func TestALongWalkKeepsFewProbesAndEndsAsAFreshFieldDoes(t *testing.T) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	update(t, fresh, s, c)
-	for _, p := range fresh.selector.wantedProbes {
+	if count := differing(walked, fresh); count > 0 {
+		t.Errorf("%d probes differ", count)
+	}
+}
+
+// differing counts the probes that one field wants, and for which another has no tile or a different one.
+func differing(got, want *Field) (count int) {
+	for _, p := range want.selector.wantedProbes {
+		other := got.selector.probes[p.key]
 		for y := range TileSide {
-			if other := walked.selector.probes[p.key]; !slices.Equal(fresh.atlas.row(p.slot, y),
-				walked.atlas.row(other.slot, y)) {
-				t.Fatalf("probe %v differs", p.key)
+			if other == nil || !slices.Equal(want.atlas.row(p.slot, y), got.atlas.row(other.slot, y)) {
+				count++
+				break
 			}
 		}
+	}
+	return count
+}
+
+// A lazy field queues the edits of several frames, and any field sees all the edits of one frame at once.
+func TestEditsThatArriveTogetherGiveTheLightOfAFreshField(t *testing.T) {
+	put := func(h scene.Handle, err error) scene.Handle {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return h
+	}
+	s, cube := &scene.Scene{Environment: scene.Daylight()}, mgl32.Vec3{1, 1, 1}
+	add := func(m *scene.Mesh, x, y float32) scene.Handle {
+		return put(s.Add(scene.Instance{Mesh: m, Transform: geom.Translate(x, y, 0)}))
+	}
+	lampAt := func(x float32) scene.Light {
+		return scene.Light{Kind: scene.Point, Intensity: 1, Range: 0.8, Transform: geom.Translate(x, 0.3, 1)}
+	}
+	clearGlass, paint := scene.Matte(1, 1, 1), scene.Matte(1, 1, 1)
+	clearGlass.Transmission, clearGlass.DoubleSided, paint.Unlit = 1, true, true
+	ground, crate := add(scene.Plane(5, 3, scene.Matte(0.6, 0.6, 0.6)), 0, 0), scene.Box(cube, scene.Matte(1, 1, 1))
+	glass, sign := add(scene.Plane(1, 1, clearGlass), 0, 1), add(scene.Box(cube, paint), -1.5, 0.5)
+	put(s.AddLight(scene.Light{Transform: geom.LookAt(mgl32.Vec3{1, 4, 1}, mgl32.Vec3{})}))
+	lamp := put(s.AddLight(lampAt(-2)))
+	var box scene.Handle
+	addBox := func() error { box = add(crate, 1.5, 0.5); return nil }
+	removeBox := func() error { return s.Remove(box) }
+	tint := func(h scene.Handle, r, g, b float32) func() error {
+		return func() error { return s.SetTint(h, mgl32.Vec3{r, g, b}) }
+	}
+	moveLamp := func(x float32) func() error { return func() error { return s.SetLight(lamp, lampAt(x)) } }
+
+	camera := scene.Camera{Transform: geom.LookAt(mgl32.Vec3{0, 4, 6}, mgl32.Vec3{})}
+	f, before := New(), New()
+	s.Advance(0)
+	update(t, f, s, camera)
+	update(t, before, s, camera)
+	for _, c := range []struct {
+		name  string
+		edits []func() error
+	}{
+		{"a lamp that leaves what it lit", []func() error{moveLamp(2)}},
+		{"a tint and a moved lamp", []func() error{tint(ground, 1, 0.2, 0.2), moveLamp(1.9)}},
+		{"tinted glass", []func() error{tint(glass, 0.1, 1, 0.1)}},
+		{"two tints of an unlit box", []func() error{tint(sign, 1, 0, 0), tint(sign, 0, 0, 1)}},
+		{"a box that comes, goes and comes", []func() error{addBox, removeBox, addBox}},
+		{"a box that goes, comes and goes", []func() error{removeBox, addBox, removeBox}},
+	} {
+		for _, edit := range c.edits {
+			put(scene.Handle{}, edit())
+			s.Advance(0)
+			f.follower.follow(s.World())
+		}
+		fresh := New()
+		update(t, f, s, camera)
+		update(t, fresh, s, camera)
+		if stale, changed := differing(f, fresh), differing(before, fresh); stale > 0 || changed == 0 {
+			t.Errorf("%s: %d probes differ from a fresh field's, and the edits changed %d", c.name, stale, changed)
+		}
+		before = fresh
 	}
 }
 
