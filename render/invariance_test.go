@@ -201,6 +201,30 @@ func TestEveryViewLearnsOfEditsAndSettingsThatItSatOut(t *testing.T) {
 	}
 }
 
+// Views whose settings need other programs each keep their own record of how to draw every mesh.
+func TestViewsOfDifferentStylesLearnOfMeshesThatAreReplaced(t *testing.T) {
+	s := newStudio(t, newRig(t, render.Options{}), "")
+	frames := []render.Frame{s.frame, s.frame, s.frame}
+	frames[0].Name, frames[1].Name, frames[2].Name = "plain", "clipped", "albedo"
+	frames[1].ClipPlane, frames[2].View = geom.Plane{Normal: vec3{1, 0, 0}, D: 3.5}, render.ViewAlbedo
+	s.Place(swatch.Card(8, swatch.Paint(white())), 0, 0, -1)
+	for step, color := range []vec3{red(), {0, 1, 0}, {0, 0, 1}, red()} {
+		mesh, beside := swatch.Card(1, swatch.Paint(color)), white()
+		if step%2 == 1 {
+			mesh, beside = scene.Sphere(3, 8, mesh.Material), color
+		}
+		h := s.Place(mesh, 0, 0, 0)
+		for i := range frames { // each in turn is the first to be drawn after the edit
+			s.frame = frames[(step+i)%len(frames)]
+			s.name = s.frame.Name
+			s.shoot()
+			s.sees(0, 0, color)
+			s.sees(2, 0, beside)
+		}
+		check(s.Remove(h))
+	}
+}
+
 func TestEachSideOfThePictureMayChangeAlone(t *testing.T) {
 	r, y, f := newRig(t, render.Options{}), newYard(t), small()
 	f.Ambient = render.AmbientOccluded
