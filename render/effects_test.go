@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"io"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -17,8 +18,10 @@ import (
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
 	"github.com/shadowpass/shadowpass/internal/testkit"
+	"github.com/shadowpass/shadowpass/internal/testkit/swatch"
 	"github.com/shadowpass/shadowpass/render"
 	"github.com/shadowpass/shadowpass/scene"
+	"github.com/shadowpass/shadowpass/shaders"
 )
 
 func shaded(m *scene.Material, s *scene.Shader) *scene.Material {
@@ -138,9 +141,10 @@ func TestAChangedMeshIsTheSameAsANewOne(t *testing.T) {
 		f.Filter = filter
 		r.draw(changed.Scene, f)
 		egg = new(*egg)
-		egg.Positions = slices.Clone(egg.Positions)
+		egg.Positions, egg.Normals = slices.Clone(egg.Positions), slices.Clone(egg.Normals)
+		move := geom.Translate(1.5, 1.5, 1).Mul(geom.Rotate(1, vec3{0, 1, 0})) // it turns, so the normals change too
 		for i := range egg.Positions {
-			egg.Positions[i] = egg.Positions[i].Add(vec3{1.5, 1.5, 1})
+			egg.Positions[i], egg.Normals[i] = move.Point(egg.Positions[i]), move.Vector(egg.Normals[i])
 		}
 		check(changed.SetVertices(h, egg.Positions, egg.Normals))
 		added := must(built.Add(scene.Instance{Mesh: egg}))
@@ -199,6 +203,89 @@ s.unlit = true; }`,
 	f.Exposure = 3
 	if got, _ := r.draw(y.Scene, f); differing(got, want, 2) > 0 {
 		t.Errorf("%.3f of the pixels differ", differing(got, want, 2))
+	}
+}
+
+func TestEveryMipmapOfAViewHasItsLastPicture(t *testing.T) {
+	s := newStudio(t, newRig(t, render.Options{}), "a view that changes")
+	card := s.Place(swatch.Card(99, swatch.Paint(white())), 0, 0, 0)
+	check(s.SetPasses(render.Pass{Name: "levels", View: "main", Place: render.AfterToneMapping, Shader: &scene.Shader{
+		GLSL: "uniform sampler2D other; vec4 shadePixel(vec2 p) { return textureLod(other, vec2(0.5), p.x / 10.0); }",
+	}}))
+	other := s.frame
+	s.frame.Name, other.Name = "main", "other"
+	for _, c := range []struct {
+		size  int
+		color vec3
+	}{{16, red()}, {16, vec3{0, 1, 0}}, {40, vec3{0, 0, 1}}, {8, red()}, {8, white()}} {
+		check(s.SetTint(card, c.color))
+		other.Width, other.Height = c.size, c.size
+		s.draw(s.Scene, other)
+		s.shoot()
+		for x := float32(-3.9); x < 4; x++ { // each is a level further down
+			s.sees(x, 0, c.color)
+		}
+	}
+}
+
+// Shaders with the same code share a program, and so its uniforms.
+func TestAUniformThatIsNotGivenHasItsInitialValue(t *testing.T) {
+	s := newStudio(t, newRig(t, render.Options{}), "initial values")
+	given := []map[string][]float32{{"ink": {0, 1, 0}}, {}, {"more": {0, 0, 0, 0, 1, 0}}, {"more": {0, 1, 0}}}
+	for i, params := range given {
+		s.Place(swatch.Card(1, shaded(swatch.Paint(white()), &scene.Shader{
+			GLSL: `uniform vec3 ink = vec3(1, 0, 0);
+uniform vec3 more[2] = vec3[2](vec3(0), vec3(0, 0, 1));
+void setSurface(inout MaterialSurface s) { s.color = ink + more[0] + more[1]; }`,
+			Params: params,
+		})), float32(2*i-3), 0, 0)
+	}
+	expect := func(colors ...vec3) {
+		t.Helper()
+		s.shoot()
+		for i, want := range colors {
+			s.sees(float32(2*i-3), 0, want)
+		}
+	}
+	magenta := vec3{1, 0, 1}
+	expect(vec3{0, 1, 1}, magenta, vec3{1, 1, 0}, white())
+	for _, params := range given {
+		clear(params)
+	}
+	expect(magenta, magenta, magenta, magenta)
+}
+
+func TestPassesAndShadersAreEachReplacedAloneOrNotAtAll(t *testing.T) {
+	adding := func(rgb string) string {
+		return "vec4 shadePixel(vec2 p) { return vec4(colorAt(p) + vec3(" + rgb + "), 1.0); }"
+	}
+	own := func(rgb string) render.Pass {
+		return render.Pass{Name: "own", Place: render.AfterToneMapping, Shader: &scene.Shader{GLSL: adding(rgb)}}
+	}
+	file := func(name, text string) *shaders.Set {
+		return must(shaders.Load(filepath.Dir(tempFile(t, name, text))))
+	}
+	blue := file("blue.pass.glsl", "#pragma after tonemap\n"+adding("0, 0, 1"))
+	s := newStudio(t, newRig(t, render.Options{Passes: []render.Pass{own("1, 0, 0")}}), "")
+	for _, c := range []struct {
+		name   string
+		change func() error
+		fails  bool
+		want   vec3
+	}{
+		{"a pass in a file", func() error { return s.SetShaders(blue) }, false, vec3{1, 0, 1}},
+		{"another pass", func() error { return s.SetPasses(own("0, 1, 0")) }, false, vec3{0, 1, 1}},
+		{"an invalid pass", func() error { return s.SetPasses(own("1, 0, 0"), render.Pass{}) }, true, vec3{0, 1, 1}},
+		{"broken shaders", func() error { return s.SetShaders(file("depth.frag.glsl", "?")) }, true, vec3{0, 1, 1}},
+		{"the built-in shaders", func() error { return s.SetShaders(nil) }, false, vec3{0, 1, 0}},
+		{"no passes", func() error { return s.SetPasses() }, false, vec3{}},
+	} {
+		if err := c.change(); (err != nil) != c.fails {
+			t.Fatalf("%s: the error is %v", c.name, err)
+		}
+		s.name = c.name
+		s.shoot()
+		s.sees(0, 0, c.want)
 	}
 }
 
