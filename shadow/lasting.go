@@ -26,9 +26,6 @@ type lastingKey struct {
 }
 
 const (
-	// lastingLoad is the share of the squares that is given out. In a fuller one, a tile that grew would push many
-	// others from their places.
-	lastingLoad = 0.9
 	// Lasting tiles cost nothing from frame to frame, so where there is room they have this many texels to a pixel. A
 	// wall that the light grazes needs them, since a texel is stretched along it.
 	lastingTexels = 4
@@ -70,7 +67,7 @@ func (p *Plan) updateLasting(lights []scene.Light, lampsChanged bool) {
 		}
 	}
 	side := p.options.AtlasSize
-	fit(t.requests, int(lastingLoad*float64(t.squares*side*side)), math.Sqrt(math.Sqrt2))
+	fit(t.requests, t.squares*side*side, math.Exp2(1.0/16)) // small steps leave little of the room unused
 	p.scatter(t.requests, 2*side, max(t.squares, 1))
 }
 
