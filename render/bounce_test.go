@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/shadowpass/shadowpass/anim"
 	"github.com/shadowpass/shadowpass/cull"
 	"github.com/shadowpass/shadowpass/geom"
+	"github.com/shadowpass/shadowpass/internal/gpu"
 	"github.com/shadowpass/shadowpass/internal/pathtracer"
 	"github.com/shadowpass/shadowpass/internal/testkit"
 	"github.com/shadowpass/shadowpass/linear"
@@ -185,6 +187,9 @@ func TestEditsRetraceOnlyWhatTheyTouchAndMatchAFreshRenderer(t *testing.T) {
 	crate, glowing := scene.Box(vec3{1, 2, 0.2}, scene.Matte(0.1, 0.6, 0.1)), scene.Matte(0, 0, 0)
 	glowing.Emissive = vec3{2, 2, 5}
 	ball := must(m.Add(scene.Instance{Mesh: crate, Movable: true, Transform: m.place}))
+	// A driver that normalises texel coordinates rounds them by where a probe's tile lies. llvmpipe does not.
+	exact := strings.HasPrefix(must(gpu.Open()).Name, "llvmpipe")
+	same := func(a, b vec3) bool { return a == b || !exact && a.Sub(b).Len() < 2e-5 }
 	var wall scene.Handle
 	_, first := r.bounce(m.Scene, f)
 	for _, c := range []struct {
@@ -212,8 +217,6 @@ func TestEditsRetraceOnlyWhatTheyTouchAndMatchAFreshRenderer(t *testing.T) {
 		}
 		other, serial := r.second(render.Options{}), f
 		serial.Cull = cull.Serial
-		// A driver that normalises texel coordinates rounds them by where a probe's tile lies.
-		same := func(a, b vec3) bool { return a.Sub(b).Len() < 2e-5 }
 		if fresh, _ := other.bounce(m.Scene, serial); !slices.EqualFunc(kept.Pix, fresh.Pix, same) {
 			t.Errorf("%s: the picture is not a fresh renderer's", c.name)
 		}
