@@ -136,11 +136,11 @@ func (s *laneSampler) sample(times *row) {
 // A laneMatrix is the twelve numbers of a matrix, for eight characters.
 type laneMatrix [12]row
 
-// A step sets one slot to another times a matrix, and may write the result out. The matrix is a
-// block's local transform, or is the same for every character and lies among some pairs. Slots and places are in bytes.
+// A step sets one slot to another times a matrix, and may write the result out. The matrix is a block's local
+// transform, or is the same for every character and lies among some pairs. Slots and places are in bytes.
 type step struct {
 	matrix   unsafe.Pointer
-	from, to int32
+	from, to uint32
 	place    int32 // in the output, or -1
 	isBlock  bool
 	isLeaf   bool // no later step reads its slot, so a kernel need not store that
@@ -200,10 +200,10 @@ func (p *lanePoser) prepare(ch *Character) {
 // listSteps walks the skeleton depth first. A joint's slot is one past its depth, so few are in use, and those stay in
 // the cache. The first holds the identity.
 func (p *lanePoser) listSteps(s *Skeleton, skin *Skin) {
-	const slotSize = int32(unsafe.Sizeof(laneMatrix{}))
+	const slotSize = uint32(unsafe.Sizeof(laneMatrix{}))
 	p.steps, p.stepAt, p.size = p.steps[:0], cpu.Extend(p.stepAt, s.Len()), s.Len()
 	for i, visit := range s.depthFirst {
-		joint, slot := int(visit.joint), (visit.depth+1)*slotSize
+		joint, slot := int(visit.joint), uint32(visit.depth+1)*slotSize
 		next := step{from: slot - slotSize, to: slot, place: int32(joint) * int32(matrixSize)}
 		p.stepAt[joint] = int32(len(p.steps))
 		if skin == nil {

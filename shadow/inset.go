@@ -24,7 +24,7 @@ type inset struct {
 }
 
 const (
-	// An inset must leave less than this share of a lamp's harm.
+	// An inset must leave less than this share of a lamp's cost.
 	insetGain = 0.8
 	// A window moves in steps of 1 / windowSteps of its width. A tile's side is a multiple of that.
 	windowSteps = 16

@@ -102,7 +102,7 @@ func pixelCost(pixels float64) float64 {
 	return pixels
 }
 
-// cost is the harm done by one map of so many texels, over the steps of the ladder from first to last.
+// cost is the error of one map of so many texels, over the depth histogram from bin first to last.
 func (p *Plan) cost(l *depthHistogram, first, last int, texels float64) (sum float64) {
 	from := float64(p.Near)
 	if first > 0 {
@@ -117,8 +117,8 @@ func (p *Plan) cost(l *depthHistogram, first, last int, texels float64) (sum flo
 	return sum
 }
 
-// splitBySight ends the cascades where they do the least harm to what is seen, by dynamic programming
-// over the ladder. What lies past the last is left to an outer map.
+// splitBySight ends the cascades where they cost the least for what is seen, by dynamic programming
+// over the histogram. What lies past the last is left to an outer map.
 func (p *Plan) splitBySight(seen *Seen) {
 	var l depthHistogram
 	if !l.fill(seen, p.Near, p.Far, p.eye.slope[1] > 0) || l.count < Cascades {

@@ -10,8 +10,8 @@ import (
 	"github.com/shadowpass/shadowpass/model"
 )
 
-// A visibilityTrack is a node that clips show and hide. What it carries shows only while all the gates above it are
-// open too.
+// A visibilityTrack is a node that clips show and hide. What it carries shows only while all the tracks above it
+// show too.
 type visibilityTrack struct {
 	parent   TrackNumber
 	hidden   bool                    // at rest
@@ -44,7 +44,7 @@ func (b *modelBuilder) checkSwitches() error {
 	return nil
 }
 
-// buildVisibility finds the gate of each node. A node that is switched counts as animated, so all that it carries is
+// buildVisibility finds the track of each node. A node that is switched counts as animated, so all that it carries is
 // in its rig.
 func (b *modelBuilder) buildVisibility() error {
 	byNode := map[int]map[int32]*model.Switch{}
@@ -76,7 +76,7 @@ func (b *modelBuilder) buildVisibility() error {
 	return nil
 }
 
-// HiddenTracks returns, in scratch and by number, whether each gate hides what it carries.
+// HiddenTracks returns, in scratch and by number, whether each track hides what it carries.
 func (r *Rig) HiddenTracks(p *Playback, scratch *Scratch) []bool {
 	m, hiddenBy := p.now, scratch.Hidden[:0]
 	hiddenBy = append(hiddenBy, false)

@@ -94,13 +94,13 @@ mat3 cornersAt(uint at, Beam b, Sight s) {
     return transpose(corners);
 }
 
-// weightsAlong returns those of a triangle's corners, for the ray from a start. Their sum is not 1. If the ray passes
-// through the triangle, none is negative.
+// barycentrics returns the weights of a triangle's corners, for the ray from a start. Their sum is not 1. If the ray
+// passes through the triangle, none is negative.
 //
 // Seen along a ray, the weight of a corner is the area that the opposite edge makes with the ray. Two triangles
 // work their shared edge out from the same numbers, so no ray slips between them (Woop, Benthin and Wald, 2013).
 // That holds only if the compiler leaves the arithmetic as it is written.
-vec3 weightsAlong(vec3 start, mat3 corners, Beam b) {
+vec3 barycentrics(vec3 start, mat3 corners, Beam b) {
     precise vec3 apart = 1.0 - corners[2] * (1.0 / b.far); // the rays close in on the light
     precise vec3 x = corners[0] - start.x * apart, y = corners[1] - start.y * apart;
     precise vec3 weights = x.zxy * y.yzx - y.zxy * x.yzx;
@@ -122,7 +122,7 @@ uint hitTriangle(mat3 corners, Beam b, Sight s) {
     float doubt = 2.4e-7 * largest(corners[0]) * largest(corners[1]) * largest(corners[2]);
     uint hits = 0u;
     for (int ray = 0; ray < 4; ray++) {
-        vec3 start = startOf(ray, s), weights = weightsAlong(start, corners, b);
+        vec3 start = startOf(ray, s), weights = barycentrics(start, corners, b);
         float area = weights.x + weights.y + weights.z, along = dot(weights, corners[2]);
         bool hit = min(min(weights.x, weights.y), weights.z) >= 0.0 && along > (start.z + b.near) * area + doubt &&
                    along < b.far * area;
@@ -154,7 +154,7 @@ void traceMesh(uint instance, Beam b, inout uint open) {
 #ifdef RAY_CUTOUTS
             for (; stride > 3u && hits != 0u; hits &= hits - 1u) {
                 int ray = findLSB(hits);
-                vec3 weights = weightsAlong(startOf(ray, sight), cornersAt(at, b, sight), b);
+                vec3 weights = barycentrics(startOf(ray, sight), cornersAt(at, b, sight), b);
                 vec3 hit = mat3(treeFloats(at + 3u).xyz, treeFloats(at + 4u).xyz, treeFloats(at + 5u).xyz) * weights;
                 bool blocks = solidAt(hit / (weights.x + weights.y + weights.z), treeTexel(instance + 3u), treeTexel(instance + 4u));
                 open &= ~(uint(blocks) << ray);
